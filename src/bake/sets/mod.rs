@@ -1,0 +1,1 @@
+//! Clip sets by name or from a manifest.

@@ -1,0 +1,81 @@
+//! What a tick produces: the one seam between the simulation and all who look at it.
+
+use super::Record;
+use crate::feet::{FootState, Footing};
+use crate::math::{Place, Transform};
+use crate::rig::LegPose;
+
+/// The most clips that a walker blends at once.
+pub const LAYERS: usize = 4;
+
+/// The crowd at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// Sixtieths of a second since the run began.
+    pub index: u32,
+    /// In id order.
+    pub records: Vec<Record>,
+}
+
+/// What a walker is doing, in a word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Action {
+    #[default]
+    Stand,
+    Start,
+    Walk,
+    Turn,
+    Stop,
+}
+
+impl Action {
+    pub const ALL: [Self; 5] = [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop];
+
+    pub const fn name(self) -> &'static str {
+        ["stand", "start", "walk", "turn", "stop"][self as usize]
+    }
+}
+
+/// One clip of the action set in a blend. An unused layer is all zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Layer {
+    pub clip: usize,
+    /// In steps.
+    pub time: f32,
+    pub weight: f32,
+}
+
+/// Turns added to the blended clips.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lean {
+    /// A pitch, into a slope.
+    pub forward: f32,
+    /// A bank, into a turn.
+    pub side: f32,
+    /// A yaw of the chest and head, ahead of a turn.
+    pub look: f32,
+}
+
+/// A walker before planting. Planting depends on nothing else, so it can be replayed from a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Motion {
+    pub root: Place,
+    pub action: Action,
+    /// In steps, from 0 to 2. The left foot touches down at 0 and the right at 1.
+    pub phase: f32,
+    /// The weights sum to 1.
+    pub layers: [Layer; LAYERS],
+    pub lean: Lean,
+    pub footings: [Footing; 2],
+}
+
+/// The solved pelvis and legs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Body {
+    /// Relative to the root at height 0, so that its y is the world's.
+    pub pelvis: Transform,
+    pub legs: [LegPose; 2],
+    pub feet: [FootState; 2],
+    /// How far planting lowered the pelvis; negative if it raised it.
+    pub hip_drop: f32,
+}

@@ -1,0 +1,19 @@
+//! All that stays the same through a run.
+
+use super::Member;
+use crate::bake::ActionSet;
+use crate::brain::Brain;
+use crate::scene::Scene;
+use crate::world::{Field, Terrain};
+
+/// What a crowd is simulated from, and what its frames are read against. A run file stores all of it.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub scene: Scene,
+    pub brain: Brain,
+    pub set: ActionSet,
+    pub field: Field,
+    pub terrain: Terrain,
+    /// In id order.
+    pub cast: Vec<Member>,
+}

@@ -1,0 +1,70 @@
+//! The one error type: where, what went wrong, and how to mend it.
+
+use std::fmt;
+use std::path::Path;
+
+/// The result of anything that reads users' input or touches the system.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure, worded for the person who has to fix it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    cause: String,
+    file: Option<String>,
+    line: Option<usize>,
+    mend: Option<String>,
+}
+
+impl Error {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), file: None, line: None, mend: None }
+    }
+
+    /// A failed `verb` ("read", "write") on `path`.
+    pub(crate) fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
+        Self::new(format!("cannot {verb} it: {error}")).in_file(path)
+    }
+
+    /// Names the file at fault, unless a more specific one is already named.
+    pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
+        self.file.get_or_insert_with(|| path.as_ref().display().to_string());
+        self
+    }
+
+    /// Lines count from 1.
+    pub(crate) fn at_line(mut self, line: usize) -> Self {
+        self.line = Some(line);
+        self
+    }
+
+    pub(crate) fn mend(mut self, advice: impl Into<String>) -> Self {
+        self.mend = Some(advice.into());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.cause)?;
+        self.mend.iter().try_for_each(|mend| write!(f, "\n  help: {mend}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The name in `known` that `typed` most probably stands for.
+pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    known
+        .into_iter()
+        .map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name))
+        .filter(|(distance, name)| *distance <= name.len().div_ceil(3))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| name)
+}

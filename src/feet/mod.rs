@@ -1,0 +1,54 @@
+//! Feet on the ground. Nothing here knows about crowds.
+
+mod track;
+
+pub use track::{FootTrack, Footing};
+
+use crate::math::Vec2;
+
+/// A surface with one height everywhere.
+pub trait Ground {
+    fn height(&self, at: Vec2) -> f32;
+}
+
+impl<F: Fn(Vec2) -> f32> Ground for F {
+    fn height(&self, at: Vec2) -> f32 {
+        self(at)
+    }
+}
+
+/// How feet are kept from sliding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FeetMode {
+    /// Not at all: the blended recording.
+    Off,
+    /// The ankle is held until the heel lifts.
+    Ankle,
+    /// The toe is locked and released by inertialization.
+    Inertial,
+    /// The foot is held from touchdown and rolls over heel, ball and toe tip.
+    #[default]
+    Plant,
+}
+
+impl FeetMode {
+    pub const ALL: [Self; 4] = [Self::Off, Self::Ankle, Self::Inertial, Self::Plant];
+
+    pub const fn name(self) -> &'static str {
+        ["off", "ankle", "inertial", "plant"][self as usize]
+    }
+}
+
+/// What holds a foot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FootState {
+    #[default]
+    Free,
+    Heel,
+    Flat,
+    Toes,
+}
+
+impl FootState {
+    pub const ALL: [Self; 4] = [Self::Free, Self::Heel, Self::Flat, Self::Toes];
+}

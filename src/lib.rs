@@ -1,0 +1,36 @@
+//! A crowd simulator whose feet do not slide, and which proves it.
+
+mod bake;
+mod brain;
+mod capture;
+mod cli;
+mod crowd;
+mod error;
+mod export;
+mod feet;
+mod files;
+mod math;
+mod measure;
+#[cfg(feature = "viewer")]
+mod render;
+mod rig;
+mod run;
+mod scene;
+#[cfg(test)]
+mod testing;
+#[cfg(feature = "viewer")]
+mod viewer;
+mod world;
+
+pub use error::{Error, Result};
+
+/// What the binary, the tests and the benchmarks need beyond the public API. It may change at any time.
+#[doc(hidden)]
+pub mod internal {
+    macro_rules! expose {
+        ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
+    }
+    expose!(bake brain capture cli crowd error export feet files math measure rig run scene world);
+    #[cfg(feature = "viewer")]
+    expose!(render viewer);
+}

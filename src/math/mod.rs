@@ -1,0 +1,24 @@
+//! Maths that gives the same bits on every machine.
+//!
+//! Metres, seconds and radians. Y is up, the axes are right-handed, and a walker faces +Z with +X to
+//! its left. A positive yaw turns left, and a positive pitch (about +X) tips the front down.
+//!
+//! The types are generic over a [`Real`] lane type and default to `f32`. They use only operations that
+//! IEEE 754 defines exactly, so a wider lane computes what the scalar does.
+
+mod place;
+mod quat;
+mod real;
+mod smooth;
+mod vector;
+
+pub use place::{Place, Transform};
+pub use quat::Quat;
+pub use real::Real;
+pub use smooth::{Inertializer, Spring, hermite, ramp, soft_max, soft_min};
+pub use vector::{Vec2, Vec3};
+
+/// Ticks, and frames, in a second.
+pub const TICK_RATE: u32 = 60;
+/// Seconds in a tick.
+pub const DT: f32 = 1.0 / TICK_RATE as f32;

@@ -1,0 +1,119 @@
+//! Which joint is which, and the rig that walkers are posed on.
+
+use super::{FootShape, LegPose, LegShape, Skeleton};
+use crate::math::{Quat, Transform, Vec3};
+
+/// Pairs are stored left first: index them with `side as usize`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    #[default]
+    Left,
+    Right,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    pub const fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
+    /// The sign of X on this side.
+    pub const fn sign(self) -> f32 {
+        [1.0, -1.0][self as usize]
+    }
+
+    pub const fn name(self) -> &'static str {
+        ["left", "right"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LegJoints {
+    pub hip: usize,
+    pub knee: usize,
+    pub ankle: usize,
+    pub ball: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ArmJoints {
+    pub shoulder: usize,
+    pub elbow: usize,
+    pub wrist: usize,
+}
+
+/// The joints that make a skeleton a person. The pelvis is joint 0, and others may lie between these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Roles {
+    /// The pelvis's child that carries the upper body.
+    pub waist: usize,
+    /// Where the arms and the neck branch off.
+    pub chest: usize,
+    pub head: usize,
+    pub arms: [ArmJoints; 2],
+    pub legs: [LegJoints; 2],
+}
+
+/// A skeleton in standard form.
+///
+/// It is symmetric and in metres. With no rotations it stands upright facing +Z, with straight legs, flat
+/// feet that point ahead, and arms that hang as they do on average in its walk. Joint 0's offset is zero,
+/// and the head and the toes have tips.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rig {
+    pub skeleton: Skeleton,
+    pub roles: Roles,
+    pub leg: LegShape,
+}
+
+impl Rig {
+    /// Measures the legs of a `skeleton` that is already in standard form.
+    pub fn new(skeleton: Skeleton, roles: Roles) -> Self {
+        let mut rest = skeleton.rest_pose();
+        skeleton.to_world(&mut rest);
+        let left = roles.legs[0];
+        let [hip, knee, ankle, ball] = [left.hip, left.knee, left.ankle, left.ball].map(|j| rest[j].position);
+        // Captures have no soles, so these are an adult's, in proportion to the leg.
+        let size = (hip.y - ankle.y) / 0.83;
+        let (ball_height, heel) = (0.02 * size, 0.06 * size);
+        let foot = FootShape {
+            ankle_height: ankle.y - ball.y + ball_height,
+            ball_height,
+            heel,
+            arch: ball.z - ankle.z,
+            toes: skeleton.joints[left.ball].tip.unwrap_or_default().z,
+        };
+        let leg = LegShape { left_hip: hip, thigh: hip.y - knee.y, shin: knee.y - ankle.y, foot };
+        Self { skeleton, roles, leg }
+    }
+
+    /// The pelvis above the ground, at rest.
+    pub fn pelvis_height(&self) -> f32 {
+        self.leg.thigh + self.leg.shin + self.leg.foot.ankle_height - self.leg.left_hip.y
+    }
+
+    /// The rest pose with the soles on y = 0, in world space.
+    pub fn standing(&self) -> Vec<Transform> {
+        let mut pose = self.skeleton.rest_pose();
+        pose[0].position = Vec3::Y * self.pelvis_height();
+        self.skeleton.to_world(&mut pose);
+        pose
+    }
+
+    /// From the soles to the top of the head, at rest.
+    pub fn height(&self) -> f32 {
+        let head = self.roles.head;
+        (self.standing()[head] * self.skeleton.joints[head].tip.unwrap_or_default()).y
+    }
+
+    /// Writes both legs into a pose that is relative to each parent.
+    pub fn pose_legs(&self, legs: &[LegPose; 2], pose: &mut [Transform]) {
+        for (joints, leg) in self.roles.legs.iter().zip(legs) {
+            pose[joints.hip].rotation = leg.hip;
+            pose[joints.knee].rotation = Quat::from_pitch(leg.knee);
+            pose[joints.ankle].rotation = leg.ankle;
+            pose[joints.ball].rotation = Quat::from_pitch(-leg.toes);
+        }
+    }
+}

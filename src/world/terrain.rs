@@ -1,0 +1,48 @@
+//! A grid of heights, bilinear between its points.
+
+use crate::feet::Ground;
+use crate::math::{Real, Vec2};
+
+/// The one surface that feet stand on, the picture shows and exports carry. Its edge heights continue
+/// outwards.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terrain {
+    /// The point with the least x and z.
+    pub origin: Vec2,
+    /// Metres between points.
+    pub spacing: f32,
+    /// Points along x: at least two.
+    pub columns: usize,
+    /// Points along z: at least two.
+    pub rows: usize,
+    /// Row after row.
+    pub heights: Vec<f32>,
+}
+
+impl Terrain {
+    pub fn point(&self, column: usize, row: usize) -> Vec2 {
+        self.origin + Vec2::new(column as f32, row as f32) * self.spacing
+    }
+
+    /// The rise per metre along x and z, over a stride rather than at a point so that it has no jumps.
+    pub fn slope(&self, at: Vec2) -> Vec2 {
+        const REACH: f32 = 0.4;
+        let rise = |along: Vec2| (self.height(at + along) - self.height(at - along)) / (2.0 * REACH);
+        Vec2::new(rise(Vec2::new(REACH, 0.0)), rise(Vec2::new(0.0, REACH)))
+    }
+}
+
+impl Ground for Terrain {
+    #[inline]
+    fn height(&self, at: Vec2) -> f32 {
+        let cell = |metres: f32, points: usize| {
+            let position = (metres / self.spacing).within(0.0, (points - 1) as f32);
+            let index = (position as usize).min(points - 2);
+            (index, position - index as f32)
+        };
+        let (column, x) = cell(at.x - self.origin.x, self.columns);
+        let (row, z) = cell(at.z - self.origin.z, self.rows);
+        let corners = &self.heights[row * self.columns + column..][..self.columns + 2];
+        corners[0].mix(corners[1], x).mix(corners[self.columns].mix(corners[self.columns + 1], x), z)
+    }
+}
