@@ -1,7 +1,19 @@
 //! Motion capture as it is found in files.
 
+mod bvh;
+mod channel;
+mod words;
+
+pub use bvh::{BvhWriter, parse_bvh, read_bvh};
+
+use crate::error::{Error, Result};
 use crate::math::Transform;
 use crate::rig::Skeleton;
+
+/// The largest capture file that is read.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The most frames times joints in a capture: 44 minutes of 31 joints at 120 Hz.
+const MAX_POSES: usize = 10_000_000;
 
 /// One take, in its file's own units and axes.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,4 +41,14 @@ impl Capture {
         self.skeleton.to_world(&mut pose);
         pose
     }
+}
+
+/// Refuses a capture that would take too much memory.
+fn check_size(frames: usize, joints: usize) -> Result<()> {
+    let most = MAX_POSES / joints;
+    if frames > most {
+        let cause = format!("{frames} frames are too many: the limit for {joints} joints is {most}");
+        return Err(Error::new(cause).mend("split the take into shorter files"));
+    }
+    Ok(())
 }
