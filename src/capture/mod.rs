@@ -1,9 +1,11 @@
 //! Motion capture as it is found in files.
 
+mod acclaim;
 mod bvh;
 mod channel;
 mod words;
 
+pub use acclaim::{Asf, parse_amc, read_amc, read_asf};
 pub use bvh::{BvhWriter, parse_bvh, read_bvh};
 
 use crate::error::{Error, Result};

@@ -37,6 +37,10 @@ impl<'a> Words<'a> {
         }
     }
 
+    pub fn starts_with(&self, test: impl Fn(char) -> bool) -> bool {
+        self.rest.trim_start().starts_with(test)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rest.trim_start().is_empty()
     }
@@ -62,7 +66,7 @@ impl<'a> Words<'a> {
         self.unexpected(wanted, word)
     }
 
-    /// Takes the text before the next of `stops`, which include `\n`, without the white space around it.
+    /// Takes the text before the next of `stops`, which must not lie beyond the line, without the white space around it.
     pub fn until(&mut self, stops: &[char]) -> &'a str {
         let (taken, rest) = self.rest.split_at(self.rest.find(stops).unwrap_or(self.rest.len()));
         self.rest = rest;
@@ -112,6 +116,11 @@ impl<'a> Words<'a> {
             line,
             extent: "line",
         })
+    }
+
+    /// [`Words::lines`] without comments, which begin with `#`.
+    pub fn statements(self) -> impl Iterator<Item = Self> {
+        self.lines().map(|mut line| Self { rest: line.until(&['#']), ..line }).filter(|line| !line.is_empty())
     }
 
     fn skip_space(&mut self) {

@@ -1,0 +1,208 @@
+//! The TOML file that lists a set's captures and the actions in them.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::extension;
+use super::store::{Source, Store};
+use crate::bake::{ClipKind, ClipSet, Take};
+use crate::capture::{read_amc, read_asf, read_bvh};
+use crate::error::{Error, Result, closest};
+use crate::files::{line_at, parse_toml};
+
+const MAX_ACTIONS: usize = 256;
+/// Over all of a set's files, which are in memory together.
+const MAX_FRAMES: usize = 1_000_000;
+/// The rate of most of the CMU database.
+const AMC_FPS: f32 = 120.0;
+
+/// A manifest that is sound as far as can be told without its files.
+pub struct Manifest<'a> {
+    text: &'a str,
+    set: SetTable,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SetTable {
+    #[serde(default)]
+    credit: String,
+    metres_per_unit: Spanned<f32>,
+    skeleton: Option<SkeletonTable>,
+    #[serde(rename = "file")]
+    files: Spanned<Vec<FileTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SkeletonTable {
+    name: Spanned<String>,
+    sha256: Option<Spanned<String>>,
+    #[serde(default)]
+    addresses: Vec<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FileTable {
+    name: Spanned<String>,
+    sha256: Option<Spanned<String>>,
+    #[serde(default)]
+    addresses: Vec<Spanned<String>>,
+    fps: Option<Spanned<f32>>,
+    #[serde(default)]
+    skip: usize,
+    actions: Vec<ActionTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ActionTable {
+    kind: Spanned<String>,
+    /// Not an array of two, from which a third number would be dropped in silence.
+    frames: Spanned<Vec<usize>>,
+}
+
+impl<'a> Manifest<'a> {
+    pub fn parse(text: &'a str) -> Result<Self> {
+        let manifest = Self { text, set: parse_toml(text)? };
+        let SetTable { metres_per_unit, files, .. } = &manifest.set;
+        if !(1e-4..=100.0).contains(metres_per_unit.get_ref()) {
+            let error = manifest.error(metres_per_unit, "`metres_per_unit` is outside 0.0001 to 100");
+            return Err(
+                error.mend("it is 0.01 for centimetres, 0.0254 for inches and 0.056444 for CMU files")
+            );
+        }
+        let actions: usize = files.get_ref().iter().map(|file| file.actions.len()).sum();
+        if !(1..=MAX_ACTIONS).contains(&actions) {
+            return Err(manifest.error(files, format!("a set has 1 to {MAX_ACTIONS} actions, not {actions}")));
+        }
+        files.get_ref().iter().try_for_each(|file| manifest.check_file(file))?;
+        manifest.sources()?;
+        Ok(manifest)
+    }
+
+    /// Reads the files, from `folder` if they are there and otherwise from `store`.
+    pub fn load(&self, name: &str, folder: Option<&Path>, store: &Store) -> Result<ClipSet> {
+        let mut paths = store.gather(&self.sources()?, folder)?;
+        let asf = paths.pop_if(|_| self.set.skeleton.is_some()).map(|path| read_asf(&path)).transpose()?;
+        let mut takes = Vec::new();
+        let mut total = 0;
+        for (file, path) in self.set.files.get_ref().iter().zip(&paths) {
+            let frame_time = file.fps.as_ref().map(|fps| 1.0 / fps.get_ref());
+            let mut capture = match asf.as_ref().filter(|_| file.is_amc()) {
+                Some(asf) => read_amc(path, asf, 1.0 / AMC_FPS)?,
+                None => read_bvh(path)?,
+            };
+            capture.frame_time = frame_time.unwrap_or(capture.frame_time);
+            total += capture.frames();
+            if total > MAX_FRAMES {
+                return Err(
+                    self.error(&file.name, format!("the set passes the limit of {MAX_FRAMES} frames"))
+                );
+            }
+            let actions = self.actions(file, capture.frames() - 1)?;
+            let name = file.name.get_ref().clone();
+            takes.push(Take { name, capture: Arc::new(capture), skip: file.skip, actions });
+        }
+        let (credit, metres_per_unit) = (self.set.credit.clone(), *self.set.metres_per_unit.get_ref());
+        Ok(ClipSet { name: name.to_owned(), synthetic: false, credit, metres_per_unit, takes })
+    }
+
+    /// The captures in order, then the skeleton.
+    pub fn sources(&self) -> Result<Vec<Source<'_>>> {
+        let files = self.set.files.get_ref().iter().map(|file| (&file.name, &file.sha256, &file.addresses));
+        let skeleton = self.set.skeleton.iter().map(|file| (&file.name, &file.sha256, &file.addresses));
+        files
+            .chain(skeleton)
+            .map(|(name, sha256, addresses)| self.source(name, sha256.as_ref(), addresses))
+            .collect()
+    }
+
+    fn source<'s>(
+        &self,
+        name: &'s Spanned<String>,
+        sha256: Option<&'s Spanned<String>>,
+        addresses: &'s [Spanned<String>],
+    ) -> Result<Source<'s>> {
+        let is_checksum = |text: &str| text.len() == 64 && text.chars().all(|c| c.is_ascii_hexdigit());
+        let is_web = |text: &str| text.starts_with("https://") || text.starts_with("http://");
+        if let Some(bad) = sha256.filter(|sha256| !is_checksum(sha256.get_ref())) {
+            return Err(self.error(bad, "`sha256` is not 64 hexadecimal digits"));
+        }
+        if let Some(bad) = addresses.iter().find(|address| !is_web(address.get_ref())) {
+            return Err(self.error(bad, "an address begins with https:// or http://"));
+        }
+        if let (None, Some(address)) = (sha256, addresses.first()) {
+            return Err(self.error(address, "a file with `addresses` needs a `sha256` to check downloads by"));
+        }
+        if Path::new(name.get_ref()).file_name().is_none() {
+            return Err(self.error(name, "`name` names no file"));
+        }
+        Ok(Source {
+            name: name.get_ref(),
+            sha256: sha256.map(|sha256| sha256.get_ref().as_str()),
+            addresses: addresses.iter().map(|address| address.get_ref().as_str()).collect(),
+        })
+    }
+
+    fn check_file(&self, file: &FileTable) -> Result<()> {
+        if file.is_amc() && self.set.skeleton.is_none() {
+            let error = self.error(&file.name, "an AMC file needs its actor's skeleton");
+            return Err(error.mend("add `skeleton = { name = \"actor.asf\" }` above the first [[file]]"));
+        }
+        if file.actions.is_empty() {
+            return Err(self.error(&file.name, "this file has no actions").mend("give it one, or remove it"));
+        }
+        if let Some(fps) = file.fps.as_ref().filter(|fps| !(1.0..=10_000.0).contains(fps.get_ref())) {
+            return Err(self.error(fps, "`fps` is outside 1 to 10000"));
+        }
+        self.actions(file, usize::MAX).map(drop)
+    }
+
+    fn actions(&self, file: &FileTable, last_frame: usize) -> Result<Vec<(ClipKind, RangeInclusive<usize>)>> {
+        let action = |ActionTable { kind, frames }: &ActionTable| {
+            let cause = match frames.get_ref()[..] {
+                [first, last] if first >= last => {
+                    format!("the range ends at {last}, which is not after {first}")
+                }
+                [first, _] if first < file.skip => {
+                    format!("frame {first} is among the first {}, which are skipped", file.skip)
+                }
+                [_, last] if last > last_frame => {
+                    format!("there is no frame {last}: {} has frames 0 to {last_frame}", file.name)
+                }
+                [first, last] => return Ok((self.kind(kind)?, first..=last)),
+                _ => "`frames` is two numbers: the first frame and the last".to_owned(),
+            };
+            Err(self.error(frames, cause))
+        };
+        file.actions.iter().map(action).collect()
+    }
+
+    fn kind(&self, name: &Spanned<String>) -> Result<ClipKind> {
+        ClipKind::ALL.into_iter().find(|kind| kind.name() == name.get_ref()).ok_or_else(|| {
+            let known = ClipKind::ALL.map(ClipKind::name);
+            self.error(name, format!("`{name}` is not a kind of action")).mend(
+                match closest(name.get_ref(), known) {
+                    Some(guess) => format!("did you mean `{guess}`?"),
+                    None => format!("the kinds are {}", known.join(", ")),
+                },
+            )
+        })
+    }
+
+    fn error<T>(&self, value: &Spanned<T>, cause: impl Into<String>) -> Error {
+        Error::new(cause).at_line(line_at(self.text, value.span().start))
+    }
+}
+
+impl FileTable {
+    fn is_amc(&self) -> bool {
+        extension(Path::new(self.name.get_ref())) == "amc"
+    }
+}
