@@ -5,7 +5,7 @@
 //! fractions of a step with the same foot down.
 
 use crate::feet::FootTrack;
-use crate::math::{Place, Quat, Transform};
+use crate::math::{Place, Quat, Transform, Vec3};
 use crate::rig::{LegPose, Rig, Side};
 
 pub const KEYS_PER_STEP: usize = 64;
@@ -53,12 +53,16 @@ pub struct Clip {
     pub kind: ClipKind,
     /// The foot that stays down through the first step.
     pub support: Side,
+    /// The root's mean, in metres per second.
+    pub speed: f32,
+    /// The root's mean, in radians per second.
+    pub turn_rate: f32,
     /// [`KEYS_PER_STEP`] for each step, and one for the end. A loop's last key repeats its first.
     pub keys: Vec<Key>,
     /// Key after key, every joint's rotation relative to its parent. Pelvis and legs are left unturned.
     pub upper: Vec<Quat>,
-    /// One for the swing of each whole step. A stand has one for each foot, left first.
-    pub landings: Vec<Landing>,
+    /// Where each foot stands, relative to the root halfway between its touchdown and its lift-off.
+    pub spots: [Place; 2],
 }
 
 /// The lower body at one moment, relative to the root: a point on the ground that moves smoothly.
@@ -71,19 +75,68 @@ pub struct Key {
     pub feet: [FootTrack; 2],
     /// Steps per second.
     pub cadence: f32,
-    /// The root's, in metres per second.
-    pub speed: f32,
-    /// The root's, in radians per second.
-    pub turn_rate: f32,
 }
 
-/// Where a swing puts its foot down.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Landing {
-    /// The plant spot, relative to the root when the body passes over it or comes to rest.
-    pub spot: Place,
-    /// Seconds from touchdown until then.
-    pub delay: f32,
+impl ActionSet {
+    /// The clips of one kind, with their indices. Walks come slowest first.
+    pub fn clips_of(&self, kind: ClipKind) -> impl Iterator<Item = (usize, &Clip)> {
+        self.clips.iter().enumerate().filter(move |(_, clip)| clip.kind == kind)
+    }
+
+    /// The speed of the middle walk, in metres per second at the rig's own size.
+    pub fn natural_speed(&self) -> f32 {
+        let middle = self.clips_of(ClipKind::Walk).count() / 2;
+        self.clips_of(ClipKind::Walk).nth(middle).map_or(0.0, |(_, walk)| walk.speed)
+    }
+
+    /// The fastest that these clips can be played and stretched.
+    pub fn top_speed(&self) -> f32 {
+        self.clips_of(ClipKind::Walk).last().map_or(0.0, |(_, walk)| walk.speed * 1.15)
+    }
+}
+
+impl Key {
+    /// The start of a sum of [`Key::plus`].
+    pub const ZERO: Self = {
+        let leg = LegPose { hip: Quat::ZERO, knee: 0.0, ankle: Quat::ZERO, toes: 0.0 };
+        let pelvis = Transform { position: Vec3::ZERO, rotation: Quat::ZERO };
+        Self { pelvis, legs: [leg; 2], feet: [FootTrack::FLAT; 2], cadence: 0.0 }
+    };
+
+    /// Adds `other` to a weighted sum.
+    #[inline]
+    pub fn plus(mut self, other: &Self, weight: f32) -> Self {
+        self.pelvis.position += other.pelvis.position * weight;
+        self.pelvis.rotation = self.pelvis.rotation.plus(other.pelvis.rotation, weight);
+        for (leg, other) in self.legs.iter_mut().zip(&other.legs) {
+            leg.hip = leg.hip.plus(other.hip, weight);
+            leg.knee += other.knee * weight;
+            leg.ankle = leg.ankle.plus(other.ankle, weight);
+            leg.toes += other.toes * weight;
+        }
+        self.feet = [0, 1].map(|side| self.feet[side].plus(&other.feet[side], weight));
+        self.cadence += other.cadence * weight;
+        self
+    }
+
+    /// Finishes a sum whose weights come to 1.
+    #[inline]
+    pub fn normalized(mut self) -> Self {
+        self.pelvis.rotation = self.pelvis.rotation.normalized();
+        for leg in &mut self.legs {
+            (leg.hip, leg.ankle) = (leg.hip.normalized(), leg.ankle.normalized());
+        }
+        self
+    }
+
+    pub fn mirrored(&self) -> Self {
+        Self {
+            pelvis: self.pelvis.mirrored(),
+            legs: [self.legs[1].mirrored(), self.legs[0].mirrored()],
+            feet: [self.feet[1].mirrored(), self.feet[0].mirrored()],
+            cadence: self.cadence,
+        }
+    }
 }
 
 impl Clip {

@@ -1,6 +1,13 @@
 //! A foot's motion, told apart from where it steps.
+//!
+//! The bake takes a recorded foot apart into spots and a [`FootTrack`]. Planting puts the track back
+//! together on other spots.
 
-use crate::math::{Place, Vec3};
+use crate::math::{Place, Quat, Real, Transform, Vec3, ramp, soft_max};
+use crate::rig::FootShape;
+
+/// How far the toes bend before they too leave the ground and the foot tips onto their end.
+const TOE_BEND: f32 = 0.7;
 
 /// Where a foot steps. Each place is the sole under the ankle, with the foot flat.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,7 +18,18 @@ pub struct Footing {
     pub to: Place,
 }
 
-/// How a foot moves about its [`Footing`] at one moment. All zero is a foot flat on its spot.
+impl Footing {
+    /// A `share` of the way along the stride. It curves as the foot turns, or it would cut through the
+    /// other leg.
+    pub fn along(&self, share: f32) -> Place {
+        let chord = self.to.position - self.from.position;
+        let bow = (self.to.yaw - self.from.yaw).wrapped() * 0.5 * share * (1.0 - share);
+        let straight = self.from.mix(self.to, share);
+        Place { position: straight.position - chord.left() * bow, ..straight }
+    }
+}
+
+/// How a foot moves about its [`Footing`] at one moment.
 ///
 /// Nothing in it depends on where the spots are, so tracks blend without sliding and fit any stride.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,4 +44,65 @@ pub struct FootTrack {
     pub lead: f32,
     /// In a swing: the ankle's rise and its bow to the side.
     pub air: Vec3,
+}
+
+impl FootTrack {
+    pub const FLAT: Self = Self { pitch: 0.0, bank: 0.0, yaw: 0.0, lead: 0.0, air: Vec3::ZERO };
+
+    /// Adds `other` to a weighted sum.
+    #[inline]
+    pub fn plus(self, other: &Self, weight: f32) -> Self {
+        Self {
+            pitch: self.pitch + other.pitch * weight,
+            bank: self.bank + other.bank * weight,
+            yaw: self.yaw + other.yaw * weight,
+            lead: self.lead + other.lead * weight,
+            air: self.air + other.air * weight,
+        }
+    }
+
+    /// The other foot doing the same.
+    pub fn mirrored(self) -> Self {
+        Self { bank: -self.bank, yaw: -self.yaw, air: self.air.mirrored(), ..self }
+    }
+
+    /// The share of the stride that is done at `swing`, which runs from 0 at lift-off to 1 at touchdown.
+    pub fn progress(&self, swing: f32) -> f32 {
+        ramp(swing, 0.0, 1.0) + self.lead
+    }
+
+    /// The ankle, relative to the place that the stride has reached.
+    pub fn ankle(&self, foot: &FootShape, swing: f32) -> Transform {
+        // In the air there is nothing to roll on, and the switch from toe to heel would put a kink in the path.
+        let rolling = 1.0 - ramp(swing, 0.0, 0.55) * ramp(swing, 1.0, 0.75);
+        Transform {
+            position: Vec3::Y * foot.ankle_height + roll(foot, self.pitch) * rolling + self.air,
+            rotation: Quat::from_yaw(self.yaw) * Quat::from_pitch(self.pitch) * Quat::from_bank(self.bank),
+        }
+    }
+
+    /// The bend of the toes, which relax early in the swing.
+    pub fn toes(&self, swing: f32) -> f32 {
+        toe_bend(self.pitch) * ramp(swing, 0.6, 0.0)
+    }
+}
+
+/// The bend that keeps the toes down under a foot of this `pitch`, for as long as they can stay down.
+#[inline]
+pub fn toe_bend<R: Real>(pitch: R) -> R {
+    pitch.at_least(0.0) - soft_max(pitch - TOE_BEND, 0.0.into(), 0.4.into())
+}
+
+/// How the ankle moves as a flat foot pitches without sliding: back over the heel, or forward over the
+/// ball and then the toe tip.
+#[inline]
+pub fn roll<R: Real>(foot: &FootShape<R>, pitch: R) -> Vec3<R> {
+    let about = |up: R, ahead: R, angle: R| {
+        let (sine, cosine) = angle.sine_cosine();
+        Vec3::new(0.0.into(), up * (cosine - 1.0) - ahead * sine, ahead * (cosine - 1.0) + up * sine)
+    };
+    let heel_up = pitch.at_least(0.0);
+    about(foot.ankle_height, foot.heel, pitch.at_most(0.0))
+        + about(foot.ankle_height - foot.ball_height, -foot.arch, heel_up)
+        + about(foot.ball_height, -foot.toes, heel_up - toe_bend(pitch))
 }
