@@ -25,6 +25,17 @@ impl Error {
         Self::new(format!("cannot {verb} it: {error}")).in_file(path)
     }
 
+    /// A name that is none of the `known` ones for this `kind` of thing.
+    pub(crate) fn unknown<'a>(kind: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        let error = Self::new(format!("unknown {kind} `{typed}`"));
+        match closest(typed, known.iter().copied()) {
+            Some(name) => error.mend(format!("did you mean `{name}`?")),
+            None if known.is_empty() => error,
+            None => error.mend(format!("the choices are {}", known.join(", "))),
+        }
+    }
+
     /// Names the file at fault, unless a more specific one is already named.
     pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
         self.file.get_or_insert_with(|| path.as_ref().display().to_string());

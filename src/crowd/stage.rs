@@ -17,3 +17,13 @@ pub struct Stage {
     /// In id order.
     pub cast: Vec<Member>,
 }
+
+impl Stage {
+    /// Raises the scene's terrain and casts its walkers.
+    pub fn new(scene: Scene, brain: Brain, set: ActionSet) -> Self {
+        let field = scene.field();
+        let terrain = scene.terrain.terrain(field, scene.seed);
+        let cast = (0..scene.agents).map(|id| Member::cast(scene.seed, id, &set)).collect();
+        Self { scene, brain, set, field, terrain, cast }
+    }
+}

@@ -1,11 +1,9 @@
 //! The ground that walkers cross.
 
+mod field;
+mod landform;
 mod terrain;
 
+pub use field::Field;
+pub use landform::Landform;
 pub use terrain::Terrain;
-
-/// The rectangle, centred on the origin, that walkers stay in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Field {
-    pub half_size: crate::math::Vec2,
-}
