@@ -1,8 +1,53 @@
-//! Fuzzy brains in the FuzzyLite language.
+//! Fuzzy brains in the FuzzyLite language (FLL).
 
-/// A fuzzy engine, ready to evaluate.
+mod engine;
+mod norm;
+mod reader;
+mod rule;
+mod section;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+use std::path::Path;
+
+use engine::Engine;
+pub use vocabulary::{Decision, Senses};
+
+use crate::error::Result;
+use crate::files::read_text;
+
+/// The most bytes in a brain file.
+const SIZE_LIMIT: u64 = 256 << 10;
+
+/// A fuzzy engine that turns a walker's senses into a decision.
 #[derive(Clone, Debug)]
 pub struct Brain {
     /// The text that it was read from.
     pub source: String,
+    engine: Engine,
+}
+
+impl Brain {
+    /// The name of the built-in brain.
+    pub const DEFAULT: &str = "default";
+
+    /// The built-in brain by its name, or else a brain file.
+    pub fn load(source: impl AsRef<Path>) -> Result<Self> {
+        let path = source.as_ref();
+        if path.as_os_str() == Self::DEFAULT {
+            return Self::parse(include_str!("../../data/brains/default.fll"));
+        }
+        Self::parse(&read_text(path, SIZE_LIMIT)?).map_err(|error| error.in_file(path))
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        Ok(Self { engine: reader::read(text, &Senses::NAMES, &Decision::NAMES)?, source: text.into() })
+    }
+
+    /// Replaces the walker's last decision with its next.
+    pub fn think(&self, senses: &Senses, decision: &mut Decision) {
+        self.engine.evaluate(&senses.to_array(), &mut decision.0);
+    }
 }

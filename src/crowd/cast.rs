@@ -33,8 +33,10 @@ pub struct Member {
 #[derive(Clone, Copy)]
 pub(super) enum Draw {
     Traits = 1,
+    Layout,
     Start,
-    Whims,
+    Mind,
+    Phase,
 }
 
 impl Draw {
@@ -72,26 +74,5 @@ impl Member {
             colour.map(|channel| (f32::from(channel) * shade) as u8)
         });
         Self { id, scale, pace, temperament, look: Look { skin, hair, top, trousers, shoes } }
-    }
-}
-
-/// The speeds of a set's straight walks, at scale 1.
-pub(super) trait Speeds {
-    fn walk_speeds(&self) -> Vec<f32>;
-
-    fn natural_speed(&self) -> f32 {
-        let speeds = self.walk_speeds();
-        speeds.iter().sum::<f32>() / speeds.len().max(1) as f32
-    }
-
-    fn top_speed(&self) -> f32 {
-        1.15 * self.walk_speeds().into_iter().fold(0.0, Real::at_least)
-    }
-}
-
-impl Speeds for ActionSet {
-    fn walk_speeds(&self) -> Vec<f32> {
-        let walks = self.clips.iter().filter(|clip| clip.kind == crate::bake::ClipKind::Walk);
-        walks.map(|clip| clip.keys[0].speed).collect()
     }
 }

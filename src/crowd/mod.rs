@@ -1,11 +1,20 @@
 //! Walkers: their state, the passes of a tick, and the frames that come out.
 
+mod avoid;
 mod cast;
 mod frame;
+mod mind;
+mod neighbours;
 mod pose;
 mod record;
 mod root;
+mod sense;
+mod spawn;
 mod stage;
+mod steering;
+#[cfg(test)]
+mod tests;
+mod tick;
 
 pub use cast::{Look, Member};
 pub use frame::{Action, Body, Frame, LAYERS, Layer, Lean, Motion};
@@ -13,8 +22,9 @@ pub use pose::{local_pose, world_pose};
 pub use record::{CHANNELS, Record};
 pub use root::{Command, Root};
 pub use stage::Stage;
+pub use tick::Crowd;
 
 /// How many numbers a walker senses.
-pub const SENSES: usize = 12;
+pub const SENSES: usize = crate::brain::Senses::COUNT;
 /// Ticks from one thought of a walker to its next.
 pub const THINK_PERIOD: u32 = 6;

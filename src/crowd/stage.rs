@@ -26,4 +26,9 @@ impl Stage {
         let cast = (0..scene.agents).map(|id| Member::cast(scene.seed, id, &set)).collect();
         Self { scene, brain, set, field, terrain, cast }
     }
+
+    /// The fastest that a walker's legs can carry it on level ground, in metres per second.
+    pub fn top_speed(&self, member: &Member) -> f32 {
+        self.set.top_speed() * member.scale.sqrt()
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::Scene;
 use super::table::{Quantity, Table};
+use crate::brain::Brain;
 use crate::error::Result;
 use crate::feet::FeetMode;
 use crate::world::Landform;
@@ -36,7 +37,7 @@ impl Scene {
             agents: table.whole(&AGENTS)?.unwrap_or(200),
             density: table.real(&DENSITY)?.unwrap_or(0.1),
             clips: table.text("clips")?.unwrap_or_else(|| "builtin".into()),
-            brain: table.text("brain")?.unwrap_or_else(|| Self::DEFAULT_BRAIN.into()),
+            brain: table.text("brain")?.unwrap_or_else(|| Brain::DEFAULT.into()),
             feet: feet.map_or_else(FeetMode::default, |mode| FeetMode::ALL[mode]),
             terrain: table.table("terrain")?.map_or(Ok(Landform::Flat), |terrain| landform(&terrain))?,
         }

@@ -5,6 +5,8 @@ mod table;
 
 use std::path::Path;
 
+use crate::bake::sets;
+use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::feet::FeetMode;
 use crate::files::read_text;
@@ -29,7 +31,7 @@ pub struct Scene {
     pub density: f32,
     /// A clip set's name, or a path.
     pub clips: String,
-    /// [`Scene::DEFAULT_BRAIN`], or a path.
+    /// [`Brain::DEFAULT`], or a path.
     pub brain: String,
     pub feet: FeetMode,
     pub terrain: Landform,
@@ -47,9 +49,6 @@ pub struct Overrides {
 }
 
 impl Scene {
-    /// The name of the built-in brain.
-    pub const DEFAULT_BRAIN: &str = "default";
-
     /// A built-in scene by its name, or else a scene file.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         let path = source.as_ref();
@@ -63,11 +62,12 @@ impl Scene {
         let mut scene =
             Self::parse_as(&name, &read_text(path, SIZE_LIMIT)?).map_err(|error| error.in_file(path))?;
         let beside = |name: &str| path.with_file_name("").join(name);
-        // A bare name is a built-in set's, unless it is a folder of captures beside the scene.
-        if !is_bare_name(Path::new(&scene.clips)) || beside(&scene.clips).is_dir() {
+        // A bare name that is nothing beside the scene stays as it is, to be reported as a misspelt set.
+        let is_path = !is_bare_name(Path::new(&scene.clips)) || beside(&scene.clips).exists();
+        if is_path && sets::names().all(|name| name != scene.clips) {
             scene.clips = beside(&scene.clips).to_string_lossy().into();
         }
-        if scene.brain != Self::DEFAULT_BRAIN {
+        if scene.brain != Brain::DEFAULT {
             scene.brain = beside(&scene.brain).to_string_lossy().into();
         }
         Ok(scene)

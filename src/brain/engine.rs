@@ -1,0 +1,221 @@
+//! The compiled evaluator. Names are gone, output shapes are sampled, and all scratch space is on the stack.
+
+use super::norm::{Hedge, SNorm, TNorm, keywords};
+use super::shape::Shape;
+use crate::math::Real;
+
+/// The most terms of all inputs together, and of each output.
+pub const MAX_TERMS: usize = 128;
+pub const MAX_RULES: usize = 512;
+/// The most parentheses open at once.
+pub const MAX_NESTING: usize = 14;
+/// The most samples of an output's range.
+pub const MAX_RESOLUTION: usize = 1000;
+/// At each depth of nesting an `or` and an `and` can be waiting for their right side.
+const STACK: usize = 2 * (MAX_NESTING + 1) + 1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Engine {
+    pub terms: Vec<InputTerm>,
+    /// Every rule's condition, one after another.
+    pub program: Vec<Op>,
+    pub outputs: Vec<Output>,
+}
+
+#[derive(Clone, Debug)]
+pub struct InputTerm {
+    pub input: usize,
+    /// What the input is clamped to.
+    pub bounds: [f32; 2],
+    pub shape: Shape,
+}
+
+/// One step of a stack machine.
+#[derive(Clone, Copy, Debug)]
+pub enum Op {
+    Term(usize),
+    Constant(f32),
+    Hedge(Hedge),
+    And(TNorm),
+    Or(SNorm),
+    /// Pops the degree of the next rule, which has this weight.
+    Fire(f32),
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// Where in the caller's outputs it goes.
+    pub slot: usize,
+    /// What the result is clamped to.
+    pub bounds: [f32; 2],
+    /// The result when no rule fires.
+    pub default: f32,
+    /// Keeps the last result, if there is one, in place of the default.
+    pub lock_previous: bool,
+    pub aggregation: SNorm,
+    pub method: Method,
+    /// In the order of their terms.
+    pub conclusions: Vec<Conclusion>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Conclusion {
+    pub rule: usize,
+    pub term: usize,
+    /// In the order they are applied.
+    pub hedges: Vec<Hedge>,
+    pub implication: TNorm,
+}
+
+keywords! {
+    Defuzzifier {
+        Centroid, Bisector, SmallestOfMaximum, MeanOfMaximum, LargestOfMaximum, WeightedAverage, WeightedSum,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Method {
+    /// Each term's membership at the same `points`.
+    Mamdani {
+        defuzzifier: Defuzzifier,
+        points: Vec<f32>,
+        terms: Vec<Vec<f32>>,
+    },
+    Sugeno {
+        average: bool,
+        terms: Vec<Linear>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Linear {
+    /// Each input, what it is clamped to, and its coefficient.
+    pub factors: Vec<(usize, [f32; 2], f32)>,
+    pub constant: f32,
+}
+
+impl Engine {
+    /// `outputs` holds the last results, or NaN. A result is finite, or NaN where there is none.
+    pub fn evaluate(&self, inputs: &[f32], outputs: &mut [f32]) {
+        let degrees = self.fire(inputs);
+        for output in &self.outputs {
+            let found = match &output.method {
+                Method::Mamdani { defuzzifier, points, terms } => {
+                    output.mamdani(&degrees, *defuzzifier, points, terms)
+                }
+                Method::Sugeno { average, terms } => output.sugeno(&degrees, *average, terms, inputs),
+            };
+            let previous = output.lock_previous.then_some(outputs[output.slot]);
+            let result =
+                [found, previous, Some(output.default)].into_iter().flatten().find(|x| x.is_finite());
+            outputs[output.slot] = result.map_or(f32::NAN, |x| bounded(x, output.bounds));
+        }
+    }
+
+    /// How true each rule is.
+    fn fire(&self, inputs: &[f32]) -> [f32; MAX_RULES] {
+        let mut memberships = [0.0; MAX_TERMS];
+        for (membership, term) in memberships.iter_mut().zip(&self.terms) {
+            *membership = term.shape.membership(bounded(inputs[term.input], term.bounds));
+        }
+        let (mut degrees, mut rule) = ([0.0; MAX_RULES], 0);
+        // The top of the stack stays in a register.
+        let (mut top, mut below, mut depth) = (0.0, [0.0; STACK], 0);
+        for &op in &self.program {
+            (top, depth) = match op {
+                Op::Term(term) => {
+                    below[depth] = top;
+                    (memberships[term], depth + 1)
+                }
+                Op::Constant(degree) => {
+                    below[depth] = top;
+                    (degree, depth + 1)
+                }
+                Op::Hedge(hedge) => (hedge.of(top), depth),
+                Op::And(norm) => (norm.of(below[depth - 1], top), depth - 1),
+                Op::Or(norm) => (norm.of(below[depth - 1], top), depth - 1),
+                Op::Fire(weight) => {
+                    degrees[rule] = top * weight;
+                    rule += 1;
+                    (0.0, 0)
+                }
+            };
+        }
+        degrees
+    }
+}
+
+impl Conclusion {
+    fn degree(&self, degrees: &[f32]) -> f32 {
+        // A rule that does not fire concludes nothing, whatever its hedges would make of zero.
+        let degree = degrees[self.rule];
+        if degree > 0.0 { self.hedges.iter().fold(degree, |degree, hedge| hedge.of(degree)) } else { 0.0 }
+    }
+}
+
+impl Output {
+    fn sugeno(&self, degrees: &[f32], average: bool, terms: &[Linear], inputs: &[f32]) -> Option<f32> {
+        let (mut sum, mut total) = (0.0, 0.0);
+        for group in self.conclusions.chunk_by(|a, b| a.term == b.term) {
+            let weight =
+                group.iter().fold(0.0, |weight, next| self.aggregation.of(weight, next.degree(degrees)));
+            let Linear { factors, constant } = &terms[group[0].term];
+            let parts =
+                factors.iter().map(|&(input, bounds, factor)| bounded(inputs[input], bounds) * factor);
+            sum += weight * parts.fold(*constant, |value, part| value + part);
+            total += weight;
+        }
+        (total > 0.0).then(|| if average { sum / total } else { sum })
+    }
+
+    fn mamdani(
+        &self,
+        degrees: &[f32],
+        method: Defuzzifier,
+        points: &[f32],
+        terms: &[Vec<f32>],
+    ) -> Option<f32> {
+        let curve = &mut [0.0; MAX_RESOLUTION][..points.len()];
+        for conclusion in &self.conclusions {
+            let degree = conclusion.degree(degrees);
+            if degree > 0.0 {
+                for (y, &membership) in curve.iter_mut().zip(&terms[conclusion.term]) {
+                    *y = self.aggregation.of(*y, conclusion.implication.of(degree, membership));
+                }
+            }
+        }
+        let area: f32 = curve.iter().sum();
+        (area > 0.0).then(|| defuzzify(method, points, curve, area))?
+    }
+}
+
+fn defuzzify(method: Defuzzifier, points: &[f32], curve: &[f32], area: f32) -> Option<f32> {
+    let samples = points.iter().copied().zip(curve.iter().copied());
+    let peaks = || {
+        let peak = curve.iter().fold(0.0, |peak, &y| y.at_least(peak));
+        samples.clone().filter(move |&(_, y)| y == peak).map(|(x, _)| x)
+    };
+    match method {
+        // From both ends, so that a gap between two equal halves is split in its middle.
+        Defuzzifier::Bisector => {
+            Some(halfway(samples.clone(), area)?.mix(halfway(samples.rev(), area)?, 0.5))
+        }
+        Defuzzifier::SmallestOfMaximum => peaks().next(),
+        Defuzzifier::LargestOfMaximum => peaks().next_back(),
+        Defuzzifier::MeanOfMaximum => Some(peaks().sum::<f32>() / peaks().count() as f32),
+        _ => Some(samples.clone().map(|(x, y)| x * y).sum::<f32>() / area),
+    }
+}
+
+/// The point by which half of the `area` has gone by, give or take rounding.
+fn halfway(mut samples: impl Iterator<Item = (f32, f32)>, area: f32) -> Option<f32> {
+    let mut passed = 0.0;
+    samples.find_map(|(x, y)| {
+        passed += y;
+        (passed >= 0.499_99 * area).then_some(x)
+    })
+}
+
+fn bounded(value: f32, [low, high]: [f32; 2]) -> f32 {
+    value.within(low, high)
+}

@@ -1,0 +1,94 @@
+//! What a brain can sense and decide, in the names and units of brain files. Left is positive.
+
+use crate::math::Real;
+
+macro_rules! senses {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// All that a walker knows when it thinks.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        pub struct Senses {
+            $($(#[$doc])* pub $name: f32,)*
+        }
+
+        impl Senses {
+            pub const COUNT: usize = [$(stringify!($name)),*].len();
+            /// In the order of [`Senses::to_array`].
+            pub const NAMES: [&str; Self::COUNT] = [$(stringify!($name)),*];
+
+            pub fn to_array(self) -> [f32; Self::COUNT] {
+                [$(self.$name),*]
+            }
+        }
+    };
+}
+
+senses! {
+    /// Metres to the nearest edge of the field.
+    edge,
+    /// Degrees from straight ahead to the way out of the field. In a corner, that is between both edges.
+    edge_bearing,
+    /// Metres that it could walk straight on before the edge or someone standing stopped it.
+    room,
+    /// The side to turn to when there is no room: 1 or -1. It does not change during a turn on the spot.
+    open_side,
+    /// From 0 to 1: how soon and how closely the most threatening neighbour will pass.
+    threat,
+    /// Seconds until that neighbour is nearest.
+    threat_time,
+    /// From -1 to 1: whether the threats will pass to the right or to the left.
+    threat_side,
+    /// From -1 to 1: whether they will pass behind or in front.
+    threat_ahead,
+    /// Degrees uphill, straight ahead.
+    slope,
+    /// Metres per second.
+    own_speed,
+    /// Seconds since it decided to go; 0 while it stands.
+    walked,
+    /// Seconds since it decided to stand; 0 while it goes.
+    stood,
+    /// Smooth noise from -1 to 1.
+    whim,
+    /// Slower noise from -1 to 1.
+    mood,
+    /// From 0, idle and wary, to 1, restless and bold.
+    temperament,
+}
+
+/// A brain's outputs. One that the brain leaves open is NaN, and reads as walking straight on.
+#[derive(Clone, Copy, Debug)]
+pub struct Decision(pub(super) [f32; Self::NAMES.len()]);
+
+impl Default for Decision {
+    fn default() -> Self {
+        Self([f32::NAN; _])
+    }
+}
+
+impl Decision {
+    pub const NAMES: [&str; 4] = ["go", "speed", "turn", "sidestep"];
+
+    /// From 0, stand still, to 1.
+    pub fn go(&self) -> f32 {
+        self.read(0, 1.0).within(0.0, 1.0)
+    }
+
+    /// As a share of the walker's own pace. Negative is backwards.
+    pub fn speed(&self) -> f32 {
+        self.read(1, 1.0).within(-1.0, 2.0)
+    }
+
+    /// Degrees per second.
+    pub fn turn(&self) -> f32 {
+        self.read(2, 0.0).within(-180.0, 180.0)
+    }
+
+    /// Metres per second.
+    pub fn sidestep(&self) -> f32 {
+        self.read(3, 0.0).within(-1.0, 1.0)
+    }
+
+    fn read(&self, output: usize, if_open: f32) -> f32 {
+        if self.0[output].is_nan() { if_open } else { self.0[output] }
+    }
+}

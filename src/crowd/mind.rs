@@ -1,0 +1,115 @@
+//! What a walker remembers between thoughts, and how a decision becomes a wish that legs can follow.
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::cast::Draw;
+use super::{Command, Member, Root, Stage, THINK_PERIOD};
+use crate::brain::{Brain, Decision, Senses};
+use crate::math::{DT, Real, Vec2, ramp};
+
+/// Seconds from one thought to the next.
+pub const THOUGHT: f32 = THINK_PERIOD as f32 * DT;
+/// The share of a crowd that is standing when a run begins.
+const STANDING_AT_FIRST: f32 = 0.15;
+/// `go` must pass these to change a walker's mind, so that a brain in two minds does not flicker.
+const SET_OFF: f32 = 0.6;
+const STAND: f32 = 0.4;
+/// The least seconds between changes of mind.
+const RESOLVE: f32 = 1.0;
+/// The most seconds that `walked` and `stood` count to.
+const MEMORY: f32 = 600.0;
+
+/// How a walker would move, in its own space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wish {
+    pub velocity: Vec2,
+    /// Radians per second.
+    pub turn_rate: f32,
+}
+
+impl Wish {
+    pub fn steer(self, root: &mut Root, stage: &Stage, member: &Member) {
+        let facing = root.place.yaw + self.turn_rate * Command::HORIZON;
+        let command = Command { velocity: self.velocity.turned(facing), facing };
+        root.steer(command, stage.top_speed(member), stage.terrain.slope(root.place.position));
+    }
+}
+
+pub struct Mind {
+    pub whim: Noise,
+    pub mood: Noise,
+    going: bool,
+    /// Seconds since `going` changed.
+    since: f32,
+    decision: Decision,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Mind {
+    /// A mind somewhere in the middle of a walk or a rest.
+    pub fn new(seed: u64, id: u32) -> Self {
+        let mut random = Draw::Mind.stream(seed, id);
+        let going = random.random::<f32>() >= STANDING_AT_FIRST;
+        let since = THOUGHT + random.random::<f32>() * if going { 15.0 } else { 1.0 };
+        let (whim, mood) = (Noise::new(4.0, &mut random), Noise::new(6.0, &mut random));
+        Self { whim, mood, going, since, decision: Decision::default(), random }
+    }
+
+    pub fn walked(&self) -> f32 {
+        if self.going { self.since } else { 0.0 }
+    }
+
+    pub fn stood(&self) -> f32 {
+        if self.going { 0.0 } else { self.since }
+    }
+
+    pub fn think(&mut self, brain: &Brain, member: &Member, senses: &Senses) -> Wish {
+        brain.think(senses, &mut self.decision);
+        let go = self.decision.go();
+        if self.since >= RESOLVE && if self.going { go < STAND } else { go > SET_OFF } {
+            (self.going, self.since) = (!self.going, 0.0);
+        }
+        self.since = (self.since + THOUGHT).at_most(MEMORY);
+        self.whim.advance(&mut self.random);
+        self.mood.advance(&mut self.random);
+        if !self.going {
+            return Wish::default();
+        }
+        Wish {
+            velocity: Vec2::new(self.decision.sidestep(), self.decision.speed() * member.pace),
+            turn_rate: self.decision.turn().to_radians(),
+        }
+    }
+}
+
+/// Eases from one random value between -1 and 1 to the next.
+pub struct Noise {
+    from: f32,
+    to: f32,
+    progress: f32,
+    /// Seconds between values.
+    period: f32,
+}
+
+impl Noise {
+    fn new(period: f32, random: &mut Xoshiro256PlusPlus) -> Self {
+        let [from, to] = [(); 2].map(|()| Self::draw(random));
+        Self { from, to, progress: random.random(), period }
+    }
+
+    pub fn value(&self) -> f32 {
+        self.from.mix(self.to, ramp(self.progress, 0.0, 1.0))
+    }
+
+    fn advance(&mut self, random: &mut Xoshiro256PlusPlus) {
+        self.progress += THOUGHT / self.period;
+        if self.progress >= 1.0 {
+            (self.from, self.to, self.progress) = (self.to, Self::draw(random), self.progress - 1.0);
+        }
+    }
+
+    fn draw(random: &mut Xoshiro256PlusPlus) -> f32 {
+        random.random::<f32>() * 2.0 - 1.0
+    }
+}
