@@ -28,8 +28,7 @@ pub struct Body {
 impl Body {
     pub fn new(steps: &[Step]) -> Self {
         let (last, stepping) = (steps[steps.len() - 1], &steps[..steps.len() - 1]);
-        let rest = last.time + SETTLING;
-        // From rest to rest, with the same keys in each step, given as moments and shares of a figure.
+        // `keys` are moments in every step, `ending` seconds after the last, each with a share of the figure.
         let curve = |keys: &[(f32, f32)], figure: &dyn Fn(&Step) -> f32, ending: &[(f32, f32)]| {
             let keys =
                 stepping.iter().flat_map(|s| keys.iter().map(move |key| (s.at(key.0), key.1 * figure(s))));
@@ -51,7 +50,7 @@ impl Body {
             (LEAN.at(step.length) + LEAN_INTO_ACCELERATION * acceleration).to_radians()
         };
         let swing_out = [(0.05, -0.4), (0.6, 0.14), (SETTLING - 2.0 * ARM_LAG, 0.0)];
-        let calm = [(rest - last.time, 0.0)];
+        let calm = [(SETTLING, 0.0)];
         Self {
             surge: curve(&[(0.35, 1.0), (0.85, -1.0)], &|step| SURGE.at(step.length), &[(0.3, 0.0)]),
             sway: curve(

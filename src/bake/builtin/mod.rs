@@ -3,9 +3,13 @@
 mod body;
 mod curve;
 mod figures;
+#[cfg(test)]
+pub mod flaws;
 mod plan;
 mod posture;
 mod stand;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::ops::Range;
@@ -22,17 +26,16 @@ use walk::Walk;
 const RATE: f32 = 120.0;
 
 /// The steps up to a normal pace, and those down from it: each one's length in metres, and its seconds.
-const STARTING: [(f32, f32); 2] = [(0.5, 0.6), (0.64, 0.57)];
+const STARTING: [(f32, f32); 2] = [(0.5, 0.56), (0.64, 0.57)];
 const STOPPING: [(f32, f32); 3] = [(0.63, 0.55), (0.46, 0.57), (0.0, 0.58)];
 
 /// The set `builtin`: a stand, a start, three walks and a stop.
 pub fn clip_set() -> ClipSet {
     let rig = Rig::standard();
-    let stand =
-        take(&rig, "stand", ClipKind::Stand, 0.0..stand::LENGTH, |time| stand::posture(&rig.leg, time));
+    let standing = frames(0.0..stand::LENGTH).map(|time| stand::posture(&rig.leg, time));
     // Every other take is a part of a whole walk. Starting and stopping leave no trace in its middle.
     let part = |name, kind, length| {
-        let steps = steps(length);
+        let steps = steps(length, 18);
         let walk = Walk::new(rig.leg, &steps);
         let seconds = match kind {
             ClipKind::Start => 0.0..steps[5].at(0.6),
@@ -41,10 +44,10 @@ pub fn clip_set() -> ClipSet {
             }
             _ => steps[7].at(-0.4)..steps[14].at(0.6),
         };
-        take(&rig, name, kind, seconds, |time| walk.posture(time))
+        take(name, kind, capture(&rig, frames(seconds).map(|time| walk.posture(time))))
     };
     let takes = vec![
-        stand,
+        take("stand", ClipKind::Stand, capture(&rig, standing)),
         part("start", ClipKind::Start, NORMAL),
         part("slow", ClipKind::Walk, SLOW),
         part("normal", ClipKind::Walk, NORMAL),
@@ -55,21 +58,28 @@ pub fn clip_set() -> ClipSet {
     ClipSet { name: "builtin".into(), synthetic: true, credit, metres_per_unit: 1.0, takes }
 }
 
-/// A start, steady steps of one length, and a stop.
-fn steps(length: f32) -> Vec<plan::Step> {
-    plan::steps(&[&STARTING[..], &[plan::steady(length); 18], &STOPPING].concat())
+/// A start, `count` steady steps of one length, and a stop.
+fn steps(length: f32, count: usize) -> Vec<plan::Step> {
+    plan::steps(&[&STARTING[..], &vec![plan::steady(length); count], &STOPPING].concat())
 }
 
-fn take(
-    rig: &Rig,
-    name: &str,
-    kind: ClipKind,
-    seconds: Range<f32>,
-    posture: impl Fn(f32) -> Posture,
-) -> Take {
-    let frames = 0..=((seconds.end - seconds.start) * RATE).round() as usize;
-    let poses =
-        frames.clone().flat_map(|frame| posture(seconds.start + frame as f32 / RATE).pose(rig)).collect();
-    let capture = Arc::new(Capture { skeleton: rig.skeleton.clone(), frame_time: 1.0 / RATE, poses });
-    Take { name: name.into(), capture, skip: 0, actions: vec![(kind, frames)] }
+/// The time of each frame.
+fn frames(seconds: Range<f32>) -> impl Iterator<Item = f32> {
+    let last = ((seconds.end - seconds.start) * RATE).round() as usize;
+    (0..=last).map(move |frame| seconds.start + frame as f32 / RATE)
+}
+
+fn capture(rig: &Rig, postures: impl Iterator<Item = Posture>) -> Capture {
+    let poses = postures.flat_map(|posture| posture.pose(rig)).collect();
+    Capture { skeleton: rig.skeleton.clone(), frame_time: 1.0 / RATE, poses }
+}
+
+/// A take that is one action from end to end.
+fn take(name: &str, kind: ClipKind, capture: Capture) -> Take {
+    Take {
+        name: name.into(),
+        skip: 0,
+        actions: vec![(kind, 0..=capture.frames() - 1)],
+        capture: Arc::new(capture),
+    }
 }

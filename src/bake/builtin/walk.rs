@@ -6,9 +6,9 @@
 use super::body::{Body, SETTLING};
 use super::curve::Curve;
 use super::figures::*;
-use super::plan::Step;
+use super::plan::{Step, WAIT};
 use super::posture::{Foot, Posture, hip_rise, knee_bend, standing_spot};
-use crate::math::{Place, Real, Vec3, hermite, ramp};
+use crate::math::{Place, Real, Vec3, hermite};
 use crate::rig::{LegShape, Side};
 
 /// The heel rises as this power of time.
@@ -59,7 +59,7 @@ impl Stance {
     fn foot(&self, leg: &LegShape, time: f32) -> Foot {
         let share = |from: f32, to: f32| (time - from) / (to - from);
         let pitch = if time < self.flat {
-            hermite(self.strike_pitch, -1.2 * self.strike_pitch, share(self.touchdown, self.flat))
+            hermite(self.strike_pitch, -1.8 * self.strike_pitch, share(self.touchdown, self.flat))
         } else if time > self.heel_off {
             self.push_pitch * libm::powf(share(self.heel_off, self.lift_off), HEEL_RISE)
         } else {
@@ -92,10 +92,11 @@ impl Walk {
     pub fn new(leg: LegShape, steps: &[Step]) -> Self {
         let standing = [Side::Right, Side::Left].map(|side| Stance::standing(side, standing_spot(side)));
         let stances = standing.into_iter().chain(steps[1..].iter().map(Stance::landing)).collect();
+        // The heel lifts, the height and the swings each build on the one before, so the last two start empty.
         let height = Curve::through([(0.0, 0.0), (1.0, 0.0)]);
         let mut walk = Self { leg, body: Body::new(steps), height, stances, swings: Vec::new() };
-        for (index, step) in steps[..steps.len() - 1].iter().enumerate() {
-            walk.stances[index] = walk.pushing_off(index, step);
+        for (index, pair) in steps.windows(2).enumerate() {
+            walk.stances[index] = walk.pushing_off(index, pair);
         }
         walk.height = walk.heights(steps);
         walk.swings = steps.windows(2).enumerate().map(|(index, pair)| walk.swing(index, pair)).collect();
@@ -124,29 +125,36 @@ impl Walk {
         ankle.y + hip_rise(&self.leg, hip, ankle, knee.to_radians()) - hip.y
     }
 
-    /// The stance that `step` ends. Its heel lifts early enough that both legs reach when the step begins.
-    fn pushing_off(&self, index: usize, step: &Step) -> Stance {
-        let [(_, leading), .., (_, trailing)] = STANCE_KNEE;
-        let height = self.height_for(&self.stances[index + 1], step.time, leading.at(step.length));
-        let push_pitch = PUSH_PITCH.radians(step.length);
+    /// The stance that ends in the first of two steps, its heel lifting no earlier than the knee needs.
+    fn pushing_off(&self, index: usize, steps: &[Step]) -> Stance {
+        let step = &steps[0];
+        let push_pitch = PUSH_PITCH.radians(effort(step, &steps[1]));
         let lifting =
             |heel_off| Stance { heel_off, lift_off: step.toe_off(), push_pitch, ..self.stances[index] };
+        if step.length == 0.0 {
+            return lifting(step.at(-0.1));
+        }
+        let reaches = |stance: Stance| {
+            TRAILING_KNEE.iter().zip(STANCE_KNEE).all(|(trailing, (moment, leading))| {
+                let height =
+                    |stance, knee: ByPace| self.height_for(stance, step.at(moment), knee.at(step.length));
+                height(&stance, *trailing) > height(&self.stances[index + 1], leading)
+            })
+        };
         let (mut early, mut late) = (step.at(-0.7), step.time);
         for _ in 0..16 {
             let middle = early.midpoint(late);
-            let reaches =
-                self.height_for(&lifting(middle), step.time, trailing.at(step.length)) > height + 1e-4;
-            *(if reaches { &mut early } else { &mut late }) = middle;
+            *(if reaches(lifting(middle)) { &mut early } else { &mut late }) = middle;
         }
-        lifting(if step.length > 0.0 { early } else { step.at(-0.2) })
+        lifting(early)
     }
 
     fn heights(&self, steps: &[Step]) -> Curve {
         let key = |stance, time, knee| (time, self.height_for(stance, time, knee));
         let (first, last) = (&self.stances[1], &self.stances[steps.len() - 1]);
-        let mut keys = vec![key(first, super::plan::WAIT, STAND_KNEE)];
+        let mut keys = vec![key(first, WAIT, STAND_KNEE)];
         for (pair, stance) in steps.windows(2).zip(&self.stances[1..]) {
-            for (moment, knee) in &STANCE_KNEE[..STANCE_KNEE.len() - 1] {
+            for (moment, knee) in &STANCE_KNEE {
                 keys.push(key(
                     stance,
                     pair[0].at(*moment),
@@ -179,20 +187,23 @@ impl Walk {
         let knee = |time, foot: Foot| knee_bend(&self.leg, self.hip(to.side, time), foot.ankle);
 
         let bow = leaving.ankle.x.midpoint(landing.ankle.x) + SWING_BOW * to.side.sign();
+        let (late, lead) = SWING_LEAD;
+        let ahead = join(ends(|foot| foot.ankle.z), &[]).at(start.mix(end, late))
+            + lead.at(effort(&steps[1], &steps[0]));
         let pitches = SWING_PITCH.map(|(share, left)| (share, landing.pitch.mix(leaving.pitch, left)));
         let landed = knee(end, landing);
         let knees = [
             knee(start - INSTANT, before),
             knee(start, leaving),
             landed,
-            landed + LANDING_KNEE_RATE.radians(length) * INSTANT,
+            knee(end + INSTANT, after) - LANDING_JOLT.radians(length) * INSTANT,
         ];
         let mut swing = Swing {
             across: join(ends(|foot| foot.ankle.x), &[(0.5, bow)]),
-            ahead: join(ends(|foot| foot.ankle.z), &[]),
+            ahead: join(ends(|foot| foot.ankle.z), &[(late, ahead)]),
             pitch: join(ends(|foot| foot.pitch), &pitches),
             toes: Curve::sloped(
-                [(start, leaving.toes), (start.mix(end, 0.55), 0.0)],
+                [(start, leaving.toes), (start.mix(end, 0.7), 0.0)],
                 [(leaving.toes - before.toes) / INSTANT, 0.0],
             ),
             knee: join(knees, &[]),
@@ -208,12 +219,11 @@ impl Walk {
     }
 
     fn swinging(&self, swing: &Swing, index: usize, time: f32) -> Foot {
-        let (from, to) = (&self.stances[index], &self.stances[index + 2]);
-        let hip = self.hip(to.side, time);
+        let Stance { side, spot, .. } = self.stances[index];
+        let hip = self.hip(side, time);
         let mut ankle = Vec3::new(swing.across.at(time), 0.0, swing.ahead.at(time));
         ankle.y = hip.y - hip_rise(&self.leg, hip, ankle, swing.knee.at(time));
-        let yaw = from.spot.yaw.mix(to.spot.yaw, ramp(time, from.lift_off, to.touchdown));
-        Foot { ankle, yaw, pitch: swing.pitch.at(time), toes: swing.toes.at(time) }
+        Foot { ankle, yaw: spot.yaw, pitch: swing.pitch.at(time), toes: swing.toes.at(time) }
     }
 
     fn foot(&self, side: Side, time: f32) -> Foot {
@@ -225,4 +235,10 @@ impl Walk {
             self.swinging(&self.swings[index], index, time)
         }
     }
+}
+
+/// The length by which to look up a figure for `step`: less than its own when the foot's stride is cut
+/// short by its `neighbour`, as in starting and stopping.
+fn effort(step: &Step, neighbour: &Step) -> f32 {
+    step.length.at_most(step.length.midpoint(neighbour.length))
 }
