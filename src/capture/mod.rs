@@ -3,6 +3,8 @@
 mod acclaim;
 mod bvh;
 mod channel;
+#[cfg(test)]
+pub(crate) mod samples;
 mod words;
 
 pub use acclaim::{Asf, parse_amc, read_amc, read_asf};

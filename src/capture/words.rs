@@ -6,7 +6,8 @@ use crate::math::Vec3;
 /// Far beyond any real length or angle, yet small enough that sums and squares stay finite.
 const MAX_MAGNITUDE: f32 = 1e9;
 
-/// Words are parted by white space, and a brace is always a word of its own.
+/// Words are parted by white space, and a brace is always a word of its own. One that begins with `#`
+/// begins a comment, to the end of the line.
 #[derive(Clone, Copy)]
 pub struct Words<'a> {
     rest: &'a str,
@@ -42,7 +43,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rest.trim_start().is_empty()
+        self.rest.trim_start().chars().next().is_none_or(|first| first == '#')
     }
 
     /// Takes `keyword`, in any case and with any white space between its words, if it comes next.
@@ -66,7 +67,7 @@ impl<'a> Words<'a> {
         self.unexpected(wanted, word)
     }
 
-    /// Takes the text before the next of `stops`, which must not lie beyond the line, without the white space around it.
+    /// Takes the text before the next of `stops`, which include `\n`, without the white space around it.
     pub fn until(&mut self, stops: &[char]) -> &'a str {
         let (taken, rest) = self.rest.split_at(self.rest.find(stops).unwrap_or(self.rest.len()));
         self.rest = rest;
@@ -101,30 +102,24 @@ impl<'a> Words<'a> {
         Ok(Vec3::new(self.number()?, self.number()?, self.number()?))
     }
 
-    /// A whole number of `things`.
-    pub fn whole(&mut self, things: &str) -> Result<usize> {
+    /// A whole number, which a message would call `meaning`.
+    pub fn whole(&mut self, meaning: &str) -> Result<usize> {
         let word = self.next();
         let count = word.and_then(|word| word.parse().ok());
-        count.ok_or_else(|| self.unexpected(&format!("the number of {things}"), word))
+        count.ok_or_else(|| self.unexpected(meaning, word))
     }
 
-    /// What is left, line by line, less the blank ones.
-    pub fn lines(self) -> impl Iterator<Item = Self> + Clone {
+    /// What is left, line by line, less the lines with no words.
+    pub fn lines(self) -> impl Iterator<Item = Self> {
         let lines = self.rest.split('\n').zip(self.line..);
-        lines.filter(|(rest, _)| !rest.trim().is_empty()).map(|(rest, line)| Self {
-            rest,
-            line,
-            extent: "line",
-        })
-    }
-
-    /// [`Words::lines`] without comments, which begin with `#`.
-    pub fn statements(self) -> impl Iterator<Item = Self> {
-        self.lines().map(|mut line| Self { rest: line.until(&['#']), ..line }).filter(|line| !line.is_empty())
+        lines.map(|(rest, line)| Self { rest, line, extent: "line" }).filter(|line| !line.is_empty())
     }
 
     fn skip_space(&mut self) {
-        let rest = self.rest.trim_start();
+        let mut rest = self.rest.trim_start();
+        while rest.starts_with('#') {
+            rest = rest.trim_start_matches(|c| c != '\n').trim_start();
+        }
         self.line += self.rest[..self.rest.len() - rest.len()].matches('\n').count();
         self.rest = rest;
     }

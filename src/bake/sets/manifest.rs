@@ -117,10 +117,17 @@ impl<'a> Manifest<'a> {
     pub fn sources(&self) -> Result<Vec<Source<'_>>> {
         let files = self.set.files.get_ref().iter().map(|file| (&file.name, &file.sha256, &file.addresses));
         let skeleton = self.set.skeleton.iter().map(|file| (&file.name, &file.sha256, &file.addresses));
-        files
-            .chain(skeleton)
-            .map(|(name, sha256, addresses)| self.source(name, sha256.as_ref(), addresses))
-            .collect()
+        let mut sources = Vec::<Source>::new();
+        for (name, sha256, addresses) in files.chain(skeleton) {
+            let source = self.source(name, sha256.as_ref(), addresses)?;
+            if let Some(other) = sources.iter().find(|other| other.clashes_with(&source)) {
+                let cause =
+                    format!("this download has the same file name as `{}`, but other content", other.name);
+                return Err(self.error(name, cause).mend("rename one of them"));
+            }
+            sources.push(source);
+        }
+        Ok(sources)
     }
 
     fn source<'s>(

@@ -3,6 +3,8 @@
 mod download;
 mod manifest;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

@@ -107,6 +107,13 @@ impl Store {
 }
 
 impl Source<'_> {
+    /// Whether downloading one would overwrite the other, on any file system.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        [self, other].iter().all(|source| !source.addresses.is_empty())
+            && self.file_name().to_lowercase() == other.file_name().to_lowercase()
+            && self.sha256 != other.sha256
+    }
+
     /// Without its folders, so that no manifest can have a download written outside the cache.
     fn file_name(&self) -> String {
         file_name(Path::new(self.name))

@@ -10,7 +10,7 @@ use crate::math::{Quat, Transform, Vec3};
 const MATCH_SKELETON: &str = "check that the ASF file is the one this motion was recorded with";
 
 pub fn parse_amc(text: &str, asf: &Asf, frame_time: f32) -> Result<Capture> {
-    let mut lines = Words::of_file(text).statements().peekable();
+    let mut lines = Words::of_file(text).lines().peekable();
     let mut angle_unit = asf.angle_unit;
     while let Some(mut line) = lines.next_if(|line| line.starts_with(|c| c == ':')) {
         if line.accept(":DEGREES") {
@@ -26,7 +26,7 @@ pub fn parse_amc(text: &str, asf: &Asf, frame_time: f32) -> Result<Capture> {
     // A bone that the first frame leaves out stays at rest. One that a later frame leaves out was lost.
     let mut first_given = None;
     while let Some(mut heading) = lines.next() {
-        let number = heading.whole("the frame").map_err(|error| error.mend("is this an AMC file?"))?;
+        let number = heading.whole("a frame's number").map_err(|error| error.mend("is this an AMC file?"))?;
         if let Some(last) = last_number.replace(number).filter(|&last| number.checked_sub(last) != Some(1)) {
             return Err(heading.error(format!("frame {number} follows frame {last}")));
         }

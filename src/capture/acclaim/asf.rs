@@ -38,7 +38,7 @@ impl Asf {
     pub fn parse(text: &str) -> Result<Self> {
         let root = Bone { name: "root".into(), ..Bone::default() };
         let mut reader = Reader { bones: vec![root], origin: Vec3::ZERO, angle_unit: 1.0 };
-        let mut lines = Words::of_file(text).statements();
+        let mut lines = Words::of_file(text).lines();
         let mut section = String::new();
         while let Some(mut line) = lines.next() {
             let start = line;
@@ -160,12 +160,9 @@ fn angle_unit(mut line: Words) -> Result<f32> {
     }
 }
 
-fn channels(line: Words) -> Result<Vec<Channel>> {
-    if line.count() > CHANNEL_NAMES.len() {
-        return Err(line.error("a bone has at most 6 channels"));
-    }
-    let unknown = |word| line.unexpected("`tx`, `ty`, `tz`, `rx`, `ry` or `rz`", Some(word));
-    line.map(|word| Channel::named(word, CHANNEL_NAMES).ok_or_else(|| unknown(word))).collect()
+fn channels(mut line: Words) -> Result<Vec<Channel>> {
+    let count = line.count();
+    Channel::parse_list(&mut line, count, CHANNEL_NAMES)
 }
 
 /// Turns about the fixed X, Y and Z axes, in the order that the next word gives.

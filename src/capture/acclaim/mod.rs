@@ -3,6 +3,8 @@
 mod amc;
 mod asf;
 mod names;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

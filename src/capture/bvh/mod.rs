@@ -2,6 +2,8 @@
 
 mod euler;
 mod read;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use read::{parse_bvh, read_bvh};

@@ -26,7 +26,7 @@ pub fn parse_bvh(text: &str) -> Result<Capture> {
     }
     words.expect("MOTION")?;
     words.expect_label("Frames")?;
-    let frames = words.whole("frames")?;
+    let frames = words.whole("the number of frames")?;
     tree.check_frames(frames, words)?;
     let stated = words;
     words.expect_label("Frame Time")?;
@@ -142,16 +142,6 @@ fn parse_channels(words: &mut Words) -> Result<Vec<Channel>> {
     if !words.accept("CHANNELS") {
         return Ok(Vec::new());
     }
-    let count = words.whole("channels")?;
-    if count > CHANNEL_NAMES.len() {
-        let cause = format!("a joint has at most 6 channels, not {count}");
-        return Err(words.error(cause).mend("export positions and rotations only, with no scale"));
-    }
-    (0..count)
-        .map(|_| {
-            let word = words.next();
-            let channel = word.and_then(|word| Channel::named(word, CHANNEL_NAMES));
-            channel.ok_or_else(|| words.unexpected("a channel such as `Xposition` or `Zrotation`", word))
-        })
-        .collect()
+    let count = words.whole("the number of channels")?;
+    Channel::parse_list(words, count, CHANNEL_NAMES)
 }

@@ -1,0 +1,44 @@
+mod downloads;
+mod manifests;
+
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::download::Downloader;
+use super::store::Store;
+use super::{ClipSet, Result, load_from};
+
+/// A folder with a set's files in it, and a data folder and a cache below that.
+struct Desk {
+    folder: TempDir,
+    store: Store,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store {
+            data: Some(folder.path().join("data")),
+            cache: Some(folder.path().join("cache")),
+            downloader: Downloader {
+                proxy: None,
+                patience: Duration::from_secs(60),
+                ..Downloader::default()
+            },
+        };
+        Self { folder, store }
+    }
+
+    /// Returns the file's path.
+    fn put(&self, name: &str, content: &str) -> String {
+        let path = self.folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path.to_str().unwrap().to_owned()
+    }
+
+    fn load(&self, manifest: &str) -> Result<ClipSet> {
+        load_from(&self.put("mine.toml", manifest), &self.store)
+    }
+}
