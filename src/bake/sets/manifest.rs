@@ -55,7 +55,7 @@ struct FileTable {
     addresses: Vec<Spanned<String>>,
     fps: Option<Spanned<f32>>,
     #[serde(default)]
-    skip: usize,
+    skip: Frame,
     actions: Vec<ActionTable>,
 }
 
@@ -64,12 +64,31 @@ struct FileTable {
 struct ActionTable {
     kind: Spanned<String>,
     /// Not an array of two, from which a third number would be dropped in silence.
-    frames: Spanned<Vec<usize>>,
+    frames: Spanned<Vec<Frame>>,
+}
+
+/// A type of its own, so that a wrong value is not told that it should be a `usize`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "toml::Value")]
+struct Frame(usize);
+
+impl TryFrom<toml::Value> for Frame {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let frame = value.as_integer().and_then(|number| number.try_into().ok());
+        frame.map(Self).ok_or_else(|| format!("frames are counted in whole numbers from 0, not {value}"))
+    }
 }
 
 impl<'a> Manifest<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
-        let manifest = Self { text, set: parse_toml(text)? };
+        let set = parse_toml(text).map_err(|error| match text.find('\u{a0}') {
+            // It comes with text pasted from a web page, and cannot be seen.
+            Some(at) => error.mend(format!("line {} has a no-break space; retype it", line_at(text, at))),
+            None => error,
+        })?;
+        let manifest = Self { text, set };
         let SetTable { metres_per_unit, files, .. } = &manifest.set;
         if !(1e-4..=100.0).contains(metres_per_unit.get_ref()) {
             let error = manifest.error(metres_per_unit, "`metres_per_unit` is outside 0.0001 to 100");
@@ -107,7 +126,7 @@ impl<'a> Manifest<'a> {
             }
             let actions = self.actions(file, capture.frames() - 1)?;
             let name = file.name.get_ref().clone();
-            takes.push(Take { name, capture: Arc::new(capture), skip: file.skip, actions });
+            takes.push(Take { name, capture: Arc::new(capture), skip: file.skip.0, actions });
         }
         let (credit, metres_per_unit) = (self.set.credit.clone(), *self.set.metres_per_unit.get_ref());
         Ok(ClipSet { name: name.to_owned(), synthetic: false, credit, metres_per_unit, takes })
@@ -174,16 +193,16 @@ impl<'a> Manifest<'a> {
     fn actions(&self, file: &FileTable, last_frame: usize) -> Result<Vec<(ClipKind, RangeInclusive<usize>)>> {
         let action = |ActionTable { kind, frames }: &ActionTable| {
             let cause = match frames.get_ref()[..] {
-                [first, last] if first >= last => {
+                [Frame(first), Frame(last)] if first >= last => {
                     format!("the range ends at {last}, which is not after {first}")
                 }
-                [first, _] if first < file.skip => {
-                    format!("frame {first} is among the first {}, which are skipped", file.skip)
+                [Frame(first), _] if first < file.skip.0 => {
+                    format!("frame {first} is among the first {}, which are skipped", file.skip.0)
                 }
-                [_, last] if last > last_frame => {
+                [_, Frame(last)] if last > last_frame => {
                     format!("there is no frame {last}: {} has frames 0 to {last_frame}", file.name)
                 }
-                [first, last] => return Ok((self.kind(kind)?, first..=last)),
+                [Frame(first), Frame(last)] => return Ok((self.kind(kind)?, first..=last)),
                 _ => "`frames` is two numbers: the first frame and the last".to_owned(),
             };
             Err(self.error(frames, cause))

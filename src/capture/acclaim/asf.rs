@@ -101,8 +101,10 @@ impl Reader {
                     self.bones.push(bone);
                     return Ok(());
                 }
-                // Limits and masses do not move anything.
-                _ => {}
+                // These move nothing. A line that begins with a bracket continues the limits.
+                "id" | "bodymass" | "cofmass" => {}
+                word if word.starts_with("limits") || word.starts_with('(') => {}
+                word => return Err(line.unexpected("a part of a bone, such as `axis` or `end`", Some(word))),
             }
         }
         Err(begin.error("this bone has no `end`").mend("if the file was cut short, copy it again"))

@@ -62,6 +62,7 @@ fn a_malformed_skeleton_is_refused_with_the_line_and_the_cause() {
         ("length 2", "length nan", 17, "finite"),
         ("name ltibia", "name tail", 20, "a second bone is named `tail`"),
         ("90 XYZ", "90 XXZ", 32, "an order of axes"),
+        ("axis 0 0 90", "axes 0 0 90", 32, "found `axes`"),
         ("dof rx rz", "dof rx l", 33, "found `l`"),
         ("lfemur tail", "lfemur tale", 39, "no bone is named `tale`"),
         ("lfemur ltibia", "lfemur ltibia root", 40, "`root` already has a place"),
