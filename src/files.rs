@@ -64,6 +64,17 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     })
 }
 
+/// Refuses, before any long work, a place where a file cannot be put by renaming.
+pub fn check_destination(path: &Path) -> Result<()> {
+    let is_folder_name = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+    if path.file_name().is_none() || is_folder_name || (path.exists() && !path.is_file()) {
+        return Err(Error::new("cannot write it: this is a folder or a device")
+            .in_file(path)
+            .mend("name a file"));
+    }
+    temporary_beside(path).map(drop).map_err(|error| Error::io("write", path, &error))
+}
+
 /// Writes a file under a temporary name beside `path`, and renames it once `fill` has succeeded.
 pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let write = || {

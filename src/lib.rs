@@ -1,5 +1,20 @@
 //! A crowd simulator whose feet do not slide, and which proves it.
+//!
+//! The `surefoot` program shows, records, measures and exports crowds. This library gives their poses:
+//!
+//! ```
+//! let mut crowd = surefoot::Crowd::from_toml("agents = 3 \n seconds = 1")?;
+//! while let Some(frame) = crowd.next_frame()? {
+//!     for walker in frame.walkers() {
+//!         let pelvis = walker.joints().next().unwrap();
+//!         println!("frame {}: walker {} is at {:?}", frame.index(), walker.id(), pelvis.position);
+//!         assert!((0.7..1.2).contains(&pelvis.position[1]));
+//!     }
+//! }
+//! # Ok::<(), surefoot::Error>(())
+//! ```
 
+mod api;
 mod bake;
 mod brain;
 mod capture;
@@ -22,6 +37,7 @@ mod testing;
 mod viewer;
 mod world;
 
+pub use api::{Crowd, Frame, Joint, Walker};
 pub use error::{Error, Result};
 
 /// What the binary, the tests and the benchmarks need beyond the public API. It may change at any time.

@@ -1,1 +1,71 @@
-//! The cli module.
+//! The command line: arguments and printing only.
+
+mod console;
+mod export;
+mod ranges;
+mod runs;
+mod source;
+mod stats;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+use source::SourceArgs;
+
+const EXAMPLES: &str = "Examples:
+  surefoot                                     watch 200 walkers on the waves
+  surefoot --clips cmu-104                     the same on real motion capture
+  surefoot record --seed 7 -o walk.run         record a run
+  surefoot stats walk.run --feet off           measure it with planting off
+  surefoot export walk.run --format bvh -o out";
+
+/// A crowd simulator whose feet do not slide, and which proves it.
+///
+/// With no command, shows SOURCE in a window, or prints its statistics where there can be none.
+#[derive(Parser)]
+#[command(name = "surefoot", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Record a run, and print its hash
+    Record(runs::RecordArgs),
+    /// Simulate a run again, and name the first difference
+    Verify(runs::VerifyArgs),
+    /// Measure the feet, and rank the worst moments
+    Stats(stats::StatsArgs),
+    /// Write the walkers' motion for other tools
+    Export(export::ExportArgs),
+}
+
+/// Runs the program on the arguments of this process.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) if console::was_interrupted() => ExitCode::from(console::INTERRUPTED),
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::note(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => {
+            console::note("This build has no window, so here are the statistics.");
+            stats::print_table(&cli.source, cli.source.open()?)
+        }
+        Some(Command::Record(args)) => runs::record(&args),
+        Some(Command::Verify(args)) => runs::verify(&args),
+        Some(Command::Stats(args)) => stats::stats(&args),
+        Some(Command::Export(args)) => export::export(&args),
+    }
+}

@@ -1,1 +1,22 @@
-//! The run module.
+//! Where frames come from, and the file that keeps them. `docs/runs.md` describes the format.
+
+mod chunk;
+mod hash;
+mod numbers;
+mod reader;
+mod recorder;
+mod section;
+mod source;
+mod stored_set;
+mod stored_stage;
+mod table;
+mod verify;
+
+pub use hash::{Hash, Hasher};
+pub use reader::is_run;
+pub use recorder::{Recorder, Recording};
+pub use source::Source;
+pub use verify::verify;
+
+/// The version of Surefoot that this is.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,119 @@
+//! The public API: a narrow front over types that stay free to change.
+
+use std::path::Path;
+use std::sync::Arc;
+
+#[allow(unused_imports)]
+use crate::crowd::Load as _;
+use crate::crowd::{self, Record, Stage, world_pose};
+use crate::error::Result;
+use crate::run::{Source, is_run};
+use crate::scene::Scene;
+
+/// A crowd, simulated or played from a run, one frame after another.
+///
+/// It works on the current `rayon` pool, and gives the same bits on any number of threads.
+pub struct Crowd {
+    stage: Arc<Stage>,
+    source: Source,
+}
+
+impl Crowd {
+    /// Opens a built-in scene by its name, a scene file, or a run file.
+    ///
+    /// # Errors
+    /// If it, or a brain or capture that it names, is missing or malformed.
+    pub fn open(source: impl AsRef<Path>) -> Result<Self> {
+        let path = source.as_ref();
+        if is_run(path) { Source::open(path).map(Self::new) } else { Self::live(Scene::load(path)?) }
+    }
+
+    /// Simulates the scene that this TOML describes. Paths in it start from the current folder.
+    ///
+    /// # Errors
+    /// As for [`Crowd::open`].
+    pub fn from_toml(scene: &str) -> Result<Self> {
+        Self::live(Scene::parse(scene)?)
+    }
+
+    fn live(scene: Scene) -> Result<Self> {
+        Ok(Self::new(Source::live(Arc::new(Stage::load(scene)?))))
+    }
+
+    fn new(source: Source) -> Self {
+        Self { stage: source.stage().clone(), source }
+    }
+
+    /// Whether this is a run whose recording was stopped before the end of its scene.
+    pub fn is_cut_short(&self) -> bool {
+        self.source.warning().is_some()
+    }
+
+    /// Moves on by a sixtieth of a second. Gives frame 0 at first, and `None` after the last.
+    ///
+    /// # Errors
+    /// If a run is damaged at this frame.
+    pub fn next_frame(&mut self) -> Result<Option<Frame<'_>>> {
+        Ok(self.source.next_frame()?.map(|frame| Frame { stage: &self.stage, frame }))
+    }
+}
+
+/// The crowd at one moment.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    stage: &'a Stage,
+    frame: &'a crowd::Frame,
+}
+
+impl<'a> Frame<'a> {
+    /// Sixtieths of a second since the run began.
+    pub fn index(self) -> u32 {
+        self.frame.index
+    }
+
+    /// Everyone who is present, in id order.
+    pub fn walkers(self) -> impl Iterator<Item = Walker<'a>> {
+        self.frame.records.iter().map(move |record| Walker { stage: self.stage, record })
+    }
+}
+
+/// One walker at one moment.
+#[derive(Clone, Copy)]
+pub struct Walker<'a> {
+    stage: &'a Stage,
+    record: &'a Record,
+}
+
+impl<'a> Walker<'a> {
+    /// The same in every frame.
+    pub fn id(self) -> u32 {
+        self.record.id
+    }
+
+    /// Evaluates the whole pose. The pelvis comes first, and every joint after its parent.
+    pub fn joints(self) -> impl Iterator<Item = Joint<'a>> {
+        let Self { stage: Stage { set, cast, .. }, record } = self;
+        let mut pose = set.rig.skeleton.rest_pose();
+        world_pose(set, &cast[record.id as usize], &record.motion(), &record.body(), &mut pose);
+        set.rig.skeleton.joints.iter().zip(pose).map(|(joint, posed)| Joint {
+            name: &joint.name,
+            parent: joint.parent,
+            position: posed.position.to_array(),
+            rotation: posed.rotation.to_array(),
+        })
+    }
+}
+
+/// A joint in the world, which is right-handed with Y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Joint<'a> {
+    /// As the clip set calls it.
+    pub name: &'a str,
+    /// An index into [`Walker::joints`].
+    pub parent: Option<usize>,
+    /// In metres.
+    pub position: [f32; 3],
+    /// A unit quaternion, x, y, z, w. With none, the walker stands upright and faces +Z.
+    pub rotation: [f32; 4],
+}

@@ -1,0 +1,96 @@
+//! `export`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::console;
+use super::ranges::Span;
+use super::source::SourceArgs;
+use crate::error::Result;
+use crate::export::{BvhExport, Shot};
+use crate::math::TICK_RATE;
+use crate::run::Source;
+
+const FRAME_RATES: RangeInclusive<f64> = 1.0..=240.0;
+
+#[derive(Args)]
+pub struct ExportArgs {
+    #[arg(long)]
+    format: Format,
+    /// The folder to write to; an earlier export in it is replaced
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The walkers to export, such as 0,3,10..20 [default: all]
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    only: Vec<Span>,
+    #[command(flatten)]
+    shot: ShotArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// A BVH file for each walker, terrain.obj and cast.json
+    Bvh,
+}
+
+#[derive(Args)]
+pub struct ShotArgs {
+    /// The run's frames to cover, at 60 a second, with both ends included [default: all]
+    #[arg(long, value_name = "A..B")]
+    frames: Option<Span>,
+    /// Frames per second to write
+    #[arg(long, value_name = "N", default_value_t = TICK_RATE.into(), value_parser = frame_rate)]
+    #[arg(allow_negative_numbers = true)]
+    fps: f64,
+    /// The number of the first frame written [default: counted from the start of the run]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    start_frame: Option<i32>,
+}
+
+impl ShotArgs {
+    pub fn of(&self, source: &Source) -> Result<Shot> {
+        Ok(Shot::new(self.frames.unwrap_or_default().frames_of(source)?, self.fps, self.start_frame))
+    }
+}
+
+fn frame_rate(text: &str) -> Result<f64, String> {
+    let rate = text.parse().ok().filter(|rate| FRAME_RATES.contains(rate));
+    rate.ok_or_else(|| format!("write a number from {} to {}", FRAME_RATES.start(), FRAME_RATES.end()))
+}
+
+pub fn export(args: &ExportArgs) -> Result<()> {
+    let mut source = args.source.open()?;
+    let (stage, shot) = (source.stage().clone(), args.shot.of(&source)?);
+    args.only.iter().try_for_each(|span| span.walkers_of(&source).map(drop))?;
+    let chosen = |id: u32| args.only.is_empty() || args.only.iter().any(|span| span.contains(id));
+    let walkers = stage.cast.iter().filter(|member| chosen(member.id)).count();
+    source.skip_to(shot.first)?;
+    console::catch_ctrl_c();
+    let mut export = match args.format {
+        Format::Bvh => BvhExport::create(&args.output, stage, shot, chosen)?,
+    };
+    let folder = args.output.display();
+    let progress = console::progress("Exporting", shot.last - shot.first + 1);
+    for _ in shot.first..=shot.last {
+        if console::was_interrupted() {
+            progress.finish_and_clear();
+            console::note(format_args!("Interrupted: nothing was written to {folder}"));
+            return Ok(());
+        }
+        source.next_frame()?.map(|frame| export.push(frame)).transpose()?;
+        progress.inc(1);
+    }
+    let removed = export.finish()?;
+    drop(progress);
+    if removed > 0 {
+        console::note(format_args!("Removed {removed} walkers of an earlier export from {folder}"));
+    }
+    let (frames, fps) = (shot.frames(), shot.fps);
+    console::print(|out| {
+        writeln!(out, "Exported {walkers} walkers to {folder}: {frames} frames at {fps} fps")
+    })
+}

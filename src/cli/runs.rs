@@ -1,0 +1,68 @@
+//! `record` and `verify`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console;
+use super::source::{SourceArgs, Threads, open_run};
+use crate::error::Result;
+use crate::math::TICK_RATE;
+use crate::run::{self, Recorder, Recording};
+
+#[derive(Args)]
+pub struct RecordArgs {
+    /// The run file to write
+    #[arg(short, long, value_name = "F.run")]
+    output: PathBuf,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    #[arg(value_name = "F.run")]
+    run: PathBuf,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub fn record(args: &RecordArgs) -> Result<()> {
+    let mut source = args.source.open()?;
+    let (walkers, expected) = (source.stage().cast.len(), source.frame_count().unwrap_or_default());
+    console::catch_ctrl_c();
+    let mut recorder = Recorder::create(&args.output, &source)?;
+    let progress = console::progress("Recording", expected);
+    while let Some(frame) = source.next_frame()? {
+        recorder.push(frame)?;
+        progress.inc(1);
+        if console::was_interrupted() {
+            break;
+        }
+    }
+    let Recording { path, frames, bytes, hash } = recorder.finish()?;
+    drop(progress);
+    if frames < expected {
+        console::note(format_args!("warning: the run was cut short, at {frames} of {expected} frames"));
+    }
+    if path != args.output {
+        console::note(format_args!("The older {} is left as it was.", args.output.display()));
+    }
+    let (seconds, kilobytes) = (f64::from(frames) / f64::from(TICK_RATE), bytes as f64 / 1000.0);
+    console::note(format_args!(
+        "Recorded {walkers} walkers for {seconds:.1} s to {}: {:.1} MB, {:.1} KB per walker-second",
+        path.display(),
+        kilobytes / 1000.0,
+        kilobytes / (seconds * walkers as f64),
+    ));
+    console::print(|out| writeln!(out, "{hash}"))
+}
+
+pub fn verify(args: &VerifyArgs) -> Result<()> {
+    args.threads.start()?;
+    let mut run = open_run(&args.run)?;
+    let frames = run.frame_count().unwrap_or_default();
+    let progress = console::progress("Verifying", frames);
+    let hash = run::verify(&mut run, move || progress.inc(1))?;
+    console::print(|out| writeln!(out, "{hash}: all {frames} frames match a new simulation"))
+}

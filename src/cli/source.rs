@@ -1,0 +1,129 @@
+//! The arguments that say which crowd a command works on.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::console;
+#[allow(unused_imports)]
+use crate::crowd::Load as _;
+use crate::crowd::Stage;
+use crate::error::{Error, Result};
+use crate::feet::FeetMode;
+use crate::run::{Source, is_run};
+use crate::scene::{Overrides, Scene};
+
+const DEFAULT_SCENE: &str = "waves";
+const MAX_THREADS: i64 = 512;
+
+#[derive(Args, Clone, Debug)]
+pub struct SourceArgs {
+    /// A built-in scene (waves, flat, hills), a scene .toml, or a .run
+    #[arg(default_value = DEFAULT_SCENE)]
+    source: PathBuf,
+    /// Decides the terrain, the cast and all that they do
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Source")]
+    seed: Option<u64>,
+    /// How many walkers; the field grows with them
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Source")]
+    agents: Option<u32>,
+    /// How long the run lasts
+    #[arg(long, value_name = "S", allow_negative_numbers = true, help_heading = "Source")]
+    seconds: Option<f32>,
+    /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), or a set .toml
+    #[arg(long, value_name = "SET", help_heading = "Source")]
+    clips: Option<String>,
+    /// A FuzzyLite .fll file that replaces the walkers' brain
+    #[arg(long, value_name = "F", help_heading = "Source")]
+    brain: Option<String>,
+    /// How feet are held; on a run, planting is replayed in this mode
+    #[arg(long, value_name = "MODE", value_parser = feet_mode(), help_heading = "Source")]
+    feet: Option<FeetMode>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn feet_mode() -> impl TypedValueParser<Value = FeetMode> {
+    PossibleValuesParser::new(FeetMode::ALL.map(FeetMode::name))
+        .map(|name| FeetMode::ALL.into_iter().find(|mode| mode.name() == name).unwrap_or_default())
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct Threads {
+    /// How many threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Source")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn start(&self) -> Result<()> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        pool.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))
+    }
+}
+
+/// Opens a run file, and says so if it was cut short.
+pub fn open_run(path: &Path) -> Result<Source> {
+    let run = Source::open(path)?;
+    run.warning().inspect(|warning| console::note(format_args!("warning: {warning}")));
+    Ok(run)
+}
+
+impl SourceArgs {
+    /// Starts the threads and loads the source. Call it once, and [`Source::restart`] to go through it again.
+    pub fn open(&self) -> Result<Source> {
+        self.threads.start()?;
+        if is_run(&self.source) {
+            if let Some((flag, _)) = self.scene_flags().next() {
+                let error = Error::new(format!("{flag} cannot change a run that is already recorded"));
+                console::refuse(
+                    &error.in_file(&self.source).mend("on a run only --feet and --threads apply"),
+                );
+            }
+            let mut run = open_run(&self.source)?;
+            return run.restart(self.feet).map(|()| run);
+        }
+        let Self { seed, agents, seconds, clips, brain, feet, .. } = self.clone();
+        let overrides = Overrides { seed, agents, seconds, clips, brain, feet };
+        let scene =
+            Scene::load(&self.source)?.with(overrides).unwrap_or_else(|error| console::refuse(&error));
+        Ok(Source::live(Arc::new(Stage::load(scene)?)))
+    }
+
+    /// The same source as it would be typed into a shell.
+    pub fn as_typed(&self) -> String {
+        let dashed = self.source.as_os_str().as_encoded_bytes().starts_with(b"-");
+        let source = if dashed { Path::new(".").join(&self.source) } else { self.source.clone() };
+        let feet = self.feet.map(|feet| ("--feet", feet.name().to_owned()));
+        self.scene_flags().chain(feet).fold(quoted(&source.to_string_lossy()), |typed, (flag, value)| {
+            format!("{typed} {flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quoted(&value))
+        })
+    }
+
+    /// The given flags that a run cannot take, with their values.
+    fn scene_flags(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let flags = [
+            ("--seed", self.seed.map(|seed| seed.to_string())),
+            ("--agents", self.agents.map(|agents| agents.to_string())),
+            ("--seconds", self.seconds.map(|seconds| seconds.to_string())),
+            ("--clips", self.clips.clone()),
+            ("--brain", self.brain.clone()),
+        ];
+        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)))
+    }
+}
+
+/// `word` as one argument to this system's shell.
+fn quoted(word: &str) -> String {
+    if !cfg!(windows) {
+        shlex::try_quote(word).expect("an argument holds no NUL").into_owned()
+    } else if word.chars().all(|c| c.is_alphanumeric() || r"_-.:/\".contains(c)) {
+        word.into()
+    } else {
+        format!("\"{word}\"")
+    }
+}

@@ -1,0 +1,202 @@
+//! `stats`: the figures as a table, as JSON and as CSV.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::console;
+use super::source::SourceArgs;
+use crate::crowd::Stage;
+use crate::error::Result;
+use crate::files::{check_destination, write_atomically};
+use crate::math::TICK_RATE;
+use crate::measure::{Figure, Figures, GROUPS, Glitch, Meter, Report};
+use crate::run::{Hash, Hasher, Source};
+
+/// How many of the worst moments of each kind are listed.
+const GLITCHES_IN_TABLE: usize = 2;
+const GLITCHES_IN_JSON: usize = 10;
+
+#[derive(Args)]
+pub struct StatsArgs {
+    /// Print JSON, with every walker's figures, instead of the table
+    #[arg(long)]
+    json: bool,
+    /// Also write a row of figures for each walker to this file
+    #[arg(long, value_name = "F")]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub fn stats(args: &StatsArgs) -> Result<()> {
+    args.csv.as_deref().map(check_destination).transpose()?;
+    let stats = Stats::measure(&args.source, args.source.open()?)?;
+    if let Some(path) = &args.csv {
+        write_atomically(path, |out| stats.write_csv(out))?;
+    }
+    console::print(|out| if args.json { stats.write_json(out) } else { stats.write_table(out) })
+}
+
+/// What plain `stats` prints, for a `source` that was opened from these `args`.
+pub fn print_table(args: &SourceArgs, source: Source) -> Result<()> {
+    let stats = Stats::measure(args, source)?;
+    console::print(|out| stats.write_table(out))
+}
+
+struct Stats {
+    stage: Arc<Stage>,
+    typed_source: String,
+    frames: u32,
+    hash: Hash,
+    report: Report,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    hash: String,
+    scene: &'a str,
+    seed: u64,
+    clips: &'a str,
+    synthetic: bool,
+    feet: &'a str,
+    frames: u32,
+    cut_short: bool,
+    crowd: Figures<'a>,
+    agents: Vec<AgentJson<'a>>,
+    actions: Map<String, Value>,
+    glitches: Vec<GlitchRow>,
+}
+
+#[derive(Serialize)]
+struct AgentJson<'a> {
+    id: u32,
+    #[serde(flatten)]
+    figures: Figures<'a>,
+}
+
+#[derive(Serialize)]
+struct GlitchRow {
+    kind: &'static str,
+    severity: f32,
+    value: f32,
+    unit: &'static str,
+    agent: u32,
+    foot: &'static str,
+    frames: [u32; 2],
+    command: String,
+}
+
+impl Stats {
+    fn measure(args: &SourceArgs, mut source: Source) -> Result<Self> {
+        let (stage, frames) = (source.stage().clone(), source.frame_count().unwrap_or_default());
+        let (mut meter, mut hasher) = (Meter::new(stage.clone()), Hasher::default());
+        let progress = console::progress("Measuring", frames);
+        while let Some(frame) = source.next_frame()? {
+            meter.observe(frame);
+            hasher.add(frame);
+            progress.inc(1);
+        }
+        Ok(Self { stage, typed_source: args.as_typed(), frames, hash: hasher.hash(), report: meter.finish() })
+    }
+
+    fn glitches(&self, each: usize) -> Vec<GlitchRow> {
+        let rounded = |number: f32| (number * 1000.0).round() / 1000.0;
+        let row = |glitch: Glitch| {
+            let Glitch { kind, walker, first, last, .. } = glitch;
+            let picture = format!("{}-{walker}-{first}.png", kind.name().replace(' ', "-"));
+            let source = &self.typed_source;
+            GlitchRow {
+                kind: kind.name(),
+                severity: rounded(glitch.severity()),
+                value: rounded(glitch.size()),
+                unit: kind.unit(),
+                agent: walker,
+                foot: glitch.foot.name(),
+                frames: [first, last],
+                command: format!(
+                    "surefoot strip {source} --agent {walker} --frames {first}..{last} -o {picture}"
+                ),
+            }
+        };
+        self.report.glitches(each).into_iter().map(row).collect()
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Stage { scene, set, .. } = &*self.stage;
+        let actions = self.report.actions().map(|(action, share)| (action.name().into(), share.into()));
+        let json = Json {
+            hash: self.hash.to_string(),
+            scene: &scene.name,
+            seed: scene.seed,
+            clips: &set.name,
+            synthetic: set.synthetic,
+            feet: scene.feet.name(),
+            frames: self.frames,
+            cut_short: self.frames < scene.frames(),
+            crowd: self.report.crowd(),
+            agents: self.report.walkers().map(|(id, figures)| AgentJson { id, figures }).collect(),
+            actions: Map::from_iter(actions),
+            glitches: self.glitches(GLITCHES_IN_JSON),
+        };
+        serde_json::to_writer_pretty(&mut *out, &json)?;
+        writeln!(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut csv = csv::Writer::from_writer(out);
+        csv.write_record(std::iter::once("id").chain(Figure::all().map(|figure| figure.name)))?;
+        for (id, figures) in self.report.walkers() {
+            let values = Figure::all().map(|figure| figures.value(figure).as_number().cloned());
+            csv.serialize((id, values.collect::<Vec<_>>()))?;
+        }
+        csv.flush()
+    }
+
+    fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_heading(out)?;
+        for (heading, figures) in GROUPS {
+            writeln!(out, "\n{heading}")?;
+            for figure in figures {
+                let value = match self.report.crowd().value(figure) {
+                    Value::Number(number) if number.is_u64() => format!("{number}   "),
+                    value => value.as_f64().map_or("-".into(), |number| format!("{number:.2}")),
+                };
+                let row = format!("  {:<30}{value:>10}  {}", figure.name, figure.meaning);
+                writeln!(out, "{}", row.trim_end())?;
+            }
+        }
+        let actions =
+            self.report.actions().map(|(action, share)| format!("{} {:.1}%", action.name(), share * 100.0));
+        writeln!(out, "\nActions\n  {}", actions.join(", "))?;
+        writeln!(out, "\nWorst moments (a severity over 1 is a fault)")?;
+        for GlitchRow { kind, severity, value, unit, agent, foot, frames, command } in
+            self.glitches(GLITCHES_IN_TABLE)
+        {
+            let ([first, last], what) = (frames, format!("{kind} of {value:.1} {unit}"));
+            writeln!(out, "  {severity:5.2}  {what}: walker {agent}, {foot} leg, frames {first}..{last}")?;
+            writeln!(out, "         {command}")?;
+        }
+        Ok(())
+    }
+
+    fn write_heading(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Stage { scene, set, cast, .. } = &*self.stage;
+        let seconds = f64::from(self.frames) / f64::from(TICK_RATE);
+        writeln!(out, "Scene   {}, seed {}, {} walkers, {seconds:.1} s", scene.name, scene.seed, cast.len())?;
+        if set.synthetic {
+            writeln!(
+                out,
+                "Motion  {}: a synthetic gait. For real motion capture, use --clips cmu-104",
+                set.name
+            )?;
+        } else {
+            writeln!(out, "{}", format!("Motion  {}: motion capture. {}", set.name, set.credit).trim_end())?;
+        }
+        writeln!(out, "Feet    {}\nHash    {}", scene.feet.name(), self.hash)
+    }
+}

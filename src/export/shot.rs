@@ -1,0 +1,73 @@
+//! A stretch of a run, at another frame rate.
+
+use crate::math::TICK_RATE;
+
+/// So that a time that should be whole is not taken for one just past it.
+const SLACK: f64 = 1e-6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    /// The run's frames that it covers, both included.
+    pub first: u32,
+    pub last: u32,
+    pub fps: f64,
+    /// The number of its first frame.
+    pub start_frame: i64,
+}
+
+impl Shot {
+    /// Without a `start_frame`, frames are numbered from the start of the run.
+    pub fn new([first, last]: [u32; 2], fps: f64, start_frame: Option<i32>) -> Self {
+        let counted = (f64::from(first) * fps / f64::from(TICK_RATE)).round() as i64;
+        Self { first, last, fps, start_frame: start_frame.map_or(counted, i64::from) }
+    }
+
+    pub fn frames(&self) -> usize {
+        self.frames_until(self.last)
+    }
+
+    /// Its frames that fall after the run's `frame - 1` and no later than `frame`, as shares of that interval.
+    pub fn shares_up_to(&self, frame: u32) -> Vec<f32> {
+        if !(self.first..=self.last).contains(&frame) {
+            return Vec::new();
+        }
+        let done = if frame == self.first { 0 } else { self.frames_until(frame - 1) };
+        let share = |index: usize| index as f64 * self.interval() - f64::from(frame - self.first) + 1.0;
+        (done..self.frames_until(frame)).map(|index| share(index) as f32).collect()
+    }
+
+    /// In the run's frames.
+    fn interval(&self) -> f64 {
+        f64::from(TICK_RATE) / self.fps
+    }
+
+    fn frames_until(&self, frame: u32) -> usize {
+        (f64::from(frame - self.first) / self.interval() + SLACK) as usize + 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn times(shot: Shot) -> Vec<f32> {
+        let times =
+            |frame: u32| shot.shares_up_to(frame).into_iter().map(move |share| frame as f32 - 1.0 + share);
+        (0..shot.last + 5).flat_map(times).collect()
+    }
+
+    #[test]
+    fn frames_fall_evenly_at_any_rate() {
+        assert_eq!(times(Shot::new([10, 12], 60.0, None)), [10.0, 11.0, 12.0]);
+        assert_eq!(times(Shot::new([10, 21], 24.0, None)), [10.0, 12.5, 15.0, 17.5, 20.0]);
+        assert_eq!(times(Shot::new([0, 1], 120.0, None)), [0.0, 0.5, 1.0]);
+        let film = Shot::new([7, 6000], 23.976, None);
+        assert_eq!(times(film).len(), film.frames());
+    }
+
+    #[test]
+    fn numbering_counts_from_the_start_of_the_run_unless_told_otherwise() {
+        assert_eq!(Shot::new([120, 130], 24.0, None).start_frame, 48);
+        assert_eq!(Shot::new([120, 130], 24.0, Some(1001)).start_frame, 1001);
+    }
+}

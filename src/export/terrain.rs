@@ -1,0 +1,37 @@
+//! The ground as a Wavefront OBJ mesh.
+
+use std::io::{self, Write};
+
+use crate::world::Terrain;
+
+/// Writes the terrain's own grid as quads that face up.
+pub fn write_obj(terrain: &Terrain, out: &mut dyn Write) -> io::Result<()> {
+    let columns = terrain.columns;
+    writeln!(out, "# Metres, Y up. Heights are bilinear within each quad.\no terrain")?;
+    for (index, height) in terrain.heights.iter().enumerate() {
+        let point = terrain.point(index % columns, index / columns);
+        writeln!(out, "v {} {height:.6} {}", point.x, point.z)?;
+    }
+    for row in 0..terrain.rows - 1 {
+        for near in row * columns + 1..(row + 1) * columns {
+            let far = near + columns;
+            writeln!(out, "f {near} {far} {} {}", far + 1, near + 1)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Vec2;
+
+    #[test]
+    fn quads_wind_anticlockwise_from_above() {
+        let heights = vec![0.0, 0.1, 0.2, 0.3, 0.4, 0.5];
+        let terrain = Terrain { origin: Vec2::new(-0.25, 0.0), spacing: 0.25, columns: 3, rows: 2, heights };
+        let mut text = Vec::new();
+        write_obj(&terrain, &mut text).unwrap();
+        assert!(text.ends_with(b"v 0 0.400000 0.25\nv 0.25 0.500000 0.25\nf 1 4 5 2\nf 2 5 6 3\n"));
+    }
+}

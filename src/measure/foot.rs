@@ -1,0 +1,165 @@
+//! What one leg does from one frame to the next.
+
+use crate::feet::Ground;
+use crate::math::{DT, Quat, Real, Vec2, Vec3};
+use crate::rig::{FootShape, LegPoints};
+
+/// Points on the sole, in metres behind the ankle, any of which a foot may roll on.
+const HEEL_POINTS: [f32; 4] = [0.0, 0.03, 0.06, 0.09];
+
+/// A foot is down if it is slower than this, in metres per second, and lower than [`DOWN_HEIGHT`].
+const DOWN_SPEED: f32 = 0.5;
+const DOWN_HEIGHT: f32 = 0.025;
+/// A foot bears weight if it is slower than this and lower than [`FIXED_HEIGHT`].
+const FIXED_SPEED: f32 = 0.03;
+const FIXED_HEIGHT: f32 = 0.01;
+/// A sole that is lower than this touches the ground.
+const TOUCH_HEIGHT: f32 = 0.002;
+
+// The literature's measures, which watch the ball of the foot.
+const SKATE_HEIGHT: f32 = 0.025;
+const SKATING_HEIGHT: f32 = 0.05;
+const SKATING_SPEED: f32 = 0.5;
+
+const ANKLE: usize = 0;
+const BALL: usize = 1;
+const POINTS: usize = 5 + HEEL_POINTS.len();
+
+/// One leg in one frame. Points have the world's axes and heights, but x and z count from the walker's root,
+/// where an `f32` is fine enough however large the field.
+#[derive(Clone, Copy, Debug)]
+pub struct Leg {
+    pub hip: Vec3,
+    /// The three joints of the foot, then its sole.
+    points: [Vec3; POINTS],
+    rotation: Quat,
+    /// The knee's axis, as long as the sine of its bend.
+    pub hinge: Vec3,
+    pub bend: f32,
+    pub length: f32,
+    /// The lowest of the sole from under the ankle to the tip.
+    pub lowest: f32,
+    /// The same with the heel.
+    contact: f32,
+    /// The least that any point is above where it would be with the foot flat on the ground.
+    gap: f32,
+    ball_height: f32,
+    ball_lift: f32,
+}
+
+impl Leg {
+    pub fn new(joints: &LegPoints, foot: &FootShape, root: Vec2, ground: &impl Ground) -> Self {
+        let LegPoints { hip, knee, ankle, ball, tip } = *joints;
+        let under = |ahead: f32| ankle * Vec3::new(0.0, -foot.ankle_height, ahead);
+        let [heel, _, under_tip] = foot.sole(ankle, ball);
+        let [under_ankle, a, b, c] = HEEL_POINTS.map(|back| under(-back));
+        let points = [ankle.position, ball.position, tip, under_tip, under(foot.arch), under_ankle, a, b, c];
+        let height = |point: Vec3| point.y - ground.height(root + point.flat());
+        let [ankle_height, ball_height, tip_height, sole @ ..] = points.map(height);
+        let ball_lift = ball_height - foot.ball_height;
+        let joints_lift =
+            least(&[ankle_height - foot.ankle_height, ball_lift, tip_height - foot.ball_height]);
+        let (thigh, shin) = (knee.position - hip.position, ankle.position - knee.position);
+        let lowest = least(&sole[..3]);
+        Self {
+            hip: hip.position,
+            points,
+            rotation: ankle.rotation,
+            hinge: thigh.normalized().cross(shin.normalized()),
+            bend: thigh.angle_to(shin),
+            length: thigh.length() + shin.length(),
+            lowest,
+            contact: lowest.at_most(height(heel)),
+            gap: least(&sole).at_most(joints_lift),
+            ball_height,
+            ball_lift: ball_lift.at_least(0.0),
+        }
+    }
+
+    pub fn ankle(&self) -> Vec3 {
+        self.points[ANKLE]
+    }
+
+    /// From here to `next`, while the root moves by `shift`.
+    pub fn travel_to(&self, next: &Self, shift: Vec2) -> Travel {
+        let moves: [Vec2; POINTS] =
+            std::array::from_fn(|at| (next.points[at] - self.points[at]).flat() + shift);
+        let slower = |a: Vec2, b: Vec2| if b.dot(b) < a.dot(a) { b } else { a };
+        let shift = shift.at_height(0.0);
+        Travel {
+            slowest: moves.into_iter().fold(moves[0], slower),
+            hip: next.hip - self.hip + shift,
+            ankle: next.ankle() - self.ankle() + shift,
+            ball_speed: moves[BALL].length() / DT,
+            turn: (next.rotation * self.rotation.inverse()).positive().to_rotation_vector().y,
+            next_contact: next.contact,
+        }
+    }
+
+    pub fn sample(&self, travel: &Travel) -> Sample {
+        let speed = travel.slowest.length() / DT;
+        // A lifted foot that overtakes its hip is swinging, however slowly the walker goes.
+        let overtaking =
+            self.gap > TOUCH_HEIGHT && speed > (travel.hip.flat().length() / DT).at_least(FIXED_SPEED);
+        Sample {
+            slip: travel.slowest,
+            turn: travel.turn,
+            unrest: (travel.ankle.flat().length() / DT).at_least(travel.ball_speed),
+            gap: self.gap,
+            contact: self.contact,
+            bend: self.bend,
+            ball_height: self.ball_height,
+            still: speed < FIXED_SPEED,
+            touching: self.contact.at_least(travel.next_contact) < TOUCH_HEIGHT,
+            down: speed < DOWN_SPEED && self.gap < DOWN_HEIGHT && !overtaking,
+        }
+    }
+
+    /// The ball's speed, weighted by 2 - 2^(h/H): fully on the ground, and not at all from H up.
+    pub fn skate(&self, travel: &Travel) -> f32 {
+        travel.ball_speed * (2.0 - libm::exp2f((self.ball_lift / SKATE_HEIGHT).at_most(1.0)))
+    }
+
+    pub fn is_skating(&self, travel: &Travel) -> bool {
+        self.ball_lift < SKATING_HEIGHT && travel.ball_speed > SKATING_SPEED
+    }
+}
+
+fn least(values: &[f32]) -> f32 {
+    values.iter().fold(f32::INFINITY, |least, &value| value.at_most(least))
+}
+
+/// How far the parts of a leg move in one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Travel {
+    /// The horizontally slowest point of the foot, so that a roll or a pivot is no slide.
+    slowest: Vec2,
+    pub hip: Vec3,
+    pub ankle: Vec3,
+    ball_speed: f32,
+    turn: f32,
+    next_contact: f32,
+}
+
+/// What stances and swings are measured from: one foot in one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub slip: Vec2,
+    /// About the vertical.
+    pub turn: f32,
+    /// The speed of the faster of ankle and ball, which is least when the foot lies flat.
+    pub unrest: f32,
+    pub gap: f32,
+    pub contact: f32,
+    pub bend: f32,
+    pub ball_height: f32,
+    pub still: bool,
+    pub touching: bool,
+    pub down: bool,
+}
+
+impl Sample {
+    pub fn bears_weight(&self) -> bool {
+        self.still && self.gap < FIXED_HEIGHT
+    }
+}

@@ -1,0 +1,192 @@
+//! Cutting one foot's samples into stances and swings, as they arrive.
+
+use std::collections::VecDeque;
+use std::f32::consts::PI;
+use std::sync::LazyLock;
+
+use super::foot::Sample;
+use super::glitch::GlitchKind;
+use super::tally::Tally;
+use crate::math::{Real, Vec2};
+use crate::rig::Side;
+
+/// Frames, 0.1 s. A foot that is down for less only grazes the ground; a briefer break is a jump in a stance.
+const SHORTEST_SPELL: u32 = 6;
+/// Frames, 0.15 s.
+const SHORTEST_STANCE: u32 = 9;
+/// Frames, 50 ms, left out at each end of a stance, where the foot lands and lifts.
+const EDGE: u32 = 3;
+/// A spell just too short for a stance turns out to begin one if a brief break and another spell follow.
+const UNDECIDED: usize = ((SHORTEST_STANCE - 1 - EDGE) + (SHORTEST_SPELL - 1) + SHORTEST_SPELL) as usize;
+
+/// A path's widths along these give its diameter to 0.1%, without the path being kept.
+static DIRECTIONS: LazyLock<[Vec2; 32]> =
+    LazyLock::new(|| std::array::from_fn(|index| Vec2::from_yaw(index as f32 * PI / 32.0)));
+
+#[derive(Clone, Debug)]
+pub struct Steps {
+    side: Side,
+    /// The latest samples, with their frames.
+    undecided: VecDeque<(u32, Sample)>,
+    /// Frames in a row for which the foot has now been down.
+    down_for: u32,
+    /// The first and last frame of the latest spells that only brief breaks part.
+    spell: Option<(u32, u32)>,
+    phase: Phase,
+}
+
+#[derive(Clone, Debug)]
+enum Phase {
+    BeforeFirstStance,
+    Stance(Box<Stance>),
+    Swing(Swing),
+}
+
+impl Steps {
+    pub fn new(side: Side) -> Self {
+        let undecided = VecDeque::with_capacity(UNDECIDED);
+        Self { side, undecided, down_for: 0, spell: None, phase: Phase::BeforeFirstStance }
+    }
+
+    pub fn push(&mut self, frame: u32, sample: Sample, tally: &mut Tally) {
+        self.undecided.push_back((frame, sample));
+        self.down_for = if sample.down { self.down_for + 1 } else { 0 };
+        if self.down_for >= SHORTEST_SPELL {
+            let began = frame + 1 - self.down_for;
+            self.spell = match self.spell {
+                Some((first, last)) if began <= last + SHORTEST_SPELL => Some((first, frame)),
+                _ => {
+                    // These belong to the old spell or to none, and the old spell is about to be forgotten.
+                    self.decide_all_but(self.down_for as usize, tally);
+                    Some((began, frame))
+                }
+            };
+        }
+        self.decide_all_but(UNDECIDED - 1, tally);
+    }
+
+    /// A stance that lasts to the end counts; a swing that never lands does not.
+    pub fn finish(mut self, tally: &mut Tally) {
+        self.decide_all_but(0, tally);
+    }
+
+    fn decide_all_but(&mut self, latest: usize, tally: &mut Tally) {
+        let stance = self.spell.filter(|(first, last)| last - first + 1 >= SHORTEST_STANCE);
+        let count = self.undecided.len().saturating_sub(latest);
+        for (frame, sample) in self.undecided.drain(..count) {
+            let standing = stance.is_some_and(|(first, last)| (first + EDGE..=last - EDGE).contains(&frame));
+            match (&self.phase, standing) {
+                (Phase::Stance(stance), false) => {
+                    stance.count(self.side, frame - 1, tally);
+                    self.phase = Phase::Swing(Swing::default());
+                }
+                (Phase::Stance(_), true) | (_, false) => {}
+                (before, true) => {
+                    if let Phase::Swing(swing) = before {
+                        swing.count(tally);
+                    }
+                    self.phase = Phase::Stance(Box::new(Stance::new(frame, sample)));
+                }
+            }
+            match &mut self.phase {
+                Phase::BeforeFirstStance => {}
+                Phase::Stance(stance) => stance.add(&sample),
+                Phase::Swing(swing) => swing.add(&sample),
+            }
+        }
+    }
+}
+
+/// The least and the greatest of some numbers and zero.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    low: f32,
+    high: f32,
+}
+
+impl Extent {
+    pub fn include(&mut self, value: f32) {
+        *self = Self { low: value.at_most(self.low), high: value.at_least(self.high) };
+    }
+
+    pub fn width(self) -> f32 {
+        self.high - self.low
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Stance {
+    first: u32,
+    drift: Vec2,
+    drift_along: [Extent; 32],
+    turn: f32,
+    spin: Extent,
+    float: f32,
+    straightest_knee: f32,
+    flattest: Sample,
+}
+
+impl Stance {
+    fn new(first: u32, sample: Sample) -> Self {
+        Self {
+            first,
+            drift: Vec2::ZERO,
+            drift_along: Default::default(),
+            turn: 0.0,
+            spin: Extent::default(),
+            float: 0.0,
+            straightest_knee: sample.bend,
+            flattest: sample,
+        }
+    }
+
+    fn add(&mut self, sample: &Sample) {
+        self.drift = self.drift + sample.slip;
+        for (extent, direction) in self.drift_along.iter_mut().zip(DIRECTIONS.iter()) {
+            extent.include(self.drift.dot(*direction));
+        }
+        self.turn += sample.turn;
+        self.spin.include(self.turn);
+        self.float = sample.gap.at_least(self.float);
+        self.straightest_knee = sample.bend.at_most(self.straightest_knee);
+        if sample.unrest < self.flattest.unrest {
+            self.flattest = *sample;
+        }
+    }
+
+    fn count(&self, side: Side, last: u32, tally: &mut Tally) {
+        let slide = self.drift_along.iter().fold(0.0, |widest, extent| extent.width().at_least(widest));
+        // The last sample's slip ends in the frame after it.
+        let frames = [self.first, last + 1];
+        tally.note(GlitchKind::Slide, side, frames, slide);
+        tally.note(GlitchKind::Float, side, frames, self.float);
+        tally.spin.add(self.spin.width());
+        tally.straightest_knee.add(self.straightest_knee);
+        tally.ball_height.add(self.flattest.ball_height);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Swing {
+    scuff: f32,
+    lift: f32,
+    hang: f32,
+}
+
+impl Swing {
+    fn add(&mut self, sample: &Sample) {
+        self.lift = sample.contact.at_least(self.lift);
+        if sample.touching {
+            self.scuff += sample.slip.length();
+        }
+        if sample.still {
+            self.hang = sample.gap.at_least(self.hang);
+        }
+    }
+
+    fn count(&self, tally: &mut Tally) {
+        tally.scuff.add(self.scuff);
+        tally.lift.add(self.lift);
+        tally.hang.add(self.hang);
+    }
+}

@@ -1,0 +1,100 @@
+//! All that is remembered of one walker's past. Lengths are in metres and angles in radians.
+
+use super::glitch::{Glitch, GlitchKind, Worst};
+use super::histogram::Histogram;
+use crate::crowd::Action;
+use crate::rig::Side;
+
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub id: u32,
+    pub frames: u32,
+    pub actions: [u32; Action::ALL.len()],
+    pub worst: Worst,
+
+    // One value for each stance.
+    pub slide: Histogram,
+    pub float: Histogram,
+    pub spin: Histogram,
+    pub straightest_knee: Histogram,
+    pub ball_height: Histogram,
+
+    // One for each swing.
+    pub scuff: Histogram,
+    pub lift: Histogram,
+    pub hang: Histogram,
+
+    // One for each leg in each frame.
+    pub sink: Histogram,
+    pub knee_step: Histogram,
+    pub ankle_acceleration: Histogram,
+    pub hip_acceleration: Histogram,
+
+    // Sums over the frames.
+    pub speed: f64,
+    pub skate: f64,
+    pub velocity_change: f64,
+    pub angle_change: f64,
+    pub unsupported: u32,
+    pub skating: u32,
+    pub crossed: u32,
+
+    // The greatest in any frame.
+    pub greatest_velocity_change: f32,
+    pub greatest_angle_change: f32,
+    pub knee_back: f32,
+    pub hip_drop: f32,
+    pub stretch: f32,
+}
+
+impl Tally {
+    pub fn new(id: u32) -> Self {
+        let [fine, coarse] = [0.001, 0.02].map(|metres| move || Histogram::new(metres));
+        let angles = || Histogram::new(2f32.to_radians());
+        let accelerations = || Histogram::new(8.0);
+        Self {
+            id,
+            frames: 0,
+            actions: Default::default(),
+            worst: Worst::default(),
+            slide: fine(),
+            float: fine(),
+            spin: angles(),
+            straightest_knee: angles(),
+            ball_height: coarse(),
+            scuff: fine(),
+            lift: coarse(),
+            hang: fine(),
+            sink: fine(),
+            knee_step: angles(),
+            ankle_acceleration: accelerations(),
+            hip_acceleration: accelerations(),
+            speed: 0.0,
+            skate: 0.0,
+            velocity_change: 0.0,
+            angle_change: 0.0,
+            unsupported: 0,
+            skating: 0,
+            crossed: 0,
+            greatest_velocity_change: 0.0,
+            greatest_angle_change: 0.0,
+            knee_back: 0.0,
+            hip_drop: 0.0,
+            stretch: 0.0,
+        }
+    }
+
+    /// Counts a value that is a glitch if it is among the worst.
+    pub fn note(&mut self, kind: GlitchKind, foot: Side, [first, last]: [u32; 2], value: f32) {
+        let histogram = match kind {
+            GlitchKind::Slide => &mut self.slide,
+            GlitchKind::KneeSnap => &mut self.knee_step,
+            GlitchKind::FootJump => &mut self.ankle_acceleration,
+            GlitchKind::Float => &mut self.float,
+            GlitchKind::Sink => &mut self.sink,
+            GlitchKind::HipTwitch => &mut self.hip_acceleration,
+        };
+        histogram.add(value);
+        self.worst.offer(Glitch { kind, walker: self.id, foot, first, last, value });
+    }
+}

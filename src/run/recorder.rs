@@ -1,0 +1,132 @@
+//! Writing a run file so that no way of stopping loses either its whole chunks or an older file of its name.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::chunk::{self, Mark};
+use super::section::{WRITER, encode, preamble};
+use super::{Hash, Hasher, Source, VERSION, stored_stage};
+use crate::crowd::Frame;
+use crate::error::{Error, Result};
+use crate::files::check_destination;
+
+/// Where the run that is to be `path` grows. The name is not hidden, since a kill leaves it behind.
+pub(super) fn unfinished(path: &Path) -> PathBuf {
+    path.with_added_extension("part")
+}
+
+/// A run that has been written.
+#[derive(Debug)]
+pub struct Recording {
+    /// Where it is now.
+    pub path: PathBuf,
+    pub frames: u32,
+    pub bytes: u64,
+    pub hash: Hash,
+}
+
+pub struct Recorder {
+    path: PathBuf,
+    file: File,
+    /// Kept from chunk to chunk; the first `waiting` are not yet written.
+    chunk: Vec<Frame>,
+    waiting: usize,
+    written: u32,
+    expected: u32,
+    hasher: Hasher,
+}
+
+impl Recorder {
+    /// Begins a run of the frames of `source`, from its first.
+    pub fn create(path: &Path, source: &Source) -> Result<Self> {
+        check_destination(path)?;
+        let (stage, part) = (source.stage(), unfinished(path));
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        if source.path().and_then(real).is_some_and(|read| Some(read) == real(&part)) {
+            return Err(Error::new("recording here would overwrite the run that is being read")
+                .in_file(path)
+                .mend("choose another name"));
+        }
+        let file = File::options().write(true).create(true).truncate(false).open(&part);
+        let file = file.map_err(|error| Error::io("write", &part, &error))?;
+        // Some file systems have no locks, which is no reason not to record.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            let error = Error::new("another program is recording this run");
+            return Err(error.in_file(path).mend("wait for it, or choose another name"));
+        }
+        let mut recorder = Self {
+            path: path.into(),
+            file,
+            chunk: vec![Frame::default(); chunk::capacity(stage.cast.len())],
+            waiting: 0,
+            written: 0,
+            expected: source.frame_count().unwrap_or(stage.scene.frames()),
+            hasher: Hasher::default(),
+        };
+        recorder.write(|file, _| {
+            file.set_len(0)?;
+            file.write_all(&preamble())?;
+            file.write_all(&encode(WRITER, &VERSION)?)?;
+            stored_stage::write(stage, file)
+        })?;
+        Ok(recorder)
+    }
+
+    pub fn push(&mut self, frame: &Frame) -> Result<()> {
+        self.hasher.add(frame);
+        let slot = &mut self.chunk[self.waiting];
+        slot.index = frame.index;
+        slot.records.clone_from(&frame.records);
+        self.waiting += 1;
+        if self.waiting == self.chunk.len() { self.flush() } else { Ok(()) }
+    }
+
+    /// Ends the run and gives it its name. One that is ended early never replaces an older file.
+    pub fn finish(mut self) -> Result<Recording> {
+        self.flush()?;
+        let (frames, hash) = (self.written, self.hasher.hash());
+        let bytes = self.write(|file, _| {
+            Mark::End { frames, hash }.write(file)?;
+            // Or a power cut could leave the new name on a file whose contents never reached the disk.
+            file.sync_all()?;
+            Ok(file.metadata()?.len())
+        })?;
+        let mut path = unfinished(&self.path);
+        if frames >= self.expected || !self.path.exists() {
+            fs::rename(&path, &self.path).map_err(|error| self.failure(&error))?;
+            path.clone_from(&self.path);
+        }
+        Ok(Recording { path, frames, bytes, hash })
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.write(|file, waiting| chunk::write(waiting, file))?;
+        self.written += std::mem::take(&mut self.waiting) as u32;
+        Ok(())
+    }
+
+    fn write<T>(&mut self, with: impl FnOnce(&mut File, &[Frame]) -> io::Result<T>) -> Result<T> {
+        with(&mut self.file, &self.chunk[..self.waiting]).map_err(|error| self.failure(&error))
+    }
+
+    fn failure(&self, error: &io::Error) -> Error {
+        let error = Error::io("write", &self.path, error);
+        match self.written {
+            0 => error,
+            frames => error.mend(format!(
+                "the first {frames} frames are kept in {}, which opens like any run",
+                unfinished(&self.path).display()
+            )),
+        }
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if self.written == 0 {
+            // It holds nothing that could be played, and does no harm if it stays.
+            let _ = fs::remove_file(unfinished(&self.path));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Frames from a live crowd or from a run file, so that no consumer knows which it has.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::reader::Reader;
+use crate::crowd::{Crowd, Frame, Planting, Stage};
+use crate::error::Result;
+use crate::feet::FeetMode;
+
+pub struct Source {
+    stage: Arc<Stage>,
+    origin: Origin,
+    /// The index of the frame that comes next.
+    next: u32,
+    frame_count: Option<u32>,
+}
+
+enum Origin {
+    Live(Box<Crowd>),
+    Run(Box<Playback>),
+}
+
+struct Playback {
+    reader: Reader,
+    frame: Frame,
+    /// Present when the feet are not planted as they were recorded.
+    planting: Option<Planting>,
+}
+
+impl Source {
+    /// Simulates the stage for as long as its scene says.
+    pub fn live(stage: Arc<Stage>) -> Self {
+        let origin = Origin::Live(Box::new(Crowd::new(stage.clone())));
+        Self { frame_count: Some(stage.scene.frames()), stage, origin, next: 0 }
+    }
+
+    /// Plays a run file. See [`Source::warning`].
+    pub fn open(path: &Path) -> Result<Self> {
+        let reader = Reader::open(path)?;
+        let (stage, frame_count) = (reader.stage.clone(), Some(reader.frames));
+        let origin = Origin::Run(Box::new(Playback { reader, frame: Frame::default(), planting: None }));
+        Ok(Self { stage, origin, next: 0, frame_count })
+    }
+
+    /// Lets a live crowd walk on past the end of its scene. A run stays as long as it is.
+    pub fn endless(self) -> Self {
+        Self { frame_count: self.reader().map(|reader| reader.frames), ..self }
+    }
+
+    /// Its scene has the feet mode of the frames that come out.
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.stage
+    }
+
+    /// Unknown only if it is endless.
+    pub fn frame_count(&self) -> Option<u32> {
+        self.frame_count
+    }
+
+    /// The run file, if it is one.
+    pub fn path(&self) -> Option<&Path> {
+        self.reader().map(|reader| reader.path.as_path())
+    }
+
+    /// What the user should be told: that a run was cut short.
+    pub fn warning(&self) -> Option<String> {
+        self.reader()?.warning()
+    }
+
+    pub(super) fn reader(&self) -> Option<&Reader> {
+        match &self.origin {
+            Origin::Live(_) => None,
+            Origin::Run(playback) => Some(&playback.reader),
+        }
+    }
+
+    /// Frame 0 at first, and `None` after the last.
+    pub fn next_frame(&mut self) -> Result<Option<&Frame>> {
+        let index = self.next;
+        if index >= self.frame_count.unwrap_or(u32::MAX) {
+            return Ok(None);
+        }
+        self.next += 1;
+        match &mut self.origin {
+            Origin::Live(crowd) => {
+                if index > 0 {
+                    crowd.tick();
+                }
+                Ok(Some(crowd.frame()))
+            }
+            Origin::Run(playback) => {
+                playback.reader.fill(index, &mut playback.frame)?;
+                if let Some(planting) = &mut playback.planting {
+                    planting.apply(&self.stage, &mut playback.frame);
+                }
+                Ok(Some(&playback.frame))
+            }
+        }
+    }
+
+    /// Goes forward so that frame `index` comes next. A run as recorded gets there without reading the rest.
+    pub fn skip_to(&mut self, index: u32) -> Result<()> {
+        if matches!(&self.origin, Origin::Run(playback) if playback.planting.is_none()) {
+            self.next = self.next.max(index);
+        }
+        while self.next < index && self.next_frame()?.is_some() {}
+        Ok(())
+    }
+
+    /// Goes back to frame 0, with another feet mode if one is given. Nothing is loaded or baked again.
+    pub fn restart(&mut self, feet: Option<FeetMode>) -> Result<()> {
+        if let Some(feet) = feet.filter(|&feet| feet != self.stage.scene.feet) {
+            Arc::make_mut(&mut self.stage).scene.feet = feet;
+        }
+        self.next = 0;
+        match &mut self.origin {
+            Origin::Live(crowd) => **crowd = Crowd::new(self.stage.clone()),
+            Origin::Run(playback) => {
+                let (feet, recorded) = (self.stage.scene.feet, playback.reader.stage.scene.feet);
+                playback.planting = (feet != recorded).then(|| Planting::new(feet, self.stage.cast.len()));
+                playback.reader.rewind()?;
+            }
+        }
+        Ok(())
+    }
+}
