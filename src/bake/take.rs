@@ -5,6 +5,10 @@ use std::sync::Arc;
 
 use super::ClipKind;
 use crate::capture::Capture;
+use crate::error::{Error, Result};
+
+/// Seconds.
+const LONGEST_TAKE: f32 = 900.0;
 
 /// Captures of one actor, Y up, and the parts of them that are to become actions.
 #[derive(Clone, Debug)]
@@ -27,4 +31,50 @@ pub struct Take {
     pub skip: usize,
     /// Each action lies somewhere within its range of the file's frames; the bake cuts it at steps.
     pub actions: Vec<(ClipKind, RangeInclusive<usize>)>,
+}
+
+impl ClipSet {
+    /// The take and the frames of each action of one kind, counted from the end of what the take skips.
+    pub(super) fn ranges(&self, kind: ClipKind) -> impl Iterator<Item = (usize, RangeInclusive<usize>)> {
+        self.takes.iter().enumerate().flat_map(move |(index, take)| {
+            let own = take.actions.iter().filter(move |action| action.0 == kind);
+            own.map(move |(_, range)| (index, range.start() - take.skip..=range.end() - take.skip))
+        })
+    }
+
+    /// Refuses what the bake could make nothing of.
+    pub(super) fn check(&self) -> Result<()> {
+        for take in &self.takes {
+            take.check(&self.takes[0]).map_err(|error| error.in_file(&take.name))?;
+        }
+        match [ClipKind::Stand, ClipKind::Walk].into_iter().find(|&kind| self.ranges(kind).next().is_none()) {
+            Some(kind) => Err(Error::new(format!("the clip set has no {}", kind.name()))
+                .in_file(&self.name)
+                .mend("a set needs a stand and a walk; starts, stops and turns are optional")),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Take {
+    fn check(&self, first: &Self) -> Result<()> {
+        let tree = |take: &Self| take.capture.skeleton.joints.iter().map(|j| (j.name.clone(), j.parent)).collect::<Vec<_>>();
+        if tree(self) != tree(first) {
+            return Err(Error::new(format!("its joints differ from those of {}", first.name))
+                .mend("make a set from captures of one skeleton"));
+        }
+        let rate = 1.0 / self.capture.frame_time;
+        if !(10.0..=1000.0).contains(&rate) {
+            return Err(Error::new(format!("it has {rate} frames a second, and steps can be found at 10 to 1000")));
+        }
+        let usable = self.skip..self.capture.frames();
+        if usable.len() as f32 / rate > LONGEST_TAKE {
+            return Err(Error::new(format!("it is longer than the limit of {LONGEST_TAKE} s")));
+        }
+        let fits = |range: &RangeInclusive<usize>| range.start() < range.end() && usable.contains(range.start()) && usable.contains(range.end());
+        if usable.is_empty() || !self.actions.iter().all(|(_, range)| fits(range)) {
+            return Err(Error::new(format!("each action needs two or more of its {} frames of motion", usable.len())));
+        }
+        Ok(())
+    }
 }

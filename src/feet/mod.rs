@@ -1,8 +1,10 @@
 //! Feet on the ground. Nothing here knows about crowds.
 
+mod contact;
 mod track;
 
-pub use track::{FootTrack, Footing};
+pub use contact::find_contacts;
+pub use track::{FootTrack, Footing, roll, toe_bend};
 
 use crate::math::Vec2;
 

@@ -36,7 +36,7 @@ impl Footing {
 pub struct FootTrack {
     /// Positive lifts the heel, negative the toes.
     pub pitch: f32,
-    /// In a swing: the roll about the foot's length.
+    /// In a swing: the roll about the direction that the foot is heading in.
     pub bank: f32,
     /// In a swing: the yaw beyond that between the two spots.
     pub yaw: f32,
@@ -77,7 +77,7 @@ impl FootTrack {
         let rolling = 1.0 - ramp(swing, 0.0, 0.55) * ramp(swing, 1.0, 0.75);
         Transform {
             position: Vec3::Y * foot.ankle_height + roll(foot, self.pitch) * rolling + self.air,
-            rotation: Quat::from_yaw(self.yaw) * Quat::from_pitch(self.pitch) * Quat::from_bank(self.bank),
+            rotation: Quat::from_yaw(self.yaw) * Quat::from_bank(self.bank) * Quat::from_pitch(self.pitch),
         }
     }
 

@@ -9,6 +9,7 @@
 mod place;
 mod quat;
 mod real;
+pub mod series;
 mod smooth;
 mod vector;
 

@@ -1,6 +1,7 @@
 //! Skeletons, and the standard form that every baked body is put in.
 
 mod humanoid;
+mod identify;
 mod leg;
 mod skeleton;
 mod standard;

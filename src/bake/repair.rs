@@ -1,0 +1,80 @@
+//! Taking the capture system's own jumps and jitter out of a take.
+
+use crate::capture::Capture;
+use crate::math::series::{quantile, smoothed};
+use crate::math::{Quat, Real, Transform, Vec3, ramp};
+
+/// A turn in one frame that differs by more than this, in radians, from those round it is a jump.
+const TURN_JUMP: f32 = 0.035;
+/// Likewise for a move of the pelvis, in metres.
+const MOVE_JUMP: f32 = 0.004;
+/// Seconds on either side of a jump that share it out.
+const SPREAD: f32 = 0.3;
+/// Seconds. Walking has next to nothing above 10 Hz, where this begins to cut.
+const JITTER: f32 = 0.011;
+
+/// Every joint in the world, in metres, for each frame from `skip` on.
+///
+/// The repair works in world space: when a pelvis jumps, the limbs mostly stay where they were, and it is
+/// their local rotations that jump back.
+pub fn repaired(capture: &Capture, skip: usize, metres_per_unit: f32) -> Vec<Vec<Transform>> {
+    let dt = capture.frame_time;
+    let mut frames: Vec<Vec<Transform>> = (skip..capture.frames()).map(|frame| capture.world(frame)).collect();
+    for (index, joint) in capture.skeleton.joints.iter().enumerate() {
+        let rotations = repair_turns(frames.iter().map(|frame| frame[index].rotation).collect(), dt);
+        let positions = match joint.parent {
+            None => repair_moves(frames.iter().map(|frame| frame[0].position * metres_per_unit).collect(), dt),
+            Some(parent) => {
+                let offset = capture.local(skip)[index].position * metres_per_unit;
+                frames.iter().map(|frame| frame[parent] * offset).collect()
+            }
+        };
+        for ((frame, position), rotation) in frames.iter_mut().zip(positions).zip(rotations) {
+            frame[index] = Transform { position, rotation };
+        }
+    }
+    frames
+}
+
+fn repair_moves(mut positions: Vec<Vec3>, dt: f32) -> Vec<Vec3> {
+    let changes: Vec<Vec3> = positions.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    for (position, fix) in positions.iter_mut().zip(corrections(&changes, MOVE_JUMP, dt)) {
+        *position += fix;
+    }
+    smoothed(&positions, JITTER / dt)
+}
+
+fn repair_turns(rotations: Vec<Quat>, dt: f32) -> Vec<Quat> {
+    let changes: Vec<Vec3> =
+        rotations.windows(2).map(|pair| (pair[1] * pair[0].inverse()).to_rotation_vector()).collect();
+    let mut last = rotations[0];
+    let (axes, ws): (Vec<Vec3>, Vec<f32>) = (rotations.into_iter().zip(corrections(&changes, TURN_JUMP, dt)))
+        .map(|(rotation, fix)| {
+            // Smoothing component by component needs neighbours on the same side of the sphere.
+            last = last.mix(Quat::from_rotation_vector(fix) * rotation, 0.999_999);
+            (last.xyz(), last.w)
+        })
+        .unzip();
+    let parts = smoothed(&axes, JITTER / dt).into_iter().zip(smoothed(&ws, JITTER / dt));
+    parts.map(|(Vec3 { x, y, z }, w)| Quat { x, y, z, w }.normalized()).collect()
+}
+
+/// What to add to each frame so that every jump among the `changes` between frames becomes a slow drift.
+fn corrections(changes: &[Vec3], threshold: f32, dt: f32) -> Vec<Vec3> {
+    // A real change of speed shows more from one frame to the next at a lower frame rate.
+    let threshold = threshold * (dt * 120.0).at_least(1.0);
+    let reach = (SPREAD / dt) as usize + 1;
+    let mut fixes = vec![Vec3::ZERO; changes.len() + 1];
+    for (at, &change) in changes.iter().enumerate() {
+        let around = &changes[at.saturating_sub(2)..changes.len().min(at + 3)];
+        let median = |axis: usize| quantile(around.iter().map(|change| change.to_array()[axis]), 0.5);
+        let jump = change - Vec3::from_array([0, 1, 2].map(median));
+        if jump.length() > threshold {
+            for (frame, fix) in fixes.iter_mut().enumerate().take(at + reach + 1).skip(at.saturating_sub(reach)) {
+                let eased = ramp(frame as f32 - at as f32 - 0.5, -(reach as f32), reach as f32);
+                *fix += jump * (eased - f32::from(frame > at));
+            }
+        }
+    }
+    fixes
+}

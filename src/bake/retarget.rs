@@ -1,0 +1,153 @@
+//! From an actor's own skeleton to the same body in standard form.
+
+use crate::error::{Error, Result};
+use crate::math::series::{mean, quantile};
+use crate::math::{Quat, Real, Transform, Vec3};
+use crate::rig::{LegJoints, LegPose, Rig, Roles, Side, Skeleton};
+
+/// One moment of a take on the standard form of its rig.
+#[derive(Clone, Debug)]
+pub struct Posture {
+    /// In the world.
+    pub pelvis: Transform,
+    pub legs: [LegPose; 2],
+    /// Every joint relative to its parent, with pelvis and legs left unturned.
+    pub upper: Vec<Quat>,
+}
+
+/// An actor's standard rig, and what it takes to pose it from the captured skeleton.
+///
+/// The rest pose is measured from the actor's walk instead of trusted from the file. That also removes what
+/// the capture's calibration got wrong for good: a longer leg, a tilted foot, a crooked neck.
+#[derive(Clone, Debug)]
+pub struct Retarget {
+    pub rig: Rig,
+    /// For each joint, the one that mirrors it.
+    pub twins: Vec<usize>,
+    /// For each joint, the turn from its standard axes to its captured ones.
+    axes: Vec<Quat>,
+}
+
+impl Retarget {
+    /// `walks` are straight walks, as frames of joints in the world.
+    pub fn measure(captured: &Skeleton, metres_per_unit: f32, walks: &[&[Vec<Transform>]]) -> Result<Self> {
+        let roles = Roles::identify(captured)?;
+        let twins = roles.twins(captured)?;
+        let facing_ahead: Vec<Vec<Transform>> = walks.iter().flat_map(|walk| facing_ahead(walk)).collect();
+        let mut axes: Vec<Quat> = (0..twins.len())
+            .map(|joint| mean_rotation(facing_ahead.iter().map(|frame| frame[joint].rotation)).inverse())
+            .collect();
+        for leg in roles.legs {
+            axes[leg.hip] = thigh_axes(&facing_ahead, leg);
+            let flat: Vec<&[Transform]> = walks.iter().flat_map(|walk| flat_frames(walk, leg)).collect();
+            for joint in [leg.ankle, leg.ball] {
+                axes[joint] = mean_rotation(flat.iter().map(|frame| {
+                    let heading = (frame[leg.ball].position - frame[leg.ankle].position).flat().yaw();
+                    frame[joint].rotation.inverse() * Quat::from_yaw(heading)
+                }));
+            }
+        }
+
+        let mut skeleton = captured.clone();
+        let first = &facing_ahead[0];
+        for (index, joint) in skeleton.joints.iter_mut().enumerate() {
+            let seen_from = |p: usize| axes[p].inverse() * (first[p].inverse() * first[index].position);
+            joint.offset = joint.parent.map_or(Vec3::ZERO, seen_from);
+            joint.tip = joint.tip.map(|tip| axes[index].inverse() * tip * metres_per_unit);
+        }
+        straighten(&mut skeleton, &roles)?;
+        let lopsided = skeleton.clone();
+        for (joint, twin) in skeleton.joints.iter_mut().zip(twins.iter().map(|&twin| &lopsided.joints[twin])) {
+            joint.offset = joint.offset.mix(twin.offset.mirrored(), 0.5);
+            joint.tip = joint.tip.map(|tip| tip.mix(twin.tip.map_or(tip, Vec3::mirrored), 0.5));
+        }
+        Ok(Self { rig: Rig::new(skeleton, roles), twins, axes })
+    }
+
+    /// The posture that matches captured joints in the world.
+    pub fn posture(&self, frame: &[Transform]) -> Posture {
+        let Rig { skeleton, roles, leg: shape } = &self.rig;
+        let rotation = |joint: usize| frame[joint].rotation * self.axes[joint];
+        let pelvis = Transform { position: frame[0].position, rotation: rotation(0) };
+        let legs = Side::BOTH.map(|side| {
+            let LegJoints { hip, knee, ankle, ball } = roles.legs[side as usize];
+            let [thigh, shin] = [(hip, knee), (knee, ankle)].map(|(a, b)| frame[b].position - frame[a].position);
+            let bend = thigh.cross(shin).dot(rotation(hip) * Vec3::X).angle_with(thigh.dot(shin)).at_least(0.0);
+            // A captured knee need not be a pure hinge, so the thigh makes up for what a hinge misses.
+            let hinged = Vec3::Y * -shape.thigh + Quat::from_pitch(bend) * Vec3::Y * -shape.shin;
+            let hip = Quat::between(rotation(hip) * hinged, thigh + shin) * rotation(hip);
+            let toes = rotation(ankle).inverse() * rotation(ball) * Vec3::Z;
+            LegPose {
+                hip: (pelvis.rotation.inverse() * hip).positive(),
+                knee: bend,
+                ankle: ((hip * Quat::from_pitch(bend)).inverse() * rotation(ankle)).positive(),
+                // Toes are the noisiest joints in a capture, and do not curl under in a walk.
+                toes: toes.y.angle_with(toes.z).within(0.0, 1.0),
+            }
+        });
+        let upper = (skeleton.joints.iter().enumerate())
+            .map(|(index, joint)| match joint.parent {
+                Some(parent) if skeleton.lineage(index).any(|above| above == roles.waist) => {
+                    (rotation(parent).inverse() * rotation(index)).positive()
+                }
+                _ => Quat::IDENTITY,
+            })
+            .collect();
+        Posture { pelvis, legs, upper }
+    }
+}
+
+/// The frames of a walk, turned so that it goes along +Z.
+fn facing_ahead(walk: &[Vec<Transform>]) -> impl Iterator<Item = Vec<Transform>> {
+    let travel = walk[walk.len() - 1][0].position - walk[0][0].position;
+    let turn = Transform { position: Vec3::ZERO, rotation: Quat::from_yaw(-travel.flat().yaw()) };
+    walk.iter().map(move |frame| frame.iter().map(|&joint| turn * joint).collect())
+}
+
+fn mean_rotation(rotations: impl Iterator<Item = Quat>) -> Quat {
+    rotations.fold(Quat::ZERO, |sum, rotation| sum.plus(rotation, 1.0)).normalized()
+}
+
+/// The turn that takes -Y along the thigh and X along the knee's hinge.
+fn thigh_axes(frames: &[Vec<Transform>], leg: LegJoints) -> Quat {
+    let seen_from_hip = |frame: &[Transform], joint: usize| frame[leg.hip].inverse() * frame[joint].position;
+    let bone = seen_from_hip(&frames[0], leg.knee);
+    let hinge = mean(frames.iter().map(|frame| bone.cross(seen_from_hip(frame, leg.ankle))));
+    let along = Quat::between(-Vec3::Y, bone);
+    let hinge = along.inverse() * hinge;
+    along * Quat::from_yaw((-hinge.z).angle_with(hinge.x))
+}
+
+/// The frames of a walk in which ankle and ball both move least, so that the foot lies flat.
+fn flat_frames(walk: &[Vec<Transform>], leg: LegJoints) -> impl Iterator<Item = &[Transform]> {
+    let motion = move |pair: &[Vec<Transform>]| {
+        let moved = |joint: usize| (pair[1][joint].position - pair[0][joint].position).length();
+        moved(leg.ankle).at_least(moved(leg.ball))
+    };
+    let still = quantile(walk.windows(2).map(motion), 0.15);
+    walk.windows(2).filter(move |pair| motion(pair) <= still).map(|pair| &pair[0][..])
+}
+
+/// Makes the legs hang straight and the toes point ahead, and gives head and toes the tips that they lack.
+fn straighten(skeleton: &mut Skeleton, roles: &Roles) -> Result<()> {
+    let joints = &mut skeleton.joints;
+    for leg in roles.legs {
+        let [thigh, shin] = [leg.knee, leg.ankle].map(|joint| joints[joint].offset.length());
+        let arch = joints[leg.ball].offset.flat().length();
+        if !(0.2..=3.0).contains(&(thigh + shin)) {
+            return Err(Error::new(format!("the legs come out {:.3} m long", thigh + shin))
+                .mend("check metres_per_unit in the clip set"));
+        }
+        if thigh.at_most(shin) < 0.25 * (thigh + shin) || arch < 0.03 * (thigh + shin) {
+            return Err(Error::new("a thigh, a shin or a foot is too short to be a person's"));
+        }
+        joints[leg.knee].offset = Vec3::Y * -thigh;
+        joints[leg.ankle].offset = Vec3::Y * -shin;
+        let ball = &mut joints[leg.ball];
+        ball.offset = Vec3::new(0.0, ball.offset.y.at_most(0.0), arch);
+        ball.tip = Some(Vec3::Z * ball.tip.map_or(0.0, Vec3::length).within(0.4 * arch, 0.7 * arch));
+    }
+    let thigh = joints[roles.legs[0].knee].offset.length();
+    joints[roles.head].tip.get_or_insert(Vec3::Y * 0.4 * thigh);
+    Ok(())
+}

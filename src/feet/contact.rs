@@ -1,0 +1,67 @@
+//! Finding the steps in a recording: when a foot is slow and low.
+
+use std::ops::Range;
+
+use crate::math::{Real, Vec3};
+
+// A contact begins under the first figure of each pair and ends over the second, so that jitter about one
+// threshold changes nothing.
+/// Metres per second.
+const SLOW: [f32; 2] = [0.45, 0.6];
+/// Metres above the step's own lowest point.
+const LOW: [f32; 2] = [0.015, 0.04];
+/// Seconds on either side of a frame that vote on it.
+const VOTE: f32 = 0.04;
+/// Seconds.
+const SHORTEST: f32 = 0.1;
+/// A foot that rests this far above the lowest of all, in metres, is held in the air.
+const HELD_UP: f32 = 0.15;
+
+/// The frames in which a foot stands, given points of its sole `dt` seconds apart.
+pub fn find_contacts<const N: usize>(sole: &[[Vec3; N]], dt: f32) -> Vec<Range<usize>> {
+    let least = |values: &mut dyn Iterator<Item = f32>| values.fold(f32::MAX, Real::at_most);
+    let height: Vec<f32> = sole.iter().map(|points| least(&mut points.iter().map(|point| point.y))).collect();
+    // The slowest point speaks for the foot, so a roll or a pivot is still a contact.
+    let speed = (0..sole.len()).map(|frame| {
+        let (before, after) = (frame.saturating_sub(1), (frame + 1).min(sole.len() - 1));
+        let moves = sole[before].iter().zip(sole[after]).map(|(&from, to)| (to - from).flat().length());
+        least(&mut { moves }) / ((after - before).max(1) as f32 * dt)
+    });
+    let vote = (VOTE / dt + 0.5) as usize;
+    let lowest_of_all = least(&mut height.iter().copied());
+    let low_part = |slow: Range<usize>| {
+        let heights = &height[slow.clone()];
+        let lowest = least(&mut heights.iter().copied());
+        let low = spans(&majority(&below(heights.iter().map(|height| height - lowest), LOW), vote));
+        let contact = slow.start + low.first()?.start..slow.start + low.last()?.end;
+        (contact.len() as f32 * dt >= SHORTEST && lowest < lowest_of_all + HELD_UP).then_some(contact)
+    };
+    spans(&majority(&below(speed, SLOW), vote)).into_iter().filter_map(low_part).collect()
+}
+
+/// A threshold with hysteresis.
+fn below(values: impl Iterator<Item = f32>, [enter, leave]: [f32; 2]) -> Vec<bool> {
+    let next = |inside: &mut bool, value: f32| {
+        *inside = value < if *inside { leave } else { enter };
+        Some(*inside)
+    };
+    values.scan(false, next).collect()
+}
+
+fn majority(votes: &[bool], reach: usize) -> Vec<bool> {
+    let carried = |centre: usize| {
+        let window = &votes[centre.saturating_sub(reach)..votes.len().min(centre + reach + 1)];
+        2 * window.iter().filter(|&&vote| vote).count() > window.len()
+    };
+    (0..votes.len()).map(carried).collect()
+}
+
+/// The runs of `true`.
+fn spans(mask: &[bool]) -> Vec<Range<usize>> {
+    let mut end = 0;
+    let runs = mask.chunk_by(PartialEq::eq).map(|run| {
+        end += run.len();
+        (run[0], end - run.len()..end)
+    });
+    runs.filter_map(|(on, span)| on.then_some(span)).collect()
+}
