@@ -53,6 +53,8 @@ pub struct Clip {
     pub kind: ClipKind,
     /// The foot that stays down through the first step.
     pub support: Side,
+    /// The mean steps per second, from the first lift-off to the last touchdown or round a loop.
+    pub cadence: f32,
     /// The root's mean, in metres per second.
     pub speed: f32,
     /// The root's mean, in radians per second.
@@ -79,7 +81,7 @@ pub struct Key {
 
 impl ActionSet {
     /// The clips of one kind, with their indices. Walks come slowest first.
-    pub fn clips_of(&self, kind: ClipKind) -> impl Iterator<Item = (usize, &Clip)> {
+    pub fn clips_of(&self, kind: ClipKind) -> impl Iterator<Item = (usize, &Clip)> + Clone {
         self.clips.iter().enumerate().filter(move |(_, clip)| clip.kind == kind)
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::performance::{Performance, Swing};
 use super::strip::{self, Pose};
-use super::{Clip, ClipKind, KEYS_PER_STEP};
+use super::{Clip, ClipKind, KEYS_PER_STEP, Key, LIFT_OFF};
 use crate::error::{Error, Result};
 use crate::math::series::mean;
 use crate::math::{Place, Real, Vec2};
@@ -42,9 +42,11 @@ impl Cut {
 
     pub fn into_clip(self, name: String, kind: ClipKind) -> Clip {
         let Self { poses, support, speed, turn_rate, spots } = self;
-        let keys = poses.iter().map(|pose| pose.key).collect();
+        let keys: Vec<Key> = poses.iter().map(|pose| pose.key).collect();
+        let standing = if kind.loops() { 0 } else { (LIFT_OFF * KEYS_PER_STEP as f32) as usize };
+        let cadence = 1.0 / mean(keys[standing..keys.len() - standing].iter().map(|key| 1.0 / key.cadence));
         let upper = poses.into_iter().flat_map(|pose| pose.upper).collect();
-        Clip { name, kind, support, speed, turn_rate, keys, upper, spots }
+        Clip { name, kind, support, cadence, speed, turn_rate, keys, upper, spots }
     }
 
     /// `spots` are left for the caller.
@@ -71,7 +73,8 @@ pub fn steps(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Vec<C
         if lift >= take.postures.len() as f32 {
             return None;
         }
-        cut.spots[swing.side as usize] = swing.footing.to.relative_to(take.root(swing.land).mix(take.root(lift), 0.5));
+        cut.spots[swing.side as usize] =
+            swing.footing.to.relative_to(take.root(swing.land).mix(take.root(lift), 0.5));
         cut.poses.truncate(KEYS_PER_STEP + 1);
         Some(cut)
     };
@@ -117,13 +120,18 @@ pub fn stop(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> {
 /// There and back again through `frames`, so that even a second of standing loops without a seam.
 pub fn stand(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> {
     let spot = |side: Side| {
-        let throughout = |frames_down: &std::ops::Range<usize>| frames_down.contains(frames.start()) && frames_down.contains(frames.end());
+        let throughout = |frames_down: &std::ops::Range<usize>| {
+            frames_down.contains(frames.start()) && frames_down.contains(frames.end())
+        };
         let step = take.steps[side as usize].iter().find(|step| throughout(&step.frames));
-        step.map(|step| step.spot).ok_or_else(|| Error::new(format!("the {} foot does not stay down", side.name())))
+        step.map(|step| step.spot)
+            .ok_or_else(|| Error::new(format!("the {} foot does not stay down", side.name())))
     };
     let (left, right) = (spot(Side::Left)?, spot(Side::Right)?);
     let pelvis = frames.clone().map(|frame| take.postures[frame].pelvis);
-    let root = mean_place(pelvis.map(|pelvis| Place { position: pelvis.position.flat(), yaw: pelvis.rotation.yaw() }));
+    let root = mean_place(
+        pelvis.map(|pelvis| Place { position: pelvis.position.flat(), yaw: pelvis.rotation.yaw() }),
+    );
     // Stops are mirrored, so the stance that they end in has to be its own mirror image.
     let spot = left.relative_to(root).mix(right.relative_to(root).mirrored(), 0.5);
 
@@ -167,5 +175,7 @@ fn mean_place(places: impl Iterator<Item = Place> + Clone) -> Place {
 }
 
 fn too_few_steps(needed: usize) -> Error {
-    Error::new(format!("it needs {needed} or more whole walking steps, on alternate feet, and fewer were found"))
+    Error::new(format!(
+        "it needs {needed} or more whole walking steps, on alternate feet, and fewer were found"
+    ))
 }

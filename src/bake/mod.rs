@@ -36,9 +36,13 @@ const TURNING: f32 = 0.3;
 /// Turns captures into actions.
 pub fn bake(set: &ClipSet) -> Result<ActionSet> {
     set.check()?;
-    let frames: Vec<Vec<Vec<Transform>>> =
-        set.takes.par_iter().map(|take| repair::repaired(&take.capture, take.skip, set.metres_per_unit)).collect();
-    let walks: Vec<&[Vec<Transform>]> = set.ranges(ClipKind::Walk).map(|(take, range)| &frames[take][range]).collect();
+    let frames: Vec<Vec<Vec<Transform>>> = set
+        .takes
+        .par_iter()
+        .map(|take| repair::repaired(&take.capture, take.skip, set.metres_per_unit))
+        .collect();
+    let walks: Vec<&[Vec<Transform>]> =
+        set.ranges(ClipKind::Walk).map(|(take, range)| &frames[take][range]).collect();
     let retarget = Retarget::measure(&set.takes[0].capture.skeleton, set.metres_per_unit, &walks)
         .map_err(|error| error.in_file(&set.takes[0].name))?;
     let perform = |(take, frames): (&Take, &Vec<Vec<Transform>>)| {
@@ -72,7 +76,9 @@ impl Cutter<'_> {
             (ClipKind::Stand, stands),
         ];
         let named = |(kind, cuts): (ClipKind, Vec<Cut>)| {
-            cuts.into_iter().enumerate().map(move |(n, cut)| cut.into_clip(format!("{} {n}", kind.name()), kind))
+            cuts.into_iter()
+                .enumerate()
+                .map(move |(n, cut)| cut.into_clip(format!("{} {n}", kind.name()), kind))
         };
         Ok(cuts.into_iter().flat_map(named).collect())
     }
@@ -96,12 +102,18 @@ impl Cutter<'_> {
     fn left_turn(&self) -> Result<Option<Cut>> {
         let steps = self.each(ClipKind::Turn, cut::steps)?.into_iter().flatten();
         let turning = steps.filter(|step| step.turn_rate.magnitude() > TURNING);
-        let leftwards = |step: Cut| if step.turn_rate * Side::Left.sign() > 0.0 { step } else { step.mirrored(self.twins) };
+        let leftwards = |step: Cut| {
+            if step.turn_rate * Side::Left.sign() > 0.0 { step } else { step.mirrored(self.twins) }
+        };
         Ok(cut::cycle(&turning.map(leftwards).collect::<Vec<_>>()))
     }
 
     /// Cuts every action of one kind.
-    fn each<T>(&self, kind: ClipKind, cut: fn(&Performance, &RangeInclusive<usize>) -> Result<T>) -> Result<Vec<T>> {
+    fn each<T>(
+        &self,
+        kind: ClipKind,
+        cut: fn(&Performance, &RangeInclusive<usize>) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let one = |(take, range): (usize, RangeInclusive<usize>)| {
             cut(&self.performances[take], &range).map_err(|error| {
                 let Take { name, skip, .. } = &self.set.takes[take];

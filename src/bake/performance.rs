@@ -42,7 +42,8 @@ impl Performance {
     pub fn new(mut postures: Vec<Posture>, shape: LegShape, dt: f32) -> Self {
         let mut steps = find_steps(&postures, &shape, dt);
         level(&mut postures, &mut steps, dt);
-        let feet = Side::BOTH.map(|side| FootPath::of(&postures, &shape, side).planted(&shape.foot, &steps[side as usize]));
+        let feet = Side::BOTH
+            .map(|side| FootPath::of(&postures, &shape, side).planted(&shape.foot, &steps[side as usize]));
         let swing = |side: Side, [from, to]: &[Step; 2]| Swing {
             side,
             lift: (from.frames.end - 1) as f32,
@@ -63,13 +64,16 @@ impl Performance {
 
     /// The swings that lie wholly within `frames`.
     pub fn swings_within(&self, frames: &RangeInclusive<usize>) -> Vec<Swing> {
-        let inside = |swing: &&Swing| frames.contains(&(swing.lift as usize)) && frames.contains(&(swing.land as usize));
+        let inside = |swing: &&Swing| {
+            frames.contains(&(swing.lift as usize)) && frames.contains(&(swing.land as usize))
+        };
         self.swings.iter().filter(inside).copied().collect()
     }
 
     /// When the other foot came down to carry the body through `swing`. It is 0 if it was down already.
     pub fn support_since(&self, swing: &Swing) -> Option<f32> {
-        let carries = |step: &&Step| (step.frames.start as f32) < swing.lift && swing.land < step.frames.end as f32;
+        let carries =
+            |step: &&Step| (step.frames.start as f32) < swing.lift && swing.land < step.frames.end as f32;
         self.steps[swing.side.other() as usize].iter().find(carries).map(|step| step.frames.start as f32)
     }
 

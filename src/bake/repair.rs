@@ -19,11 +19,14 @@ const JITTER: f32 = 0.011;
 /// their local rotations that jump back.
 pub fn repaired(capture: &Capture, skip: usize, metres_per_unit: f32) -> Vec<Vec<Transform>> {
     let dt = capture.frame_time;
-    let mut frames: Vec<Vec<Transform>> = (skip..capture.frames()).map(|frame| capture.world(frame)).collect();
+    let mut frames: Vec<Vec<Transform>> =
+        (skip..capture.frames()).map(|frame| capture.world(frame)).collect();
     for (index, joint) in capture.skeleton.joints.iter().enumerate() {
         let rotations = repair_turns(frames.iter().map(|frame| frame[index].rotation).collect(), dt);
         let positions = match joint.parent {
-            None => repair_moves(frames.iter().map(|frame| frame[0].position * metres_per_unit).collect(), dt),
+            None => {
+                repair_moves(frames.iter().map(|frame| frame[0].position * metres_per_unit).collect(), dt)
+            }
             Some(parent) => {
                 let offset = capture.local(skip)[index].position * metres_per_unit;
                 frames.iter().map(|frame| frame[parent] * offset).collect()
@@ -70,7 +73,9 @@ fn corrections(changes: &[Vec3], threshold: f32, dt: f32) -> Vec<Vec3> {
         let median = |axis: usize| quantile(around.iter().map(|change| change.to_array()[axis]), 0.5);
         let jump = change - Vec3::from_array([0, 1, 2].map(median));
         if jump.length() > threshold {
-            for (frame, fix) in fixes.iter_mut().enumerate().take(at + reach + 1).skip(at.saturating_sub(reach)) {
+            for (frame, fix) in
+                fixes.iter_mut().enumerate().take(at + reach + 1).skip(at.saturating_sub(reach))
+            {
                 let eased = ramp(frame as f32 - at as f32 - 0.5, -(reach as f32), reach as f32);
                 *fix += jump * (eased - f32::from(frame > at));
             }

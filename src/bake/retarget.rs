@@ -57,7 +57,8 @@ impl Retarget {
         }
         straighten(&mut skeleton, &roles)?;
         let lopsided = skeleton.clone();
-        for (joint, twin) in skeleton.joints.iter_mut().zip(twins.iter().map(|&twin| &lopsided.joints[twin])) {
+        for (joint, twin) in skeleton.joints.iter_mut().zip(twins.iter().map(|&twin| &lopsided.joints[twin]))
+        {
             joint.offset = joint.offset.mix(twin.offset.mirrored(), 0.5);
             joint.tip = joint.tip.map(|tip| tip.mix(twin.tip.map_or(tip, Vec3::mirrored), 0.5));
         }
@@ -71,8 +72,10 @@ impl Retarget {
         let pelvis = Transform { position: frame[0].position, rotation: rotation(0) };
         let legs = Side::BOTH.map(|side| {
             let LegJoints { hip, knee, ankle, ball } = roles.legs[side as usize];
-            let [thigh, shin] = [(hip, knee), (knee, ankle)].map(|(a, b)| frame[b].position - frame[a].position);
-            let bend = thigh.cross(shin).dot(rotation(hip) * Vec3::X).angle_with(thigh.dot(shin)).at_least(0.0);
+            let [thigh, shin] =
+                [(hip, knee), (knee, ankle)].map(|(a, b)| frame[b].position - frame[a].position);
+            let bend =
+                thigh.cross(shin).dot(rotation(hip) * Vec3::X).angle_with(thigh.dot(shin)).at_least(0.0);
             // A captured knee need not be a pure hinge, so the thigh makes up for what a hinge misses.
             let hinged = Vec3::Y * -shape.thigh + Quat::from_pitch(bend) * Vec3::Y * -shape.shin;
             let hip = Quat::between(rotation(hip) * hinged, thigh + shin) * rotation(hip);

@@ -65,7 +65,8 @@ impl FootPath {
             flat.extend(frames.clone());
         }
         // Halfway along the recorded slide, so neither end of the stance is off by more than half of it.
-        let [touchdown, settled] = [frames.start, flat[flat.len() - 1]].map(|f| self.footprint(foot, f).flat());
+        let [touchdown, settled] =
+            [frames.start, flat[flat.len() - 1]].map(|f| self.footprint(foot, f).flat());
         let yaw = mean(flat.iter().map(|&frame| self.angles[frame].y));
         let floor = quantile(flat.iter().map(|&frame| self.footprint(foot, frame).y), 0.5);
         Step { frames, spot: Place { position: touchdown.mix(settled, 0.5), yaw }, floor, flat_pitch }
@@ -95,13 +96,15 @@ impl FootPath {
 /// Carries the changes made at both `ends` of a swing smoothly into it.
 fn join(recorded: &[Vec3], changed: &mut [Vec3], [lift, land]: [usize; 2], keep: impl Fn(Vec3) -> Vec3) {
     let change = |frame: usize| changed[frame] - recorded[frame];
-    let ends = [(lift, lift - 1), (land, land + 1)].map(|(end, next)| (change(end), keep(change(end) - change(next))));
+    let ends = [(lift, lift - 1), (land, land + 1)]
+        .map(|(end, next)| (change(end), keep(change(end) - change(next))));
     let length = (land - lift) as f32;
     for frame in lift + 1..land {
         for ((value, slope), end) in ends.into_iter().zip([lift, land]) {
             let t = frame.abs_diff(end) as f32 / length;
             // A change of velocity is made up quickly, or it would move the whole swing.
-            changed[frame] += hermite(value, Vec3::ZERO, t) + hermite(Vec3::ZERO, slope * (0.4 * length), t / 0.4);
+            changed[frame] +=
+                hermite(value, Vec3::ZERO, t) + hermite(Vec3::ZERO, slope * (0.4 * length), t / 0.4);
         }
     }
 }
@@ -127,7 +130,8 @@ fn overlap(contacts: &mut [Vec<Range<usize>>; 2], frames: usize) {
     for side in [0, 1] {
         for leaving in 0..contacts[side].len() {
             let Range { start, end } = contacts[side][leaving];
-            let room = |own: &[Range<usize>], at: usize| at == 0 || own[at].start - own[at - 1].end > 2 * frames;
+            let room =
+                |own: &[Range<usize>], at: usize| at == 0 || own[at].start - own[at - 1].end > 2 * frames;
             let arriving = contacts[1 - side].iter().position(|other| other.start > start && other.end > end);
             let Some(arriving) = arriving else { continue };
             let missing = (contacts[1 - side][arriving].start + frames).saturating_sub(end);
@@ -146,7 +150,8 @@ fn overlap(contacts: &mut [Vec<Range<usize>>; 2], frames: usize) {
 /// That evens out a tilted studio floor and steps that stand a centimetre or two higher than others alike.
 pub fn level(postures: &mut [Posture], steps: &mut [Vec<Step>; 2], dt: f32) {
     let floor_at = |frame: usize| {
-        let gap = |step: &Step| step.frames.start.saturating_sub(frame) + frame.saturating_sub(step.frames.end - 1);
+        let gap =
+            |step: &Step| step.frames.start.saturating_sub(frame) + frame.saturating_sub(step.frames.end - 1);
         let nearest = steps.iter().flatten().map(gap).min();
         mean(steps.iter().flatten().filter(|step| Some(gap(step)) == nearest).map(|step| step.floor))
     };

@@ -26,7 +26,10 @@ impl Pose {
     }
 
     pub fn mirrored(&self, twins: &[usize]) -> Self {
-        Self { key: self.key.mirrored(), upper: twins.iter().map(|&twin| self.upper[twin].mirrored()).collect() }
+        Self {
+            key: self.key.mirrored(),
+            upper: twins.iter().map(|&twin| self.upper[twin].mirrored()).collect(),
+        }
     }
 }
 
@@ -70,7 +73,9 @@ fn warp(knots: &[(f32, f32)], x: f32) -> f32 {
 /// Key by key, the mean of strips of one length.
 pub fn average(strips: &[&[Pose]]) -> Vec<Pose> {
     let weight = 1.0 / strips.len() as f32;
-    (0..strips[0].len()).map(|key| Pose::blend(strips.iter().map(|strip| (strip[key].clone(), weight)))).collect()
+    (0..strips[0].len())
+        .map(|key| Pose::blend(strips.iter().map(|strip| (strip[key].clone(), weight))))
+        .collect()
 }
 
 /// Two steps as a loop: each is bent evenly until it ends where the other begins.
@@ -79,8 +84,18 @@ pub fn closed(first: &[Pose], second: &[Pose]) -> Vec<Pose> {
         let bend = |key: usize| {
             let late = 0.5 * key as f32 / KEYS_PER_STEP as f32;
             let early = 0.5 - late;
-            let ends = [(other, KEYS_PER_STEP, early), (step, 0, -early), (other, 0, late), (step, KEYS_PER_STEP, -late)];
-            Pose::blend([(step, key, 1.0)].into_iter().chain(ends).map(|(strip, key, weight)| (strip[key].clone(), weight)))
+            let ends = [
+                (other, KEYS_PER_STEP, early),
+                (step, 0, -early),
+                (other, 0, late),
+                (step, KEYS_PER_STEP, -late),
+            ];
+            Pose::blend(
+                [(step, key, 1.0)]
+                    .into_iter()
+                    .chain(ends)
+                    .map(|(strip, key, weight)| (strip[key].clone(), weight)),
+            )
         };
         (0..KEYS_PER_STEP).map(bend).collect()
     };

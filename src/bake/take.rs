@@ -58,22 +58,31 @@ impl ClipSet {
 
 impl Take {
     fn check(&self, first: &Self) -> Result<()> {
-        let tree = |take: &Self| take.capture.skeleton.joints.iter().map(|j| (j.name.clone(), j.parent)).collect::<Vec<_>>();
+        let tree = |take: &Self| {
+            take.capture.skeleton.joints.iter().map(|j| (j.name.clone(), j.parent)).collect::<Vec<_>>()
+        };
         if tree(self) != tree(first) {
             return Err(Error::new(format!("its joints differ from those of {}", first.name))
                 .mend("make a set from captures of one skeleton"));
         }
         let rate = 1.0 / self.capture.frame_time;
         if !(10.0..=1000.0).contains(&rate) {
-            return Err(Error::new(format!("it has {rate} frames a second, and steps can be found at 10 to 1000")));
+            return Err(Error::new(format!(
+                "it has {rate} frames a second, and steps can be found at 10 to 1000"
+            )));
         }
         let usable = self.skip..self.capture.frames();
         if usable.len() as f32 / rate > LONGEST_TAKE {
             return Err(Error::new(format!("it is longer than the limit of {LONGEST_TAKE} s")));
         }
-        let fits = |range: &RangeInclusive<usize>| range.start() < range.end() && usable.contains(range.start()) && usable.contains(range.end());
+        let fits = |range: &RangeInclusive<usize>| {
+            range.start() < range.end() && usable.contains(range.start()) && usable.contains(range.end())
+        };
         if usable.is_empty() || !self.actions.iter().all(|(_, range)| fits(range)) {
-            return Err(Error::new(format!("each action needs two or more of its {} frames of motion", usable.len())));
+            return Err(Error::new(format!(
+                "each action needs two or more of its {} frames of motion",
+                usable.len()
+            )));
         }
         Ok(())
     }

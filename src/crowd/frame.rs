@@ -1,9 +1,10 @@
 //! What a tick produces: the one seam between the simulation and all who look at it.
 
 use super::Record;
-use crate::feet::{FootState, Footing};
-use crate::math::{Place, Transform};
-use crate::rig::LegPose;
+use crate::bake::LIFT_OFF;
+use crate::feet::Footing;
+use crate::math::Place;
+use crate::rig::Side;
 
 /// The most clips that a walker blends at once.
 pub const LAYERS: usize = 4;
@@ -69,13 +70,20 @@ pub struct Motion {
     pub footings: [Footing; 2],
 }
 
-/// The solved pelvis and legs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Body {
-    /// Relative to the root at height 0, so that its y is the world's.
-    pub pelvis: Transform,
-    pub legs: [LegPose; 2],
-    pub feet: [FootState; 2],
-    /// How far planting lowered the pelvis; negative if it raised it.
-    pub hip_drop: f32,
+impl Motion {
+    /// The foot that is down for the whole of this step.
+    pub fn support(&self) -> Side {
+        if self.phase < 1.0 || self.phase >= 2.0 { Side::Left } else { Side::Right }
+    }
+
+    /// The share of this step that is done.
+    pub fn step_share(&self) -> f32 {
+        self.phase - (self.phase as i32) as f32
+    }
+
+    /// How far a foot is through its swing, from 0 to 1, if it is in one.
+    pub fn swing(&self, side: Side) -> Option<f32> {
+        let swing = (self.step_share() - LIFT_OFF) / (1.0 - LIFT_OFF);
+        (side != self.support() && swing > 0.0).then_some(swing)
+    }
 }

@@ -7,7 +7,7 @@ use crate::math::{DT, Place, Real, Spring, Vec2, ramp};
 /// The fastest side or back step, in metres per second.
 const SIDESTEP_SPEED: f32 = 0.3;
 /// The fastest turn, in radians per second.
-const TURN_RATE: f32 = 1.5;
+const TURN_RATE: f32 = 1.2;
 /// The most sideways acceleration in a curve, in metres per second squared.
 const CORNERING: f32 = 1.1;
 
@@ -70,6 +70,10 @@ impl Root {
         let sharpest = CORNERING / self.velocity.value.length().at_least(1e-3);
         self.goal_velocity = Vec2::new(asked.x.within(-aside, aside), ahead);
         self.goal_turn_rate = turn_rate.within(-sharpest, sharpest);
+        // Too little to take a step for.
+        if self.goal_velocity.length() < 0.02 && turn_rate.magnitude() < 0.05 {
+            (self.goal_velocity, self.goal_turn_rate) = (Vec2::ZERO, 0.0);
+        }
     }
 
     pub fn advance(&mut self) {
@@ -83,6 +87,23 @@ impl Root {
         if (turn_rate - self.goal_turn_rate).magnitude() + self.turn_rate.velocity.magnitude() < 1e-4 {
             self.turn_rate = Spring::at_rest(self.goal_turn_rate);
         }
+    }
+
+    /// Where the root will be in `seconds` if its command stays as it is.
+    pub fn predict(&self, seconds: f32) -> Place {
+        let turned = |seconds| self.turn_rate.travel(self.goal_turn_rate, TURNING, seconds);
+        let gone = |seconds| self.velocity.travel(self.goal_velocity, self.half_life(), seconds);
+        // Two straight legs, the first short, since a braking root does most of its way in that one.
+        let bend = (0.5 * seconds).at_most(0.5);
+        let late = (0.5 * (bend + seconds)).at_most(1.0);
+        let position =
+            gone(bend).turned(turned(0.5 * bend)) + (gone(seconds) - gone(bend)).turned(turned(late));
+        self.place * Place { position, yaw: turned(seconds) }
+    }
+
+    /// Whether it has been told to stop.
+    pub fn is_halting(&self) -> bool {
+        self.goal_velocity == Vec2::ZERO && self.goal_turn_rate == 0.0
     }
 
     fn half_life(&self) -> f32 {

@@ -1,9 +1,18 @@
 //! Feet on the ground. Nothing here knows about crowds.
 
+mod ankle_hold;
 mod contact;
+mod hips;
+mod hold;
+mod leg;
+mod plant;
+mod planter;
+mod toe_lock;
 mod track;
 
 pub use contact::find_contacts;
+pub use hips::MOST_HIP_DROP;
+pub use planter::{Animation, Body, Planter};
 pub use track::{FootTrack, Footing, roll, toe_bend};
 
 use crate::math::Vec2;

@@ -16,7 +16,7 @@ mod vector;
 pub use place::{Place, Transform};
 pub use quat::Quat;
 pub use real::Real;
-pub use smooth::{Inertializer, Spring, hermite, ramp, soft_max, soft_min};
+pub use smooth::{Inertializer, Spring, decay, hermite, ramp, soft_max, soft_min};
 pub use vector::{Vec2, Vec3};
 
 /// Ticks, and frames, in a second.

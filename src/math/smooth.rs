@@ -55,14 +55,34 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V>> Spring<V> {
         V: Mul<R, Output = V>,
     {
         let rate = R::from(2.0 * LN_2) / half_life;
-        let x = rate * dt;
-        let decay = R::from(1.0) / (x * (x * (x / 6.0 + 0.5) + 1.0) + 1.0);
+        let decay = decay(rate * dt);
         let offset = self.value - goal;
         let drift = (self.velocity + offset * rate) * R::from(dt);
         self.value = goal + (offset + drift) * decay;
         self.velocity = (self.velocity - drift * rate) * decay;
         self.value
     }
+
+    /// The integral of the value over the next `seconds`: for a velocity, how far it will carry.
+    #[inline]
+    pub fn travel<R: Real>(&self, goal: V, half_life: R, seconds: R) -> V
+    where
+        V: Mul<R, Output = V>,
+    {
+        let lag = half_life / (2.0 * LN_2);
+        let x = seconds / lag;
+        let (offset, left) = (self.value - goal, decay(x));
+        let drift = self.velocity * lag + offset;
+        goal * seconds + (offset * (-left + 1.0) + drift * (-left * (x + 1.0) + 1.0)) * lag
+    }
+}
+
+/// e to the power of -`x`, for `x` of 0 or more.
+#[inline]
+pub fn decay<R: Real>(x: R) -> R {
+    let x = x * 0.25;
+    let root = x * (x * (x * (x / 24.0 + 1.0 / 6.0) + 0.5) + 1.0) + 1.0;
+    R::from(1.0) / ((root * root) * (root * root))
 }
 
 /// Hides a jump in a signal: the offset and its velocity at the jump die away along a cubic.

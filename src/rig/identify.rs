@@ -25,7 +25,8 @@ impl Roles {
         let leg = |side: Side| {
             let [hip, knee, ankle] = limb(side, ["foot", "ankle"])?;
             let ball = skeleton.children(ankle).next();
-            let ball = ball.ok_or_else(|| Error::new(format!("the {} foot has no toe joint", side.name())))?;
+            let ball =
+                ball.ok_or_else(|| Error::new(format!("the {} foot has no toe joint", side.name())))?;
             Ok::<_, Error>(LegJoints { hip, knee, ankle, ball })
         };
         let arm = |side| {
@@ -44,7 +45,9 @@ impl Roles {
         let mut twins: Vec<usize> = (0..skeleton.joints.len()).collect();
         let tops = [(0, self.legs.map(|leg| leg.hip)), (self.chest, self.arms.map(|arm| arm.shoulder))];
         let mut pairs: Vec<(usize, usize)> = (tops.into_iter())
-            .filter_map(|(fork, [left, right])| branch(skeleton, fork, left).zip(branch(skeleton, fork, right)))
+            .filter_map(|(fork, [left, right])| {
+                branch(skeleton, fork, left).zip(branch(skeleton, fork, right))
+            })
             .collect();
         while let Some((left, right)) = pairs.pop() {
             if skeleton.children(left).count() != skeleton.children(right).count() {

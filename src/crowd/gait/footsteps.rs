@@ -1,0 +1,184 @@
+//! Where each foot steps.
+//!
+//! A foot aims for the middle of the way that the root will go while the foot is down. The stride thus fits
+//! any speed, curve or side step before inverse kinematics has anything to do.
+
+use super::mixer::stepping_mean;
+use crate::bake::{ActionSet, ClipKind, Key, LIFT_OFF};
+use crate::crowd::{Motion, Root};
+use crate::feet::{Footing, roll};
+use crate::math::{DT, Place, Real, Spring, Vec2, Vec3, ramp, soft_max};
+use crate::rig::Side;
+
+/// Seconds after which a halting root is as good as still.
+const AT_REST: f32 = 4.0;
+// Lengths are in metres for a walker of the rig's own size.
+/// The farthest ahead of the body that a braking step lands.
+const BRAKING_STEP: f32 = 0.3;
+/// How far from a natural stance a foot may stand, in metres and radians.
+const STANCE_TOLERANCE: (f32, f32) = (0.05, 0.22);
+/// The least room between the ankles, sideways, when the feet are side by side and when a step apart.
+const NARROWEST: (f32, f32) = (0.13, 0.06);
+/// How far one foot may point towards the other, and away from it, in radians.
+const TOE_IN_AND_OUT: (f32, f32) = (0.3, 1.3);
+/// How far the hips are expected to come down for a landing, at most.
+const HIP_DROP: f32 = 0.016;
+
+/// What a step is planned from.
+pub struct Plan<'a> {
+    pub set: &'a ActionSet,
+    pub root: &'a Root,
+    pub motion: Motion,
+    pub scale: f32,
+    pub slope: Vec2,
+    /// The playback rate.
+    pub rate: f32,
+    /// Where the feet are in a stand.
+    pub stance: [Place; 2],
+    /// Whether feet aim for their places in that stance.
+    pub stopping: bool,
+}
+
+impl Plan<'_> {
+    /// Whether the step under way could end where its foot will stand.
+    pub fn can_land_at_rest(&self) -> bool {
+        let touchdown = self.root.predict(self.seconds_until(1.0));
+        let rest = self.root.predict(AT_REST).relative_to(touchdown);
+        rest.position.length() < BRAKING_STEP * self.scale && rest.yaw.magnitude() < 0.4
+    }
+
+    /// Until `steps` after this one began.
+    fn seconds_until(&self, steps: f32) -> f32 {
+        let cadence =
+            stepping_mean(self.set, &self.motion.layers, |layer| self.set.clips[layer.clip].cadence);
+        (steps - self.motion.step_share()) / (cadence * self.rate)
+    }
+
+    fn resting_spot(&self, side: Side) -> Place {
+        self.root.predict(AT_REST) * self.stance[side as usize].scaled(self.scale)
+    }
+
+    /// The blend's spot for a foot, relative to the root.
+    fn spot(&self, side: Side) -> Place {
+        let mut spot = Place::default();
+        for layer in &self.motion.layers {
+            let own = self.set.clips[layer.clip].spots[side as usize];
+            spot.position += own.position * (layer.weight * self.scale);
+            spot.yaw += own.yaw * layer.weight;
+        }
+        // Feet go to the outside of a bank, and uphill, where the lower leg would otherwise not reach.
+        let uphill =
+            self.slope.dot(Vec2::from_yaw(self.root.place.yaw)) * ramp(self.root.velocity.value.z, 0.0, 0.7);
+        spot.position += Vec2::new(0.85 * self.motion.lean.side, 0.3 * uphill) * self.scale;
+        spot
+    }
+
+    /// Where the swinging foot should land, with the other on `support`.
+    fn aim(&self, side: Side, support: Place) -> Place {
+        let touchdown = self.root.predict(self.seconds_until(1.0));
+        let wanted = if self.stopping {
+            self.resting_spot(side)
+        } else {
+            touchdown.mix(self.root.predict(self.seconds_until(2.0 + LIFT_OFF)), 0.5) * self.spot(side)
+        };
+        self.within_reach(side, self.clear_of(side, wanted, support), touchdown)
+    }
+
+    /// Keeps the legs from crossing and the feet from treading on each other.
+    fn clear_of(&self, side: Side, wanted: Place, support: Place) -> Place {
+        let splay = (wanted.yaw - support.yaw).wrapped() * side.sign();
+        let splay = splay.within(-TOE_IN_AND_OUT.0, TOE_IN_AND_OUT.1);
+        let ahead = Vec2::from_yaw(support.yaw + 0.5 * splay * side.sign());
+        let (outwards, step) = (ahead.left() * side.sign(), wanted.position - support.position);
+        let beside = ramp(step.dot(ahead).magnitude() / self.scale, 0.45, 0.2);
+        let narrowest = (NARROWEST.1.mix(NARROWEST.0 + 0.15 * (-splay).at_least(0.0), beside)) * self.scale;
+        let width = step.dot(outwards);
+        Place {
+            position: wanted.position + outwards * (soft_max(width, narrowest, 0.02) - width),
+            yaw: (support.yaw + splay * side.sign()).wrapped(),
+        }
+    }
+
+    /// Shortens a step that the leg could not reach at touchdown, as it cannot downhill.
+    fn within_reach(&self, side: Side, spot: Place, touchdown: Place) -> Place {
+        let mut key = Key::ZERO;
+        for layer in self.motion.layers.iter().filter(|layer| layer.weight > 0.0) {
+            let clip = &self.set.clips[layer.clip];
+            let wait = if clip.kind == ClipKind::Stand { 0.0 } else { 1.0 - self.motion.step_share() };
+            let (index, share) = clip.locate(layer.time + wait);
+            key = key.plus(&clip.keys[index + usize::from(share > 0.5)], layer.weight);
+        }
+        let (key, leg) = (key.normalized(), &self.set.rig.leg);
+        let hip = key.pelvis * leg.hip(side) * self.scale;
+        let ankle =
+            (roll(&leg.foot, key.feet[side as usize].pitch) + Vec3::Y * leg.foot.ankle_height) * self.scale;
+        let out = spot * ankle.flat() - touchdown * hip.flat();
+        let down = hip.y - HIP_DROP - ankle.y - self.slope.dot(spot.position - touchdown.position);
+        let span = out.at_height(down).length();
+        let excess = soft_max(span - leg.span(0.15) * self.scale, 0.0, 0.005);
+        // One Newton step, damped where the leg hangs straight down and no shorter step would help.
+        let gain = ((out.length() - down * self.slope.dot(out.normalized())) / span).at_least(0.0);
+        let pull = (1.15 * excess * gain / (gain * gain + 0.01)).at_most(0.6 * out.length());
+        Place { position: spot.position - out.normalized() * pull, ..spot }
+    }
+}
+
+/// One spot for each foot, however many actions are fading.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footsteps {
+    footings: [Footing; 2],
+    swinging: Option<Side>,
+    just_landed: bool,
+    /// How fast the swinging foot's aim is moving, in x, yaw and z.
+    drift: Vec3,
+}
+
+impl Footsteps {
+    /// Feet as they would be had the root always gone as it does now.
+    pub fn under(plan: &Plan) -> Self {
+        let footing = |side: Side| {
+            let touchdown = if side == plan.motion.support() { 0.0 } else { -1.0 };
+            let middle = touchdown + 0.5 * (1.0 + LIFT_OFF);
+            let spot = |steps: f32| {
+                let gone = Place { position: plan.root.velocity.value * plan.seconds_until(steps), yaw: 0.0 };
+                plan.root.place * gone * plan.spot(side)
+            };
+            Footing { from: spot(middle - 2.0), to: spot(middle) }
+        };
+        Self { footings: Side::BOTH.map(footing), ..Self::default() }
+    }
+
+    pub fn just_landed(&self) -> bool {
+        self.just_landed
+    }
+
+    /// Whether a foot is, or is about to be, where it would stand once the root is still.
+    pub fn rests(&self, plan: &Plan, side: Side) -> bool {
+        let off = self.footings[side as usize].to.relative_to(plan.resting_spot(side));
+        off.position.length() < STANCE_TOLERANCE.0 * plan.scale && off.yaw.magnitude() < STANCE_TOLERANCE.1
+    }
+
+    pub fn advance(&mut self, plan: &Plan) -> [Footing; 2] {
+        let side = plan.motion.support().other();
+        let swing = plan.motion.swing(side);
+        let was_swinging = std::mem::replace(&mut self.swinging, swing.map(|_| side));
+        self.just_landed = was_swinging.is_some() && swing.is_none();
+        let Some(swing) = swing else { return self.footings };
+        let aim = plan.aim(side, self.footings[side.other() as usize].to);
+        let footing = &mut self.footings[side as usize];
+        if was_swinging == Some(side) {
+            // A change of plan moves the aim without a jerk, and not at all once the foot is nearly down.
+            let miss = (aim.position - footing.to.position).at_height((aim.yaw - footing.to.yaw).wrapped());
+            let mut change = Spring { value: Vec3::ZERO, velocity: self.drift };
+            let moved = change.follow(miss, 0.1, DT) * ramp(swing, 0.98, 0.7);
+            footing.to = Place {
+                position: footing.to.position + moved.flat(),
+                yaw: (footing.to.yaw + moved.y).wrapped(),
+            };
+            self.drift = change.velocity;
+        } else {
+            (*footing, self.drift) = (Footing { from: footing.to, to: aim }, Vec3::ZERO);
+        }
+        self.footings
+    }
+}

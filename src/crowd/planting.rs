@@ -1,0 +1,71 @@
+//! The last pass of a tick: each walker's pelvis and legs, from its motion alone.
+
+use rayon::prelude::*;
+
+use super::{Body, Frame, Member, Motion, Stage};
+use crate::bake::{ActionSet, Key};
+use crate::feet::{Animation, FeetMode, Ground, Planter};
+use crate::math::{Quat, Transform, Vec3};
+use crate::rig::Side;
+
+/// Walkers that a thread takes at a time.
+const BATCH: usize = 32;
+
+/// The state of every walker's feet.
+///
+/// It reads motions as they are recorded, so applied to a run's frames it gives the bits of a live crowd.
+#[derive(Clone, Debug)]
+pub struct Planting {
+    planters: Vec<Planter>,
+}
+
+impl Planting {
+    pub fn new(mode: FeetMode, walkers: usize) -> Self {
+        Self { planters: vec![Planter::new(mode); walkers] }
+    }
+
+    /// Solves the body of every record. Frames must come in order.
+    pub fn apply(&mut self, stage: &Stage, frame: &mut Frame) {
+        let walkers = self.planters.par_iter_mut().zip(&mut frame.records).zip(&stage.cast);
+        walkers.with_min_len(BATCH).for_each(|((planter, record), member)| {
+            let animation = animate(&stage.set, member, &record.motion(), &stage.terrain);
+            record.set_body(planter.plant(&animation, &stage.terrain));
+        });
+    }
+}
+
+/// The body before inverse kinematics.
+pub fn unplanted(stage: &Stage, member: &Member, motion: &Motion) -> Body {
+    animate(&stage.set, member, motion, &stage.terrain).body()
+}
+
+/// Blends the lower body, sizes it, leans it and stands it on the ground.
+pub fn animate(set: &ActionSet, member: &Member, motion: &Motion, ground: &impl Ground) -> Animation {
+    let mut key = Key::ZERO;
+    for layer in motion.layers.iter().filter(|layer| layer.weight > 0.0) {
+        let clip = &set.clips[layer.clip];
+        let (index, share) = clip.locate(layer.time);
+        key = key
+            .plus(&clip.keys[index], layer.weight * (1.0 - share))
+            .plus(&clip.keys[index + 1], layer.weight * share);
+    }
+    let Key { pelvis, mut legs, mut feet, .. } = key.normalized();
+    // The waist has the other half of the forward lean. The legs have no part in it.
+    let tilt = Quat::from_pitch(0.5 * motion.lean.forward);
+    for (leg, track) in legs.iter_mut().zip(&mut feet) {
+        leg.hip = tilt.inverse() * leg.hip;
+        track.air = track.air * member.scale;
+    }
+    Animation {
+        root: motion.root,
+        shape: set.rig.leg.scaled(member.scale),
+        pelvis: Transform {
+            position: pelvis.position * member.scale + Vec3::Y * ground.height(motion.root.position),
+            rotation: Quat::from_bank(motion.lean.side) * pelvis.rotation * tilt,
+        },
+        legs,
+        tracks: feet,
+        footings: motion.footings,
+        swings: Side::BOTH.map(|side| motion.swing(side)),
+    }
+}

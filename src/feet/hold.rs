@@ -1,0 +1,125 @@
+//! One foot's hold on the ground, and its way from one hold to the next.
+
+use super::{Animation, FootTrack, Footing, Ground, roll, toe_bend};
+use crate::math::{DT, Inertializer, Place, Quat, Real, Transform, Vec2, Vec3, ramp, soft_max};
+use crate::rig::{FootShape, Side};
+
+/// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
+const TWIST_IN_AND_OUT: (f32, f32) = (0.35, 0.8);
+/// The least height of a sole in the middle of a swing, in metres.
+const CLEARANCE: f32 = 0.02;
+/// Seconds over which a swing forgets the extra heel lift that it began with.
+const RELEASE: f32 = 0.25;
+
+/// Where a foot is to be, in the solvers' space.
+#[derive(Clone, Copy, Debug)]
+pub struct FootGoal {
+    /// The flat foot: on the ground, and tilted with it.
+    pub base: Transform,
+    pub pitch: f32,
+    pub ankle: Transform,
+    pub toes: f32,
+}
+
+impl FootGoal {
+    /// A foot that rolls on `base`.
+    pub fn rolled(foot: &FootShape, base: Transform, pitch: f32) -> Self {
+        let position = Vec3::Y * foot.ankle_height + roll(foot, pitch);
+        Self {
+            base,
+            pitch,
+            ankle: base * Transform { position, rotation: Quat::from_pitch(pitch) },
+            toes: toe_bend(pitch),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hold {
+    /// In the world: where the foot stands or, in a swing, where it stood.
+    spot: Place,
+    swinging: bool,
+    /// The pitch that planting has added to the animation's, and its change over the last tick.
+    heel_lift: [f32; 2],
+    release: Inertializer,
+}
+
+impl Hold {
+    pub fn new(footing: Footing, swinging: bool) -> Self {
+        let spot = if swinging { footing.from } else { footing.to };
+        Self { spot, swinging, heel_lift: [0.0; 2], release: Inertializer::default() }
+    }
+
+    /// Lands, lifts or pivots the foot, and says where it is to be.
+    pub fn advance(&mut self, side: Side, animation: &Animation, ground: &impl Ground) -> FootGoal {
+        let (foot, index) = (&animation.shape.foot, side as usize);
+        let (track, swing, aim) =
+            (animation.tracks[index], animation.swings[index], animation.footings[index].to);
+        match (std::mem::replace(&mut self.swinging, swing.is_some()), self.swinging) {
+            (true, false) => (self.spot, self.heel_lift) = (aim, [0.0; 2]),
+            (false, true) => self.release.absorb(self.heel_lift[0], self.heel_lift[1] / DT, RELEASE),
+            _ => {}
+        }
+        self.release.advance(DT);
+        let nearby = |spot: Place| Place { position: spot.position - animation.root.position, ..spot };
+        if let Some(swing) = swing {
+            let track = FootTrack { pitch: track.pitch + self.release.offset(), ..track };
+            return swung(foot, Footing { from: nearby(self.spot), to: nearby(aim) }, track, swing, ground);
+        }
+        self.pivot(side, foot, animation.root.yaw, track.pitch);
+        FootGoal::rolled(foot, fit(foot, nearby(self.spot), ground), track.pitch)
+    }
+
+    /// Notes how much further than its animation the held foot was tipped, for the swing to carry on from.
+    pub fn note_heel_lift(&mut self, lift: f32) {
+        self.heel_lift = [lift, lift - self.heel_lift[0]];
+    }
+
+    /// Turns a foot that the body has twisted too far from: on its heel if the toes are up, else on its ball.
+    fn pivot(&mut self, side: Side, foot: &FootShape, body_yaw: f32, pitch: f32) {
+        let twist = (self.spot.yaw - body_yaw).wrapped() * side.sign();
+        let excess = twist - twist.within(-TWIST_IN_AND_OUT.0, TWIST_IN_AND_OUT.1);
+        if excess.magnitude() > 0.01 {
+            let ahead = if pitch < -0.02 { -foot.heel } else { foot.arch };
+            let turn = Place { position: Vec2::new(0.0, ahead), yaw: -0.2 * excess * side.sign() };
+            self.spot = self.spot * turn * Place { position: Vec2::new(0.0, -ahead), yaw: 0.0 };
+        }
+    }
+}
+
+/// A flat foot on `spot`, tilted so that heel and toe tip both touch the ground.
+pub fn fit(foot: &FootShape, spot: Place, ground: &impl Ground) -> Transform {
+    let (ahead, length) = (Vec2::from_yaw(spot.yaw), foot.arch + foot.toes);
+    let height =
+        |forward: f32, left: f32| ground.height(spot.position + ahead * forward + ahead.left() * left);
+    let (heel, tip, half_width) = (height(-foot.heel, 0.0), height(length, 0.0), 0.4 * foot.arch);
+    let rise = (tip - heel) / (foot.heel + length);
+    let across =
+        (height(0.5 * foot.arch, half_width) - height(0.5 * foot.arch, -half_width)) / (2.0 * half_width);
+    let pitch = (-rise).angle_with(1.0);
+    let bank = (across * pitch.sine_cosine().1).angle_with(1.0);
+    Transform {
+        position: spot.position.at_height(heel + rise * foot.heel),
+        rotation: Quat::from_yaw(spot.yaw) * Quat::from_pitch(pitch) * Quat::from_bank(bank),
+    }
+}
+
+/// A foot on its way between the ground that it left and the ground where it will land, clear of what lies
+/// between.
+fn swung(foot: &FootShape, footing: Footing, track: FootTrack, swing: f32, ground: &impl Ground) -> FootGoal {
+    let progress = track.progress(swing);
+    let between = fit(foot, footing.from, ground).mix(fit(foot, footing.to, ground), progress);
+    let base =
+        Transform { position: footing.along(progress).position.at_height(between.position.y), ..between };
+    let (mut ankle, toes) = (base * track.ankle(foot, swing), track.toes(swing));
+    // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
+    let from_middle = (2.0 * swing - 1.0) * (2.0 * swing - 1.0);
+    let clearance = CLEARANCE * (1.0 - from_middle * from_middle);
+    let shortfall = foot
+        .sole(ankle, foot.ball(ankle, toes))
+        .map(|point| clearance + ground.height(point.flat()) - point.y);
+    let softness = 0.02 * ramp(from_middle, 1.0, 0.4);
+    ankle.position.y +=
+        shortfall.into_iter().fold(0.0, |lift, shortfall| soft_max(lift, shortfall, softness));
+    FootGoal { base, pitch: track.pitch, ankle, toes }
+}
