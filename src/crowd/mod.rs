@@ -3,9 +3,9 @@
 mod avoid;
 mod cast;
 mod frame;
+mod gait;
 mod mind;
 mod neighbours;
-mod gait;
 mod planting;
 mod pose;
 mod record;

@@ -1,8 +1,9 @@
 //! All that stays the same through a run.
 
 use super::Member;
-use crate::bake::ActionSet;
+use crate::bake::{ActionSet, bake, sets};
 use crate::brain::Brain;
+use crate::error::Result;
 use crate::scene::Scene;
 use crate::world::{Field, Terrain};
 
@@ -19,6 +20,13 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// Reads the scene's brain, and reads and bakes its clips.
+    pub fn load(scene: Scene) -> Result<Self> {
+        let brain = Brain::load(&scene.brain)?;
+        let set = bake(&sets::load(&scene.clips)?)?;
+        Ok(Self::new(scene, brain, set))
+    }
+
     /// Raises the scene's terrain and casts its walkers.
     pub fn new(scene: Scene, brain: Brain, set: ActionSet) -> Self {
         let field = scene.field();

@@ -44,6 +44,13 @@ impl Steering {
         }
     }
 
+    pub fn tick(&mut self, stage: &Stage) {
+        self.sense(stage);
+        self.think(stage);
+        self.avoid(stage);
+        self.advance(stage);
+    }
+
     pub fn sense(&mut self, stage: &Stage) {
         self.turn = (self.turn + 1) % THINK_PERIOD as usize;
         self.neighbours.rebuild(&self.presences);

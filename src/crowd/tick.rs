@@ -2,29 +2,52 @@
 
 use std::sync::Arc;
 
+use rand::RngExt;
 use rayon::prelude::*;
 
+use super::cast::Draw;
 use super::steering::{CHUNK, Steering};
-use super::{Frame, Motion, Record, Stage};
+use super::{Frame, Gait, Member, Planting, Record, Root, Stage};
 use crate::math::TICK_RATE;
 
-/// Unseen ticks in which walkers get under way, so that the first frame shows a living crowd.
-const WARM_UP: u32 = 2 * TICK_RATE;
+/// Unseen ticks in which roots get under way, and then as many in which their gaits do, so that the first
+/// frame shows a living crowd.
+const WARM_UP: u32 = 3 * TICK_RATE / 2;
 
 /// The simulation. It runs on the current rayon pool, and gives the same bits on any number of threads.
 pub struct Crowd {
     stage: Arc<Stage>,
     steering: Steering,
+    gaits: Vec<Gait>,
+    planting: Planting,
     frame: Frame,
 }
 
 impl Crowd {
     /// A crowd at frame 0.
     pub fn new(stage: Arc<Stage>) -> Self {
-        let records = stage.cast.iter().map(|member| Record::new(member.id)).collect();
-        let mut crowd = Self { steering: Steering::new(&stage), frame: Frame { index: 0, records }, stage };
-        (0..WARM_UP).for_each(|_| crowd.tick());
-        crowd.frame.index = 0;
+        let mut steering = Steering::new(&stage);
+        (0..WARM_UP).for_each(|_| steering.tick(&stage));
+        // Gaits that had set off together would march in step.
+        let gait = |(member, root): (&Member, &Root)| {
+            Gait::new(&stage.set, member, root, Draw::Phase.stream(stage.scene.seed, member.id).random())
+        };
+        let mut crowd = Self {
+            gaits: stage.cast.iter().zip(&steering.roots).map(gait).collect(),
+            planting: Planting::new(stage.scene.feet, stage.cast.len()),
+            frame: Frame {
+                index: 0,
+                records: stage.cast.iter().map(|member| Record::new(member.id)).collect(),
+            },
+            steering,
+            stage,
+        };
+        for _ in 0..WARM_UP {
+            crowd.steering.tick(&crowd.stage);
+            crowd.pose();
+        }
+        // Planting begins at frame 0, as it must when it is replayed from a run.
+        crowd.plant();
         crowd
     }
 
@@ -39,18 +62,22 @@ impl Crowd {
     /// Moves on by one frame.
     pub fn tick(&mut self) {
         self.frame.index += 1;
-        self.steering.sense(&self.stage);
-        self.steering.think(&self.stage);
-        self.steering.avoid(&self.stage);
-        self.steering.advance(&self.stage);
+        self.steering.tick(&self.stage);
         self.pose();
+        self.plant();
     }
 
     fn pose(&mut self) {
-        let walkers = (&mut self.frame.records, &self.steering.roots, &self.steering.senses).into_par_iter();
-        walkers.with_min_len(CHUNK).for_each(|(record, root, senses)| {
-            record.set_motion(Motion { root: root.place, ..Motion::default() });
+        let Stage { set, cast, terrain, .. } = &*self.stage;
+        let Steering { roots, senses, .. } = &self.steering;
+        let walkers = (&mut self.frame.records, &mut self.gaits, roots, senses, cast).into_par_iter();
+        walkers.with_min_len(CHUNK).for_each(|(record, gait, root, senses, member)| {
+            record.set_motion(gait.advance(set, member, root, terrain.slope(root.place.position)));
             record.set_senses(&senses.to_array());
         });
+    }
+
+    fn plant(&mut self) {
+        self.planting.apply(&self.stage, &mut self.frame);
     }
 }

@@ -58,7 +58,7 @@ impl Gait {
         let stands = set.clips_of(ClipKind::Stand);
         let (clip, stand) = stands.cycle().nth(member.id as usize % 8).expect("the bake requires a stand");
         let idle = Layer { clip, time: offset * stand.steps(), weight: 1.0 };
-        let walking = !root.is_halting();
+        let walking = !root.is_halting() || root.velocity.value != Vec2::ZERO || root.turn_rate.value != 0.0;
         let mut gait = Self {
             state: if walking { State::Walk } else { State::Stand },
             motion: Motion {
