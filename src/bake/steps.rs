@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::retarget::Posture;
-use crate::feet::{find_contacts, roll};
+use crate::feet::{find_contacts, roll, toe_bend};
 use crate::math::series::{mean, quantile, smoothed, unwrapped};
 use crate::math::{Place, Quat, Real, Transform, Vec3, hermite, ramp};
 use crate::rig::{FootShape, LegShape, Side};
@@ -49,6 +49,14 @@ impl FootPath {
             ankle: ankles.iter().map(|ankle| ankle.position).collect(),
             angles: ankles.iter().zip(yaws).map(angles).collect(),
         }
+    }
+
+    /// Heel, ball and tip. The toes bend as the ground would bend them, since captured ones flail.
+    fn sole(&self, foot: &FootShape, frame: usize) -> [Vec3; 3] {
+        let Vec3 { x: pitch, y: yaw, z: bank } = self.angles[frame];
+        let rotation = Quat::from_yaw(yaw) * Quat::from_bank(bank) * Quat::from_pitch(pitch);
+        let ankle = Transform { position: self.ankle[frame], rotation };
+        foot.sole(ankle, foot.ball(ankle, toe_bend(pitch)))
     }
 
     /// Where the foot would lie flat if it rolled back without sliding: on the floor, if it is down.
@@ -111,18 +119,12 @@ fn join(recorded: &[Vec3], changed: &mut [Vec3], [lift, land]: [usize; 2], keep:
 
 /// Both feet's steps, in order.
 pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32) -> [Vec<Step>; 2] {
-    let mut contacts = Side::BOTH.map(|side| {
-        let sole = |posture: &Posture| {
-            let leg = shape.points(side, posture.pelvis, &posture.legs[side as usize]);
-            shape.foot.sole(leg.ankle, leg.ball)
-        };
-        find_contacts(&postures.iter().map(sole).collect::<Vec<_>>(), dt)
+    let paths = Side::BOTH.map(|side| FootPath::of(postures, shape, side));
+    let mut contacts = paths.each_ref().map(|path| {
+        find_contacts(&(0..postures.len()).map(|frame| path.sole(&shape.foot, frame)).collect::<Vec<_>>(), dt)
     });
     overlap(&mut contacts, (SHORTEST_DOUBLE_SUPPORT / dt) as usize + 1);
-    Side::BOTH.map(|side| {
-        let path = FootPath::of(postures, shape, side);
-        contacts[side as usize].iter().map(|frames| path.step(&shape.foot, frames.clone())).collect()
-    })
+    [0, 1].map(|side| contacts[side].iter().map(|frames| paths[side].step(&shape.foot, frames.clone())).collect())
 }
 
 /// Lengthens contacts that only just miss each other, as a foot that glides in makes them do.
