@@ -48,6 +48,7 @@ struct StoredClip {
     support: String,
     speed: f32,
     turn_rate: f32,
+    cadence: f32,
     /// Each x, z and yaw.
     spots: [[f32; 3]; 2],
     keys: usize,
@@ -68,6 +69,7 @@ pub fn write(set: &ActionSet, out: &mut impl Write) -> io::Result<()> {
         keys: clip.keys.len(),
         speed: clip.speed,
         turn_rate: clip.turn_rate,
+        cadence: clip.cadence,
         spots: clip.spots.map(|spot| [spot.position.x, spot.position.z, spot.yaw]),
     };
     let stored = StoredSet {
@@ -132,7 +134,7 @@ impl StoredClip {
         let support = Side::BOTH.into_iter().find(|side| side.name() == self.support);
         let (kind, support) = kind.zip(support).ok_or(Fault::Damaged("a clip is of no known kind".into()))?;
         ensure(self.keys >= 2, "a clip has no length")?;
-        let mut numbers = self.spots.into_iter().flatten().chain([self.speed, self.turn_rate]);
+        let mut numbers = self.spots.into_iter().flatten().chain([self.cadence, self.speed, self.turn_rate]);
         ensure(numbers.all(is_sound), "a clip's stride is out of range")?;
         Ok(Clip {
             name: self.name,
@@ -142,6 +144,7 @@ impl StoredClip {
             upper: read_rows(file, UPPER, self.keys, vec![Quat::ZERO; joints])?.concat(),
             speed: self.speed,
             turn_rate: self.turn_rate,
+            cadence: self.cadence,
             spots: self.spots.map(|[x, z, yaw]| Place { position: Vec2::new(x, z), yaw }),
         })
     }
