@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-#[allow(unused_imports)]
-use crate::crowd::Load as _;
 use crate::crowd::{self, Record, Stage, world_pose};
 use crate::error::Result;
 use crate::run::{Source, is_run};

@@ -124,7 +124,9 @@ pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32) -> [Vec<Step>
         find_contacts(&(0..postures.len()).map(|frame| path.sole(&shape.foot, frame)).collect::<Vec<_>>(), dt)
     });
     overlap(&mut contacts, (SHORTEST_DOUBLE_SUPPORT / dt) as usize + 1);
-    [0, 1].map(|side| contacts[side].iter().map(|frames| paths[side].step(&shape.foot, frames.clone())).collect())
+    [0, 1].map(|side| {
+        contacts[side].iter().map(|frames| paths[side].step(&shape.foot, frames.clone())).collect()
+    })
 }
 
 /// Lengthens contacts that only just miss each other, as a foot that glides in makes them do.

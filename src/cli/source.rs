@@ -7,8 +7,6 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
-#[allow(unused_imports)]
-use crate::crowd::Load as _;
 use crate::crowd::Stage;
 use crate::error::{Error, Result};
 use crate::feet::FeetMode;

@@ -33,33 +33,3 @@ pub use tick::Crowd;
 pub const SENSES: usize = crate::brain::Senses::COUNT;
 /// Ticks from one thought of a walker to its next.
 pub const THINK_PERIOD: u32 = 6;
-
-// Explicit exports of these names shadow this glob, after which it is to be removed.
-#[allow(unused_imports)]
-pub use awaited::*;
-#[allow(dead_code)]
-mod awaited {
-    pub trait Load {
-        fn load(_: crate::scene::Scene) -> crate::Result<super::Stage> {
-            unimplemented!("the bake")
-        }
-    }
-
-    impl Load for super::Stage {}
-
-    pub struct Planting;
-
-    impl Planting {
-        pub fn new(_: crate::feet::FeetMode, _: usize) -> Self {
-            Self
-        }
-
-        pub fn apply(&mut self, _: &super::Stage, _: &mut super::Frame) {
-            unimplemented!("planting")
-        }
-    }
-
-    pub fn unplanted(_: &super::Stage, _: &super::Member, _: &super::Motion) -> super::Body {
-        unimplemented!("planting")
-    }
-}

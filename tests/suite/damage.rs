@@ -1,0 +1,174 @@
+//! Runs that are cut, damaged or made up. The container is taken apart here as docs/runs.md describes it.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use surefoot::internal::crowd::Frame;
+use surefoot::internal::feet::FeetMode;
+use surefoot::internal::measure::Meter;
+use surefoot::internal::run::{Source, verify};
+
+use crate::common::{Desk, play};
+
+const PREAMBLE: usize = 16;
+const HEADER: usize = 20;
+
+struct Sound {
+    bytes: Vec<u8>,
+    frames: Vec<Frame>,
+    sections: Vec<Range<usize>>,
+}
+
+/// A run of two chunks and a half.
+static SOUND: LazyLock<Sound> = LazyLock::new(|| {
+    let desk = Desk::new();
+    desk.succeed("record flat --agents 2 --seconds 2.5 -o a.run");
+    let (bytes, mut sections, mut at) = (desk.read("a.run"), Vec::new(), PREAMBLE);
+    while at < bytes.len() {
+        let end = at + HEADER + u32::from_le_bytes(bytes[at + 4..at + 8].try_into().unwrap()) as usize;
+        sections.push(std::mem::replace(&mut at, end)..end);
+    }
+    Sound { bytes, frames: play(&mut Source::open(&desk.path("a.run")).unwrap()).0, sections }
+});
+
+impl Sound {
+    fn tagged(&self, tag: &[u8; 4]) -> impl Iterator<Item = Range<usize>> {
+        self.sections.iter().filter(move |section| self.bytes[section.start..].starts_with(tag)).cloned()
+    }
+
+    /// Places all through the preamble, the first sections and the frames.
+    fn places(&self) -> impl Iterator<Item = usize> {
+        let chosen = self.sections[..6].iter().chain(&self.sections[self.sections.len() - 10..]);
+        let within = |section: &Range<usize>| {
+            [0, 5, 10, 13, 18, HEADER, section.len() / 2, section.len() - 1].map(|at| section.start + at)
+        };
+        (0..PREAMBLE).chain(chosen.flat_map(within))
+    }
+
+    /// The run with the unpacked contents of one section changed, and its sizes and checksums made good.
+    fn altered(&self, section: Range<usize>, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+        let mut plain = zstd::decode_all(&self.bytes[section.start + HEADER..section.end]).unwrap();
+        change(&mut plain);
+        let packed = zstd::bulk::compress(&plain, 1).unwrap();
+        let words = [packed.len() as u32, plain.len() as u32, crc32fast::hash(&packed)].map(u32::to_le_bytes);
+        let header = [&self.bytes[section.start..][..4], words.as_flattened()].concat();
+        let checksum = crc32fast::hash(&header).to_le_bytes();
+        [&self.bytes[..section.start], &header, &checksum, &packed, &self.bytes[section.end..]].concat()
+    }
+}
+
+fn open(desk: &Desk, bytes: &[u8]) -> surefoot::Result<Source> {
+    desk.write("a.run", bytes);
+    Source::open(&desk.path("a.run"))
+}
+
+#[test]
+fn a_cut_run_opens_up_to_its_last_whole_chunk_and_says_so() {
+    let desk = Desk::new();
+    for length in SOUND.places().skip(1) {
+        let whole = (SOUND.tagged(b"RECS").filter(|block| block.end <= length).count() * 60).min(150);
+        match open(&desk, &SOUND.bytes[..length]) {
+            Err(error) => assert!(whole == 0 && error.to_string().contains("cut short"), "{length}: {error}"),
+            Ok(mut run) => {
+                assert!(run.warning().unwrap().contains(&format!("{whole} of 150 frames")), "{length}");
+                assert!(play(&mut run) == (SOUND.frames[..whole].to_vec(), None), "{length}");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_flipped_bit_is_reported_and_never_played() {
+    let desk = Desk::new();
+    for at in SOUND.places() {
+        let mut bytes = SOUND.bytes.clone();
+        bytes[at] ^= 1 << (at % 8);
+        let (frames, error) = match open(&desk, &bytes) {
+            Ok(mut run) => play(&mut run),
+            Err(error) => (Vec::new(), Some(error.to_string())),
+        };
+        let error = error.unwrap_or_else(|| panic!("a flip in byte {at} went unnoticed"));
+        assert!(error.contains("a.run") && (at < PREAMBLE || error.contains("damaged")), "{at}: {error}");
+        assert!(SOUND.frames.starts_with(&frames), "{at}");
+    }
+}
+
+#[test]
+fn chunks_out_of_order_and_bytes_after_the_end_are_damage() {
+    let (desk, bytes) = (Desk::new(), &SOUND.bytes);
+    let marks: Vec<usize> = SOUND.tagged(b"MARK").map(|mark| mark.start).collect();
+    for wrong in [[&bytes[..marks[1]], &bytes[marks[2]..]].concat(), bytes.repeat(2)] {
+        assert!(open(&desk, &wrong).err().unwrap().to_string().contains("damaged"));
+    }
+}
+
+#[test]
+fn damage_leaves_no_result_behind() {
+    let (desk, mut bytes) = (Desk::new(), SOUND.bytes.clone());
+    bytes[SOUND.tagged(b"RECS").next().unwrap().end - 5] ^= 4;
+    desk.write("a.run", bytes);
+    for command in ["verify", "stats --csv a.csv", "record -o b.run", "export --format bvh -o ."] {
+        desk.fail(&format!("{command} a.run"), 1, &["a.run", "damaged", "frame 0"]);
+    }
+    assert_eq!(desk.list(""), ["a.run"]);
+}
+
+#[test]
+fn a_section_that_unpacks_to_far_too_much_is_refused_unread() {
+    let desk = Desk::new();
+    for tag in [b"ACTS", b"KEYS", b"HGTS", b"CAST", b"RECS"] {
+        let bytes = SOUND.altered(SOUND.tagged(tag).next().unwrap(), |plain| *plain = vec![0; 4 << 20]);
+        assert!(open(&desk, &bytes).err().unwrap().to_string().contains("larger than it can be"));
+    }
+}
+
+#[test]
+fn a_difference_is_put_down_to_another_version_when_there_is_one() {
+    let desk = Desk::new();
+    let reseeded = SOUND.altered(SOUND.tagged(b"SCEN").next().unwrap(), |plain| {
+        let at = plain.windows(8).position(|text| text == b"seed = 1").unwrap();
+        plain[at + 7] = b'2';
+    });
+    let reseeded = Sound { bytes: reseeded, frames: Vec::new(), sections: Vec::new() };
+    desk.write("a.run", reseeded.altered(SOUND.sections[0].clone(), |plain| *plain = b"\x050.0.9".into()));
+    desk.fail("verify a.run", 1, &["frame 0", "another version, 0.0.9"]);
+}
+
+#[test]
+fn a_made_up_run_with_good_checksums_never_panics() {
+    let (desk, mut random) = (Desk::new(), Xoshiro256PlusPlus::seed_from_u64(104));
+    let (mut refused, mut played) = (0, 0);
+    for tag in [b"SCEN", b"ACTS", b"LEGS", b"KEYS", b"UPPR", b"GRND", b"HGTS", b"CAST", b"MARK", b"RECS"] {
+        let sections: Vec<_> = SOUND.tagged(tag).collect();
+        for _ in 0..24 {
+            let bytes = SOUND.altered(sections[random.random_range(0..sections.len())].clone(), |plain| {
+                for _ in 0..random.random_range(1..4) {
+                    // Keeping the top bit keeps the length of a number, so the damage gets past the decoder.
+                    let at = random.random_range(0..plain.len());
+                    plain[at] ^= random.random_range(1..128);
+                }
+            });
+            match open(&desk, &bytes).and_then(use_in_every_way) {
+                Ok(()) => played += 1,
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(refused > 20 && played > 20, "{refused} refused and {played} played");
+}
+
+fn use_in_every_way(mut run: Source) -> surefoot::Result<()> {
+    // Nearly all differ from a new simulation. What matters is that one can be made.
+    let _ = verify(&mut run, || {});
+    for feet in FeetMode::ALL {
+        run.restart(Some(feet))?;
+        let mut meter = Meter::new(run.stage().clone());
+        while let Some(frame) = run.next_frame()? {
+            meter.observe(frame);
+        }
+        serde_json::to_string(&meter.finish().crowd()).unwrap();
+    }
+    Ok(())
+}

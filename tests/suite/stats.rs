@@ -1,0 +1,73 @@
+//! What `stats` prints, and that the referee sees the same.
+
+use surefoot::internal::feet::FeetMode;
+use surefoot::internal::measure::Figure;
+
+use crate::common::{Desk, figure, referee, stats};
+
+#[test]
+fn the_table_the_json_and_the_csv_carry_every_figure() {
+    let (desk, source) = (Desk::new(), "--agents 5 --seconds 8 --feet off");
+    let (table, json) = (desk.succeed(&format!("stats {source} --csv a.csv")), desk.stats(source));
+    assert!(table.contains("synthetic") && table.contains("--clips cmu-104"), "{table}");
+    assert!(table.contains(json["hash"].as_str().unwrap()));
+    let mut csv = csv::Reader::from_path(desk.path("a.csv")).unwrap();
+    let rows: Vec<std::collections::BTreeMap<String, f64>> = csv.deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 5);
+    let manual = include_str!("../../docs/commands.md");
+    for name in Figure::all().map(|figure| figure.name) {
+        assert!(table.contains(name) && manual.contains(name) && json["crowd"][name].is_number(), "{name}");
+        assert_eq!(rows[4][name], figure(&json["agents"][4], name), "{name}");
+    }
+    assert_eq!(rows.iter().map(|row| row["steps"]).sum::<f64>(), figure(&json["crowd"], "steps"));
+    let shares = ["stand", "start", "walk", "turn", "stop"].map(|action| figure(&json["actions"], action));
+    assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn glitches_are_ranked_and_their_commands_carry_the_source() {
+    let desk = Desk::new();
+    desk.write("-Ann's $park.toml", "seconds = 5");
+    let json = desk.stats("\"./-Ann's \\$park.toml\" --agents 4 --seed 3 --feet off");
+    let glitches = json["glitches"].as_array().unwrap();
+    assert!(glitches.is_sorted_by(|a, b| figure(a, "severity") >= figure(b, "severity")));
+    let slide = glitches.iter().find(|glitch| glitch["kind"] == "slide").unwrap();
+    assert!((figure(slide, "value") - figure(&json["crowd"], "slide_max_mm")).abs() < 0.002);
+    let (agent, frames) = (&slide["agent"], &slide["frames"]);
+    let command = slide["command"].as_str().unwrap();
+    let flags =
+        format!("--seed 3 --agents 4 --feet off --agent {agent} --frames {}..{} -o", frames[0], frames[1]);
+    assert!(command.contains(&flags), "{command}");
+    assert_eq!(shlex::split(command).unwrap()[..3], ["surefoot", "strip", "./-Ann's $park.toml"]);
+}
+
+#[test]
+#[ignore = "needs the referee in $SUREFOOT_SHARED, and the CMU captures in $SUREFOOT_DATA"]
+fn stats_agrees_with_the_referee_in_every_feet_mode() {
+    let mut disagreements = Vec::new();
+    for clips in ["builtin", "cmu-104", "cmu-16"] {
+        for feet in FeetMode::ALL.map(FeetMode::name) {
+            let source = format!("--agents 12 --seconds 40 --seed 11 --clips {clips} --feet {feet}");
+            let (ours, theirs) = (stats(&source), referee(&source));
+            for (name, least, share) in [
+                ("steps", 0.0, 0.02),
+                ("slide_median_mm", 0.5, 0.1),
+                ("slide_p95_mm", 0.5, 0.1),
+                ("slide_max_mm", 0.5, 0.1),
+                ("mean_speed_m_s", 0.01, 0.0),
+                ("knee_step_p99_deg", 0.1, 0.03),
+                ("knee_step_max_deg", 0.1, 0.0),
+                ("ankle_accel_p99_m_s2", 0.5, 0.03),
+                ("ankle_accel_max_m_s2", 0.5, 0.0),
+                ("hip_accel_p99_m_s2", 0.5, 0.03),
+            ] {
+                let (ours, theirs) = (figure(&ours["crowd"], name), figure(&theirs, name));
+                if (ours - theirs).abs() > f64::max(least, share * theirs) {
+                    disagreements
+                        .push(format!("{clips}, {feet}: {name} is {ours}, and {theirs} to the referee"));
+                }
+            }
+        }
+    }
+    assert!(disagreements.is_empty(), "{disagreements:#?}");
+}
