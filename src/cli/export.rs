@@ -41,7 +41,7 @@ enum Format {
 pub struct ShotArgs {
     /// The run's frames to cover, at 60 a second, with both ends included [default: all]
     #[arg(long, value_name = "A..B")]
-    frames: Option<Span>,
+    pub frames: Option<Span>,
     /// Frames per second to write
     #[arg(long, value_name = "N", default_value_t = TICK_RATE.into(), value_parser = frame_rate)]
     #[arg(allow_negative_numbers = true)]

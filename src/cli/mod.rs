@@ -2,6 +2,8 @@
 
 mod console;
 mod export;
+#[cfg(feature = "viewer")]
+mod picture;
 mod ranges;
 mod runs;
 mod source;
@@ -35,12 +37,21 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show the crowd in a window
+    #[cfg(feature = "viewer")]
+    View(SourceArgs),
     /// Record a run, and print its hash
     Record(runs::RecordArgs),
     /// Simulate a run again, and name the first difference
     Verify(runs::VerifyArgs),
     /// Measure the feet, and rank the worst moments
     Stats(stats::StatsArgs),
+    /// Draw the window's picture to a PNG, a video or a folder, with no display
+    #[cfg(feature = "viewer")]
+    Render(picture::RenderArgs),
+    /// Draw moments of one walker's step side by side
+    #[cfg(feature = "viewer")]
+    Strip(picture::StripArgs),
     /// Write the walkers' motion for other tools
     Export(export::ExportArgs),
 }
@@ -59,6 +70,15 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<()> {
     match cli.command {
+        #[cfg(feature = "viewer")]
+        None => picture::view_or_measure(&cli.source),
+        #[cfg(feature = "viewer")]
+        Some(Command::View(args)) => picture::view(&args),
+        #[cfg(feature = "viewer")]
+        Some(Command::Render(args)) => picture::render(&args),
+        #[cfg(feature = "viewer")]
+        Some(Command::Strip(args)) => picture::strip(&args),
+        #[cfg(not(feature = "viewer"))]
         None => {
             console::note("This build has no window, so here are the statistics.");
             stats::print_table(&cli.source, cli.source.open()?)

@@ -31,6 +31,12 @@ impl FromStr for Span {
     }
 }
 
+impl From<u32> for Span {
+    fn from(only: u32) -> Self {
+        Self { first: only, last: Some(only) }
+    }
+}
+
 impl Span {
     pub fn contains(self, number: u32) -> bool {
         (self.first..=self.last.unwrap_or(u32::MAX)).contains(&number)

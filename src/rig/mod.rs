@@ -3,6 +3,7 @@
 mod humanoid;
 mod identify;
 mod leg;
+pub mod mannequin;
 mod skeleton;
 mod standard;
 

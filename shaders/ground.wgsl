@@ -1,0 +1,60 @@
+// The terrain, paved with half-metre squares and ruled every ten centimetres, so that any slide shows.
+
+const CREST = vec3f(0.62, 0.52, 0.37);
+const TROUGH = vec3f(0.31, 0.28, 0.24);
+const BEYOND_THE_FIELD = vec3f(0.48, 0.70, 0.42);
+const EDGE_LINE = vec3f(0.85, 0.84, 0.80);
+
+struct Ground {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) slope: vec2f,
+}
+
+@vertex
+fn vertex(@location(0) position: vec3f, @location(1) slope: vec2f) -> Ground {
+    return Ground(view.world_to_clip * vec4f(position, 1.0), position, slope);
+}
+
+// The patterns are averaged exactly over a `pixel`, so that they fade with distance and never shimmer.
+
+// From -1 to 1 on squares of `size`.
+fn chequer(at: vec2f, pixel: vec2f, size: f32) -> f32 {
+    let before = abs(fract((at - 0.5 * pixel) / (2.0 * size)) - 0.5);
+    let after = abs(fract((at + 0.5 * pixel) / (2.0 * size)) - 0.5);
+    let wave = (before - after) * 2.0 * size / pixel * saturate(2.0 - pixel / size);
+    return wave.x * wave.y;
+}
+
+// The share covered by lines of `width`, one every `spacing`.
+fn ruling(at: vec2f, pixel: vec2f, spacing: f32, width: f32) -> f32 {
+    let before = fract((at + 0.5 * (width - pixel)) / spacing) * spacing;
+    let after = before + pixel;
+    let whole = floor(after / spacing);
+    let ink = whole * width + min(after - whole * spacing, vec2f(width)) - min(before, vec2f(width));
+    let covered = mix(ink / pixel, vec2f(width / spacing), saturate(3.0 * pixel / spacing - 0.5));
+    return covered.x + covered.y - covered.x * covered.y;
+}
+
+@fragment
+fn fragment(ground: Ground) -> @location(0) vec4f {
+    let at = ground.position.xz;
+    let across = dpdx(at);
+    let down = dpdy(at);
+    let pixel = sqrt(across * across + down * down) * 1.2 + 1e-4;
+
+    let height = (ground.position.y - view.mean_height) / view.relief;
+    var colour = mix(TROUGH, CREST, saturate(0.5 + 0.65 * height));
+    let past_edge = (abs(at) - view.field_half_size) / pixel;
+    let past_line = past_edge - 0.15 / pixel;
+    let outside = saturate(0.5 + max(past_edge.x, past_edge.y));
+    colour *= 1.0 + 0.07 * chequer(at, pixel, 0.5) * (1.0 - 0.7 * outside);
+    colour *= 1.0 - (0.28 * ruling(at, pixel, 0.1, 0.003) + 0.3 * ruling(at, pixel, 0.5, 0.007)) * (1.0 - outside);
+    colour = mix(mix(colour, EDGE_LINE, outside), colour * BEYOND_THE_FIELD, saturate(0.5 + max(past_line.x, past_line.y)));
+
+    // Shaded as if steeper than it is, since walkable waves would otherwise look flat.
+    let normal = normalize(vec3f(-2.6 * ground.slope.x, 1.0, -2.6 * ground.slope.y));
+    // The ground casts no shadow, so it needs no bias, and a shadow begins exactly at the sole.
+    let sun = saturate(dot(normal, view.to_sun)) * sunlit(ground.position, vec3f(0.0));
+    return finished(colour * (ambient(normal) + SUN * sun), ground.position);
+}

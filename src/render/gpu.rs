@@ -1,0 +1,211 @@
+//! The graphics device, and shorthands for making things on it.
+
+use std::sync::{Arc, OnceLock};
+
+use wgpu::util::DeviceExt;
+
+use super::Size;
+use crate::error::{Error, Result};
+
+pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first thing to go wrong on the device, which wgpu would otherwise panic over.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// A device that needs no display.
+    pub fn headless() -> Result<Self> {
+        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
+    }
+
+    /// Validation layers are slow, so they are on only if `WGPU_VALIDATION` asks, even in a debug build.
+    pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        wgpu::Instance::new(
+            wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env(),
+        )
+    }
+
+    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let unusable = |cause: String| {
+            Error::new(cause).mend(
+                "install a Vulkan, Metal or DirectX 12 driver; with no GPU, Mesa's software Vulkan will do \
+                 (mesa-vulkan-drivers on Debian and Ubuntu)",
+            )
+        };
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|_| unusable("no graphics adapter was found".into()))?;
+        let name = adapter.get_info().name;
+        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
+            return Err(unusable(format!("the graphics adapter {name} has no storage buffers for skinning")));
+        }
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| unusable(format!("cannot open the graphics adapter {name}: {error}")))?;
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("the device was lost: {why}")));
+        Ok(Self { adapter, device, queue, failure })
+    }
+
+    /// Whether all has gone well so far.
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |why| Err(Error::new(format!("drawing failed: {why}"))))
+    }
+
+    /// The most pixels along a side of a picture.
+    pub fn longest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    pub(super) fn buffer(&self, usage: wgpu::BufferUsages, contents: &[impl bytemuck::Pod]) -> wgpu::Buffer {
+        let contents = bytemuck::cast_slice(contents);
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    /// A buffer to be written or copied into.
+    pub(super) fn blank_buffer(&self, usage: wgpu::BufferUsages, bytes: usize) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: bytes as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(super) fn texture(
+        &self,
+        size: wgpu::Extent3d,
+        format: wgpu::TextureFormat,
+        samples: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size,
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        })
+    }
+
+    /// The bindings are numbered in order.
+    pub(super) fn layout(
+        &self,
+        bindings: &[(wgpu::ShaderStages, wgpu::BindingType)],
+    ) -> wgpu::BindGroupLayout {
+        let entries: Vec<_> = (0..)
+            .zip(bindings)
+            .map(|(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            })
+            .collect();
+        self.device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    }
+
+    pub(super) fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, it)| wgpu::BindGroupEntry { binding, resource: it.clone() })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    pub(super) fn shader(&self, source: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
+    /// A pipeline from a shader's `vertex` and, if there is a colour to draw, its `fragment`.
+    pub(super) fn pipeline(
+        &self,
+        shader: &wgpu::ShaderModule,
+        groups: &[Option<&wgpu::BindGroupLayout>],
+        buffers: &[Option<wgpu::VertexBufferLayout>],
+        output: &Output,
+    ) -> wgpu::RenderPipeline {
+        let layout =
+            wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: groups, immediate_size: 0 };
+        let targets = [output.colour.clone()];
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module: shader,
+                entry_point: Some("vertex"),
+                compilation_options: Default::default(),
+                buffers,
+            },
+            primitive: wgpu::PrimitiveState { cull_mode: output.cull, ..Default::default() },
+            depth_stencil: output.depth.map(|compare| wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: output.samples, ..Default::default() },
+            fragment: output.colour.is_some().then(|| wgpu::FragmentState {
+                module: shader,
+                entry_point: Some("fragment"),
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// What a pipeline draws into.
+#[derive(Clone)]
+pub struct Output {
+    pub colour: Option<wgpu::ColorTargetState>,
+    pub depth: Option<wgpu::CompareFunction>,
+    pub samples: u32,
+    pub cull: Option<wgpu::Face>,
+}
+
+impl From<Size> for wgpu::Extent3d {
+    fn from(size: Size) -> Self {
+        Self { width: size.width, height: size.height, depth_or_array_layers: 1 }
+    }
+}
+
+pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+/// One of the shaders in `shaders/`, after the part that they share.
+macro_rules! lit_shader {
+    ($name:literal) => {
+        concat!(
+            include_str!("../../shaders/common.wgsl"),
+            include_str!(concat!("../../shaders/", $name, ".wgsl"))
+        )
+    };
+}
+pub(super) use lit_shader;

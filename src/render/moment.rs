@@ -1,0 +1,58 @@
+//! The crowd at any time: at a frame, or between two.
+
+use glam::Vec3;
+
+use super::to_glam;
+use crate::crowd::{Record, Stage, world_pose};
+use crate::feet::Ground;
+use crate::math::{Place, Transform};
+
+/// Screens and films have their own frame rates, and would judder if they showed only whole ticks.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    /// The walkers to draw.
+    pub records: &'a [Record],
+    /// The frame before, in id order.
+    pub earlier: &'a [Record],
+    /// From 0 at the frame before to 1 at this one.
+    pub share: f32,
+}
+
+impl<'a> Moment<'a> {
+    pub fn at(records: &'a [Record]) -> Self {
+        Self { records, earlier: &[], share: 1.0 }
+    }
+
+    pub fn find(&self, id: u32) -> Option<&'a Record> {
+        find(self.records, id)
+    }
+
+    pub fn root(&self, record: &Record) -> Place {
+        let root = record.motion().root;
+        self.before(record).map_or(root, |before| before.motion().root.mix(root, self.share))
+    }
+
+    /// The point halfway up a walker, and its height.
+    pub fn stature(&self, stage: &Stage, rig_height: f32, record: &Record) -> (Vec3, f32) {
+        let (at, tall) = (self.root(record).position, rig_height * stage.cast[record.id as usize].scale);
+        (to_glam(at.at_height(stage.terrain.height(at) + 0.5 * tall)), tall)
+    }
+
+    /// Fills the first of `poses` with every joint in the world. The second is scratch space.
+    pub fn pose(&self, stage: &Stage, record: &Record, [pose, scratch]: &mut [Vec<Transform>; 2]) {
+        let member = &stage.cast[record.id as usize];
+        world_pose(&stage.set, member, &record.motion(), &record.body(), pose);
+        if let Some(before) = self.before(record) {
+            world_pose(&stage.set, member, &before.motion(), &before.body(), scratch);
+            pose.iter_mut().zip(scratch).for_each(|(joint, before)| *joint = before.mix(*joint, self.share));
+        }
+    }
+
+    fn before(&self, record: &Record) -> Option<&'a Record> {
+        if self.share < 1.0 { find(self.earlier, record.id) } else { None }
+    }
+}
+
+fn find(records: &[Record], id: u32) -> Option<&Record> {
+    records.binary_search_by_key(&id, |record| record.id).ok().map(|index| &records[index])
+}
