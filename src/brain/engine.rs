@@ -6,6 +6,7 @@ use crate::math::Real;
 
 /// The most terms of all inputs together, and of each output.
 pub const MAX_TERMS: usize = 128;
+pub const NEGATED: u8 = MAX_TERMS as u8;
 pub const MAX_RULES: usize = 512;
 /// The most parentheses open at once.
 pub const MAX_NESTING: usize = 14;
@@ -33,7 +34,10 @@ pub struct InputTerm {
 /// One step of a stack machine.
 #[derive(Clone, Copy, Debug)]
 pub enum Op {
-    Term(usize),
+    /// Pushes a term's membership, or with [`NEGATED`] added to its index, the complement.
+    Term(u8),
+    /// The commonest pair of steps in one: a term, and then `And`.
+    AndTerm(TNorm, u8),
     Constant(f32),
     Hedge(Hedge),
     And(TNorm),
@@ -114,9 +118,11 @@ impl Engine {
 
     /// How true each rule is.
     fn fire(&self, inputs: &[f32]) -> [f32; MAX_RULES] {
-        let mut memberships = [0.0; MAX_TERMS];
-        for (membership, term) in memberships.iter_mut().zip(&self.terms) {
+        let mut memberships = [0.0; 2 * MAX_TERMS];
+        let (plain, negated) = memberships.split_at_mut(MAX_TERMS);
+        for ((membership, complement), term) in plain.iter_mut().zip(negated).zip(&self.terms) {
             *membership = term.shape.membership(bounded(inputs[term.input], term.bounds));
+            *complement = 1.0 - *membership;
         }
         let (mut degrees, mut rule) = ([0.0; MAX_RULES], 0);
         // The top of the stack stays in a register.
@@ -125,8 +131,9 @@ impl Engine {
             (top, depth) = match op {
                 Op::Term(term) => {
                     below[depth] = top;
-                    (memberships[term], depth + 1)
+                    (memberships[usize::from(term)], depth + 1)
                 }
+                Op::AndTerm(norm, term) => (norm.of(top, memberships[usize::from(term)]), depth),
                 Op::Constant(degree) => {
                     below[depth] = top;
                     (degree, depth + 1)
@@ -159,6 +166,9 @@ impl Output {
         for group in self.conclusions.chunk_by(|a, b| a.term == b.term) {
             let weight =
                 group.iter().fold(0.0, |weight, next| self.aggregation.of(weight, next.degree(degrees)));
+            if weight == 0.0 {
+                continue;
+            }
             let Linear { factors, constant } = &terms[group[0].term];
             let parts =
                 factors.iter().map(|&(input, bounds, factor)| bounded(inputs[input], bounds) * factor);

@@ -1,6 +1,6 @@
 //! Compiles one rule: `if CONDITION then CONCLUSION and ... with WEIGHT`.
 
-use super::engine::{MAX_NESTING, Op};
+use super::engine::{MAX_NESTING, NEGATED, Op};
 use super::norm::{Hedge, SNorm, TNorm};
 use super::section::{keyword, number};
 use crate::error::{Error, Result};
@@ -80,7 +80,11 @@ impl<'a> Parser<'a> {
         self.operand(depth)?;
         while self.accept("and") {
             self.operand(depth)?;
-            self.program.push(Op::And(needed(self.scope.conjunction, "and", "conjunction: Minimum")?));
+            let norm = needed(self.scope.conjunction, "and", "conjunction: Minimum")?;
+            match self.program.last_mut() {
+                Some(last @ &mut Op::Term(term)) => *last = Op::AndTerm(norm, term),
+                _ => self.program.push(Op::And(norm)),
+            }
         }
         Ok(())
     }
@@ -103,8 +107,13 @@ impl<'a> Parser<'a> {
         }
         let Statement { variable, hedges, term } = self.statement("input", self.scope.inputs)?;
         if self.scope.inputs[variable].enabled {
-            self.program.push(term.map_or(Op::Constant(1.0), Op::Term));
-            self.program.extend(hedges.into_iter().map(Op::Hedge));
+            self.program.push(term.map_or(Op::Constant(1.0), |term| Op::Term(term as u8)));
+            for hedge in hedges {
+                match self.program.last_mut() {
+                    Some(Op::Term(term)) if hedge == Hedge::Not => *term ^= NEGATED,
+                    _ => self.program.push(Op::Hedge(hedge)),
+                }
+            }
         } else {
             self.program.push(Op::Constant(0.0));
         }

@@ -110,12 +110,12 @@ impl Shape {
     }
 
     /// From 0 to 1.
-    #[inline]
+    #[inline(always)]
     pub fn membership(&self, x: f32) -> f32 {
         let [a, b, c, d] = self.parameters;
         let degree = match self.kind {
             Kind::Triangle | Kind::Trapezoid | Kind::Rectangle | Kind::Ramp => {
-                rise(x, a, b).at_most(rise(-x, -d, -c))
+                return rise(x, a, b).at_most(rise(-x, -d, -c)) * self.height;
             }
             Kind::Discrete => self.between_points(x),
             Kind::Gaussian => gaussian((x - a) / b),

@@ -17,6 +17,8 @@ pub const EDGE_MARGIN: f32 = 0.4;
 /// The least seconds in which a walker may close a gap. Two who close it from both sides, each a thought
 /// late, must not overshoot.
 const CLOSING_TIME: f32 = 4.0 * THOUGHT;
+/// The same for one who has halted: it is not worth setting off only to halt again.
+const CLEAR_START: f32 = 1.2;
 /// Metres per second of a turn's sweep that are overlooked, or nobody hemmed in could turn on the spot.
 const SWAY: f32 = 0.03;
 /// Slower than this, in metres per second, is creeping, which no gait can show.
@@ -47,17 +49,17 @@ impl Caution {
         if self.blocked > PATIENCE {
             wish.turn_rate = TURNING_AWAY * open_side;
         }
-        let safe = safe_part(view, wish);
         let halted = view.root.goal_velocity == Vec2::ZERO;
-        let keenness = if halted { 1.5 } else { 1.0 };
-        let has_way = safe.velocity.length() >= wish.velocity.length().at_most(SHUFFLE * keenness);
-        self.pause = if halted { (self.pause - THOUGHT).at_least(0.0) } else { PAUSE };
-        self.blocked = if has_way { 0.0 } else { self.blocked + THOUGHT };
-
+        let safe = safe_part(view, wish, if halted { CLEAR_START } else { CLOSING_TIME });
         // Slopes and curves take a further share of the speed.
         let mut trial = *view.root;
         safe.steer(&mut trial, view.stage, view.member);
-        if has_way && trial.goal_velocity.length() >= CREEP * keenness && !(halted && self.pause > 0.0) {
+        let wanted = wish.velocity.length();
+        let worthwhile = wanted.at_most(if halted { 1.5 * SHUFFLE } else { SHUFFLE });
+        let has_way = safe.velocity.length() >= worthwhile && trial.goal_velocity.length() >= CREEP;
+        self.pause = if halted { (self.pause - THOUGHT).at_least(0.0) } else { PAUSE };
+        self.blocked = if has_way || wanted < CREEP { 0.0 } else { self.blocked + THOUGHT };
+        if has_way && !(halted && self.pause > 0.0) {
             return safe;
         }
         let least_turn = if view.root.goal_turn_rate == 0.0 { 1.5 * FIDGET } else { FIDGET };
@@ -70,7 +72,7 @@ impl Caution {
 
 /// Walking, sidestepping and turning each move the end of the path. Those that move it towards an obstacle
 /// are cut. Those that move it away earn no credit, since the legs may not deliver them.
-fn safe_part(view: &View, wish: Wish) -> Wish {
+fn safe_part(view: &View, wish: Wish, closing_time: f32) -> Wish {
     let me = Presence::of(view.root);
     let end = me.position + me.braking;
     let parts = [
@@ -82,7 +84,7 @@ fn safe_part(view: &View, wish: Wish) -> Wish {
     let mut keep_off = |towards: Vec2, gap: f32| {
         let mut closing = parts.map(|part| part.dot(towards).at_least(0.0));
         closing[2] = (closing[2] - SWAY).at_least(0.0);
-        let (total, allowed) = (closing.iter().sum::<f32>(), gap.at_least(0.0) / CLOSING_TIME);
+        let (total, allowed) = (closing.iter().sum::<f32>(), gap.at_least(0.0) / closing_time);
         for (share, _) in shares.iter_mut().zip(closing).filter(|(_, speed)| total > allowed && *speed > 0.0)
         {
             *share = (allowed / total).at_most(*share);
@@ -93,7 +95,7 @@ fn safe_part(view: &View, wish: Wish) -> Wish {
     }
     // Twice one's own longest path covers that of anyone taller or still speeding up.
     let top_speed = view.stage.top_speed(view.member);
-    let reach = SPACING + top_speed * CLOSING_TIME + 2.0 * Root::braking_distance(top_speed);
+    let reach = SPACING + top_speed * closing_time + 2.0 * Root::braking_distance(top_speed);
     for other in view.neighbours.around(view.member.id, end, reach) {
         let along =
             (end - other.position).dot(other.braking) / other.braking.dot(other.braking).at_least(1e-8);

@@ -10,8 +10,8 @@ use crate::math::{DT, Real, Vec2, ramp};
 
 /// Seconds from one thought to the next.
 pub const THOUGHT: f32 = THINK_PERIOD as f32 * DT;
-/// The share of a crowd that is standing when a run begins.
-const STANDING_AT_FIRST: f32 = 0.15;
+/// One walker in this many is standing when a run begins.
+const STANDING_AT_FIRST: u32 = 8;
 /// `go` must pass these to change a walker's mind, so that a brain in two minds does not flicker.
 const SET_OFF: f32 = 0.6;
 const STAND: f32 = 0.4;
@@ -50,8 +50,8 @@ impl Mind {
     /// A mind somewhere in the middle of a walk or a rest.
     pub fn new(seed: u64, id: u32) -> Self {
         let mut random = Draw::Mind.stream(seed, id);
-        let going = random.random::<f32>() >= STANDING_AT_FIRST;
-        let since = THOUGHT + random.random::<f32>() * if going { 15.0 } else { 1.0 };
+        let going = !(id + 1).is_multiple_of(STANDING_AT_FIRST);
+        let since = THOUGHT + random.random::<f32>() * if going { 8.0 } else { 1.0 };
         let (whim, mood) = (Noise::new(4.0, &mut random), Noise::new(6.0, &mut random));
         Self { whim, mood, going, since, decision: Decision::default(), random }
     }

@@ -14,6 +14,8 @@ const SIGHT: f32 = 6.0;
 const FORESIGHT: f32 = 4.0;
 /// Someone who will pass further off than this, in metres, is no threat.
 const COMFORT: f32 = 1.1;
+/// Seconds for which a turn carries on after the brain has ended it.
+const TURN_LAG: f32 = 0.4;
 /// Someone slower than this, in metres per second, is as good as standing.
 const STANDING: f32 = 0.3;
 
@@ -30,11 +32,13 @@ pub fn sense(View { stage, member, root, neighbours }: View, mind: &Mind) -> Sen
     let me = Presence::of(root);
     let mut ahead = Room::within(stage.field, &me);
     let mut threats = Threats::default();
-    // One who is slow or standing judges by what would happen if it walked on.
-    let intended = me.heading * me.velocity.dot(me.heading).at_least(0.6 * member.pace);
+    // One who is slow or standing judges by what would happen if it walked on. One who is turning allows for
+    // the rest of the turn, or it would overshoot and weave.
+    let course = me.heading.turned(root.turn_rate.value * TURN_LAG);
+    let intended = course * me.velocity.dot(me.heading).at_least(0.6 * member.pace);
     for other in neighbours.around(member.id, me.position, SIGHT) {
         let apart = other.position - me.position;
-        threats.add(me.heading, apart, other.velocity - intended);
+        threats.add(course, apart, other.velocity - intended);
         if other.velocity.dot(other.velocity) < STANDING * STANDING {
             ahead.add(me.heading, apart + other.braking);
         }

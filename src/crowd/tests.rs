@@ -1,1 +1,174 @@
+//! How whole crowds behave.
 
+use super::steering::Steering;
+use super::{Root, Stage};
+use crate::bake::{ActionSet, Clip, ClipKind};
+use crate::brain::Brain;
+use crate::math::{Place, Real, TICK_RATE, Vec2};
+use crate::rig::{Rig, Side};
+use crate::scene::Scene;
+use crate::world::Landform;
+
+/// Steering needs no more of an action set than its speed.
+fn stage(scene: &str, brain: Brain, speed: f32) -> Stage {
+    let walk = Clip {
+        name: "walk".into(),
+        kind: ClipKind::Walk,
+        support: Side::Left,
+        speed,
+        turn_rate: 0.0,
+        keys: Vec::new(),
+        upper: Vec::new(),
+        spots: Default::default(),
+    };
+    let set = ActionSet {
+        name: "".into(),
+        synthetic: true,
+        credit: "".into(),
+        rig: Rig::standard(),
+        clips: vec![walk],
+    };
+    Stage::new(Scene::parse(&format!("{scene}\n[terrain]")).unwrap(), brain, set)
+}
+
+fn tick(steering: &mut Steering, stage: &Stage) {
+    steering.sense(stage);
+    steering.think(stage);
+    steering.avoid(stage);
+    steering.advance(stage);
+}
+
+/// A brain that always wants the same, whatever is in the way.
+fn stubborn(speed: f32, turn: f32, sidestep: f32) -> Brain {
+    let output = |(name, value)| {
+        format!("OutputVariable: {name}\ndefuzzifier: WeightedAverage\nterm: fixed Constant {value}\n")
+    };
+    let outputs = [("speed", speed), ("turn", turn), ("sidestep", sidestep)].map(output).concat();
+    let rule = "rule: if mood is any then speed is fixed and turn is fixed and sidestep is fixed";
+    Brain::parse(&format!("InputVariable: mood\n{outputs}RuleBlock:\n{rule}")).unwrap()
+}
+
+fn stroller() -> Brain {
+    Brain::load(Brain::DEFAULT).unwrap()
+}
+
+/// Everyone's root ten times a second for a minute.
+struct Minute {
+    stage: Stage,
+    moments: Vec<Vec<Root>>,
+}
+
+impl Minute {
+    fn of(stage: Stage) -> Self {
+        let mut steering = Steering::new(&stage);
+        let moment = |_| {
+            (0..TICK_RATE / 10).for_each(|_| tick(&mut steering, &stage));
+            steering.roots.clone()
+        };
+        Self { moments: (0..600).map(moment).collect(), stage }
+    }
+
+    fn mean(&self, of: impl Fn(&Root) -> f32) -> f32 {
+        self.moments.iter().flatten().map(of).sum::<f32>()
+            / (self.moments.len() * self.stage.cast.len()) as f32
+    }
+
+    /// The seconds of each unbroken spell in which a walker's `state` was `wanted`.
+    fn spells<T: PartialEq>(&self, wanted: T, state: impl Fn(&Root) -> T) -> Vec<f32> {
+        let mut spells = Vec::new();
+        for id in 0..self.stage.cast.len() {
+            let states: Vec<T> = self.moments.iter().map(|roots| state(&roots[id])).collect();
+            let matching = states.chunk_by(T::eq).filter(|spell| spell[0] == wanted);
+            spells.extend(matching.map(|spell| spell.len() as f32 / 10.0));
+        }
+        spells
+    }
+
+    #[track_caller]
+    fn assert_safe_and_unstuck(&self, longest_halt: f32) {
+        for roots in &self.moments {
+            for (id, root) in roots.iter().enumerate() {
+                let at = root.place.position;
+                assert!(self.stage.field.clearance(at) > 0.25, "walker {id} is at the edge");
+                assert!(
+                    roots[..id].iter().all(|other| (other.place.position - at).length() > 0.5),
+                    "{id} collides"
+                );
+                let speed = root.goal_velocity.length();
+                assert!(speed == 0.0 || speed >= 0.15, "walker {id} creeps at {speed} m/s");
+            }
+        }
+        let halt = self.spells(false, is_moving).into_iter().fold(0.0, Real::at_least);
+        assert!(halt < longest_halt, "a halt of {halt} s");
+    }
+}
+
+fn is_moving(root: &Root) -> bool {
+    root.goal_velocity != Vec2::ZERO
+}
+
+#[test]
+fn strollers_start_stop_and_turn_calmly_and_mostly_walk() {
+    for (seed, speed) in [(11, 1.0), (12, 1.3), (13, 1.5)] {
+        let minute = Minute::of(stage(&format!("seed = {seed}"), stroller(), speed));
+        minute.assert_safe_and_unstuck(15.0);
+        assert!(minute.mean(|root| root.velocity.value.length()) > 0.7 * speed);
+        assert!((0.8..0.95).contains(&minute.mean(|root| is_moving(root).into())));
+        assert!(minute.mean(|root| (root.turn_rate.value.magnitude() > 0.3).into()) > 0.05);
+        assert!(
+            minute.spells((false, true), |root| (is_moving(root), root.goal_turn_rate != 0.0)).len() > 20
+        );
+        let rests = minute.spells((Vec2::ZERO, 0.0), |root| (root.velocity.value, root.turn_rate.value));
+        assert!(rests.len() > 100, "only {} came to a dead stop", rests.len());
+        let flickers = minute.spells(true, is_moving).iter().filter(|&&seconds| seconds < 1.0).count();
+        assert!(flickers < 40, "{flickers} walks of under a second");
+    }
+}
+
+#[test]
+fn strollers_cope_alone_in_pairs_on_steep_ground_and_in_a_throng() {
+    for seed in 0..8 {
+        for agents in [1, 2] {
+            let scene = format!("seed = {seed}\nagents = {agents}");
+            Minute::of(stage(&scene, stroller(), 1.3)).assert_safe_and_unstuck(10.0);
+        }
+    }
+    let mut steep = stage("agents = 60", stroller(), 1.0);
+    steep.terrain = Landform::Waves { slope: 30.0, wavelength: 20.0 }.terrain(steep.field, 1);
+    Minute::of(steep).assert_safe_and_unstuck(15.0);
+    Minute::of(stage("agents = 400\ndensity = 1", stroller(), 1.3)).assert_safe_and_unstuck(45.0);
+}
+
+#[test]
+fn no_brain_can_leave_the_field_hit_another_or_stay_stuck() {
+    for (speed, turn, sidestep) in [(9.0, 0.0, 0.0), (2.0, 50.0, 0.0), (1.0, -15.0, 9.0), (-1.0, 0.0, 0.0)] {
+        let stage = stage("agents = 100\ndensity = 0.2", stubborn(speed, turn, sidestep), 1.8);
+        Minute::of(stage).assert_safe_and_unstuck(20.0);
+    }
+}
+
+#[test]
+fn two_who_meet_head_on_pass_on_the_right_without_halting() {
+    let stage = stage("agents = 2", stroller(), 1.3);
+    let mut steering = Steering::new(&stage);
+    let facing = |z, yaw| Root::new(Place { position: Vec2::new(0.0, z), yaw }, 1.2);
+    steering.roots = vec![facing(-2.5, 0.0), facing(2.5, std::f32::consts::PI)];
+    let abreast = (0..5 * TICK_RATE).find_map(|_| {
+        tick(&mut steering, &stage);
+        assert!(steering.roots.iter().all(is_moving));
+        Some(steering.roots[1].place.position - steering.roots[0].place.position)
+            .filter(|apart| apart.z < 0.0)
+    });
+    assert!(abreast.unwrap().x > 0.6);
+}
+
+#[test]
+fn a_larger_crowd_keeps_the_walkers_of_a_smaller_one_and_another_seed_does_not() {
+    let cast = |scene| stage(scene, stroller(), 1.3).cast;
+    let (few, many, other) = (cast("agents = 10"), cast("agents = 300"), cast("agents = 300\nseed = 2"));
+    assert_eq!(few, many[..10]);
+    assert!(other.iter().all(|member| few.iter().all(|known| known.temperament != member.temperament)));
+    let heights = || many.iter().map(|member| member.scale * Rig::standard().height());
+    assert!(heights().all(|height| (1.55..=1.92).contains(&height)));
+    assert!(heights().any(|height| height < 1.62) && heights().any(|height| height > 1.85));
+}

@@ -13,7 +13,7 @@ pub const AGENTS: Quantity<u32> =
 pub const SECONDS: Quantity<f32> =
     Quantity { key: "seconds", meaning: "a number of seconds", range: 0.05..=86_400.0 };
 const DENSITY: Quantity<f32> =
-    Quantity { key: "density", meaning: "a number of walkers per square metre", range: 0.001..=2.0 };
+    Quantity { key: "density", meaning: "a number of walkers per square metre", range: 0.001..=1.0 };
 const SLOPE: Quantity<f32> = Quantity { key: "slope", meaning: "a number of degrees", range: 0.0..=30.0 };
 const WAVELENGTH: Quantity<f32> =
     Quantity { key: "wavelength", meaning: "a number of metres", range: 4.0..=200.0 };
