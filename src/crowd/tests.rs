@@ -1,41 +1,31 @@
 //! How whole crowds behave.
 
+use std::sync::{Arc, LazyLock};
+
 use super::steering::Steering;
-use super::{Root, Stage};
-use crate::bake::{ActionSet, Clip, ClipKind};
+use super::{Action, Crowd, Root, Stage};
+use crate::bake::{ActionSet, bake, builtin};
 use crate::brain::Brain;
 use crate::math::{Place, Real, TICK_RATE, Vec2};
-use crate::rig::{Rig, Side};
+use crate::rig::Rig;
 use crate::scene::Scene;
 use crate::world::Landform;
 
-/// Steering needs no more of an action set than its speed.
-fn stage(scene: &str, brain: Brain, speed: f32) -> Stage {
-    let walk = Clip {
-        name: "walk".into(),
-        kind: ClipKind::Walk,
-        support: Side::Left,
-        speed,
-        turn_rate: 0.0,
-        keys: Vec::new(),
-        upper: Vec::new(),
-        spots: Default::default(),
-    };
-    let set = ActionSet {
-        name: "".into(),
-        synthetic: true,
-        credit: "".into(),
-        rig: Rig::standard(),
-        clips: vec![walk],
-    };
-    Stage::new(Scene::parse(&format!("{scene}\n[terrain]")).unwrap(), brain, set)
+static SET: LazyLock<ActionSet> = LazyLock::new(|| bake(&builtin::clip_set()).unwrap());
+
+fn on_waves(settings: &str) -> Scene {
+    Scene::parse(&format!("{settings}\n[terrain]")).unwrap()
 }
 
-fn tick(steering: &mut Steering, stage: &Stage) {
-    steering.sense(stage);
-    steering.think(stage);
-    steering.avoid(stage);
-    steering.advance(stage);
+/// For steering alone, which needs no more of an action set than its `speed`.
+fn stage(settings: &str, brain: Brain, speed: f32) -> Stage {
+    let mut set = SET.clone();
+    set.clips.iter_mut().for_each(|clip| clip.speed = speed);
+    Stage::new(on_waves(settings), brain, set)
+}
+
+fn crowd(settings: &str) -> Crowd {
+    Crowd::new(Arc::new(Stage::new(on_waves(settings), stroller(), SET.clone())))
 }
 
 /// A brain that always wants the same, whatever is in the way.
@@ -62,7 +52,7 @@ impl Minute {
     fn of(stage: Stage) -> Self {
         let mut steering = Steering::new(&stage);
         let moment = |_| {
-            (0..TICK_RATE / 10).for_each(|_| tick(&mut steering, &stage));
+            (0..TICK_RATE / 10).for_each(|_| steering.tick(&stage));
             steering.roots.clone()
         };
         Self { moments: (0..600).map(moment).collect(), stage }
@@ -154,7 +144,7 @@ fn two_who_meet_head_on_pass_on_the_right_without_halting() {
     let facing = |z, yaw| Root::new(Place { position: Vec2::new(0.0, z), yaw }, 1.2);
     steering.roots = vec![facing(-2.5, 0.0), facing(2.5, std::f32::consts::PI)];
     let abreast = (0..5 * TICK_RATE).find_map(|_| {
-        tick(&mut steering, &stage);
+        steering.tick(&stage);
         assert!(steering.roots.iter().all(is_moving));
         Some(steering.roots[1].place.position - steering.roots[0].place.position)
             .filter(|apart| apart.z < 0.0)
@@ -171,4 +161,29 @@ fn a_larger_crowd_keeps_the_walkers_of_a_smaller_one_and_another_seed_does_not()
     let heights = || many.iter().map(|member| member.scale * Rig::standard().height());
     assert!(heights().all(|height| (1.55..=1.92).contains(&height)));
     assert!(heights().any(|height| height < 1.62) && heights().any(|height| height > 1.85));
+}
+
+#[test]
+fn the_first_frame_shows_a_living_crowd_out_of_step() {
+    let crowd = crowd("seed = 5");
+    let motions: Vec<_> = crowd.frame().records.iter().map(|record| record.motion()).collect();
+    let doing = |action| motions.iter().filter(move |motion| motion.action == action);
+    assert_eq!(crowd.frame().index, 0);
+    assert!(doing(Action::Walk).count() > 100 && doing(Action::Stand).count() > 5);
+    for quarter in 0..4 {
+        assert!(doing(Action::Walk).filter(|motion| (motion.phase * 2.0) as u32 == quarter).count() > 10);
+    }
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_frames() {
+    // Enough walkers that even the passes that take a sixth of them are split.
+    let [one, two, eight] = [1, 2, 8].map(|threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let mut crowd = crowd("agents = 1000\ndensity = 0.3");
+            (0..30).for_each(|_| crowd.tick());
+            crowd.frame().clone()
+        })
+    });
+    assert!(one == two && one == eight);
 }
