@@ -203,7 +203,8 @@ fn defuzzifier(text: &str) -> Result<(Defuzzifier, Option<usize>)> {
         }
         return Ok((method, None));
     }
-    match if option.is_empty() { Ok(100) } else { option.parse() } {
+    // pyfuzzylite leaves a resolution of 1000 out of the files that it writes.
+    match if option.is_empty() { Ok(MAX_RESOLUTION) } else { option.parse() } {
         Ok(resolution @ 1..=MAX_RESOLUTION) => Ok((method, Some(resolution))),
         _ => Err(Error::new(format!(
             "a resolution is a whole number from 1 to {MAX_RESOLUTION}, not {option}"
