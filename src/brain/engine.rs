@@ -203,7 +203,8 @@ fn defuzzify(method: Defuzzifier, points: &[f32], curve: &[f32], area: f32) -> O
     let samples = points.iter().copied().zip(curve.iter().copied());
     let peaks = || {
         let peak = curve.iter().fold(0.0, |peak, &y| y.at_least(peak));
-        samples.clone().filter(move |&(_, y)| y == peak).map(|(x, _)| x)
+        // Rounding in a sum leaves a plateau not quite level.
+        samples.clone().filter(move |&(_, y)| y >= 0.999_999_5 * peak).map(|(x, _)| x)
     };
     match method {
         // From both ends, so that a gap between two equal halves is split in its middle.
