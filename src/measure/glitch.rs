@@ -4,7 +4,7 @@ use crate::rig::Side;
 
 /// How many moments of one kind a walker keeps, so that one bad walker does not fill the list.
 const KEPT: usize = 3;
-/// The frames shown on each side of a glitch that lasts for one.
+/// The frames shown on each side of the worst frame of a glitch.
 const MARGIN: u32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use std::sync::LazyLock;
 
 use super::foot::Sample;
-use super::glitch::GlitchKind;
+use super::glitch::{GlitchKind, around};
 use super::tally::Tally;
 use crate::math::{Real, Vec2};
 use crate::rig::Side;
@@ -90,7 +90,7 @@ impl Steps {
             }
             match &mut self.phase {
                 Phase::BeforeFirstStance => {}
-                Phase::Stance(stance) => stance.add(&sample),
+                Phase::Stance(stance) => stance.add(frame, &sample),
                 Phase::Swing(swing) => swing.add(&sample),
             }
         }
@@ -122,6 +122,7 @@ struct Stance {
     turn: f32,
     spin: Extent,
     float: f32,
+    floats_most_at: u32,
     straightest_knee: f32,
     flattest: Sample,
 }
@@ -135,19 +136,22 @@ impl Stance {
             turn: 0.0,
             spin: Extent::default(),
             float: 0.0,
+            floats_most_at: first,
             straightest_knee: sample.bend,
             flattest: sample,
         }
     }
 
-    fn add(&mut self, sample: &Sample) {
-        self.drift = self.drift + sample.slip;
+    fn add(&mut self, frame: u32, sample: &Sample) {
+        self.drift += sample.slip;
         for (extent, direction) in self.drift_along.iter_mut().zip(DIRECTIONS.iter()) {
             extent.include(self.drift.dot(*direction));
         }
         self.turn += sample.turn;
         self.spin.include(self.turn);
-        self.float = sample.gap.at_least(self.float);
+        if sample.gap > self.float {
+            (self.float, self.floats_most_at) = (sample.gap, frame);
+        }
         self.straightest_knee = sample.bend.at_most(self.straightest_knee);
         if sample.unrest < self.flattest.unrest {
             self.flattest = *sample;
@@ -157,9 +161,8 @@ impl Stance {
     fn count(&self, side: Side, last: u32, tally: &mut Tally) {
         let slide = self.drift_along.iter().fold(0.0, |widest, extent| extent.width().at_least(widest));
         // The last sample's slip ends in the frame after it.
-        let frames = [self.first, last + 1];
-        tally.note(GlitchKind::Slide, side, frames, slide);
-        tally.note(GlitchKind::Float, side, frames, self.float);
+        tally.note(GlitchKind::Slide, side, [self.first, last + 1], slide);
+        tally.note(GlitchKind::Float, side, around(self.floats_most_at), self.float);
         tally.spin.add(self.spin.width());
         tally.straightest_knee.add(self.straightest_knee);
         tally.ball_height.add(self.flattest.ball_height);

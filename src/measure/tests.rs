@@ -54,7 +54,7 @@ fn a_run_too_short_for_a_stance_has_no_slide_rather_than_a_perfect_one() {
 fn a_slide_is_measured_even_if_the_foot_slides_back() {
     let report = measure(200, |frame, body| {
         let out = between(frame, 20.0, 40.0) - between(frame, 100.0, 120.0);
-        body.pelvis.position = body.pelvis.position + Vec3::new(0.009, 0.0, 0.012) * out;
+        body.pelvis.position += Vec3::new(0.009, 0.0, 0.012) * out;
     });
     expect(&report, "slide_max_mm", 15.0, 0.05);
     expect(&report, "skate_cm_s", 3.0 / (200.0 * f64::from(DT)), 0.01);
@@ -105,6 +105,13 @@ fn floating_and_sinking_are_told_apart() {
     expect(&sunk, "sink_max_mm", 20.0, 0.01);
     expect(&sunk, "float_p95_mm", 0.0, 0.0);
     expect(&raised(0.03), "steps", 0.0, 0.0);
+}
+
+#[test]
+fn a_float_in_a_long_stand_is_shown_where_it_happens() {
+    let report = measure(1000, |frame, body| body.pelvis.position.y += if frame == 700 { 0.02 } else { 0.0 });
+    let float = report.glitches(1).into_iter().find(|glitch| glitch.kind == GlitchKind::Float).unwrap();
+    assert_eq!((float.first, float.last, float.size().round()), (694, 706, 20.0));
 }
 
 #[test]
