@@ -30,6 +30,11 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+/// "1 walker", "2 walkers".
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Ends the program as the argument parser does, for a mistake that it cannot see.
 pub fn refuse(error: &Error) -> ! {
     note(format_args!("error: {error}"));

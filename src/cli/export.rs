@@ -87,10 +87,9 @@ pub fn export(args: &ExportArgs) -> Result<()> {
     let removed = export.finish()?;
     drop(progress);
     if removed > 0 {
-        console::note(format_args!("Removed {removed} walkers of an earlier export from {folder}"));
+        let removed = console::counted(removed, "walker");
+        console::note(format_args!("Removed {removed} of an earlier export from {folder}"));
     }
-    let (frames, fps) = (shot.frames(), shot.fps);
-    console::print(|out| {
-        writeln!(out, "Exported {walkers} walkers to {folder}: {frames} frames at {fps} fps")
-    })
+    let (walkers, frames) = (console::counted(walkers, "walker"), console::counted(shot.frames(), "frame"));
+    console::print(|out| writeln!(out, "Exported {walkers} to {folder}: {frames} at {} fps", shot.fps))
 }

@@ -50,7 +50,8 @@ pub fn record(args: &RecordArgs) -> Result<()> {
     }
     let (seconds, kilobytes) = (f64::from(frames) / f64::from(TICK_RATE), bytes as f64 / 1000.0);
     console::note(format_args!(
-        "Recorded {walkers} walkers for {seconds:.1} s to {}: {:.1} MB, {:.1} KB per walker-second",
+        "Recorded {} for {seconds:.1} s to {}: {:.1} MB, {:.1} KB per walker-second",
+        console::counted(walkers, "walker"),
         path.display(),
         kilobytes / 1000.0,
         kilobytes / (seconds * walkers as f64),

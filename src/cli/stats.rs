@@ -187,7 +187,8 @@ impl Stats {
     fn write_heading(&self, out: &mut dyn Write) -> io::Result<()> {
         let Stage { scene, set, cast, .. } = &*self.stage;
         let seconds = f64::from(self.frames) / f64::from(TICK_RATE);
-        writeln!(out, "Scene   {}, seed {}, {} walkers, {seconds:.1} s", scene.name, scene.seed, cast.len())?;
+        let walkers = console::counted(cast.len(), "walker");
+        writeln!(out, "Scene   {}, seed {}, {walkers}, {seconds:.1} s", scene.name, scene.seed)?;
         if set.synthetic {
             writeln!(
                 out,
