@@ -4,17 +4,17 @@ struct View {
     // Of the pass being drawn: the camera's, or a shadow map's.
     world_to_clip: mat4x4f,
     clip_to_ray: mat4x4f,
-    // The near map, then the far one.
-    world_to_shadow: array<mat4x4f, 2>,
+    // The sun's near map, its far one, and the one from below.
+    world_to_shadow: array<mat4x4f, 3>,
     eye: vec3f,
     // Metres at which the haze is about two thirds thick.
     haze_distance: f32,
     to_sun: vec3f,
     // From the ground's mean height to its crests, in metres.
     relief: f32,
-    shadow_texel_metres: vec2f,
-    field_half_size: vec2f,
+    shadow_texel_metres: vec3f,
     mean_height: f32,
+    field_half_size: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -36,6 +36,19 @@ fn ruling(at: vec2f, pixel: vec2f, spacing: f32, width: f32) -> f32 {
     return covered.x + covered.y - covered.x * covered.y;
 }
 
+// How much light is kept from the ground by soles on it or just over it.
+fn contact(position: vec3f) -> f32 {
+    let over = in_shadow_map(2, position + vec3f(0.0, 0.09, 0.0), vec3f(0.0));
+    var shade = 0.0;
+    if coverage(over) > 0.0 {
+        shade = 0.25 * (1.0 - filtered(2, over));
+    }
+    if shade > 0.0 {
+        shade += 0.95 * (1.0 - filtered(2, in_shadow_map(2, position + vec3f(0.0, 0.015, 0.0), vec3f(0.0))));
+    }
+    return min(shade, 0.72) * coverage(over);
+}
+
 @fragment
 fn fragment(ground: Ground) -> @location(0) vec4f {
     let at = ground.position.xz;
@@ -49,12 +62,13 @@ fn fragment(ground: Ground) -> @location(0) vec4f {
     let past_line = past_edge - 0.15 / pixel;
     let outside = saturate(0.5 + max(past_edge.x, past_edge.y));
     colour *= 1.0 + 0.07 * chequer(at, pixel, 0.5) * (1.0 - 0.7 * outside);
-    colour *= 1.0 - (0.28 * ruling(at, pixel, 0.1, 0.003) + 0.3 * ruling(at, pixel, 0.5, 0.007)) * (1.0 - outside);
-    colour = mix(mix(colour, EDGE_LINE, outside), colour * BEYOND_THE_FIELD, saturate(0.5 + max(past_line.x, past_line.y)));
+    let ink = 0.28 * ruling(at, pixel, 0.1, 0.003) + 0.3 * ruling(at, pixel, 0.5, 0.007);
+    let beyond = saturate(0.5 + max(past_line.x, past_line.y));
+    colour = mix(mix(colour * (1.0 - ink), EDGE_LINE, outside), colour * BEYOND_THE_FIELD, beyond);
 
     // Shaded as if steeper than it is, since walkable waves would otherwise look flat.
     let normal = normalize(vec3f(-2.6 * ground.slope.x, 1.0, -2.6 * ground.slope.y));
     // The ground casts no shadow, so it needs no bias, and a shadow begins exactly at the sole.
     let sun = saturate(dot(normal, view.to_sun)) * sunlit(ground.position, vec3f(0.0));
-    return finished(colour * (ambient(normal) + SUN * sun), ground.position);
+    return finished(colour * (ambient(normal) + SUN * sun) * (1.0 - contact(ground.position)), ground.position);
 }

@@ -193,7 +193,7 @@ fn film(
     for _ in (shot.first..=shot.last).take_while(|_| !console::was_interrupted()) {
         let Some(frame) = source.next_frame()? else { break };
         for share in shot.shares_up_to(frame.index) {
-            let moment = Moment { records: &frame.records, earlier: &earlier, share };
+            let moment = Moment { records: &frame.records, earlier: &earlier, share, subject: args.follow };
             if let Some(record) = args.follow.and_then(|id| moment.find(id)) {
                 let root = moment.root(record);
                 close_up.get_or_insert_with(|| Orbit::close_up(&stage, record.id, root)).track(root);

@@ -37,6 +37,16 @@ impl Camera {
         self.eye.distance(self.focus)
     }
 
+    /// Metres at which the haze is two thirds thick. It draws back with the camera, so a whole field can be seen.
+    pub fn haze_distance(&self) -> f32 {
+        100.0 + 4.0 * self.distance()
+    }
+
+    /// Metres beyond which the haze hides everything.
+    pub fn range(&self) -> f32 {
+        3.2 * self.haze_distance()
+    }
+
     pub fn world_to_view(&self) -> Mat4 {
         view::look_at_mat4(self.eye, self.focus, Vec3::Y)
     }

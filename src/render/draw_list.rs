@@ -9,7 +9,8 @@ use super::camera::Frustum;
 use super::shadow::{MAPS, ShadowMap};
 use super::{Camera, Moment, Size, to_glam};
 use crate::crowd::{Look, Record, Stage};
-use crate::rig::mannequin::{Detail, Region};
+use crate::math::ramp;
+use crate::rig::mannequin::{Detail, Extra, Region};
 
 /// The camera's pass, then each shadow map's.
 pub const PASSES: usize = 1 + MAPS;
@@ -30,6 +31,8 @@ pub struct SkinJoint {
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Instance {
     first_joint: u32,
+    /// A bit for each [`Extra`].
+    extras: u32,
     colours: [[u8; 4]; Region::ALL.len()],
 }
 
@@ -45,6 +48,7 @@ pub struct DrawList {
 struct Sighting<'a> {
     record: &'a Record,
     distance: f32,
+    opacity: f32,
     details: [Option<Detail>; PASSES],
 }
 
@@ -71,8 +75,10 @@ impl DrawList {
                     seen.iter().enumerate().filter(|(_, walker)| walker.details[pass] == Some(detail));
                 self.instances.extend(chosen.map(|(slot, walker)| Instance {
                     first_joint: (slot * stage.set.rig.skeleton.joints.len()) as u32,
-                    colours:
-                        Region::ALL.map(|region| colour(&stage.cast[walker.record.id as usize].look, region)),
+                    extras: Extra::of(walker.record.id).map(|extra| 1 << extra as u32).sum(),
+                    colours: Region::ALL.map(|region| {
+                        colour(&stage.cast[walker.record.id as usize].look, region, walker.opacity)
+                    }),
                 }));
                 *batch = first..self.instances.len() as u32;
             }
@@ -105,28 +111,41 @@ fn sightings<'a>(
     let in_view = Frustum::new(camera.world_to_clip(size));
     let in_shadow_map = shadows.map(|map| Frustum::new(map.world_to_clip));
     let rig_height = stage.set.rig.height();
+    let subject = moment.subject.and_then(|id| moment.find(id));
+    let subject = subject.map(|record| moment.stature(stage, rig_height, record).0);
     let sight = |record: &'a Record| {
         let (centre, tall) = moment.stature(stage, rig_height, record);
         let distance = centre.distance(camera.eye);
         let detail = detail_at(tall * camera.pixels_per_metre(distance, size));
+        let opacity = subject.map_or(1.0, |subject| opacity_before(subject, camera.eye, centre));
         let reach = Vec3::new(0.5, 0.7, 0.5) * tall;
         // A shadow is longer than its walker, but no farther than this from it.
         let shades_view = in_view.meets(centre, Vec3::new(1.7, 1.0, 1.7) * tall);
         let details = std::array::from_fn(|pass| match pass.checked_sub(1) {
             None => in_view.meets(centre, reach).then_some(detail),
             Some(map) => (shades_view && in_shadow_map[map].meets(centre, reach))
-                .then(|| detail.max(detail_at(tall / shadows[map].texel))),
+                .then(|| detail.max(detail_at(0.5 * tall / shadows[map].texel))),
         });
-        details.iter().any(Option::is_some).then_some(Sighting { record, distance, details })
+        let seen = distance < camera.range() && details.iter().any(Option::is_some);
+        seen.then_some(Sighting { record, distance, opacity, details })
     };
     moment.records.par_iter().with_min_len(256).filter_map(sight).collect()
+}
+
+/// 0 for a walker whose `centre` is in the way from the `eye` to the `subject`, rising smoothly to 1 beside it.
+fn opacity_before(subject: Vec3, eye: Vec3, centre: Vec3) -> f32 {
+    let (way, from_subject) = (eye - subject, centre - subject);
+    let along = from_subject.dot(way.normalize()).clamp(0.0, way.length());
+    // A body is about three times as tall as it is wide.
+    let off_the_way = ((from_subject - way.normalize() * along) * Vec3::new(1.0, 0.35, 1.0)).length();
+    1.0 - ramp(along, 0.3, 0.6) * ramp(off_the_way, 0.85, 0.55)
 }
 
 fn detail_at(pixels_tall: f32) -> Detail {
     Detail::ALL[DETAIL_FROM.iter().filter(|&&least| pixels_tall < least).count()]
 }
 
-fn colour(look: &Look, region: Region) -> [u8; 4] {
+fn colour(look: &Look, region: Region, opacity: f32) -> [u8; 4] {
     let [red, green, blue] = match region {
         Region::Skin => look.skin,
         Region::Hair => look.hair,
@@ -139,5 +158,41 @@ fn colour(look: &Look, region: Region) -> [u8; 4] {
             std::array::from_fn(|band| (f32::from(look.skin[band]) * [0.84, 0.66, 0.68][band]) as u8)
         }
     };
-    [red, green, blue, u8::MAX]
+    [red, green, blue, (255.0 * opacity) as u8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::crowd::Crowd;
+    use crate::render::{Orbit, SUN};
+
+    #[test]
+    fn only_a_walker_between_the_eye_and_the_followed_one_fades() {
+        let opacity =
+            |x: f32, z: f32| opacity_before(Vec3::ZERO, Vec3::new(0.0, 0.8, 4.0), Vec3::new(x, 0.0, z));
+        assert_eq!([opacity(0.0, 1.0), opacity(0.3, 3.8)], [0.0; 2]);
+        assert_eq!([opacity(0.0, 0.0), opacity(0.0, -1.0), opacity(1.0, 2.0), opacity(0.0, 6.0)], [1.0; 4]);
+    }
+
+    #[test]
+    fn far_walkers_are_coarse_unseen_ones_are_left_out_and_a_limit_keeps_the_nearest() {
+        let (stage, size) = (crate::testing::stage(400, 1.0), Size { width: 1280, height: 720 });
+        let (crowd, camera) =
+            (Crowd::new(stage.clone()), Orbit::overview(&stage.field).camera(&stage.terrain, size));
+        let listed = |limit: usize| {
+            let (mut list, shadows) = (DrawList::default(), ShadowMap::fitted(&camera, SUN));
+            list.fill(&stage, Moment::at(&crowd.frame().records), (&camera, size), &shadows, limit);
+            list
+        };
+        let (all, few) = (listed(usize::MAX), listed(5));
+        let [fine, medium, coarse] = all.batches[0].clone().map(|batch| batch.len());
+        assert!(
+            fine < medium && medium > 5 && coarse > 5 && fine + medium + coarse < 300,
+            "{fine} {medium} {coarse}"
+        );
+        assert_eq!(few.joints.len(), 5 * stage.set.rig.skeleton.joints.len());
+        assert!(few.joints.iter().zip(&all.joints).all(|(few, all)| few.translation == all.translation));
+        assert!(few.instances.iter().all(|instance| (instance.first_joint as usize) < few.joints.len()));
+    }
 }

@@ -167,7 +167,11 @@ impl Gpu {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState { count: output.samples, ..Default::default() },
+            multisample: wgpu::MultisampleState {
+                count: output.samples,
+                alpha_to_coverage_enabled: output.fades,
+                ..Default::default()
+            },
             fragment: output.colour.is_some().then(|| wgpu::FragmentState {
                 module: shader,
                 entry_point: Some("fragment"),
@@ -187,6 +191,8 @@ pub struct Output {
     pub depth: Option<wgpu::CompareFunction>,
     pub samples: u32,
     pub cull: Option<wgpu::Face>,
+    /// Alpha decides how many of a pixel's samples are drawn, which needs no sorting.
+    pub fades: bool,
 }
 
 impl From<Size> for wgpu::Extent3d {

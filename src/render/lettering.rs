@@ -6,7 +6,7 @@ use ab_glyph::{Font, FontRef, ScaleFont};
 use image::{Rgba, RgbaImage};
 
 const INK: [u8; 3] = [255, 255, 255];
-const BACKING: Rgba<u8> = Rgba([22, 26, 33, 205]);
+const BACKING: Rgba<u8> = Rgba([22, 26, 33, 228]);
 
 /// A monospaced font at one size.
 pub struct Lettering {

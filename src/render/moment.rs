@@ -16,11 +16,13 @@ pub struct Moment<'a> {
     pub earlier: &'a [Record],
     /// From 0 at the frame before to 1 at this one.
     pub share: f32,
+    /// The followed walker. Any who would hide it fade out.
+    pub subject: Option<u32>,
 }
 
 impl<'a> Moment<'a> {
     pub fn at(records: &'a [Record]) -> Self {
-        Self { records, earlier: &[], share: 1.0 }
+        Self { records, earlier: &[], share: 1.0, subject: None }
     }
 
     pub fn find(&self, id: u32) -> Option<&'a Record> {

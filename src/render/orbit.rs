@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::{Camera, Size, ground_below};
 use crate::crowd::Stage;
-use crate::math::{Place, Real};
+use crate::math::{Place, Real, ramp};
 use crate::world::{Field, Terrain};
 
 const FIELD_OF_VIEW: f32 = 0.6;
@@ -33,15 +33,17 @@ impl Orbit {
     /// Across the field from near one corner, low enough to tell how people walk.
     pub fn overview(field: &Field) -> Self {
         let (yaw, half_size) = (0.55_f32, field.half_size.x.min(field.half_size.z));
-        let centre = Vec2::new(yaw.sin(), yaw.cos()) * (half_size - 14.0).clamp(0.0, 12.0);
-        Self { centre, height: 0.9, yaw, pitch: 0.25, distance: 14.0 }
+        let centre = Vec2::new(yaw.sin(), yaw.cos()) * (half_size - 10.5).clamp(0.0, 12.0);
+        // A small field has few walkers, and must be seen whole for the picture to have any.
+        let small = ramp(half_size, 15.0, 10.0);
+        Self { centre, height: 0.6, yaw, pitch: 0.24.mix(0.33, small), distance: 12.5.mix(23.0, small) }
     }
 
     /// A walker from head to foot, from ahead and to its left.
     pub fn close_up(stage: &Stage, id: u32, root: Place) -> Self {
         let tall = stage.set.rig.height() * stage.cast[id as usize].scale;
         let centre = Vec2::new(root.position.x, root.position.z);
-        Self { centre, height: 0.48 * tall, yaw: root.yaw + 1.05, pitch: 0.2, distance: 2.25 * tall }
+        Self { centre, height: 0.48 * tall, yaw: root.yaw + 0.95, pitch: 0.2, distance: 2.25 * tall }
     }
 
     /// Keeps a walker in the middle, and returns how far that moved the focus. A root neither bobs nor sways,
@@ -122,7 +124,9 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn no_steering_takes_the_camera_under_the_ground(moves in prop::collection::vec(prop::array::uniform6(-2.0_f32..2.0), 1..8)) {
+        fn no_steering_takes_the_camera_under_the_ground(
+            moves in prop::collection::vec(prop::array::uniform6(-2.0_f32..2.0), 1..8),
+        ) {
             let (terrain, mut orbit) = (ridges(), Orbit::overview(&FIELD));
             for [right, up, zoom, aside, ahead, lift] in moves {
                 orbit.turn(Vec2::new(right, up));

@@ -27,7 +27,7 @@ impl Overlay {
         let layout = gpu.layout(&[(wgpu::ShaderStages::FRAGMENT, texture)]);
         let colour =
             wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..format.into() };
-        let output = Output { colour: Some(colour), depth: None, samples: 1, cull: None };
+        let output = Output { colour: Some(colour), depth: None, samples: 1, cull: None, fades: false };
         let shader = gpu.shader(include_str!("../../shaders/overlay.wgsl"));
         Self { gpu: gpu.clone(), pipeline: gpu.pipeline(&shader, &[Some(&layout)], &[], &output), layout }
     }

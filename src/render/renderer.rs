@@ -32,9 +32,9 @@ struct View {
     to_sun: Vec3,
     relief: f32,
     shadow_texel_metres: [f32; MAPS],
-    field_half_size: [f32; 2],
     mean_height: f32,
-    padding: [f32; 3],
+    field_half_size: [f32; 2],
+    padding: [f32; 2],
 }
 
 /// The multisampled colour and depth that a picture is drawn in.
@@ -97,7 +97,9 @@ impl Renderer {
             if pass == 0 { gpu.bind(&lit, &resources) } else { gpu.bind(&unlit, &resources[..1]) }
         });
         let depth = Some(wgpu::CompareFunction::GreaterEqual);
-        let output = Output { colour: Some(format.into()), depth, samples: SAMPLES, cull: None };
+        // The picture stays opaque whatever fades in it.
+        let colour = wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::COLOR, ..format.into() };
+        let output = Output { colour: Some(colour), depth, samples: SAMPLES, cull: None, fades: false };
         Self {
             gpu: gpu.clone(),
             format,
@@ -141,7 +143,10 @@ impl Renderer {
                 view: &canvas.colour,
                 depth_slice: None,
                 resolve_target: Some(target),
-                ops: wgpu::Operations { store: wgpu::StoreOp::Discard, ..Default::default() },
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+                    store: wgpu::StoreOp::Discard,
+                },
             })],
             depth_stencil_attachment: cleared(&canvas.depth, 0.0, wgpu::StoreOp::Discard),
             ..Default::default()
@@ -164,21 +169,20 @@ impl Renderer {
             clip_to_ray: camera.clip_to_ray(size),
             world_to_shadow: shadows.map(|map| map.world_to_clip),
             eye: camera.eye,
-            // The haze draws back with the camera, so that a whole field can be seen from above.
-            haze_distance: 100.0 + 4.0 * camera.distance(),
+            haze_distance: camera.haze_distance(),
             to_sun,
             relief: (0.5 * (relief.high - relief.low)).max(0.1),
             shadow_texel_metres: shadows.map(|map| map.texel),
             field_half_size: [stage.field.half_size.x, stage.field.half_size.z],
             mean_height: relief.low.midpoint(relief.high),
-            padding: [0.0; 3],
+            padding: [0.0; 2],
         };
         let passes = std::iter::once(view.world_to_clip).chain(view.world_to_shadow);
         for (buffer, world_to_clip) in self.views.iter().zip(passes) {
             gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&View { world_to_clip, ..view }));
         }
         let frustum = Frustum::new(view.world_to_clip);
-        let tiles = Tile::visible(&stage.terrain, relief, camera.eye, 3.2 * view.haze_distance, &frustum);
+        let tiles = Tile::visible(&stage.terrain, relief, camera.eye, camera.range(), &frustum);
         self.ground.prepare(gpu, &stage.terrain, &tiles);
         self.list.fill(stage, moment, (camera, size), &shadows, self.walkers.capacity);
         self.walkers.prepare(gpu, &self.list);

@@ -1,11 +1,12 @@
-//! Two shadow maps fitted to the view: a sharp one round the focus, and a wide one for the rest.
+//! Shadow maps fitted to the view: a sharp one round the focus, a wide one for the rest, and one from below
+//! that darkens the ground where a sole is close to it.
 
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 
 use super::Camera;
 
-pub const MAPS: usize = 2;
+pub const MAPS: usize = 3;
 /// Texels along a side of a map.
 pub const RESOLUTION: u32 = 2048;
 
@@ -24,6 +25,7 @@ impl ShadowMap {
         [
             Self::around(camera.focus, near, to_sun),
             Self::around(camera.focus + ahead * 0.6 * far, far, to_sun),
+            Self::around(camera.focus, near.max(16.0), Vec3::NEG_Y),
         ]
     }
 
@@ -31,7 +33,7 @@ impl ShadowMap {
     fn around(centre: Vec3, radius: f32, to_sun: Vec3) -> Self {
         let radius = ((radius.log2() * 4.0).ceil() / 4.0).exp2();
         let texel = 2.0 * radius / RESOLUTION as f32;
-        let world_to_sun = view::look_to_mat4(Vec3::ZERO, -to_sun, Vec3::Y);
+        let world_to_sun = view::look_to_mat4(Vec3::ZERO, -to_sun, to_sun.any_orthonormal_vector());
         let Vec3 { x, y, z } = (world_to_sun.transform_point3(centre) / texel).round() * texel;
         let depth = 3.0 * radius;
         let sun_to_clip = proj::directx::orthographic(
@@ -58,7 +60,7 @@ mod tests {
     #[test]
     fn a_close_up_has_shadows_sharp_to_half_a_centimetre_wherever_it_is() {
         let focus = Vec3::new(-140.0, 3.0, 77.0);
-        let [near, _] = close_up(focus);
+        let [near, ..] = close_up(focus);
         assert!(near.texel < 0.005);
         assert!(near.world_to_clip.transform_point3(focus).abs_diff_eq(Vec3::Z * 0.5, 0.01));
     }

@@ -55,9 +55,9 @@ impl Strip {
         let StripLayout { camera, tile, columns, moments, stance, began } = self.layout(stage);
         let mut offscreen = Offscreen::new(gpu, stage.clone(), tile)?;
         let mut lettering = Lettering::new(17.0);
-        // From over the camera's shoulder, so that the near leg is lit and shadows fall clear of the feet.
+        // From beside the camera and behind the walker, so that the near leg is lit and shadows start in view.
         let behind = camera.eye - camera.focus;
-        let to_sun = direction(behind.x.atan2(behind.z) + 0.7, 0.8);
+        let to_sun = direction(behind.x.atan2(behind.z) + 1.2 * stance.sign(), 0.9);
         let heading = lettering.label("\n").height();
         let row_height = heading + (moments.len() as u32).div_ceil(columns) * (tile.height + GAP);
         let mut sheet = RgbaImage::from_pixel(
@@ -97,7 +97,7 @@ impl Strip {
             .map(|nth| (nth * (records.len() - 1) + (count - 1) / 2) / (count - 1).max(1))
             .collect();
         let shown = self.rows.iter().flat_map(|row| moments.iter().map(|&moment| &row.records[moment]));
-        let points: Vec<Vec3> = shown.flat_map(|record| self.extremities(stage, record)).collect();
+        let points: Vec<Vec3> = shown.flat_map(|record| self.extremities(stage, record, stance)).collect();
         let yaw = records[records.len() / 2].motion().root.yaw
             + stance.sign() * (std::f32::consts::FRAC_PI_2 - self.angle);
         let (camera, aspect) = frame(stage, &points, yaw);
@@ -110,17 +110,24 @@ impl Strip {
         StripLayout { camera, tile, columns, moments, stance, began }
     }
 
-    /// Points that must be in the picture.
-    fn extremities(&self, stage: &Stage, record: &Record) -> Vec<Vec3> {
+    /// Points that must be in the picture. Modes differ by millimetres, so a comparison closes in on one shin.
+    fn extremities(&self, stage: &Stage, record: &Record, stance: Side) -> Vec<Vec3> {
         let (rig, scale) = (&stage.set.rig, stage.cast[record.id as usize].scale);
         let mut points = Vec::new();
-        for leg in Side::BOTH.map(|side| leg(stage, record, side)) {
-            let sole = rig.leg.scaled(scale).foot.sole(leg.ankle, leg.ball);
-            points.extend(sole.into_iter().chain([leg.knee.position, leg.hip.position]).map(to_glam));
+        let close = self.rows.len() > 1 && !self.whole;
+        for side in Side::BOTH.into_iter().filter(|&side| side == stance || !close) {
+            let leg = leg(stage, record, side);
+            points.extend(rig.leg.scaled(scale).foot.sole(leg.ankle, leg.ball).map(to_glam));
+            points.extend(
+                [leg.knee]
+                    .into_iter()
+                    .chain((!close).then_some(leg.hip))
+                    .map(|joint| to_glam(joint.position)),
+            );
         }
         if self.whole {
             let pelvis = to_glam(record.motion().root.at_height(0.0) * record.body().pelvis.position);
-            let crown = pelvis + Vec3::Y * (rig.height() - rig.pelvis_height() + 0.03) * scale;
+            let crown = pelvis + Vec3::Y * (rig.height() - rig.pelvis_height() + 0.08) * scale;
             points.extend([Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|out| crown + out * 0.25 * scale));
         }
         points
@@ -159,7 +166,7 @@ fn longest_stance(stage: &Stage, records: &[Record]) -> (Side, usize) {
 
 /// A long lens at `yaw` that takes in all `points`, and the shape of picture that they fill.
 fn frame(stage: &Stage, points: &[Vec3], yaw: f32) -> (Camera, f32) {
-    const MARGIN: f32 = 0.1;
+    const MARGIN: f32 = 0.08;
     let (low, high) =
         points.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &point| (low.min(point), high.max(point)));
     let (focus, distance) = (low.midpoint(high), 4.0 + 1.5 * low.distance(high));

@@ -16,7 +16,9 @@ struct SkinVertex {
     normal: Vec3,
     joints: [u16; 4],
     weights: [f32; 4],
-    region: u32,
+    region: u16,
+    /// The bit that an instance needs for this vertex to be drawn, or 0.
+    extra: u16,
 }
 
 struct Mesh {
@@ -52,18 +54,21 @@ impl WalkerPainter {
             Some(wgpu::VertexBufferLayout {
                 array_stride: size_of::<SkinVertex>() as u64,
                 step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Uint16x4, 3 => Float32x4, 4 => Uint32],
+                attributes: &wgpu::vertex_attr_array![
+                    0 => Float32x3, 1 => Float32x3, 2 => Uint16x4, 3 => Float32x4, 4 => Uint16x2
+                ],
             }),
             Some(wgpu::VertexBufferLayout {
                 array_stride: size_of::<Instance>() as u64,
                 step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![5 => Uint32, 6 => Uint32x4, 7 => Uint32x4],
+                attributes: &wgpu::vertex_attr_array![5 => Uint32x2, 6 => Uint32x4, 7 => Uint32x4],
             }),
         ];
         let pipeline =
             |view, output| gpu.pipeline(&shader, &[Some(view), Some(&joints_layout)], &buffers, &output);
         let cull = Some(wgpu::Face::Back);
-        let depth_only = Output { colour: None, depth: Some(wgpu::CompareFunction::Less), samples: 1, cull };
+        let depth_only =
+            Output { colour: None, depth: Some(wgpu::CompareFunction::Less), samples: 1, cull, fades: false };
 
         let limits = gpu.device.limits();
         let pose_bytes = rig.skeleton.joints.len() * size_of::<SkinJoint>();
@@ -72,7 +77,7 @@ impl WalkerPainter {
         let joints = gpu.blank_buffer(wgpu::BufferUsages::STORAGE, capacity * pose_bytes);
         Self {
             capacity,
-            lit: pipeline(views[0], Output { cull, ..output.clone() }),
+            lit: pipeline(views[0], Output { cull, fades: true, ..output.clone() }),
             shadow: pipeline(views[1], depth_only),
             meshes: Detail::ALL.map(|detail| Mesh::new(gpu, &Mannequin::new(rig, detail))),
             joints_group: gpu.bind(&joints_layout, &[joints.as_entire_binding()]),
@@ -110,7 +115,8 @@ impl Mesh {
                 normal: to_glam(vertex.normal),
                 joints: vertex.weights.0.map(|(joint, _)| joint as u16),
                 weights: vertex.weights.0.map(|(_, weight)| weight),
-                region: vertex.region as u32,
+                region: vertex.region as u16,
+                extra: vertex.extra.map_or(0, |extra| 1 << extra as u16),
             })
             .collect();
         Self {

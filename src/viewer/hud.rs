@@ -11,8 +11,9 @@ const MARGIN: f32 = 10.0;
 const LINE_LENGTH: usize = 72;
 const SYNTHETIC: &str = "synthetic gait; --clips cmu-104 for real capture";
 const KEYS: &str = "\
-drag, arrows  orbit   right drag, WASD  pan   wheel, + -  zoom   PgUp PgDn  height   C  reset camera
-click, F  follow   N P  next, previous   Space  pause   .  step   R  restart   H  hide   Q  quit";
+orbit: drag, arrows   pan: right drag, WASD   zoom: wheel, + -
+follow: click, F   next: N   previous: P   height: PgUp, PgDn   reset: C
+pause: Space   step: .   restart: R   hide this: H   quit: Q";
 
 pub struct Hud {
     pub visible: bool,
@@ -52,7 +53,7 @@ pub fn title(stage: &Stage, state: &str) -> String {
     format!("Surefoot: {}, {}{kind}{dash}{state}", stage.scene.name, set.name).replace(char::is_control, " ")
 }
 
-pub fn status(stage: &Stage, frame: u32, moment: Moment, state: &str, followed: Option<u32>) -> String {
+pub fn status(stage: &Stage, frame: u32, moment: Moment, state: &str) -> String {
     let (scene, set, walkers) = (&stage.scene, &stage.set, moment.records.len());
     let plural = if walkers == 1 { "" } else { "s" };
     let mut lines = vec![format!(
@@ -64,8 +65,10 @@ pub fn status(stage: &Stage, frame: u32, moment: Moment, state: &str, followed: 
     )];
     let source = if set.synthetic { SYNTHETIC } else { &set.credit };
     lines.extend(wrapped(&format!("{}: {source}", set.name)));
-    let doing =
-        followed.and_then(|id| moment.find(id)).map(|record| format!(": {}", record.motion().action.name()));
+    let doing = moment
+        .subject
+        .and_then(|id| moment.find(id))
+        .map(|record| format!(": {}", record.motion().action.name()));
     lines.push(format!("{state}{}", doing.unwrap_or_default()));
     lines.join("\n")
 }

@@ -43,11 +43,8 @@ impl Playback {
     pub fn moment(&self) -> Moment<'_> {
         let [latest, earlier] = &self.frames;
         let adjacent = latest.index == earlier.index + 1;
-        Moment {
-            records: &latest.records,
-            earlier: &earlier.records,
-            share: if adjacent { self.clock } else { 1.0 },
-        }
+        let share = if adjacent { self.clock } else { 1.0 };
+        Moment { earlier: &earlier.records, share, ..Moment::at(&latest.records) }
     }
 
     /// Why time stands still, if it does.
@@ -130,4 +127,53 @@ fn feed(
         source
     });
     (receiver, maker)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::DT;
+    use crate::testing::stage;
+
+    /// Until the frames that were asked for by name have come.
+    fn settle(playback: &mut Playback) -> (u32, Option<&'static str>) {
+        while playback.steps > 0 {
+            playback.advance(0.0).unwrap();
+            thread::yield_now();
+        }
+        (playback.frame_index(), playback.halt())
+    }
+
+    #[test]
+    fn steps_go_one_frame_each_up_to_the_end_and_a_restart_stays_paused() {
+        let mut playback = Playback::new(Source::live(stage(2, 5.0 * DT)));
+        assert_eq!(settle(&mut playback), (0, None));
+        (0..3).for_each(|_| playback.step());
+        assert_eq!(settle(&mut playback), (3, Some("paused")));
+        playback.advance(1.0).unwrap();
+        assert_eq!(playback.frame_index(), 3);
+        (0..3).for_each(|_| playback.step());
+        assert_eq!(settle(&mut playback), (4, Some("ended")));
+        playback.restart();
+        assert_eq!(settle(&mut playback), (0, Some("paused")));
+    }
+
+    #[test]
+    fn time_runs_at_sixty_frames_a_second_and_never_races_after_a_stall() {
+        let mut playback = Playback::new(Source::live(stage(1, 1.0)));
+        settle(&mut playback);
+        let (sender, feed) = sync_channel(AHEAD);
+        playback.feed = feed;
+        let send = |indices: std::ops::Range<u32>| {
+            indices.for_each(|index| sender.send(Ok(Frame { index, records: Vec::new() })).unwrap());
+        };
+        let mut time_after = |ticks: f32| {
+            playback.advance(ticks * DT).unwrap();
+            (10.0 * (playback.frame_index() as f32 - 1.0 + playback.moment().share)).round() / 10.0
+        };
+        send(1..11);
+        assert_eq!([0.4, 0.4, 6.5, 100.0].map(&mut time_after), [0.4, 0.8, 7.3, 10.0]);
+        send(11..21);
+        assert_eq!(time_after(1.5), 11.5);
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
@@ -13,6 +13,8 @@ use crate::render::{Camera, Gpu, Moment, Renderer, SUN, Size};
 
 pub struct Screen {
     pub window: Arc<Window>,
+    /// As last reported. Asking again would cost a trip to the display server, and panic if the window is gone.
+    pub pixels: PhysicalSize<u32>,
     pub hud: Hud,
     instance: wgpu::Instance,
     gpu: Gpu,
@@ -49,12 +51,22 @@ impl Screen {
         settings.present_mode = wgpu::PresentMode::AutoVsync;
         let (renderer, hud) = (Renderer::new(&gpu, stage.clone(), format), Hud::new(&gpu, format));
         gpu.check()?;
-        Ok(Self { window, hud, instance, gpu, surface: Some(surface), settings, configured: false, renderer })
+        Ok(Self {
+            pixels: window.inner_size(),
+            window,
+            hud,
+            instance,
+            gpu,
+            surface: Some(surface),
+            settings,
+            configured: false,
+            renderer,
+        })
     }
 
     /// None while the window is minimised.
     pub fn size(&self) -> Option<Size> {
-        let (size, longest) = (self.window.inner_size(), self.gpu.longest_side());
+        let (size, longest) = (self.pixels, self.gpu.longest_side());
         (size.width > 0 && size.height > 0 && self.window.is_minimized() != Some(true))
             .then(|| Size { width: size.width.min(longest), height: size.height.min(longest) })
     }

@@ -13,6 +13,7 @@ use super::playback::Playback;
 use super::screen::Screen;
 use crate::crowd::Stage;
 use crate::error::Result;
+use crate::render::Moment;
 use crate::run::Source;
 
 /// The least time between pictures, for displays that do not pace them.
@@ -44,12 +45,14 @@ impl Session {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<ControlFlow<()>> {
         match event {
             WindowEvent::RedrawRequested => self.redraw()?,
-            WindowEvent::Resized(_)
-            | WindowEvent::ScaleFactorChanged { .. }
-            | WindowEvent::Occluded(false) => self.wake(),
+            WindowEvent::Resized(pixels) => {
+                self.screen.pixels = *pixels;
+                self.wake();
+            }
+            WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Occluded(false) => self.wake(),
             _ => {}
         }
-        let height = self.screen.window.inner_size().height.max(1) as f32;
+        let height = self.screen.pixels.height.max(1) as f32;
         Ok(self.controls.interpret(event, height).map_or(ControlFlow::Continue(()), |wish| self.grant(wish)))
     }
 
@@ -94,10 +97,10 @@ impl Session {
         self.due = Some(now + RETRY);
         let Some(size) = self.screen.size() else { return Ok(()) };
         self.playback.advance(seconds)?;
-        let (moment, state) = (self.playback.moment(), self.state());
+        let (moment, state) =
+            (Moment { subject: self.operator.followed, ..self.playback.moment() }, self.state());
         self.operator.advance(moment, seconds);
-        let status =
-            hud::status(&self.stage, self.playback.frame_index(), moment, &state, self.operator.followed);
+        let status = hud::status(&self.stage, self.playback.frame_index(), moment, &state);
         if self.screen.present(size, &self.operator.camera(&self.stage, size), moment, &status)? {
             self.due = (self.playback.halt().is_none() || self.operator.is_moving()).then_some(now + PACE);
         }

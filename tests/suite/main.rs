@@ -6,5 +6,9 @@ mod damage;
 mod export;
 #[cfg(unix)]
 mod interruption;
+#[cfg(feature = "viewer")]
+mod pictures;
 mod runs;
 mod stats;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;

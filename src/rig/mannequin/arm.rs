@@ -2,7 +2,7 @@
 
 use super::fit::Fit;
 use super::loft::{Loft, oval};
-use super::{Region, Weights};
+use super::{Extra, Region, Weights};
 use crate::math::{Real, Vec2, Vec3, ramp};
 use crate::rig::Side;
 
@@ -23,6 +23,18 @@ const SLEEVE: [Section; 9] = [
     [0.520, 0.0, 0.0, 0.044, 0.051],
     [0.540, 0.0, 0.0, 0.043, 0.050],
     [0.525, 0.0, 0.0, 0.025, 0.025],
+];
+
+const LONG_SLEEVE: [Section; 9] = [
+    [0.380, 0.0, 0.0, 0.0455, 0.0525],
+    [0.540, 0.0, 0.0, 0.0450, 0.0520],
+    [0.860, 0.0, 0.0, 0.0410, 0.0450],
+    [1.000, 0.0, -0.002, 0.0410, 0.0440],
+    [1.200, 0.001, 0.0, 0.0420, 0.0470],
+    [1.500, 0.0, 0.0, 0.0360, 0.0420],
+    [1.860, 0.0, 0.0, 0.0270, 0.0330],
+    [1.900, 0.0, 0.0, 0.0260, 0.0320],
+    [1.890, 0.0, 0.0, 0.0150, 0.0150],
 ];
 
 const ARM: [Section; 13] = [
@@ -65,6 +77,8 @@ pub fn arm(loft: &mut Loft, fit: &Fit, side: Side) {
     let joints = fit.rig.roles.arms[side as usize];
     let [shoulder, elbow, wrist] =
         [joints.shoulder, joints.elbow, joints.wrist].map(|joint| fit.joints[joint]);
+    let shift = Vec3 { x: fit.shoulder.x * side.sign(), ..fit.shoulder } - shoulder;
+    let (shoulder, elbow) = (shoulder + shift, elbow + shift * 0.3);
     let (upper, lower) = (elbow - shoulder, wrist - elbow);
     let place = |[along, out, ahead, thickness, depth]: Section, round: Vec2| {
         let centre = shoulder
@@ -85,6 +99,7 @@ pub fn arm(loft: &mut Loft, fit: &Fit, side: Side) {
         (centre + (outwards * flat.x + forwards * flat.z - axis * (ring.x * rise)) * fit.size, weights)
     };
     loft.tube(Region::Top, [20, 8, 5], &SLEEVE, place);
+    loft.extra(Extra::LongSleeves, |loft| loft.tube(Region::Top, [20, 8, 5], &LONG_SLEEVE, place));
     loft.tube(Region::Skin, [14, 7, 4], &ARM, place);
     loft.tube(Region::Skin, [8, 4, 0], &THUMB, place);
     for (across, length) in FINGERS {

@@ -17,8 +17,9 @@ pub struct Fit<'a> {
     pub joints: Vec<Vec3>,
     /// Girth, relative to the standard body's.
     pub size: f32,
-    /// The left hip and shoulder joints.
+    /// The left hip joint.
     pub hip: Vec3,
+    /// The middle of the left shoulder, which is at its joint unless that would deform the figure.
     pub shoulder: Vec3,
     /// Heights on the standard body and on this one, rising.
     levels: [(f32, f32); 5],
@@ -31,12 +32,19 @@ impl<'a> Fit<'a> {
         let joints: Vec<Vec3> = rig.standing().iter().map(|joint| joint.position).collect();
         let (leg, shoulder) = (rig.roles.legs[0], joints[rig.roles.arms[0].shoulder]);
         let size = shoulder.y / SHOULDER.y;
+        // A capture's spine and shoulders follow markers on the back, and flesh centred there would lean backwards.
+        let hip = joints[leg.hip];
+        let shoulder = Vec3::new(
+            shoulder.x.at_most(1.03 * SHOULDER.x * size),
+            shoulder.y,
+            shoulder.z.at_least(hip.z + 1.5 * SHOULDER.z * size),
+        );
         // A capture's head often ends at a marker well below the crown.
         let neck_and_head = (CROWN_HEIGHT - SHOULDER.y) * size;
         let crown =
-            shoulder.y + (rig.height() - shoulder.y).within(0.96 * neck_and_head, 1.1 * neck_and_head);
+            shoulder.y + (rig.height() - shoulder.y).within(0.99 * neck_and_head, 1.1 * neck_and_head);
         let levels = [
-            (ANKLE_HEIGHT, joints[leg.ankle].y),
+            (ANKLE_HEIGHT, joints[leg.ankle].y.at_least(0.93 * ANKLE_HEIGHT * size)),
             (KNEE_HEIGHT, joints[leg.knee].y),
             (HIP.y, joints[leg.hip].y),
             (SHOULDER.y, shoulder.y),
@@ -45,7 +53,7 @@ impl<'a> Fit<'a> {
         let mut spine: Vec<usize> =
             rig.skeleton.lineage(rig.roles.head).filter(|&joint| joint != 0).collect();
         spine.reverse();
-        Self { rig, hip: joints[leg.hip], joints, size, shoulder, levels, spine }
+        Self { rig, hip, joints, size, shoulder, levels, spine }
     }
 
     /// The height on this body of what is at `y` on the standard one.
@@ -58,8 +66,7 @@ impl<'a> Fit<'a> {
     /// How far forward the middle of the body is at the standard height `y`.
     pub fn midline(&self, y: f32) -> f32 {
         let neck = self.shoulder.z - SHOULDER.z * self.size;
-        let head =
-            self.joints[self.rig.roles.head].z.within(neck - 0.005 * self.size, neck + 0.03 * self.size);
+        let head = self.joints[self.rig.roles.head].z.within(neck, neck + 0.03 * self.size);
         self.hip.z.mix(neck, ramp(y, HIP.y, SHOULDER.y)).mix(head, ramp(y, SHOULDER.y, 1.56))
     }
 

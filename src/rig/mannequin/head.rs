@@ -2,7 +2,7 @@
 
 use super::fit::Fit;
 use super::loft::{Loft, Sides, between, oval};
-use super::{Region, Weights};
+use super::{Extra, Region, Weights};
 use crate::math::{Real, Vec2, Vec3, ramp};
 use crate::rig::Side;
 
@@ -53,6 +53,27 @@ const HAIR: [[f32; 2]; 8] = [
     [1.0, 0.011],
 ];
 
+const PONYTAIL: [Section; 7] = [
+    [1.700, -0.088, 0.0, 0.0, 0.0],
+    [1.690, -0.106, 0.017, 0.022, 0.017],
+    [1.665, -0.126, 0.024, 0.020, 0.022],
+    [1.620, -0.134, 0.027, 0.022, 0.023],
+    [1.570, -0.126, 0.021, 0.018, 0.018],
+    [1.535, -0.120, 0.011, 0.010, 0.010],
+    [1.515, -0.120, 0.0, 0.0, 0.0],
+];
+
+/// Its front is sunk in the face, which leaves it hanging at the sides and the back.
+const BOB: [Section; 7] = [
+    [1.722, -0.004, 0.056, 0.060, 0.075],
+    [1.690, -0.002, 0.081, 0.070, 0.101],
+    [1.650, 0.0, 0.090, 0.066, 0.109],
+    [1.600, 0.0, 0.092, 0.056, 0.106],
+    [1.565, 0.0, 0.088, 0.046, 0.097],
+    [1.550, 0.0, 0.076, 0.040, 0.086],
+    [1.556, -0.005, 0.030, 0.020, 0.030],
+];
+
 /// Skull and hair are cut alike, so that the one never shows through the other.
 const HEAD_SIDES: Sides = [32, 12, 6];
 
@@ -71,6 +92,11 @@ pub fn head(loft: &mut Loft, fit: &Fit) {
     loft.tube(Region::Skin, HEAD_SIDES, &SKULL, |row, round| on_head(surface(row, round)));
     loft.tube(Region::Skin, [10, 4, 0], &NOSE, |row, round| on_head(surface(row, round)));
     loft.tube(Region::Hair, HEAD_SIDES, &HAIR, |row, round| on_head(hair(row, round)));
+    for (extra, sides, table) in [(Extra::Ponytail, [10, 6, 4], PONYTAIL), (Extra::Bob, HEAD_SIDES, BOB)] {
+        loft.extra(extra, |loft| {
+            loft.tube(Region::Hair, sides, &table, |row, round| on_head(surface(row, round)))
+        });
+    }
     let mut feature = |region: Region, sides: Sides, row: f32, yaw: f32, radii: Vec3, tilt: f32| {
         let round = Vec2::from_yaw(yaw);
         loft.ball(region, sides, |unit| {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::{Detail, Mannequin, Region, Vertex, Weights};
+use super::{Detail, Extra, Mannequin, Region, Vertex, Weights};
 use crate::math::{Real, Vec2, Vec3};
 
 pub struct Loft {
@@ -39,7 +39,7 @@ impl Loft {
             let row = between(table, ring as f32 * step);
             vertices.extend((0..sides).map(|side| {
                 let (position, weights) = place(row, Vec2::from_yaw(TAU * side as f32 / sides as f32));
-                Vertex { position, normal: Vec3::ZERO, weights, region }
+                Vertex { position, normal: Vec3::ZERO, weights, region, extra: None }
             }));
         }
         let triangles = stitch(&vertices, sides);
@@ -47,6 +47,13 @@ impl Loft {
         let first = self.mesh.vertices.len();
         self.mesh.vertices.extend(vertices);
         self.mesh.triangles.extend(triangles.iter().map(|corners| corners.map(|at| (first + at) as u32)));
+    }
+
+    /// Marks all that `build` adds as part of `extra`.
+    pub fn extra(&mut self, extra: Extra, build: impl FnOnce(&mut Self)) {
+        let first = self.mesh.vertices.len();
+        build(self);
+        self.mesh.vertices[first..].iter_mut().for_each(|vertex| vertex.extra = Some(extra));
     }
 
     /// A unit sphere, put in its place by `place`.

@@ -49,6 +49,22 @@ impl Region {
         [Self::Skin, Self::Hair, Self::Top, Self::Trousers, Self::Shoes, Self::Trim, Self::Eyes, Self::Lips];
 }
 
+/// Parts that only some walkers have, so that a crowd is not all one person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extra {
+    LongSleeves,
+    Ponytail,
+    Bob,
+}
+
+impl Extra {
+    /// What the walker with this id has. The periods share no factor, so every mix turns up.
+    pub fn of(id: u32) -> impl Iterator<Item = Self> {
+        let hair = [None, Some(Self::Ponytail), None, None, Some(Self::Bob)][id as usize % 5];
+        (id % 3 == 2).then_some(Self::LongSleeves).into_iter().chain(hair)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
     /// On the rig as [`Rig::standing`] poses it.
@@ -56,6 +72,7 @@ pub struct Vertex {
     pub normal: Vec3,
     pub weights: Weights,
     pub region: Region,
+    pub extra: Option<Extra>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

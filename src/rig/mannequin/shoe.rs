@@ -34,7 +34,7 @@ const LACES: [f32; 4] = [5.4, 5.75, 6.1, 6.65];
 pub fn shoe(loft: &mut Loft, fit: &Fit, side: Side) {
     let (foot, joints) = (fit.rig.leg.foot, fit.rig.roles.legs[side as usize]);
     let ankle = fit.joints[joints.ankle];
-    let collar = foot.ankle_height / ANKLE_HEIGHT;
+    let collar = fit.height(ANKLE_HEIGHT) / ANKLE_HEIGHT;
     // `section` is across and up on the standard shoe.
     let place = |along: f32, section: Vec2| {
         let z = foot.heel * along.at_most(0.0)

@@ -51,7 +51,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 8, ..crate::testing::seeded() })]
 
     #[test]
-    fn any_rig_gets_a_sound_mesh_of_its_own_height(rig in rigs()) {
+    fn any_rig_gets_a_sound_mesh_with_a_head_in_proportion(rig in rigs()) {
         for mesh in Detail::ALL.map(|detail| Mannequin::new(&rig, detail)) {
             for Vertex { position, normal, weights: Weights(weights), .. } in &mesh.vertices {
                 prop_assert!(position.length().is_finite() && (normal.length() - 1.0).abs() < 1e-4);
@@ -60,7 +60,8 @@ proptest! {
                 prop_assert!(weights.iter().all(|&(joint, _)| joint < rig.skeleton.joints.len()));
             }
             let top = -least(mesh.vertices.iter().map(|vertex| -vertex.position.y));
-            prop_assert!((top / rig.height() - 1.0).abs() < 0.05, "{top} for {}", rig.height());
+            let shoulders = rig.standing()[rig.roles.arms[0].shoulder].position.y;
+            prop_assert!((1.21..1.26).contains(&(top / shoulders)), "{top} over {shoulders}");
         }
     }
 
@@ -93,7 +94,8 @@ proptest! {
             let before = (mesh.vertices[a].position - mesh.vertices[b].position).length();
             prop_assert!((points[a] - points[b]).length() < 2.0 * before + 0.012, "{:?}", mesh.vertices[a]);
         }
-        let seam = || (mesh.vertices.iter().zip(&points)).filter(|(vertex, _)| vertex.region == Region::Trousers && vertex.position.x == 0.0);
+        let on_seam = |vertex: &Vertex| vertex.region == Region::Trousers && vertex.position.x == 0.0;
+        let seam = || mesh.vertices.iter().zip(&points).filter(|(vertex, _)| on_seam(vertex));
         prop_assert!(seam().count() > 10);
         for (vertex, &point) in seam().filter(|(vertex, _)| vertex.position.y > rig.pelvis_height() * 0.84) {
             let twins = seam().filter(|(twin, _)| twin.position == vertex.position);
@@ -103,8 +105,10 @@ proptest! {
 }
 
 #[test]
-fn the_figure_is_symmetric_and_its_surface_faces_outwards() {
+fn the_standard_figure_is_as_tall_as_its_rig_symmetric_and_faces_outwards() {
     let mesh = Mannequin::new(&Rig::standard(), Detail::Medium);
+    let top = -least(mesh.vertices.iter().map(|vertex| -vertex.position.y));
+    assert!((top - Rig::standard().height()).abs() < 0.005, "{top}");
     let clothes = |vertex: &&Vertex| matches!(vertex.region, Region::Top | Region::Trousers | Region::Shoes);
     for vertex in mesh.vertices.iter().filter(clothes) {
         assert!(
@@ -123,5 +127,5 @@ fn the_figure_is_symmetric_and_its_surface_faces_outwards() {
 fn each_level_of_detail_is_a_fraction_of_the_one_before() {
     let [fine, medium, coarse] =
         Detail::ALL.map(|detail| Mannequin::new(&Rig::standard(), detail).triangles.len());
-    assert!(fine < 16_000 && medium < fine / 4 && coarse < medium / 3, "{fine} {medium} {coarse}");
+    assert!(fine < 18_000 && medium < fine / 4 && coarse < medium / 3, "{fine} {medium} {coarse}");
 }

@@ -1,0 +1,233 @@
+//! `render` and `strip`, and what the program does where it cannot draw.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use image::{Rgba, RgbaImage};
+use surefoot::internal::crowd::{Frame, Look, Stage, world_pose};
+use surefoot::internal::feet::Ground;
+use surefoot::internal::math;
+use surefoot::internal::render::{
+    Camera, Gpu, Moment, Offscreen, Orbit, SUN, Size, Strip, StripRow, toe_tip,
+};
+use surefoot::internal::rig::mannequin::{Detail, Mannequin, Region};
+use surefoot::internal::run::Source;
+use surefoot::internal::scene::{Overrides, Scene};
+
+use crate::common::{Desk, Outcome, play};
+
+const SIZE: Size = Size { width: 480, height: 400 };
+
+/// Two seconds of `waves`.
+pub fn waves(agents: u32) -> (Stage, Vec<Frame>) {
+    let overrides = Overrides { agents: Some(agents), seconds: Some(2.0), ..Overrides::default() };
+    let stage = Stage::load(Scene::load("waves").unwrap().with(overrides).unwrap()).unwrap();
+    let frames = play(&mut Source::live(Arc::new(stage.clone()))).0;
+    (stage, frames)
+}
+
+pub fn decoded(png: &[u8]) -> RgbaImage {
+    image::load_from_memory(png).unwrap().into_rgba8()
+}
+
+/// The walker that goes farthest.
+fn briskest(frames: &[Frame]) -> usize {
+    let root = |frame: &Frame, id: usize| frame.records[id].motion().root.position;
+    let travel =
+        |&id: &usize| ((root(&frames[0], id) - root(&frames[frames.len() - 1], id)).length() * 1e3) as u32;
+    (0..frames[0].records.len()).max_by_key(travel).unwrap()
+}
+
+fn pixels_where(picture: &RgbaImage, test: impl Fn([i32; 4]) -> bool) -> Vec<Vec2> {
+    let chosen = picture.enumerate_pixels().filter(|(.., Rgba(colour))| test(colour.map(i32::from)));
+    chosen.map(|(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5).collect()
+}
+
+fn row(frames: &[Frame], id: usize) -> StripRow {
+    StripRow { label: "row".into(), records: frames.iter().map(|frame| frame.records[id]).collect() }
+}
+
+#[test]
+fn bad_sizes_ranges_walkers_and_formats_are_refused_before_anything_is_drawn() {
+    let desk = Desk::new();
+    for size in ["0x0", "100", "9000x20", "8192x8192", "axb", "99999999999x1"] {
+        desk.fail(&format!("render -o a.png --size {size}"), 2, &["1920x1080"]);
+    }
+    desk.fail("render -o a.jpg", 2, &["a.jpg", ".png"]);
+    desk.fail("render --agents 3 -o a.png --follow 3", 1, &["no walker 3", "0..2"]);
+    desk.fail("render --agents 3 --seconds 1 -o a.png --frames 60", 1, &["no frame 60"]);
+    desk.fail("strip --agents 3 --agent 7 --frames 0..9 -o a.png", 1, &["no walker 7"]);
+    desk.fail("strip --agent 0 --frames 0..9 -o a.png --angle nan", 2, &["degrees"]);
+    desk.fail("strip --agent 0 --frames 0..9 -o folder", 2, &[".png"]);
+    assert!(desk.list(".").is_empty());
+}
+
+#[test]
+fn with_no_graphics_adapter_render_says_what_to_install() {
+    let desk = Desk::new();
+    let mut command = desk.command("render --agents 1 -o a.png");
+    command.env("WGPU_BACKEND", "noop");
+    let Outcome { code, stderr, .. } = Outcome::of(command);
+    assert!(
+        code == Some(1) && stderr.contains("no graphics adapter") && stderr.contains("install"),
+        "{stderr}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_bare_command_measures_and_view_fails() {
+    let desk = Desk::new();
+    let [bare, view] = ["", "view"].map(|name| {
+        let mut command = desk.command(&format!("{name} --agents 2 --seconds 2"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        Outcome::of(command)
+    });
+    assert!(bare.stderr.contains("no display") && view.stderr.contains("no display"), "{}", bare.stderr);
+    assert_eq!((bare.code, view.code), (Some(0), Some(1)));
+    assert_eq!(bare.stdout.trim_end(), desk.succeed("stats --agents 2 --seconds 2"));
+}
+
+#[test]
+fn a_strip_spreads_its_moments_evenly_and_keeps_the_stance_toe_in_view() {
+    let (stage, frames) = waves(8);
+    let id = briskest(&frames);
+    let layout = |frames: &[Frame], rows: usize| {
+        let rows = (0..rows).map(|_| row(frames, id)).collect();
+        Strip { first_frame: 0, rows, whole: false, angle: 0.0 }.layout(&stage)
+    };
+    assert_eq!(layout(&frames[..1], 1).moments, [0]);
+    assert_eq!(layout(&frames[..5], 1).moments, [0, 1, 2, 3, 4]);
+    assert_eq!(layout(&frames[..36], 4).moments, [0, 7, 14, 21, 28, 35]);
+    for first in (0..80).step_by(10) {
+        let frames = &frames[first..first + 40];
+        let layout = layout(frames, 1);
+        let toe = |moment: usize| toe_tip(&stage, &frames[moment].records[id], layout.stance);
+        assert!(toe(layout.began).distance(toe(layout.began + 8)) < 0.01, "from frame {first}");
+        for pixel in
+            layout.moments.iter().map(|&moment| layout.camera.project(toe(moment), layout.tile).unwrap())
+        {
+            assert!(
+                pixel.min_element() > 0.0
+                    && pixel.x < layout.tile.width as f32
+                    && pixel.y < layout.tile.height as f32
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_device_skins_a_walker_as_the_processor_does_and_it_casts_a_shadow() {
+    let (mut stage, frames) = waves(8);
+    let (id, magenta) = (briskest(&frames), [255, 0, 255]);
+    stage.cast[id].look =
+        Look { skin: magenta, hair: magenta, top: magenta, trousers: magenta, shoes: magenta };
+    let stage = Arc::new(stage);
+    let mut offscreen = Offscreen::new(&Gpu::headless().unwrap(), stage.clone(), SIZE).unwrap();
+    let (rig, member) = (&stage.set.rig, &stage.cast[id]);
+    let (mesh, standing) = (Mannequin::new(rig, Detail::Fine), rig.standing());
+    for record in [20, 45, 70].map(|frame| frames[frame].records[id]) {
+        let camera = Orbit::close_up(&stage, record.id, record.motion().root).camera(&stage.terrain, SIZE);
+        let picture = offscreen.picture(&camera, SUN, Moment::at(&[record])).unwrap();
+        let drawn = pixels_where(&picture, |[red, green, blue, _]| red.min(blue) > green + 25);
+        let mut pose = standing.clone();
+        world_pose(&stage.set, member, &record.motion(), &record.body(), &mut pose);
+        let mut expected = Vec::new();
+        for vertex in mesh.vertices.iter().filter(|vertex| vertex.region != Region::Trim) {
+            let point = vertex.weights.carry(vertex.position, &standing, &pose, member.scale);
+            let pixel = camera.project(point.to_array().into(), SIZE).unwrap();
+            // A shoe can be hidden by its own sole.
+            let shows = vertex.extra.is_none()
+                && vertex.region != Region::Shoes
+                && point.y > pose[0].position.y - 0.5;
+            assert!(
+                !shows || drawn.iter().any(|near| near.distance(pixel) < 2.0),
+                "{vertex:?} is not at {pixel}"
+            );
+            expected.push(pixel);
+        }
+        assert!(drawn.iter().all(|pixel| expected.iter().any(|near| near.distance(*pixel) < 8.0)));
+
+        let mut shadow = Vec3::from(pose[rig.roles.waist].position.to_array());
+        for _ in 0..20 {
+            let ground = stage.terrain.height(math::Vec2::new(shadow.x, shadow.z));
+            shadow -= SUN * (shadow.y - ground);
+        }
+        let from_above = Camera { eye: shadow + Vec3::new(0.1, 3.0, 0.0), focus: shadow, ..camera };
+        let [lit, shaded] = [&[][..], &[record]].map(|records| {
+            offscreen.picture(&from_above, SUN, Moment::at(records)).unwrap()
+                [(SIZE.width / 2, SIZE.height / 2)]
+        });
+        assert!(shaded[0] < lit[0] - 30 && shaded[1] < lit[1] - 30, "{shaded:?} against {lit:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_frame_gives_the_same_picture_again_and_from_its_run_and_in_a_folder() {
+    let desk = Desk::new();
+    let (crowd, size) = ("--agents 40 --seconds 1", "--size 322x181");
+    desk.succeed(&format!("record {crowd} -o a.run"));
+    desk.succeed(&format!("render {crowd} {size} --frames 30 -o live.png"));
+    desk.succeed(&format!("render a.run {size} --frames 30 -o run.png --threads 1"));
+    desk.succeed(&format!("render a.run {size} --frames 25..31 --fps 24 --start-frame 1001 -o shot"));
+    desk.succeed(&format!("render a.run {size} --frames 27..28 -o ticks"));
+    assert_eq!(decoded(&desk.read("live.png")).dimensions(), (322, 181));
+    assert_eq!(desk.list("shot"), ["frame_01001.png", "frame_01002.png", "frame_01003.png"]);
+    assert!(["run.png", "shot/frame_01003.png"].iter().all(|name| desk.read(name) == desk.read("live.png")));
+    // At 24 a second, the second picture falls between two ticks.
+    let between = desk.read("shot/frame_01002.png");
+    assert!(["ticks/frame_00027.png", "ticks/frame_00028.png"].iter().all(|name| desk.read(name) != between));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_strip_rules_its_line_through_the_toe_in_every_moment() {
+    let (stage, frames) = waves(8);
+    let rows = vec![row(&frames[10..14], briskest(&frames))];
+    let strip = Strip { first_frame: 10, rows, whole: false, angle: 0.0 };
+    let layout = strip.layout(&stage);
+    let toe = toe_tip(&stage, &strip.rows[0].records[layout.began], layout.stance);
+    let toe = layout.camera.project(toe, layout.tile).unwrap();
+    let sheet = strip.draw(&Gpu::headless().unwrap(), &Arc::new(stage)).unwrap();
+    let red = pixels_where(&sheet, |[red, green, blue, _]| red > 180 && green.max(blue) < 65 && blue > green);
+    let margin = (sheet.width() - layout.columns * layout.tile.width) / (layout.columns + 1);
+    for column in 0..layout.columns {
+        let x = (margin + column * (layout.tile.width + margin)) as f32 + toe.x;
+        assert!(red.iter().filter(|pixel| (pixel.x - x).abs() < 1.0).count() > 100, "column {column}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_comparison_stacks_four_different_rows_and_is_the_same_from_a_run() {
+    let desk = Desk::new();
+    let strip = format!("--agent {} --frames 40..42 --compare", briskest(&waves(8).1));
+    desk.succeed("record --agents 8 --seconds 2 -o a.run");
+    desk.succeed(&format!("strip --agents 8 --seconds 2 {strip} -o live.png"));
+    desk.succeed(&format!("strip a.run {strip} -o run.png"));
+    assert!(desk.read("live.png") == desk.read("run.png"));
+    let sheet = decoded(&desk.read("live.png"));
+    // The lower half of each row has no words in it.
+    let halves: Vec<&[u8]> = sheet.chunks(sheet.len() / 4).map(|row| &row[row.len() / 2..]).collect();
+    assert!(halves.len() == 4 && (1..4).all(|row| !halves[..row].contains(&halves[row])));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter and ffmpeg"]
+fn a_video_has_every_frame_and_without_ffmpeg_the_old_one_is_kept() {
+    let desk = Desk::new();
+    let args = "render --agents 4 --frames 0..10 --fps 30 --size 161x91 -o 'a: b.mp4'";
+    desk.succeed(args);
+    let mut probe = std::process::Command::new("ffprobe");
+    probe
+        .args(["-show_entries", "stream=r_frame_rate,nb_frames", "-of", "csv=p=0"])
+        .arg(desk.path("a: b.mp4"));
+    assert_eq!(Outcome::of(probe).stdout.trim(), "30/1,6");
+    let (video, mut command) = (desk.read("a: b.mp4"), desk.command(args));
+    command.env("PATH", desk.path("nothing"));
+    let Outcome { code, stderr, .. } = Outcome::of(command);
+    assert!(code == Some(1) && stderr.contains("needs ffmpeg") && stderr.contains("folder"), "{stderr}");
+    assert!(desk.list(".") == ["a: b.mp4"] && desk.read("a: b.mp4") == video);
+}

@@ -1,0 +1,189 @@
+//! The real window, on a display of its own, worked with keys and mouse.
+//!
+//! `render` draws the same picture, so each screenshot is checked pixel by pixel. Nothing sleeps for a fixed
+//! time: every step waits for what it should bring about.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::RgbaImage;
+use surefoot::internal::render::{Moment, Orbit, Size};
+
+use crate::common::Desk;
+use crate::pictures::{decoded, waves};
+
+const SIZE: Size = Size { width: 480, height: 270 };
+/// Only a failure ever waits this long.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and(self.0.wait());
+    }
+}
+
+struct Window {
+    program: Running,
+    _server: Running,
+    display: String,
+    id: String,
+    desk: Desk,
+    source: String,
+}
+
+#[track_caller]
+fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+/// The share of pixels that differ by more than rounding.
+fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
+    let differs =
+        |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| (0..3).any(|band| a[band].abs_diff(b[band]) > 2);
+    let count = if a.dimensions() == b.dimensions() {
+        a.pixels().zip(b.pixels()).filter(differs).count()
+    } else {
+        a.len()
+    };
+    count as f32 / a.pixels().len() as f32
+}
+
+impl Window {
+    fn open(desk: Desk, source: &str) -> Self {
+        // Xvfb picks a free display, and prints its number once it is ready.
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb must be installed"));
+        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+        let mut program = desk.command(&format!("view {source}"));
+        program.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY");
+        let program = Running(program.spawn().unwrap());
+        let mut window =
+            Self { program, _server: server, display, id: String::new(), desk, source: source.into() };
+        window.id = wait_for("the window", || {
+            assert_eq!(window.program.0.try_wait().unwrap(), None, "the program ended");
+            Some(window.xdotool("search --onlyvisible --name ^Surefoot")).filter(|id| !id.is_empty())
+        });
+        // With no window manager, nothing else gives a window the keyboard.
+        window.xdotool(&format!(
+            "windowsize {0} {1} {2} windowfocus --sync {0}",
+            window.id, SIZE.width, SIZE.height
+        ));
+        window
+    }
+
+    fn tool(&self, program: &str, args: &str) -> Vec<u8> {
+        let output = Command::new(program).args(args.split(' ')).env("DISPLAY", &self.display).output();
+        output.unwrap_or_else(|error| panic!("cannot run {program}: {error}")).stdout
+    }
+
+    fn xdotool(&self, args: &str) -> String {
+        String::from_utf8_lossy(&self.tool("xdotool", args)).trim().into()
+    }
+
+    /// Waits for `words` in the title, and returns what follows them.
+    #[track_caller]
+    fn titled(&self, words: &str) -> String {
+        wait_for(words, || {
+            Some(self.xdotool(&format!("getwindowname {}", self.id)).split_once(words)?.1.into())
+        })
+    }
+
+    #[track_caller]
+    fn shows(&self, what: &str, test: impl Fn(&RgbaImage) -> bool) {
+        wait_for(what, || {
+            test(&decoded(&self.tool("import", &format!("-silent -window {} png24:-", self.id))))
+                .then_some(())
+        });
+    }
+
+    #[track_caller]
+    fn shows_as_rendered(&self, flags: &str) -> RgbaImage {
+        let Size { width, height } = SIZE;
+        self.desk.succeed(&format!("render {} --size {width}x{height} {flags} -o expected.png", self.source));
+        let expected = decoded(&self.desk.read("expected.png"));
+        self.shows(flags, |shot| difference(shot, &expected) == 0.0);
+        expected
+    }
+
+    fn quit(mut self, key: &str) {
+        self.xdotool(&format!("key {key}"));
+        assert!(wait_for("the end", || self.program.0.try_wait().unwrap()).success());
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics adapter"]
+fn the_window_pauses_steps_orbits_pans_zooms_follows_and_quits() {
+    let window = Window::open(Desk::new(), "--agents 20");
+    window.titled("synthetic gait; --clips cmu-104");
+    window.xdotool("key space");
+    window.titled("paused at frame ");
+    window.xdotool("key r h");
+    let first = window.shows_as_rendered("--frames 0");
+    window.xdotool("key period period period");
+    window.titled("paused at frame 3");
+    let still = window.shows_as_rendered("--frames 3");
+    assert!(difference(&first, &still) > 0.001);
+
+    let drag =
+        |button: u8| format!("mousemove 100 150 mousedown {button} mousemove 200 170 mouseup {button}");
+    for input in [&drag(1), &drag(3), "click --repeat 3 4", "key Left Left", "key minus minus", "key d d"] {
+        window.xdotool(input);
+        window.shows(input, |shot| difference(shot, &still) > 0.2);
+        window.xdotool("key c");
+        window.shows("the opening view", |shot| difference(shot, &still) == 0.0);
+    }
+
+    let (stage, frames) = waves(20);
+    let (camera, moment) =
+        (Orbit::overview(&stage.field).camera(&stage.terrain, SIZE), Moment::at(&frames[3].records));
+    let in_view = moment.records.iter().filter_map(|record| {
+        let (centre, _) = moment.stature(&stage, stage.set.rig.height(), record);
+        let pixel = camera.project(centre, SIZE)?.as_ivec2();
+        let inside = pixel.min_element() > 0 && pixel.x < SIZE.width as i32 && pixel.y < SIZE.height as i32;
+        inside.then_some((centre.distance(camera.eye), record.id, pixel))
+    });
+    let (_, nearest, pixel) = in_view.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    window.xdotool(&format!("mousemove {} {} click 1", pixel.x, pixel.y));
+    assert_eq!(window.titled("following walker "), nearest.to_string());
+    window.shows_as_rendered(&format!("--frames 3 --follow {nearest}"));
+    window.xdotool("key n");
+    let close_up = window.shows_as_rendered(&format!("--frames 3 --follow {}", (nearest + 1) % 20));
+
+    window.xdotool("key h");
+    window.shows("the words", |shot| (0.05..0.7).contains(&difference(shot, &close_up)));
+    window.xdotool("key h Escape c");
+    window.shows("the opening view", |shot| difference(shot, &still) == 0.0);
+    assert_eq!(window.titled("paused at frame "), "3");
+    window.xdotool("key space");
+    window.shows("the crowd moving on", |shot| difference(shot, &still) > 0.001);
+    window.quit("q");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics adapter"]
+fn a_run_holds_its_last_frame_and_can_be_played_again() {
+    let desk = Desk::new();
+    desk.succeed("record --agents 20 --seconds 0.5 -o a.run");
+    let window = Window::open(desk, "a.run");
+    assert_eq!(window.titled("ended at frame "), "29");
+    window.xdotool("key h");
+    window.shows_as_rendered("--frames 29");
+    window.xdotool("key period r");
+    window.shows_as_rendered("--frames 0");
+    window.xdotool("key space");
+    assert_eq!(window.titled("ended at frame "), "29");
+    window.quit("Escape");
+}
