@@ -68,7 +68,9 @@ fn fragment(ground: Ground) -> @location(0) vec4f {
 
     // Shaded as if steeper than it is, since walkable waves would otherwise look flat.
     let normal = normalize(vec3f(-2.6 * ground.slope.x, 1.0, -2.6 * ground.slope.y));
+    // Some sun is left on the far side of every wave, or walkers would lose their shadows there.
+    let facing = 0.88 * length(vec2f(saturate(dot(normal, view.to_sun)), 0.34));
     // The ground casts no shadow, so it needs no bias, and a shadow begins exactly at the sole.
-    let sun = saturate(dot(normal, view.to_sun)) * sunlit(ground.position, vec3f(0.0));
+    let sun = facing * sunlit(ground.position, vec3f(0.0));
     return finished(colour * (ambient(normal) + SUN * sun) * (1.0 - contact(ground.position)), ground.position);
 }

@@ -72,7 +72,7 @@ fn fragment(surface: Surface) -> @location(0) vec4f {
     let sun = saturate(facing) * sunlit(surface.position, 2.5 * normal + view.to_sun);
     // A little light from the camera and a sheen at the outline keep the shape of what is in shade or black.
     let head_on = saturate(dot(normal, to_eye));
-    let light = ambient(normal) * (0.75 + 0.65 * head_on) + SUN * sun;
+    let light = ambient(normal) * (0.75 + 0.75 * head_on * (1.0 - sun)) + 0.92 * SUN * sun;
     let sheen = 0.06 * SKY_LIGHT * pow(1.0 - head_on, 2.0)
         + 0.045 * SUN * sun * pow(saturate(dot(normal, normalize(to_eye + view.to_sun))), 14.0);
     return vec4f(finished(surface.colour.rgb * light + sheen, surface.position).rgb, surface.colour.a);
