@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::math::series::quantile;
 use crate::math::{Real, Vec3};
 
 // A contact begins under the first figure of each pair and ends over the second, so that jitter about one
@@ -31,7 +32,8 @@ pub fn find_contacts<const N: usize>(sole: &[[Vec3; N]], dt: f32) -> Vec<Range<u
     let lowest_of_all = least(&mut height.iter().copied());
     let low_part = |slow: Range<usize>| {
         let heights = &height[slow.clone()];
-        let lowest = least(&mut heights.iter().copied());
+        // Not the very lowest: a captured heel dips centimetres into the floor as it strikes.
+        let lowest = quantile(heights.iter().copied(), 0.25);
         let low = spans(&majority(&below(heights.iter().map(|height| height - lowest), LOW), vote));
         let contact = slow.start + low.first()?.start..slow.start + low.last()?.end;
         (contact.len() as f32 * dt >= SHORTEST && lowest < lowest_of_all + HELD_UP).then_some(contact)
