@@ -91,9 +91,18 @@ pub fn cycle(steps: &[Cut]) -> Option<Cut> {
     if left.is_empty() || right.is_empty() {
         return None;
     }
-    let spots = Side::BOTH.map(|side| mean_place(on(side.other()).map(|step| step.spots[side as usize])));
+    let mut poses = strip::closed(&strip::average(&left), &strip::average(&right));
+    // A smoothed root cuts corners, which leaves the body beside it in a turn.
+    let aside = mean(poses.iter().map(|pose| pose.key.pelvis.position.flat()));
+    for pose in &mut poses {
+        pose.key.pelvis.position -= aside.at_height(0.0);
+    }
+    let spots = Side::BOTH.map(|side| {
+        let spot = mean_place(on(side.other()).map(|step| step.spots[side as usize]));
+        Place { position: spot.position - aside, ..spot }
+    });
     Some(Cut {
-        poses: strip::closed(&strip::average(&left), &strip::average(&right)),
+        poses,
         support: Side::Left,
         speed: mean(steps.iter().map(|step| step.speed)),
         turn_rate: mean(steps.iter().map(|step| step.turn_rate)),

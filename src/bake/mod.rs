@@ -6,6 +6,7 @@
 mod action;
 pub mod builtin;
 mod cut;
+mod leg_fit;
 mod performance;
 mod repair;
 mod retarget;

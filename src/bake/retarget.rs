@@ -1,6 +1,8 @@
 //! From an actor's own skeleton to the same body in standard form.
 
+use super::leg_fit::LegFit;
 use crate::error::{Error, Result};
+use crate::feet::reach;
 use crate::math::series::{mean, quantile};
 use crate::math::{Quat, Real, Transform, Vec3};
 use crate::rig::{LegJoints, LegPose, Rig, Roles, Side, Skeleton};
@@ -26,6 +28,7 @@ pub struct Retarget {
     pub twins: Vec<usize>,
     /// For each joint, the turn from its standard axes to its captured ones.
     axes: Vec<Quat>,
+    fit: LegFit,
 }
 
 impl Retarget {
@@ -56,13 +59,20 @@ impl Retarget {
             joint.tip = joint.tip.map(|tip| axes[index].inverse() * tip * metres_per_unit);
         }
         straighten(&mut skeleton, &roles)?;
+        let fit = LegFit::measure(&facing_ahead, &roles);
+        for leg in roles.legs {
+            skeleton.joints[leg.hip].offset.z -= fit.hips_back;
+            for joint in [leg.knee, leg.ankle] {
+                skeleton.joints[joint].offset.y *= fit.length;
+            }
+        }
         let lopsided = skeleton.clone();
         for (joint, twin) in skeleton.joints.iter_mut().zip(twins.iter().map(|&twin| &lopsided.joints[twin]))
         {
             joint.offset = joint.offset.mix(twin.offset.mirrored(), 0.5);
             joint.tip = joint.tip.map(|tip| tip.mix(twin.tip.map_or(tip, Vec3::mirrored), 0.5));
         }
-        Ok(Self { rig: Rig::new(skeleton, roles), twins, axes })
+        Ok(Self { rig: Rig::new(skeleton, roles), twins, axes, fit })
     }
 
     /// The posture that matches captured joints in the world.
@@ -74,19 +84,15 @@ impl Retarget {
             let LegJoints { hip, knee, ankle, ball } = roles.legs[side as usize];
             let [thigh, shin] =
                 [(hip, knee), (knee, ankle)].map(|(a, b)| frame[b].position - frame[a].position);
-            let bend =
-                thigh.cross(shin).dot(rotation(hip) * Vec3::X).angle_with(thigh.dot(shin)).at_least(0.0);
-            // A captured knee need not be a pure hinge, so the thigh makes up for what a hinge misses.
-            let hinged = Vec3::Y * -shape.thigh + Quat::from_pitch(bend) * Vec3::Y * -shape.shin;
-            let hip = Quat::between(rotation(hip) * hinged, thigh + shin) * rotation(hip);
+            // Each leg's reach is taken as a share of its own length, since the two are now alike.
+            let size = (shape.thigh + shape.shin) / (self.fit.length * (thigh.length() + shin.length()));
+            let position = (thigh + shin) * size + pelvis.rotation * Vec3::Z * self.fit.hips_back;
+            // Toes are the noisiest joints in a capture, and do not curl under in a walk.
             let toes = rotation(ankle).inverse() * rotation(ball) * Vec3::Z;
-            LegPose {
-                hip: (pelvis.rotation.inverse() * hip).positive(),
-                knee: bend,
-                ankle: ((hip * Quat::from_pitch(bend)).inverse() * rotation(ankle)).positive(),
-                // Toes are the noisiest joints in a capture, and do not curl under in a walk.
-                toes: toes.y.angle_with(toes.z).within(0.0, 1.0),
-            }
+            let toes = toes.y.angle_with(toes.z).within(0.0, 1.0);
+            let hip = Transform { position: Vec3::ZERO, rotation: rotation(hip) };
+            let pose = reach(shape, pelvis.rotation, hip, Transform { position, rotation: rotation(ankle) }, toes);
+            LegPose { hip: pose.hip.positive(), ankle: pose.ankle.positive(), ..pose }
         });
         let upper = (skeleton.joints.iter().enumerate())
             .map(|(index, joint)| match joint.parent {
@@ -151,6 +157,8 @@ fn straighten(skeleton: &mut Skeleton, roles: &Roles) -> Result<()> {
         ball.tip = Some(Vec3::Z * ball.tip.map_or(0.0, Vec3::length).within(0.4 * arch, 0.7 * arch));
     }
     let thigh = joints[roles.legs[0].knee].offset.length();
-    joints[roles.head].tip.get_or_insert(Vec3::Y * 0.4 * thigh);
+    // A captured head often ends at the brow.
+    let crown = joints[roles.head].tip.get_or_insert(Vec3::ZERO);
+    crown.y = crown.y.at_least(0.4 * thigh);
     Ok(())
 }

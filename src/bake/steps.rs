@@ -5,11 +5,13 @@ use std::ops::Range;
 use super::retarget::Posture;
 use crate::feet::{find_contacts, roll, toe_bend};
 use crate::math::series::{mean, quantile, smoothed, unwrapped};
-use crate::math::{Place, Quat, Real, Transform, Vec3, hermite, ramp};
+use crate::math::{Place, Quat, Real, Transform, Vec3, hermite, soft_max};
 use crate::rig::{FootShape, LegShape, Side};
 
 /// A foot pitched less than this, in radians, may be lying flat.
 const NEARLY_FLAT: f32 = 0.1;
+/// Radians of pitch that are noise in a flat foot.
+const WOBBLE: f32 = 0.04;
 /// Seconds. A walk has both feet down for at least this long.
 const SHORTEST_DOUBLE_SUPPORT: f32 = 0.08;
 
@@ -86,7 +88,8 @@ impl FootPath {
         for step in steps {
             for frame in step.frames.clone() {
                 let pitch = self.angles[frame].x - step.flat_pitch;
-                let pitch = pitch * ramp(pitch.magnitude(), 0.01, 0.14);
+                // A foot that lies flat is left no wobble, and eases onto the ground and off it.
+                let pitch = soft_max(pitch - WOBBLE, 0.0, WOBBLE) - soft_max(-pitch - WOBBLE, 0.0, WOBBLE);
                 planted.ankle[frame] = step.spot.at_height(foot.ankle_height) * roll(foot, pitch);
                 planted.angles[frame] = Vec3::new(pitch, step.spot.yaw, 0.0);
             }

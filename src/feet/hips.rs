@@ -18,11 +18,7 @@ impl Hips {
     pub fn follow(&mut self, goal: f32, ceiling: f32) -> f32 {
         let goal = soft_max(goal, -MOST_HIP_DROP, 0.008);
         let rise = self.rise.get_or_insert(Spring::at_rest(goal));
-        let before = rise.value;
-        let allowed = rise.follow(goal, HALF_LIFE, DT).at_most(ceiling).at_least(-MOST_HIP_DROP);
-        if allowed != rise.value {
-            *rise = Spring { value: allowed, velocity: (allowed - before) / DT };
-        }
-        allowed
+        rise.value = rise.follow(goal, HALF_LIFE, DT).at_most(ceiling).at_least(-MOST_HIP_DROP);
+        rise.value
     }
 }

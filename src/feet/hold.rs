@@ -6,8 +6,9 @@ use crate::rig::{FootShape, Side};
 
 /// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
 const TWIST_IN_AND_OUT: (f32, f32) = (0.35, 0.8);
-/// The least height of a sole in the middle of a swing, in metres.
-const CLEARANCE: f32 = 0.02;
+/// The least height of a sole in the middle of a swing, in metres: in a stride, and in a short step, which
+/// is too slow to read as one unless the foot clearly leaves the ground.
+const CLEARANCE: (f32, f32) = (0.02, 0.035);
 /// Seconds over which a swing forgets the extra heel lift that it began with.
 const RELEASE: f32 = 0.25;
 
@@ -19,6 +20,8 @@ pub struct FootGoal {
     pub pitch: f32,
     pub ankle: Transform,
     pub toes: f32,
+    /// The height of the sole's lowest point above the ground.
+    pub gap: f32,
 }
 
 impl FootGoal {
@@ -29,8 +32,7 @@ impl FootGoal {
             base,
             pitch,
             ankle: base * Transform { position, rotation: Quat::from_pitch(pitch) },
-            toes: toe_bend(pitch),
-        }
+            toes: toe_bend(pitch), gap: 0.0 }
     }
 }
 
@@ -113,13 +115,12 @@ fn swung(foot: &FootShape, footing: Footing, track: FootTrack, swing: f32, groun
         Transform { position: footing.along(progress).position.at_height(between.position.y), ..between };
     let (mut ankle, toes) = (base * track.ankle(foot, swing), track.toes(swing));
     // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
-    let from_middle = (2.0 * swing - 1.0) * (2.0 * swing - 1.0);
-    let clearance = CLEARANCE * (1.0 - from_middle * from_middle);
-    let shortfall = foot
-        .sole(ankle, foot.ball(ankle, toes))
-        .map(|point| clearance + ground.height(point.flat()) - point.y);
-    let softness = 0.02 * ramp(from_middle, 1.0, 0.4);
-    ankle.position.y +=
-        shortfall.into_iter().fold(0.0, |lift, shortfall| soft_max(lift, shortfall, softness));
-    FootGoal { base, pitch: track.pitch, ankle, toes }
+    let from_middle = (2.0 * swing - 1.0).magnitude();
+    let stride = (footing.to.position - footing.from.position).length();
+    let clearance = CLEARANCE.0.mix(CLEARANCE.1, ramp(stride, 1.0, 0.5)) * (1.0 - from_middle * from_middle * from_middle);
+    let gaps = foot.sole(ankle, foot.ball(ankle, toes)).map(|point| point.y - ground.height(point.flat()));
+    let softness = 0.02 * ramp(from_middle, 1.0, 0.6);
+    let lift = gaps.into_iter().fold(0.0, |lift, gap| soft_max(lift, clearance - gap, softness));
+    ankle.position.y += lift;
+    FootGoal { base, pitch: track.pitch, ankle, toes, gap: gaps.into_iter().fold(f32::MAX, Real::at_most) + lift }
 }

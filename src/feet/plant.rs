@@ -58,7 +58,7 @@ impl Plant {
             leg.hip.position.y += rise;
             let mut softness = 0.0;
             match leg.swing {
-                Some(swing) => softness = 0.02 * ramp(swing, 0.0, 0.2) * ramp(swing, 1.0, 0.85),
+                Some(swing) => softness = 0.012 * ramp(swing, 0.0, 0.2) * ramp(swing, 1.0, 0.7),
                 None => {
                     holds[index].note_heel_lift(leg.lift_heel(shape));
                     body.feet[index] = match leg.goal.pitch {
@@ -87,9 +87,11 @@ fn wanted_rise(shape: &LegShape, legs: &[Leg; 2]) -> f32 {
             total += under;
         }
         // A swinging foot has more and more of a say, so the hips are down by the time that it lands.
-        let slack =
-            leg.swing.map_or(leg.tiptoe() * TIPTOE * shape.span(0.0), |swing| 0.1 * ramp(swing, 0.8, 0.3));
-        limit = soft_min(limit, room(shape.span(EASY) + slack), 0.004);
+        let own = match leg.swing {
+            Some(swing) => room(shape.span(EASY)) - leg.goal.gap * leg.upright() + 0.1 * ramp(swing, 0.8, 0.3),
+            None => room(shape.span(EASY) + leg.tiptoe() * TIPTOE * shape.span(0.0)),
+        };
+        limit = soft_min(limit, own, 0.004);
     }
     (sum / total.at_least(1.0)).at_most(limit)
 }
@@ -109,6 +111,12 @@ impl Leg {
             swing: animation.swings[side as usize],
             passed,
         }
+    }
+
+    /// From 0 to 1, how nearly the foot is under the hip, so that coming down will take all of the leg. A foot
+    /// that lands ahead has the hip coming towards it instead.
+    fn upright(&self) -> f32 {
+        ramp(self.passed, -0.4, -0.15)
     }
 
     /// From 0 to 1, how natural it would be to lift the heel further.

@@ -7,7 +7,7 @@ use crate::math::{Place, Quat, Real, Transform, Vec3, ramp, soft_max};
 use crate::rig::FootShape;
 
 /// How far the toes bend before they too leave the ground and the foot tips onto their end.
-const TOE_BEND: f32 = 0.7;
+const TOE_BEND: f32 = 0.56;
 
 /// Where a foot steps. Each place is the sole under the ankle, with the foot flat.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -90,7 +90,7 @@ impl FootTrack {
 /// The bend that keeps the toes down under a foot of this `pitch`, for as long as they can stay down.
 #[inline]
 pub fn toe_bend<R: Real>(pitch: R) -> R {
-    pitch.at_least(0.0) - soft_max(pitch - TOE_BEND, 0.0.into(), 0.4.into())
+    pitch.at_least(0.0) - soft_max(pitch - TOE_BEND, 0.0.into(), 0.3.into())
 }
 
 /// How the ankle moves as a flat foot pitches without sliding: back over the heel, or forward over the

@@ -1,6 +1,6 @@
 //! The mix of loops, the stride and the playback rate that suit a speed, a turn and a slope.
 
-use crate::bake::{ActionSet, ClipKind};
+use crate::bake::{ActionSet, ClipKind, LIFT_OFF};
 use crate::math::{Real, ramp};
 
 /// The least weight of stepping clips against the stand. Even a step on the spot lifts a foot and swings
@@ -53,6 +53,13 @@ impl WalkBlend {
         let rate = if ratio < 1.0 { shuffle.mix(1.0, ratio * ratio) } else { 1.0 + 0.6 * (ratio - 1.0) };
         let stride = LEAST_STRIDE.mix(1.0, (ratio / rate).at_most(1.0));
         Self { loops, stride, rate: (rate * quicker).at_most(1.25) / size, speed_share }
+    }
+
+    /// The rate at a `share` of a step. Short steps keep both feet down for longer, and swing more quickly.
+    pub fn rate_at(&self, share: f32) -> f32 {
+        let hurry = 0.4 * (1.0 - self.stride);
+        let both_down = ramp(share, 0.0, 0.3 * LIFT_OFF) * ramp(share, LIFT_OFF, 0.7 * LIFT_OFF);
+        self.rate * (1.0 + hurry).mix(1.0 - hurry, both_down)
     }
 
     pub fn turn_weight(&self) -> f32 {

@@ -15,10 +15,10 @@ const AT_REST: f32 = 4.0;
 // Lengths are in metres for a walker of the rig's own size.
 /// The farthest ahead of the body that a braking step lands.
 const BRAKING_STEP: f32 = 0.3;
-/// How far from a natural stance a foot may stand, in metres and radians.
-const STANCE_TOLERANCE: (f32, f32) = (0.05, 0.22);
+/// How far from its place in a stand a foot may stay. People often stand with one foot a little ahead.
+const STANCE_TOLERANCE: Place = Place { position: Vec2 { x: 0.05, z: 0.1 }, yaw: 0.25 };
 /// The least room between the ankles, sideways, when the feet are side by side and when a step apart.
-const NARROWEST: (f32, f32) = (0.13, 0.06);
+const NARROWEST: (f32, f32) = (0.13, 0.09);
 /// How far one foot may point towards the other, and away from it, in radians.
 const TOE_IN_AND_OUT: (f32, f32) = (0.3, 1.3);
 /// How far the hips are expected to come down for a landing, at most.
@@ -155,7 +155,17 @@ impl Footsteps {
     /// Whether a foot is, or is about to be, where it would stand once the root is still.
     pub fn rests(&self, plan: &Plan, side: Side) -> bool {
         let off = self.footings[side as usize].to.relative_to(plan.resting_spot(side));
-        off.position.length() < STANCE_TOLERANCE.0 * plan.scale && off.yaw.magnitude() < STANCE_TOLERANCE.1
+        let allowed = STANCE_TOLERANCE.scaled(plan.scale);
+        Vec2::new(off.position.x / allowed.position.x, off.position.z / allowed.position.z).length() < 1.0
+            && off.yaw.magnitude() < allowed.yaw
+    }
+
+    /// How far the foot that swings in this step has to go to where it will stand, at the rig's own size.
+    pub fn last_stride(&self, plan: &Plan) -> f32 {
+        let side = plan.motion.support().other();
+        let Footing { from, to } = self.footings[side as usize];
+        let left = if self.swinging == Some(side) { from } else { to };
+        (plan.resting_spot(side).position - left.position).length() / plan.scale
     }
 
     pub fn advance(&mut self, plan: &Plan) -> [Footing; 2] {

@@ -22,6 +22,8 @@ const SLOWEST_START: f32 = 0.45;
 const START_ENDS: f32 = 1.6;
 /// Later in a step than this, the swinging foot is too far on to be sent elsewhere.
 const LAST_CHANCE: f32 = 0.55;
+/// Metres that the last foot travels in a stop from a full walk.
+const CLOSING_STRIDE: f32 = 0.6;
 /// Radians per second from which a walk counts as a turn.
 const TURNING: f32 = 0.3;
 
@@ -43,8 +45,8 @@ pub struct Gait {
     motion: Motion,
     /// The start or stop that is playing, if the set has one.
     transition: Option<Layer>,
-    /// The speed whose stride a stop keeps to, however much the root slows.
-    stopping_from: f32,
+    /// The speed that suits a stop's present step, which is more than the root has left.
+    stopping_speed: f32,
     idle: Layer,
     mixer: Mixer,
     footsteps: Footsteps,
@@ -66,7 +68,7 @@ impl Gait {
                 ..Motion::default()
             },
             transition: None,
-            stopping_from: 0.0,
+            stopping_speed: 0.0,
             idle,
             mixer: Mixer::default(),
             footsteps: Footsteps::default(),
@@ -89,7 +91,7 @@ impl Gait {
         let blend = self.blend(set, member, root, slope);
         self.choose(&self.plan(set, member, root, slope, blend.rate), &blend);
         self.mix(set, &blend);
-        self.keep_time(set, member, blend.rate);
+        self.keep_time(set, member, blend.rate_at(self.motion.step_share()));
         self.lean(root, slope, &blend);
         self.motion.layers = self.mixer.layers();
         let plan = self.plan(set, member, root, slope, blend.rate);
@@ -111,7 +113,7 @@ impl Gait {
             State::Stand | State::Start => goal,
             // The stride that is under way is the one for the speed to come.
             State::Walk => now + 0.25 * root.velocity.velocity.z,
-            State::Stop | State::Settle => self.stopping_from,
+            State::Stop | State::Settle => self.stopping_speed.at_most(set.natural_speed()),
         };
         WalkBlend::new(set, member.scale, speed, root.turn_rate.value, slope.length())
     }
@@ -150,11 +152,10 @@ impl Gait {
             }
             (State::Stand | State::Stop | State::Settle, false) => self.enter(State::Walk, set, 0.0),
             (State::Start | State::Walk, true) if share < LAST_CHANCE => {
-                self.stopping_from = root.velocity.value.z;
                 if self.footsteps.rests(plan, self.motion.support()) {
                     self.close_up(plan);
                 } else if plan.can_land_at_rest() {
-                    self.enter(State::Stop, set, share);
+                    self.stop(plan, share);
                 }
             }
             (State::Start, _) if self.transition.is_none_or(|start| start.time > START_ENDS) => {
@@ -171,11 +172,16 @@ impl Gait {
         if share < LIFT_OFF && Side::BOTH.iter().all(|&side| self.footsteps.rests(plan, side)) {
             self.state = State::Settle;
             self.transition = self.transition.filter(|stop| stop.time >= 2.0);
-        } else if self.state != State::Stop || self.transition.is_some_and(|stop| stop.time >= 2.0) {
-            if self.state == State::Stop {
-                self.stopping_from = 0.0;
-            }
-            self.enter(State::Stop, plan.set, 1.0 + share);
+        } else {
+            self.stop(plan, 1.0 + share);
+        }
+    }
+
+    /// Goes on with a stop from `time`, in steps, with as much of its stride as this step needs.
+    fn stop(&mut self, plan: &Plan, time: f32) {
+        self.stopping_speed = self.footsteps.last_stride(plan) / CLOSING_STRIDE * plan.set.natural_speed();
+        if self.state != State::Stop || self.transition.is_some_and(|stop| stop.time >= 2.0) {
+            self.enter(State::Stop, plan.set, time);
         }
     }
 
