@@ -14,6 +14,7 @@ pub mod sets;
 mod steps;
 mod strip;
 mod take;
+mod upright;
 
 use std::ops::RangeInclusive;
 
@@ -23,11 +24,12 @@ use performance::Performance;
 use rayon::prelude::*;
 use retarget::Retarget;
 pub use take::{ClipSet, Take};
+use upright::Upright;
 
 use crate::error::{Error, Result};
 use crate::math::series::mean;
 use crate::math::{Real, Transform};
-use crate::rig::Side;
+use crate::rig::LegShape;
 
 /// Walks whose speeds are within this ratio become one clip.
 const SAME_SPEED: f32 = 1.12;
@@ -51,7 +53,7 @@ pub fn bake(set: &ClipSet) -> Result<ActionSet> {
         Performance::new(postures, retarget.rig.leg, take.capture.frame_time)
     };
     let performances = set.takes.par_iter().zip(&frames).map(perform).collect();
-    let clips = Cutter { set, performances, twins: &retarget.twins }.clips()?;
+    let clips = Cutter { set, performances, twins: &retarget.twins, shape: retarget.rig.leg }.clips()?;
     let ClipSet { name, synthetic, credit, .. } = set.clone();
     Ok(ActionSet { name, synthetic, credit, rig: retarget.rig, clips })
 }
@@ -60,18 +62,23 @@ struct Cutter<'a> {
     set: &'a ClipSet,
     performances: Vec<Performance>,
     twins: &'a [usize],
+    shape: LegShape,
 }
 
 impl Cutter<'_> {
     fn clips(&self) -> Result<Vec<Clip>> {
         let (stands, walks) = (self.each(ClipKind::Stand, cut::stand)?, self.walks()?);
+        let upright = Upright::measure(self.shape, &stands[0]);
+        let stands: Vec<Cut> = stands.into_iter().map(|stand| upright.stand(stand)).collect();
         // A start or a stop sets its feet down between a stand's width and a walk's.
         let spots = [0, 1].map(|side| stands[0].spots[side].mix(walks[0].spots[side], 0.5));
         let both_ways = |cuts: Vec<Cut>| cuts.into_iter().flat_map(|cut| [cut.mirrored(self.twins), cut]);
-        let transitions = |cuts| both_ways(cuts).map(|cut| Cut { spots, ..cut }).collect();
+        let transitions = |cuts, straighten: fn(&Upright, Cut) -> Cut| {
+            both_ways(cuts).map(|cut| Cut { spots, ..straighten(&upright, cut) }).collect()
+        };
         let cuts: [(ClipKind, Vec<Cut>); 5] = [
-            (ClipKind::Start, transitions(self.each(ClipKind::Start, cut::start)?)),
-            (ClipKind::Stop, transitions(self.each(ClipKind::Stop, cut::stop)?)),
+            (ClipKind::Start, transitions(self.each(ClipKind::Start, cut::start)?, Upright::start)),
+            (ClipKind::Stop, transitions(self.each(ClipKind::Stop, cut::stop)?, Upright::stop)),
             (ClipKind::Turn, both_ways(self.left_turn()?.into_iter().collect()).collect()),
             (ClipKind::Walk, walks),
             (ClipKind::Stand, stands),
@@ -104,7 +111,7 @@ impl Cutter<'_> {
         let steps = self.each(ClipKind::Turn, cut::steps)?.into_iter().flatten();
         let turning = steps.filter(|step| step.turn_rate.magnitude() > TURNING);
         let leftwards = |step: Cut| {
-            if step.turn_rate * Side::Left.sign() > 0.0 { step } else { step.mirrored(self.twins) }
+            if step.turn_rate > 0.0 { step } else { step.mirrored(self.twins) }
         };
         Ok(cut::cycle(&turning.map(leftwards).collect::<Vec<_>>()))
     }

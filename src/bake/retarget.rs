@@ -91,7 +91,8 @@ impl Retarget {
             let toes = rotation(ankle).inverse() * rotation(ball) * Vec3::Z;
             let toes = toes.y.angle_with(toes.z).within(0.0, 1.0);
             let hip = Transform { position: Vec3::ZERO, rotation: rotation(hip) };
-            let pose = reach(shape, pelvis.rotation, hip, Transform { position, rotation: rotation(ankle) }, toes);
+            let pose =
+                reach(shape, pelvis.rotation, hip, Transform { position, rotation: rotation(ankle) }, toes);
             LegPose { hip: pose.hip.positive(), ankle: pose.ankle.positive(), ..pose }
         });
         let upper = (skeleton.joints.iter().enumerate())

@@ -3,7 +3,7 @@
 use super::Record;
 use crate::bake::LIFT_OFF;
 use crate::feet::Footing;
-use crate::math::Place;
+use crate::math::{Place, Quat};
 use crate::rig::Side;
 
 /// The most clips that a walker blends at once.
@@ -57,6 +57,18 @@ pub struct Lean {
     pub look: f32,
 }
 
+impl Lean {
+    /// The part of the forward lean that the pelvis takes. The waist has the rest.
+    pub fn pelvis_tilt(&self) -> Quat {
+        Quat::from_pitch(0.5 * self.forward)
+    }
+
+    /// Leans an `upright` pelvis.
+    pub fn pelvis(&self, upright: Quat) -> Quat {
+        Quat::from_bank(self.side) * upright * self.pelvis_tilt()
+    }
+}
+
 /// A walker before planting. Planting depends on nothing else, so it can be replayed from a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motion {
@@ -68,6 +80,8 @@ pub struct Motion {
     pub layers: [Layer; LAYERS],
     pub lean: Lean,
     pub footings: [Footing; 2],
+    /// How far the hips can rise, or must come down, for the swinging foot to reach its spot at touchdown.
+    pub landing_room: f32,
 }
 
 impl Motion {

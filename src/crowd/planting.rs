@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Body, Frame, Member, Motion, Stage};
 use crate::bake::{ActionSet, Key};
 use crate::feet::{Animation, FeetMode, Ground, Planter};
-use crate::math::{Quat, Transform, Vec3};
+use crate::math::{Transform, Vec3};
 use crate::rig::Side;
 
 /// Walkers that a thread takes at a time.
@@ -50,8 +50,8 @@ pub fn animate(set: &ActionSet, member: &Member, motion: &Motion, ground: &impl 
             .plus(&clip.keys[index + 1], layer.weight * share);
     }
     let Key { pelvis, mut legs, mut feet, .. } = key.normalized();
-    // The waist has the other half of the forward lean. The legs have no part in it.
-    let tilt = Quat::from_pitch(0.5 * motion.lean.forward);
+    // The legs have no part in a forward lean.
+    let tilt = motion.lean.pelvis_tilt();
     for (leg, track) in legs.iter_mut().zip(&mut feet) {
         leg.hip = tilt.inverse() * leg.hip;
         track.air = track.air * member.scale;
@@ -61,11 +61,12 @@ pub fn animate(set: &ActionSet, member: &Member, motion: &Motion, ground: &impl 
         shape: set.rig.leg.scaled(member.scale),
         pelvis: Transform {
             position: pelvis.position * member.scale + Vec3::Y * ground.height(motion.root.position),
-            rotation: Quat::from_bank(motion.lean.side) * pelvis.rotation * tilt,
+            rotation: motion.lean.pelvis(pelvis.rotation),
         },
         legs,
         tracks: feet,
         footings: motion.footings,
+        landing_room: motion.landing_room,
         swings: Side::BOTH.map(|side| motion.swing(side)),
     }
 }

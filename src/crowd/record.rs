@@ -6,7 +6,7 @@ use super::{Action, Body, LAYERS, Motion, SENSES};
 use crate::feet::FootState;
 use crate::math::{Place, Quat, Real};
 
-const MOTION_CHANNELS: usize = 20 + 3 * LAYERS;
+const MOTION_CHANNELS: usize = 21 + 3 * LAYERS;
 const BODY_CHANNELS: usize = 25;
 const SENSES_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
 /// Whole numbers in a [`Record`].
@@ -110,6 +110,7 @@ trait Channels {
         for angle in [&mut motion.lean.forward, &mut motion.lean.side, &mut motion.lean.look] {
             self.number("lean", angle, PER_RADIAN);
         }
+        self.number("landing room", &mut motion.landing_room, PER_METRE);
         for footing in &mut motion.footings {
             self.place("footing", &mut footing.from);
             self.place("footing", &mut footing.to);

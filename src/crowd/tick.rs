@@ -30,7 +30,13 @@ impl Crowd {
         (0..WARM_UP).for_each(|_| steering.tick(&stage));
         // Gaits that had set off together would march in step.
         let gait = |(member, root): (&Member, &Root)| {
-            Gait::new(&stage.set, member, root, Draw::Phase.stream(stage.scene.seed, member.id).random())
+            Gait::new(
+                &stage.set,
+                member,
+                root,
+                &stage.terrain,
+                Draw::Phase.stream(stage.scene.seed, member.id).random(),
+            )
         };
         let mut crowd = Self {
             gaits: stage.cast.iter().zip(&steering.roots).map(gait).collect(),
@@ -72,7 +78,7 @@ impl Crowd {
         let Steering { roots, senses, .. } = &self.steering;
         let walkers = (&mut self.frame.records, &mut self.gaits, roots, senses, cast).into_par_iter();
         walkers.with_min_len(CHUNK).for_each(|(record, gait, root, senses, member)| {
-            record.set_motion(gait.advance(set, member, root, terrain.slope(root.place.position)));
+            record.set_motion(gait.advance(set, member, root, terrain));
             record.set_senses(&senses.to_array());
         });
     }

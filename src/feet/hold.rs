@@ -6,11 +6,13 @@ use crate::rig::{FootShape, Side};
 
 /// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
 const TWIST_IN_AND_OUT: (f32, f32) = (0.35, 0.8);
-/// The least height of a sole in the middle of a swing, in metres: in a stride, and in a short step, which
-/// is too slow to read as one unless the foot clearly leaves the ground.
+/// The least height of a sole in the middle of a swing, in metres: in a stride, and in a short step.
 const CLEARANCE: (f32, f32) = (0.02, 0.035);
 /// Seconds over which a swing forgets the extra heel lift that it began with.
 const RELEASE: f32 = 0.25;
+
+/// The pitch, in radians, below which a foot stands on its heel.
+pub const TOES_UP: f32 = -0.02;
 
 /// Where a foot is to be, in the solvers' space.
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +22,6 @@ pub struct FootGoal {
     pub pitch: f32,
     pub ankle: Transform,
     pub toes: f32,
-    /// The height of the sole's lowest point above the ground.
-    pub gap: f32,
 }
 
 impl FootGoal {
@@ -32,7 +32,8 @@ impl FootGoal {
             base,
             pitch,
             ankle: base * Transform { position, rotation: Quat::from_pitch(pitch) },
-            toes: toe_bend(pitch), gap: 0.0 }
+            toes: toe_bend(pitch),
+        }
     }
 }
 
@@ -41,15 +42,17 @@ pub struct Hold {
     /// In the world: where the foot stands or, in a swing, where it stood.
     spot: Place,
     swinging: bool,
+    /// The least pitch that the held foot can still have. Toes that have come down stay down, whatever fades in.
+    toes_up: f32,
     /// The pitch that planting has added to the animation's, and its change over the last tick.
-    heel_lift: [f32; 2],
+    heel_lift: Option<[f32; 2]>,
     release: Inertializer,
 }
 
 impl Hold {
     pub fn new(footing: Footing, swinging: bool) -> Self {
         let spot = if swinging { footing.from } else { footing.to };
-        Self { spot, swinging, heel_lift: [0.0; 2], release: Inertializer::default() }
+        Self { spot, swinging, toes_up: f32::MIN, heel_lift: None, release: Inertializer::default() }
     }
 
     /// Lands, lifts or pivots the foot, and says where it is to be.
@@ -58,8 +61,11 @@ impl Hold {
         let (track, swing, aim) =
             (animation.tracks[index], animation.swings[index], animation.footings[index].to);
         match (std::mem::replace(&mut self.swinging, swing.is_some()), self.swinging) {
-            (true, false) => (self.spot, self.heel_lift) = (aim, [0.0; 2]),
-            (false, true) => self.release.absorb(self.heel_lift[0], self.heel_lift[1] / DT, RELEASE),
+            (true, false) => (self.spot, self.toes_up) = (aim, f32::MIN),
+            (false, true) => {
+                let [lift, change] = self.heel_lift.take().unwrap_or_default();
+                self.release.absorb(lift, change / DT, RELEASE);
+            }
             _ => {}
         }
         self.release.advance(DT);
@@ -68,13 +74,15 @@ impl Hold {
             let track = FootTrack { pitch: track.pitch + self.release.offset(), ..track };
             return swung(foot, Footing { from: nearby(self.spot), to: nearby(aim) }, track, swing, ground);
         }
-        self.pivot(side, foot, animation.root.yaw, track.pitch);
-        FootGoal::rolled(foot, fit(foot, nearby(self.spot), ground), track.pitch)
+        let pitch = track.pitch.at_least(self.toes_up);
+        self.toes_up = pitch.at_most(0.0);
+        self.pivot(side, foot, animation.root.yaw, pitch);
+        FootGoal::rolled(foot, fit(foot, nearby(self.spot), ground), pitch)
     }
 
     /// Notes how much further than its animation the held foot was tipped, for the swing to carry on from.
     pub fn note_heel_lift(&mut self, lift: f32) {
-        self.heel_lift = [lift, lift - self.heel_lift[0]];
+        self.heel_lift = Some([lift, self.heel_lift.map_or(0.0, |[before, _]| lift - before)]);
     }
 
     /// Turns a foot that the body has twisted too far from: on its heel if the toes are up, else on its ball.
@@ -82,7 +90,7 @@ impl Hold {
         let twist = (self.spot.yaw - body_yaw).wrapped() * side.sign();
         let excess = twist - twist.within(-TWIST_IN_AND_OUT.0, TWIST_IN_AND_OUT.1);
         if excess.magnitude() > 0.01 {
-            let ahead = if pitch < -0.02 { -foot.heel } else { foot.arch };
+            let ahead = if pitch < TOES_UP { -foot.heel } else { foot.arch };
             let turn = Place { position: Vec2::new(0.0, ahead), yaw: -0.2 * excess * side.sign() };
             self.spot = self.spot * turn * Place { position: Vec2::new(0.0, -ahead), yaw: 0.0 };
         }
@@ -109,18 +117,20 @@ pub fn fit(foot: &FootShape, spot: Place, ground: &impl Ground) -> Transform {
 /// A foot on its way between the ground that it left and the ground where it will land, clear of what lies
 /// between.
 fn swung(foot: &FootShape, footing: Footing, track: FootTrack, swing: f32, ground: &impl Ground) -> FootGoal {
-    let progress = track.progress(swing);
+    // A short step is slow, and reads as a slide unless the foot sets off, lifts and arrives smartly.
+    let short = ramp((footing.to.position - footing.from.position).length(), 1.0, 0.5);
+    let progress = track.progress(swing).mix(swing, 0.3 * short);
     let between = fit(foot, footing.from, ground).mix(fit(foot, footing.to, ground), progress);
     let base =
         Transform { position: footing.along(progress).position.at_height(between.position.y), ..between };
     let (mut ankle, toes) = (base * track.ankle(foot, swing), track.toes(swing));
     // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
     let from_middle = (2.0 * swing - 1.0).magnitude();
-    let stride = (footing.to.position - footing.from.position).length();
-    let clearance = CLEARANCE.0.mix(CLEARANCE.1, ramp(stride, 1.0, 0.5)) * (1.0 - from_middle * from_middle * from_middle);
+
+    let clearance = CLEARANCE.0.mix(CLEARANCE.1, short) * (1.0 - from_middle * from_middle * from_middle);
     let gaps = foot.sole(ankle, foot.ball(ankle, toes)).map(|point| point.y - ground.height(point.flat()));
     let softness = 0.02 * ramp(from_middle, 1.0, 0.6);
-    let lift = gaps.into_iter().fold(0.0, |lift, gap| soft_max(lift, clearance - gap, softness));
-    ankle.position.y += lift;
-    FootGoal { base, pitch: track.pitch, ankle, toes, gap: gaps.into_iter().fold(f32::MAX, Real::at_most) + lift }
+    ankle.position.y += gaps.into_iter().fold(0.0, |lift, gap| soft_max(lift, clearance - gap, softness));
+
+    FootGoal { base, pitch: track.pitch, ankle, toes }
 }

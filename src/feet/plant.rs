@@ -4,7 +4,7 @@
 //! the foot, and the hips come down if it has not.
 
 use super::hips::Hips;
-use super::hold::{FootGoal, Hold};
+use super::hold::{FootGoal, Hold, TOES_UP};
 use super::leg::{headroom, reach, within_reach};
 use super::{Animation, Body, FootState, Ground};
 use crate::math::{Quat, Real, Transform, Vec3, ramp, soft_max, soft_min};
@@ -47,53 +47,59 @@ impl Plant {
         });
         let mut legs = Side::BOTH
             .map(|side| Leg::new(side, animation, holds[side as usize].advance(side, animation, ground)));
-        let rise = self
-            .hips
-            .follow(wanted_rise(shape, &legs), legs[0].ceiling(shape).at_most(legs[1].ceiling(shape)));
+        let rise = self.hips.follow(
+            wanted_rise(shape, &legs, animation.landing_room),
+            legs[0].ceiling(shape).at_most(legs[1].ceiling(shape)),
+        );
 
         let pelvis = animation.turned_pelvis().rotation;
         let mut body = Body { hip_drop: -rise, ..animation.body() };
         body.pelvis.position.y += rise;
         for (index, leg) in legs.iter_mut().enumerate() {
             leg.hip.position.y += rise;
-            let mut softness = 0.0;
+            let (mut straightest, mut softness) = (STRAIGHTEST, 0.0);
             match leg.swing {
-                Some(swing) => softness = 0.012 * ramp(swing, 0.0, 0.2) * ramp(swing, 1.0, 0.7),
+                Some(swing) => {
+                    let free = ramp(swing, 0.0, 0.2) * ramp(swing, 1.0, 0.75);
+                    (straightest, softness) = (STRAIGHTEST.mix(EASY, free), 0.012 * free);
+                }
                 None => {
                     holds[index].note_heel_lift(leg.lift_heel(shape));
                     body.feet[index] = match leg.goal.pitch {
-                        ..-0.02 => FootState::Heel,
+                        ..TOES_UP => FootState::Heel,
                         0.02.. => FootState::Toes,
                         _ => FootState::Flat,
                     };
                 }
             }
             let FootGoal { ankle, toes, .. } = leg.goal;
-            let position = within_reach(leg.hip.position, ankle.position, shape.span(STRAIGHTEST), softness);
+            let position = within_reach(leg.hip.position, ankle.position, shape.span(straightest), softness);
             body.legs[index] = reach(shape, pelvis, leg.hip, Transform { position, ..ankle }, toes);
         }
         body
     }
 }
 
-/// The rise of the hips that leaves the knee under them as it was animated, and both feet within reach.
-fn wanted_rise(shape: &LegShape, legs: &[Leg; 2]) -> f32 {
-    let (mut sum, mut total, mut limit) = (0.0, 0.0, MOST_HIP_RISE);
+/// The rise of the hips that leaves the straighter knee under them as it was animated, and both feet within
+/// reach.
+fn wanted_rise(shape: &LegShape, legs: &[Leg; 2], landing_room: f32) -> f32 {
+    let (mut carried, mut limit) = (0.0, MOST_HIP_RISE);
     for leg in legs {
         let room = |span: f32| headroom(leg.hip.position, leg.goal.ankle.position, span);
-        if leg.swing.is_none() {
-            let under = ramp(leg.passed.magnitude(), 0.35, 0.1);
-            sum += room(shape.span(leg.knee.at_least(EASY))).within(-0.01, MOST_HIP_RISE) * under;
-            total += under;
-        }
-        // A swinging foot has more and more of a say, so the hips are down by the time that it lands.
         let own = match leg.swing {
-            Some(swing) => room(shape.span(EASY)) - leg.goal.gap * leg.upright() + 0.1 * ramp(swing, 0.8, 0.3),
-            None => room(shape.span(EASY) + leg.tiptoe() * TIPTOE * shape.span(0.0)),
+            // A swinging foot has more and more of a say, so the hips are down by the time that it lands.
+            Some(swing) => MOST_HIP_RISE.mix(landing_room, ramp(swing, 0.1, 0.75)),
+            None => {
+                let under = ramp(leg.passed.magnitude(), 0.35, 0.1);
+                carried = under.at_least(carried);
+                let unbent = room(shape.span(leg.knee.at_least(EASY))).within(0.0, MOST_HIP_RISE);
+                let in_reach = room(shape.span(EASY) + leg.tiptoe() * TIPTOE * shape.span(0.0));
+                MOST_HIP_RISE.mix(unbent, under).at_most(in_reach)
+            }
         };
-        limit = soft_min(limit, own, 0.004);
+        limit = soft_min(limit, own, 0.003);
     }
-    (sum / total.at_least(1.0)).at_most(limit)
+    limit.at_most(MOST_HIP_RISE * carried)
 }
 
 impl Leg {
@@ -113,15 +119,9 @@ impl Leg {
         }
     }
 
-    /// From 0 to 1, how nearly the foot is under the hip, so that coming down will take all of the leg. A foot
-    /// that lands ahead has the hip coming towards it instead.
-    fn upright(&self) -> f32 {
-        ramp(self.passed, -0.4, -0.15)
-    }
-
     /// From 0 to 1, how natural it would be to lift the heel further.
     fn tiptoe(&self) -> f32 {
-        ramp(self.passed, 0.05, 0.4) * ramp(self.goal.pitch, -0.1, 0.0)
+        ramp(self.passed, 0.08, 0.4) * ramp(self.goal.pitch, TOES_UP, 0.0)
     }
 
     /// The most that the hips can rise without pulling the foot off its spot or onto its toes too soon.
@@ -133,7 +133,7 @@ impl Leg {
     /// Tips a held foot further onto its toes, until its leg reaches. Returns the pitch that this adds.
     fn lift_heel(&mut self, shape: &LegShape) -> f32 {
         let (FootGoal { base, pitch: animated, .. }, tiptoe) = (self.goal, self.tiptoe());
-        if animated < -0.02 {
+        if animated < TOES_UP {
             return 0.0;
         }
         let span_at = |pitch: f32| {

@@ -19,6 +19,8 @@ pub struct Animation {
     pub footings: [Footing; 2],
     /// How far each foot is through its swing, from 0 to 1, if it is in one.
     pub swings: [Option<f32>; 2],
+    /// How far the hips can rise, or must come down, for the swinging foot to reach its spot at touchdown.
+    pub landing_room: f32,
 }
 
 /// The solved pelvis and legs.

@@ -73,10 +73,11 @@ impl FootTrack {
 
     /// The ankle, relative to the place that the stride has reached.
     pub fn ankle(&self, foot: &FootShape, swing: f32) -> Transform {
-        // In the air there is nothing to roll on, and the switch from toe to heel would put a kink in the path.
-        let rolling = 1.0 - ramp(swing, 0.0, 0.55) * ramp(swing, 1.0, 0.75);
+        // In the air there is nothing to roll on, and the switch from toe to heel would put a kink in its height.
+        let mut rolled = roll(foot, self.pitch);
+        rolled.y *= 1.0 - ramp(swing, 0.0, 0.55) * ramp(swing, 1.0, 0.75);
         Transform {
-            position: Vec3::Y * foot.ankle_height + roll(foot, self.pitch) * rolling + self.air,
+            position: Vec3::Y * foot.ankle_height + rolled + self.air,
             rotation: Quat::from_yaw(self.yaw) * Quat::from_bank(self.bank) * Quat::from_pitch(self.pitch),
         }
     }

@@ -48,8 +48,6 @@ pub const FOOT_FLAT: f32 = 0.21;
 pub const TOE_OFF: f32 = 0.24;
 /// The heel is up by this as the foot leaves.
 pub const PUSH_PITCH: ByPace = ByPace([16.0, 50.0, 60.0, 68.0]);
-/// Once the toes are bent this far, the foot tips onto their ends.
-pub const TOE_BEND: f32 = 32.0;
 
 /// The supporting knee: all but straight at the strike, giving under the load, then straight again.
 pub const STANCE_KNEE: [(f32, ByPace); 7] = [

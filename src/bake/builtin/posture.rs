@@ -1,7 +1,8 @@
 //! The controls that the gait animates, and the joint rotations that they stand for.
 
-use super::figures::{STAND_AHEAD, STAND_WIDTH, TOE_BEND, TOE_OUT};
-use crate::math::{Place, Quat, Real, Transform, Vec2, Vec3, soft_min};
+use super::figures::{STAND_AHEAD, STAND_WIDTH, TOE_OUT};
+use crate::feet::{roll, toe_bend};
+use crate::math::{Place, Quat, Real, Transform, Vec2, Vec3};
 use crate::rig::{FootShape, LegPose, LegShape, Rig, Side};
 
 /// A foot in the world.
@@ -18,14 +19,8 @@ pub struct Foot {
 impl Foot {
     /// A foot on `spot`, rolled back on its heel, or forward over its ball and at last its toe tip.
     pub fn rolled(shape: &FootShape, spot: Place, pitch: f32) -> Self {
-        let toes = soft_min(pitch.at_least(0.0), TOE_BEND.to_radians(), 0.3);
-        let ankle = if pitch < 0.0 {
-            Quat::from_pitch(pitch) * Vec3::new(0.0, shape.ankle_height, shape.heel) - Vec3::Z * shape.heel
-        } else {
-            let ball = Quat::from_pitch(pitch - toes) * Vec3::new(0.0, shape.ball_height, -shape.toes);
-            Vec3::Z * (shape.arch + shape.toes) + ball - Quat::from_pitch(pitch) * shape.ball_offset()
-        };
-        Self { ankle: spot.at_height(0.0) * ankle, yaw: spot.yaw, pitch, toes }
+        let ankle = spot.at_height(shape.ankle_height) * roll(shape, pitch);
+        Self { ankle, yaw: spot.yaw, pitch, toes: toe_bend(pitch) }
     }
 
     fn transform(&self) -> Transform {

@@ -6,9 +6,10 @@
 use super::mixer::stepping_mean;
 use crate::bake::{ActionSet, ClipKind, Key, LIFT_OFF};
 use crate::crowd::{Motion, Root};
-use crate::feet::{Footing, roll};
-use crate::math::{DT, Place, Real, Spring, Vec2, Vec3, ramp, soft_max};
+use crate::feet::{Footing, Ground, MOST_HIP_DROP, headroom, roll};
+use crate::math::{DT, Place, Real, Spring, Transform, Vec2, Vec3, ramp, soft_max};
 use crate::rig::Side;
+use crate::world::Terrain;
 
 /// Seconds after which a halting root is as good as still.
 const AT_REST: f32 = 4.0;
@@ -23,6 +24,8 @@ const NARROWEST: (f32, f32) = (0.13, 0.09);
 const TOE_IN_AND_OUT: (f32, f32) = (0.3, 1.3);
 /// How far the hips are expected to come down for a landing, at most.
 const HIP_DROP: f32 = 0.016;
+/// The straightest that a knee is meant to land, in radians.
+const LANDING_KNEE: f32 = 0.13;
 
 /// What a step is planned from.
 pub struct Plan<'a> {
@@ -30,6 +33,8 @@ pub struct Plan<'a> {
     pub root: &'a Root,
     pub motion: Motion,
     pub scale: f32,
+    pub terrain: &'a Terrain,
+    /// Of the ground under the root.
     pub slope: Vec2,
     /// The playback rate.
     pub rate: f32,
@@ -74,14 +79,13 @@ impl Plan<'_> {
     }
 
     /// Where the swinging foot should land, with the other on `support`.
-    fn aim(&self, side: Side, support: Place) -> Place {
-        let touchdown = self.root.predict(self.seconds_until(1.0));
+    fn aim(&self, side: Side, support: Place, landing: &Landing) -> Place {
         let wanted = if self.stopping {
             self.resting_spot(side)
         } else {
-            touchdown.mix(self.root.predict(self.seconds_until(2.0 + LIFT_OFF)), 0.5) * self.spot(side)
+            landing.root.mix(self.root.predict(self.seconds_until(2.0 + LIFT_OFF)), 0.5) * self.spot(side)
         };
-        self.within_reach(side, self.clear_of(side, wanted, support), touchdown)
+        landing.within_reach(self.clear_of(side, wanted, support))
     }
 
     /// Keeps the legs from crossing and the feet from treading on each other.
@@ -99,8 +103,8 @@ impl Plan<'_> {
         }
     }
 
-    /// Shortens a step that the leg could not reach at touchdown, as it cannot downhill.
-    fn within_reach(&self, side: Side, spot: Place, touchdown: Place) -> Place {
+    /// The body as it will be when `side` touches down.
+    fn landing(&self, side: Side) -> Landing<'_> {
         let mut key = Key::ZERO;
         for layer in self.motion.layers.iter().filter(|layer| layer.weight > 0.0) {
             let clip = &self.set.clips[layer.clip];
@@ -109,17 +113,52 @@ impl Plan<'_> {
             key = key.plus(&clip.keys[index + usize::from(share > 0.5)], layer.weight);
         }
         let (key, leg) = (key.normalized(), &self.set.rig.leg);
-        let hip = key.pelvis * leg.hip(side) * self.scale;
-        let ankle =
-            (roll(&leg.foot, key.feet[side as usize].pitch) + Vec3::Y * leg.foot.ankle_height) * self.scale;
-        let out = spot * ankle.flat() - touchdown * hip.flat();
-        let down = hip.y - HIP_DROP - ankle.y - self.slope.dot(spot.position - touchdown.position);
-        let span = out.at_height(down).length();
-        let excess = soft_max(span - leg.span(0.15) * self.scale, 0.0, 0.005);
+        let pelvis = Transform { rotation: self.motion.lean.pelvis(key.pelvis.rotation), ..key.pelvis };
+        let ankle = roll(&leg.foot, key.feet[side as usize].pitch) + Vec3::Y * leg.foot.ankle_height;
+        Landing {
+            root: self.root.predict(self.seconds_until(1.0)),
+            hip: pelvis * leg.hip(side) * self.scale,
+            ankle: ankle * self.scale,
+            span: leg.span(LANDING_KNEE) * self.scale,
+            terrain: self.terrain,
+        }
+    }
+}
+
+/// A leg at touchdown.
+struct Landing<'a> {
+    root: Place,
+    /// Relative to the root.
+    hip: Vec3,
+    /// Relative to the foot's spot.
+    ankle: Vec3,
+    /// The most from one to the other.
+    span: f32,
+    terrain: &'a Terrain,
+}
+
+impl Landing<'_> {
+    /// From the hip to the ankle of a foot on `spot`.
+    fn leg(&self, spot: Place) -> Vec3 {
+        let ankle = spot * self.ankle.flat();
+        let ground = self.terrain.height(ankle) - self.terrain.height(self.root.position);
+        (ankle - self.root * self.hip.flat()).at_height(ground + self.ankle.y - self.hip.y)
+    }
+
+    /// Shortens a step that the leg could not reach, as it cannot downhill.
+    fn within_reach(&self, spot: Place) -> Place {
+        let leg = self.leg(spot) + Vec3::Y * HIP_DROP;
+        let (out, excess) = (leg.flat(), soft_max(leg.length() - self.span, 0.0, 0.005));
         // One Newton step, damped where the leg hangs straight down and no shorter step would help.
-        let gain = ((out.length() - down * self.slope.dot(out.normalized())) / span).at_least(0.0);
+        let gain = ((out.length() + leg.y * self.terrain.slope(spot.position).dot(out.normalized()))
+            / leg.length())
+        .at_least(0.0);
         let pull = (1.15 * excess * gain / (gain * gain + 0.01)).at_most(0.6 * out.length());
         Place { position: spot.position - out.normalized() * pull, ..spot }
+    }
+
+    fn room(&self, spot: Place) -> f32 {
+        headroom(Vec3::ZERO, self.leg(spot), self.span).within(-MOST_HIP_DROP, MOST_HIP_DROP)
     }
 }
 
@@ -168,13 +207,15 @@ impl Footsteps {
         (plan.resting_spot(side).position - left.position).length() / plan.scale
     }
 
-    pub fn advance(&mut self, plan: &Plan) -> [Footing; 2] {
+    /// The footings after one more tick, and the room that the hips will have at the next touchdown.
+    pub fn advance(&mut self, plan: &Plan) -> ([Footing; 2], f32) {
         let side = plan.motion.support().other();
         let swing = plan.motion.swing(side);
         let was_swinging = std::mem::replace(&mut self.swinging, swing.map(|_| side));
         self.just_landed = was_swinging.is_some() && swing.is_none();
-        let Some(swing) = swing else { return self.footings };
-        let aim = plan.aim(side, self.footings[side.other() as usize].to);
+        let Some(swing) = swing else { return (self.footings, 0.0) };
+        let landing = plan.landing(side);
+        let aim = plan.aim(side, self.footings[side.other() as usize].to, &landing);
         let footing = &mut self.footings[side as usize];
         if was_swinging == Some(side) {
             // A change of plan moves the aim without a jerk, and not at all once the foot is nearly down.
@@ -189,6 +230,6 @@ impl Footsteps {
         } else {
             (*footing, self.drift) = (Footing { from: footing.to, to: aim }, Vec3::ZERO);
         }
-        self.footings
+        (self.footings, landing.room(self.footings[side as usize].to))
     }
 }

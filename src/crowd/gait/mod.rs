@@ -15,6 +15,7 @@ use super::{Action, Layer, Lean, Member, Motion, Root};
 use crate::bake::{ActionSet, ClipKind, LIFT_OFF};
 use crate::math::{DT, Real, Spring, Vec2, Vec3};
 use crate::rig::Side;
+use crate::world::Terrain;
 
 /// A slower goal, as a share of the slowest walk, is begun with a shuffle instead of a start.
 const SLOWEST_START: f32 = 0.45;
@@ -38,6 +39,22 @@ enum State {
     Settle,
 }
 
+/// What a gait follows in one tick.
+#[derive(Clone, Copy)]
+struct Walker<'a> {
+    set: &'a ActionSet,
+    terrain: &'a Terrain,
+    root: &'a Root,
+    slope: Vec2,
+    scale: f32,
+}
+
+impl<'a> Walker<'a> {
+    fn new(set: &'a ActionSet, member: &Member, root: &'a Root, terrain: &'a Terrain) -> Self {
+        Self { set, terrain, root, slope: terrain.slope(root.place.position), scale: member.scale }
+    }
+}
+
 /// One walker's actions.
 #[derive(Clone, Debug)]
 pub struct Gait {
@@ -56,7 +73,8 @@ pub struct Gait {
 
 impl Gait {
     /// A walker that stands or walks as its root does. `offset`, from 0 to 1, sets it apart from others.
-    pub fn new(set: &ActionSet, member: &Member, root: &Root, offset: f32) -> Self {
+    pub fn new(set: &ActionSet, member: &Member, root: &Root, terrain: &Terrain, offset: f32) -> Self {
+        let walker = Walker::new(set, member, root, terrain);
         let stands = set.clips_of(ClipKind::Stand);
         let (clip, stand) = stands.cycle().nth(member.id as usize % 8).expect("the bake requires a stand");
         let idle = Layer { clip, time: offset * stand.steps(), weight: 1.0 };
@@ -74,11 +92,11 @@ impl Gait {
             footsteps: Footsteps::default(),
             lean: Spring::default(),
         };
-        let blend = gait.blend(set, member, root, Vec2::ZERO);
+        let blend = gait.blend(walker);
         gait.mix(set, &blend);
         gait.mixer.jump_to_goals();
         gait.motion.layers = gait.mixer.layers();
-        gait.footsteps = Footsteps::under(&gait.plan(set, member, root, Vec2::ZERO, blend.rate));
+        gait.footsteps = Footsteps::under(&gait.plan(walker, &blend));
         gait
     }
 
@@ -86,16 +104,17 @@ impl Gait {
         self.motion.action
     }
 
-    /// Follows the root, which stands on ground of this `slope`, through one tick.
-    pub fn advance(&mut self, set: &ActionSet, member: &Member, root: &Root, slope: Vec2) -> Motion {
-        let blend = self.blend(set, member, root, slope);
-        self.choose(&self.plan(set, member, root, slope, blend.rate), &blend);
+    /// Follows the root through one tick.
+    pub fn advance(&mut self, set: &ActionSet, member: &Member, root: &Root, terrain: &Terrain) -> Motion {
+        let walker = Walker::new(set, member, root, terrain);
+        let blend = self.blend(walker);
+        self.choose(&self.plan(walker, &blend), &blend);
         self.mix(set, &blend);
         self.keep_time(set, member, blend.rate_at(self.motion.step_share()));
-        self.lean(root, slope, &blend);
+        self.lean(root, walker.slope, &blend);
         self.motion.layers = self.mixer.layers();
-        let plan = self.plan(set, member, root, slope, blend.rate);
-        self.motion.footings = self.footsteps.advance(&plan);
+        let plan = self.plan(walker, &blend);
+        (self.motion.footings, self.motion.landing_room) = self.footsteps.advance(&plan);
         self.motion.root = root.place;
         self.motion.action = match self.state {
             State::Stand => Action::Stand,
@@ -107,7 +126,7 @@ impl Gait {
         self.motion
     }
 
-    fn blend(&self, set: &ActionSet, member: &Member, root: &Root, slope: Vec2) -> WalkBlend {
+    fn blend(&self, Walker { set, root, slope, scale, .. }: Walker) -> WalkBlend {
         let (now, goal) = (root.velocity.value.z, root.goal_velocity.z);
         let speed = match self.state {
             State::Stand | State::Start => goal,
@@ -115,20 +134,14 @@ impl Gait {
             State::Walk => now + 0.25 * root.velocity.velocity.z,
             State::Stop | State::Settle => self.stopping_speed.at_most(set.natural_speed()),
         };
-        WalkBlend::new(set, member.scale, speed, root.turn_rate.value, slope.length())
+        WalkBlend::new(set, scale, speed, root.turn_rate.value, slope.length())
     }
 
-    fn plan<'a>(
-        &self,
-        set: &'a ActionSet,
-        member: &Member,
-        root: &'a Root,
-        slope: Vec2,
-        rate: f32,
-    ) -> Plan<'a> {
+    fn plan<'a>(&self, walker: Walker<'a>, blend: &WalkBlend) -> Plan<'a> {
+        let Walker { set, terrain, root, slope, scale } = walker;
         let stance = set.clips[self.idle.clip].spots;
         let stopping = self.state != State::Start && self.state != State::Walk;
-        Plan { set, root, slope, rate, stance, stopping, scale: member.scale, motion: self.motion }
+        Plan { set, terrain, root, slope, scale, rate: blend.rate, stance, stopping, motion: self.motion }
     }
 
     /// Changes action as the root's goal asks. Only a stop has to wait, for a step that can reach it.
