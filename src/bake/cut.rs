@@ -152,7 +152,11 @@ pub fn stand(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> 
         let share = key.min(2 * half - key) as f32 / half as f32;
         let lost = |share: f32| (ease - share).at_least(0.0) * (ease - share).at_least(0.0) / (2.0 * ease);
         let eased = (share - ease / 2.0 + lost(share) - lost(1.0 - share)) / (1.0 - ease);
-        let mut pose = take.pose(*frames.start() as f32 + eased * length, root);
+        let frame = *frames.start() as f32 + eased * length;
+        // Standing is slow, and what is quick in it is noise, which straight knees would magnify.
+        let around = [(0.0, 0.3), (-0.05, 0.22), (0.05, 0.22), (-0.1, 0.13), (0.1, 0.13)];
+        let mut pose =
+            Pose::blend(around.map(|(seconds, weight)| (take.pose(frame + seconds / take.dt, root), weight)));
         pose.key.cadence = STAND_CADENCE;
         pose
     };

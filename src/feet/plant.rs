@@ -61,7 +61,8 @@ impl Plant {
             match leg.swing {
                 Some(swing) => {
                     let free = ramp(swing, 0.0, 0.2) * ramp(swing, 1.0, 0.75);
-                    (straightest, softness) = (STRAIGHTEST.mix(EASY, free), 0.012 * free);
+                    (straightest, softness) =
+                        (STRAIGHTEST.mix(EASY, free).at_least(leg.least_knee()), 0.012 * free);
                 }
                 None => {
                     holds[index].note_heel_lift(leg.lift_heel(shape));
@@ -124,6 +125,11 @@ impl Leg {
         ramp(self.passed, 0.08, 0.4) * ramp(self.goal.pitch, TOES_UP, 0.0)
     }
 
+    /// A trailing knee keeps most of its animated bend. Held straight, it would snap at the release.
+    fn least_knee(&self) -> f32 {
+        STRAIGHTEST.mix(soft_max(0.7 * self.knee, EASY, 0.2), self.tiptoe().sqrt())
+    }
+
     /// The most that the hips can rise without pulling the foot off its spot or onto its toes too soon.
     fn ceiling(&self, shape: &LegShape) -> f32 {
         let span = shape.span(STRAIGHTEST) + self.tiptoe() * 2.0 * TIPTOE * shape.span(0.0);
@@ -139,8 +145,7 @@ impl Leg {
         let span_at = |pitch: f32| {
             (FootGoal::rolled(&shape.foot, base, pitch).ankle.position - self.hip.position).length()
         };
-        // A trailing knee keeps most of its animated bend. Held straight, it would snap at the release.
-        let limit = shape.span(STRAIGHTEST.mix(soft_max(0.7 * self.knee, EASY, 0.2), tiptoe));
+        let limit = shape.span(self.least_knee());
         let goal = soft_min(span_at(animated), limit, 0.006 * tiptoe);
         let mut pitch = animated;
         for _ in 0..3 {

@@ -221,7 +221,7 @@ impl Footsteps {
             // A change of plan moves the aim without a jerk, and not at all once the foot is nearly down.
             let miss = (aim.position - footing.to.position).at_height((aim.yaw - footing.to.yaw).wrapped());
             let mut change = Spring { value: Vec3::ZERO, velocity: self.drift };
-            let moved = change.follow(miss, 0.1, DT) * ramp(swing, 0.98, 0.7);
+            let moved = change.follow(miss, 0.1, DT) * ramp(swing, 0.9, 0.5);
             footing.to = Place {
                 position: footing.to.position + moved.flat(),
                 yaw: (footing.to.yaw + moved.y).wrapped(),
