@@ -110,12 +110,11 @@ fn join(recorded: &[Vec3], changed: &mut [Vec3], [lift, land]: [usize; 2], keep:
     let ends = [(lift, lift - 1), (land, land + 1)]
         .map(|(end, next)| (change(end), keep(change(end) - change(next))));
     let length = (land - lift) as f32;
-    for frame in lift + 1..land {
+    for (frame, changed) in changed.iter_mut().enumerate().take(land).skip(lift + 1) {
         for ((value, slope), end) in ends.into_iter().zip([lift, land]) {
             let t = frame.abs_diff(end) as f32 / length;
             // A change of velocity is made up quickly, or it would move the whole swing.
-            changed[frame] +=
-                hermite(value, Vec3::ZERO, t) + hermite(Vec3::ZERO, slope * (0.4 * length), t / 0.4);
+            *changed += hermite(value, Vec3::ZERO, t) + hermite(Vec3::ZERO, slope * (0.4 * length), t / 0.4);
         }
     }
 }

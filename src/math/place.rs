@@ -59,6 +59,7 @@ impl<R: Real> Mul for Place<R> {
 impl<R: Real> Mul<Vec2<R>> for Place<R> {
     type Output = Vec2<R>;
     #[inline]
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "a transform turns a point, then moves it")]
     fn mul(self, local: Vec2<R>) -> Vec2<R> {
         self.position + local.turned(self.yaw)
     }

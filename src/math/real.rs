@@ -66,7 +66,7 @@ pub trait Real:
     fn sine_cosine(self) -> (Self, Self) {
         let half = self.wrapped() * 0.5;
         let x = half * half;
-        let sine = half * polynomial(x, [1.0, -1.666_666_6e-1, 8.333_025e-3, -1.980_741_9e-4, 2.601_903e-6]);
+        let sine = half * polynomial(x, [1.0, -1.666_666_6e-1, 8.333_025e-3, -1.980_742e-4, 2.601_903e-6]);
         let cosine = polynomial(x, [1.0, -0.5, 4.166_664e-2, -1.388_839_7e-3, 2.476_09e-5, -2.605e-7]);
         (sine * cosine * 2.0, cosine * cosine - sine * sine)
     }
