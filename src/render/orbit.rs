@@ -117,7 +117,8 @@ mod tests {
     use super::*;
     use crate::render::tiles::tests::ridges;
 
-    const FIELD: Field = Field { half_size: crate::math::Vec2 { x: 20.0, z: 20.0 } };
+    const FIELD: Field =
+        Field { centre: crate::math::Vec2::ZERO, half_size: crate::math::Vec2 { x: 20.0, z: 20.0 } };
     const SIZE: Size = Size { width: 1280, height: 720 };
 
     proptest! {

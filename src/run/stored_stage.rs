@@ -105,7 +105,7 @@ fn read_ground(file: &mut Sections<impl Read + Seek>) -> Result<(Field, Terrain)
         }
     }
     let [half_size, origin] = [half_field, origin].map(|[x, z]| Vec2::new(x, z));
-    Ok((Field { half_size }, Terrain { origin, spacing, columns, rows, heights }))
+    Ok((Field { centre: Vec2::ZERO, half_size }, Terrain { origin, spacing, columns, rows, heights }))
 }
 
 fn read_cast(file: &mut Sections<impl Read + Seek>, agents: usize) -> Result<Vec<Member>, Fault> {

@@ -9,10 +9,6 @@ use rand::{RngExt, SeedableRng};
 use super::{Field, Terrain};
 use crate::math::{Real, Vec2};
 
-/// Metres between the points of a terrain.
-const SPACING: f32 = 0.25;
-/// Metres of ground beyond the field, for feet that swing past its edge and for the picture.
-const MARGIN: f32 = 4.0;
 /// How much longer a crest is than the wave is wide.
 const CREST_LENGTH: f32 = 1.5;
 /// The most stretches of noise that are tried for one terrain.
@@ -32,11 +28,7 @@ pub enum Landform {
 
 impl Landform {
     pub fn terrain(self, field: Field, seed: u64) -> Terrain {
-        let cells = |half: f32| libm::ceilf((half + MARGIN) / SPACING);
-        let half = Vec2::new(cells(field.half_size.x), cells(field.half_size.z));
-        let (columns, rows) = (half.x as usize * 2 + 1, half.z as usize * 2 + 1);
-        let heights = vec![0.0; columns * rows];
-        let mut terrain = Terrain { origin: -half * SPACING, spacing: SPACING, columns, rows, heights };
+        let mut terrain = Terrain::level(field);
         if let Self::Waves { slope, wavelength } = self {
             raise_waves(&mut terrain, field, libm::tanf(slope.to_radians()), wavelength, seed);
         }
@@ -52,7 +44,7 @@ fn raise_waves(terrain: &mut Terrain, field: Field, gradient: f32, wavelength: f
     for _ in 0..DRAWS {
         sample_noise(terrain, wavelength, &mut random);
         steepest = Survey::of(terrain, |_| true).gradient;
-        let inside = Survey::of(terrain, |point| field.clearance(point) >= SPACING);
+        let inside = Survey::of(terrain, |point| field.clearance(point) >= Terrain::SPACING);
         if inside.gradient >= 0.95 * steepest && inside.relief >= 0.2 * wavelength * steepest {
             break;
         }
@@ -118,9 +110,9 @@ mod tests {
     fn the_grid_lies_on_whole_spacings_and_reaches_past_the_field() {
         let field = Field::holding(200, 0.1);
         let terrain = Landform::Flat.terrain(field, 1);
-        assert_eq!(terrain.origin.x % SPACING, 0.0);
+        assert_eq!(terrain.origin.x % Terrain::SPACING, 0.0);
         assert_eq!(terrain.point(terrain.columns - 1, terrain.rows - 1), -terrain.origin);
-        assert!(field.clearance(terrain.origin) <= -MARGIN);
+        assert!(field.clearance(terrain.origin) <= -Terrain::MARGIN);
     }
 
     proptest! {

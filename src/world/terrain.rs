@@ -1,5 +1,6 @@
 //! A grid of heights, bilinear between its points.
 
+use super::Field;
 use crate::feet::Ground;
 use crate::math::{Real, Vec2};
 
@@ -20,6 +21,22 @@ pub struct Terrain {
 }
 
 impl Terrain {
+    /// Metres between the points of a new terrain.
+    pub const SPACING: f32 = 0.25;
+    /// Metres of ground beyond the field, for feet that swing past its edge and for the picture.
+    pub const MARGIN: f32 = 4.0;
+
+    /// At height zero under `field` and its margin, with points on whole spacings from the origin.
+    pub fn level(field: Field) -> Self {
+        let covered = field.grown(Self::MARGIN);
+        let (low, high) = (covered.low() / Self::SPACING, covered.high() / Self::SPACING);
+        let first = Vec2::new(libm::floorf(low.x), libm::floorf(low.z));
+        let [columns, rows] =
+            [high.x - first.x, high.z - first.z].map(|cells| libm::ceilf(cells) as usize + 1);
+        let heights = vec![0.0; columns * rows];
+        Self { origin: first * Self::SPACING, spacing: Self::SPACING, columns, rows, heights }
+    }
+
     pub fn point(&self, column: usize, row: usize) -> Vec2 {
         self.origin + Vec2::new(column as f32, row as f32) * self.spacing
     }
