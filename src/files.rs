@@ -11,19 +11,25 @@ use crate::error::{Error, Result};
 /// Reads a text file of at most `limit` bytes, as [`decode_text`] gives it.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     let failed = |error: io::Error| Error::io("read", path, &error);
-    let too_large =
-        || Error::new(format!("the file is larger than the limit of {} KiB", limit / 1024)).in_file(path);
     let file = File::open(path).map_err(failed)?;
     if file.metadata().map_err(failed)?.len() > limit {
-        return Err(too_large());
+        return Err(too_large(path, limit));
     }
-    // Pipes and devices report no length.
+    read_text_from(file, path, limit)
+}
+
+/// The same from a pipe or a device, which reports no length.
+pub fn read_text_from(input: impl Read, name: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
+    input.take(limit + 1).read_to_end(&mut bytes).map_err(|error| Error::io("read", name, &error))?;
     if bytes.len() as u64 > limit {
-        return Err(too_large());
+        return Err(too_large(name, limit));
     }
-    decode_text(&bytes).map_err(|error| error.in_file(path))
+    decode_text(&bytes).map_err(|error| error.in_file(name))
+}
+
+fn too_large(path: &Path, limit: u64) -> Error {
+    Error::new(format!("the file is larger than the limit of {} KiB", limit / 1024)).in_file(path)
 }
 
 /// Text with `\n` line ends and no byte-order mark, from UTF-8, UTF-16 with a mark, or Latin-1.

@@ -6,6 +6,7 @@ mod reader;
 mod rule;
 mod section;
 mod shape;
+mod table;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
@@ -13,6 +14,7 @@ mod vocabulary;
 use std::path::Path;
 
 use engine::Engine;
+pub use table::Tabulator;
 pub use vocabulary::{Decision, Senses};
 
 use crate::error::Result;
@@ -36,10 +38,15 @@ impl Brain {
     /// The built-in brain by its name, or else a brain file.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         let path = source.as_ref();
-        if path.as_os_str() == Self::DEFAULT {
-            return Self::parse(include_str!("../../data/brains/default.fll"));
+        Self::parse(&Self::text(path)?).map_err(|error| error.in_file(path))
+    }
+
+    /// What [`Brain::load`] reads.
+    pub fn text(source: &Path) -> Result<String> {
+        if source.as_os_str() == Self::DEFAULT {
+            return Ok(include_str!("../../data/brains/default.fll").into());
         }
-        Self::parse(&read_text(path, SIZE_LIMIT)?).map_err(|error| error.in_file(path))
+        read_text(source, SIZE_LIMIT)
     }
 
     pub fn parse(text: &str) -> Result<Self> {

@@ -10,6 +10,8 @@ use super::shape::Shape;
 use crate::error::{Error, Result};
 use crate::math::Real;
 
+/// The most inputs, and the most outputs.
+const MAX_VARIABLES: usize = 128;
 const UNBOUNDED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
 /// Compiles `text`. Its variables must be among `senses` and `actions`, whose order the engine then uses.
@@ -143,7 +145,11 @@ impl<'a> Reader<'a> {
 /// Which of the `known` names a variable has.
 fn slot(section: &Section, kind: &str, known: &[&str], declared: &[Variable]) -> Result<usize> {
     section.heading.read(|name| {
-        if declared.iter().any(|variable| variable.name.eq_ignore_ascii_case(name)) {
+        if name.is_empty() || name.contains(char::is_whitespace) {
+            return Err(Error::new(format!("a variable's name is one word, not `{name}`")));
+        } else if declared.len() == MAX_VARIABLES {
+            return Err(Error::new(format!("there are more {kind}s than the limit of {MAX_VARIABLES}")));
+        } else if declared.iter().any(|variable| variable.name.eq_ignore_ascii_case(name)) {
             return Err(Error::new(format!("`{name}` is declared twice")));
         }
         keyword(kind, name, &known.iter().copied().zip(0..).collect::<Vec<_>>())

@@ -85,9 +85,10 @@ impl<'a> Section<'a> {
         self.lines.iter().filter(move |line| line.key == key)
     }
 
-    /// A setting, unless it is absent or `none`.
+    /// A setting, unless it is absent, empty or `none`.
     pub fn get<T>(&self, key: &str, read: impl FnOnce(&'a str) -> Result<T>) -> Result<Option<T>> {
-        let line = self.all(key).find(|line| !line.value.eq_ignore_ascii_case("none"));
+        let is_set = |line: &&Line| !line.value.is_empty() && !line.value.eq_ignore_ascii_case("none");
+        let line = self.all(key).find(is_set);
         line.map(|line| line.read(read)).transpose()
     }
 

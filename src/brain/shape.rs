@@ -24,6 +24,10 @@ enum Kind {
     PiShape,
     Cosine,
     Spike,
+    Binary,
+    Concave,
+    Arc,
+    SemiEllipse,
 }
 
 /// Each shape's name and parameters.
@@ -44,12 +48,16 @@ const KINDS: &[(&str, (Kind, &str))] = &[
     ("PiShape", (Kind::PiShape, "left top-left top-right right")),
     ("Cosine", (Kind::Cosine, "centre width")),
     ("Spike", (Kind::Spike, "centre width")),
+    ("Binary", (Kind::Binary, "start direction")),
+    ("Concave", (Kind::Concave, "inflection end")),
+    ("Arc", (Kind::Arc, "start end")),
+    ("SemiEllipse", (Kind::SemiEllipse, "start end")),
 ];
 
 #[derive(Clone, Debug)]
 pub struct Shape {
     kind: Kind,
-    /// Triangles, rectangles and ramps are stored as trapezoids.
+    /// Triangles, rectangles, ramps and steps are stored as trapezoids.
     parameters: [f32; 4],
     /// A discrete shape's x and y.
     points: Vec<[f32; 2]>,
@@ -80,10 +88,12 @@ impl Shape {
             Kind::Rectangle => [a, a, b, b],
             Kind::Ramp if a < b => [a, b, FAR, FAR],
             Kind::Ramp => [-FAR, -FAR, b, a],
+            Kind::Binary if a < b => [a, a, FAR, FAR],
+            Kind::Binary => [-FAR, -FAR, a, a],
             _ => [a, b, c, d],
         };
         let points = if kind == Kind::Discrete { given.as_chunks().0.to_vec() } else { Vec::new() };
-        let may_be_open = matches!(kind, Kind::Triangle | Kind::Trapezoid | Kind::Rectangle);
+        let may_be_open = matches!(kind, Kind::Triangle | Kind::Trapezoid | Kind::Rectangle | Kind::Binary);
         if given.iter().any(|number| number.is_nan() || number.is_infinite() && !may_be_open) {
             return refuse("has a number that is not finite");
         }
@@ -102,7 +112,7 @@ impl Shape {
             Kind::Discrete if points.iter().any(|[_, y]| !(0.0..=1.0).contains(y)) => {
                 refuse("must have each y from 0 to 1")
             }
-            Kind::Ramp if a == b => refuse("has no width"),
+            Kind::Ramp | Kind::Binary | Kind::Concave | Kind::Arc | Kind::SemiEllipse if a == b => refuse("has no width"),
             Kind::Gaussian | Kind::Bell | Kind::Cosine | Kind::Spike if b <= 0.0 => refuse("has no width"),
             Kind::GaussianProduct if b <= 0.0 || d <= 0.0 => refuse("has no width"),
             _ => Ok(Self { kind, parameters, points, height }),
@@ -114,7 +124,7 @@ impl Shape {
     pub fn membership(&self, x: f32) -> f32 {
         let [a, b, c, d] = self.parameters;
         let degree = match self.kind {
-            Kind::Triangle | Kind::Trapezoid | Kind::Rectangle | Kind::Ramp => {
+            Kind::Triangle | Kind::Trapezoid | Kind::Rectangle | Kind::Ramp | Kind::Binary => {
                 return rise(x, a, b).at_most(rise(-x, -d, -c)) * self.height;
             }
             Kind::Discrete => self.between_points(x),
@@ -129,6 +139,9 @@ impl Shape {
             Kind::PiShape => eased(rise(x, a, b)) * eased(rise(-x, -d, -c)),
             Kind::Cosine => 0.5 + 0.5 * libm::cosf(TAU * ((x - a) / b).within(-0.5, 0.5)),
             Kind::Spike => libm::expf(-(10.0 * (x - a) / b).magnitude()),
+            Kind::Concave => 1.0 / (1.0 + ((b - x) / (b - a)).at_least(0.0)),
+            Kind::Arc => circle(((b - x) / (b - a)).at_least(0.0)),
+            Kind::SemiEllipse => circle((2.0 * x - a - b) / (b - a)),
         };
         degree.within(0.0, 1.0) * self.height
     }
@@ -149,6 +162,11 @@ fn rise(x: f32, from: f32, to: f32) -> f32 {
 
 fn eased(share: f32) -> f32 {
     super::norm::Hedge::Extremely.of(share)
+}
+
+/// The height of the unit circle.
+fn circle(x: f32) -> f32 {
+    (1.0 - x * x).at_least(0.0).sqrt()
 }
 
 fn gaussian(deviations: f32) -> f32 {
@@ -189,5 +207,9 @@ mod tests {
         check("PiShape", "0 4 5 9", &[(1.0, 0.125), (4.5, 1.0), (8.0, 0.125)]);
         check("Cosine", "1 4", &[(1.0, 1.0), (2.0, 0.5), (5.0, 0.0)]);
         check("Spike", "1 10", &[(1.0, 1.0), (0.0, 0.3679)]);
+        check("Binary", "1 -inf", &[(0.0, 1.0), (1.0, 1.0), (1.1, 0.0)]);
+        check("Concave", "1 3", &[(-3.0, 0.25), (1.0, 0.5), (4.0, 1.0)]);
+        check("Arc", "5 0", &[(6.0, 0.0), (3.0, 0.8), (-1.0, 1.0)]);
+        check("SemiEllipse", "0 10", &[(-1.0, 0.0), (2.0, 0.8), (5.0, 1.0)]);
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: arguments and printing only.
 
+mod brain;
 mod console;
 mod export;
 #[cfg(feature = "viewer")]
@@ -54,6 +55,9 @@ enum Command {
     Strip(picture::StripArgs),
     /// Write the walkers' motion for other tools
     Export(export::ExportArgs),
+    /// Try out a fuzzy brain
+    #[command(subcommand)]
+    Brain(brain::BrainCommand),
 }
 
 /// Runs the program on the arguments of this process.
@@ -87,5 +91,6 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Verify(args)) => runs::verify(&args),
         Some(Command::Stats(args)) => stats::stats(&args),
         Some(Command::Export(args)) => export::export(&args),
+        Some(Command::Brain(command)) => brain::brain(&command),
     }
 }

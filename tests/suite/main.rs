@@ -1,6 +1,7 @@
 //! The integration tests, in one binary to spare link time.
 
 mod bad_input;
+mod brains;
 mod common;
 mod damage;
 mod export;

@@ -1,0 +1,43 @@
+"""Prints what pyfuzzylite makes of an FLL file on seeded random inputs, as JSON.
+
+Usage: python fuzzylite_table.py F.fll ROWS
+
+pyfuzzylite is an outside checker: install it in an environment of its own, with `numpy<2`.
+"""
+
+import json
+import math
+import random
+import sys
+from pathlib import Path
+
+import fuzzylite
+
+
+def main(path: Path, count: int) -> None:
+    engine = fuzzylite.FllImporter().from_file(path)
+    faults: list[str] = []
+    if not engine.is_ready(faults):
+        sys.exit(f"{path}: {'; '.join(faults)}")
+    for variable in engine.variables:
+        if not math.isfinite(variable.drange):
+            sys.exit(f"{path}: {variable.name} has no range to check it over")
+
+    chance = random.Random(1)
+    rows: list[list[float | None]] = []
+    for _ in range(count):
+        for sense in engine.input_variables:
+            # Senses often rest at an end of their range, and a wide range hides terms near its low end.
+            share = chance.choice([0.0, 1.0, chance.random() ** 6, *[chance.random()] * 5])
+            sense.value = round(sense.minimum + share * sense.drange, 4)
+        engine.process()
+        values = [float(variable.value) for variable in engine.variables]
+        rows.append([None if math.isnan(value) else value for value in values])
+
+    inputs = [sense.name for sense in engine.input_variables]
+    ranges = [output.drange for output in engine.output_variables]
+    json.dump({"inputs": inputs, "ranges": ranges, "rows": rows}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]))
