@@ -14,6 +14,13 @@ from pathlib import Path
 import fuzzylite
 
 
+def span_of_terms(variable: fuzzylite.Variable) -> tuple[float, float]:
+    """What stands in for a range that the file leaves out."""
+    numbers = [float(word) for term in variable.terms for word in term.parameters().split()]
+    finite = [0.0, *filter(math.isfinite, numbers)]
+    return min(finite), max(finite)
+
+
 def main(path: Path, count: int) -> None:
     engine = fuzzylite.FllImporter().from_file(path)
     faults: list[str] = []
@@ -21,7 +28,7 @@ def main(path: Path, count: int) -> None:
         sys.exit(f"{path}: {'; '.join(faults)}")
     for variable in engine.variables:
         if not math.isfinite(variable.drange):
-            sys.exit(f"{path}: {variable.name} has no range to check it over")
+            variable.range = span_of_terms(variable)
 
     chance = random.Random(1)
     rows: list[list[float | None]] = []
@@ -31,7 +38,7 @@ def main(path: Path, count: int) -> None:
             share = chance.choice([0.0, 1.0, chance.random() ** 6, *[chance.random()] * 5])
             sense.value = round(sense.minimum + share * sense.drange, 4)
         engine.process()
-        values = [float(variable.value) for variable in engine.variables]
+        values = [float(fuzzylite.scalar(variable.value).item()) for variable in engine.variables]
         rows.append([None if math.isnan(value) else value for value in values])
 
     inputs = [sense.name for sense in engine.input_variables]

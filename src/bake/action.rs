@@ -5,7 +5,7 @@
 //! fractions of a step with the same foot down.
 
 use crate::feet::FootTrack;
-use crate::math::{Place, Quat, Transform, Vec3};
+use crate::math::{Place, Quat, Real, Transform, Vec3};
 use crate::rig::{LegPose, Rig, Side};
 
 pub const KEYS_PER_STEP: usize = 64;
@@ -33,17 +33,26 @@ pub enum ClipKind {
     /// A loop of two steps along a curve.
     Turn,
     Stop,
+    /// Played once in place of the stand, when a brain asks for it by name. It is timed as a stand is.
+    Gesture,
+    /// Likewise, but looped for as long as it is asked for.
+    Idle,
 }
 
 impl ClipKind {
-    pub const ALL: [Self; 5] = [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop];
+    pub const ALL: [Self; 7] = [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop, Self::Gesture, Self::Idle];
 
     pub const fn name(self) -> &'static str {
-        ["stand", "start", "walk", "turn", "stop"][self as usize]
+        ["stand", "start", "walk", "turn", "stop", "gesture", "idle"][self as usize]
     }
 
     pub const fn loops(self) -> bool {
-        !matches!(self, Self::Start | Self::Stop)
+        !matches!(self, Self::Start | Self::Stop | Self::Gesture)
+    }
+
+    /// Whether both feet stay down.
+    pub const fn stands(self) -> bool {
+        matches!(self, Self::Stand | Self::Gesture | Self::Idle)
     }
 }
 
@@ -153,6 +162,12 @@ impl Clip {
         let position = (time * KEYS_PER_STEP as f32).clamp(0.0, (self.keys.len() - 1) as f32);
         let key = (position as usize).min(self.keys.len() - 2);
         (key, position - key as f32)
+    }
+
+    /// The time some `seconds` after `time`, at the clip's own cadence. A loop goes round.
+    pub fn time_after(&self, time: f32, seconds: f32) -> f32 {
+        let (time, end) = (time + self.cadence * seconds, self.steps());
+        time.if_below(end, time, if self.kind.loops() { time - end } else { end })
     }
 
     /// Every joint's rotation at a key.

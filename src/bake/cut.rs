@@ -18,6 +18,8 @@ const START_STEPS: usize = 3;
 const SETTLING: f32 = 0.5;
 /// The "steps" per second of a stand, which moves slowly enough for sparse keys.
 const STAND_CADENCE: f32 = 0.25;
+/// Those of a gesture, which gets 32 keys a second.
+pub const GESTURE_CADENCE: f32 = 0.5;
 
 /// Part of a performance, with the foot that carries its first step.
 #[derive(Clone, Debug)]
@@ -30,6 +32,10 @@ pub struct Cut {
 }
 
 impl Cut {
+    pub fn standing(poses: Vec<Pose>, spots: [Place; 2]) -> Self {
+        Self { poses, support: Side::Left, speed: 0.0, turn_rate: 0.0, spots }
+    }
+
     pub fn mirrored(&self, twins: &[usize]) -> Self {
         Self {
             poses: self.poses.iter().map(|pose| pose.mirrored(twins)).collect(),
@@ -43,7 +49,7 @@ impl Cut {
     pub fn into_clip(self, name: String, kind: ClipKind) -> Clip {
         let Self { poses, support, speed, turn_rate, spots } = self;
         let keys: Vec<Key> = poses.iter().map(|pose| pose.key).collect();
-        let standing = if kind.loops() { 0 } else { (LIFT_OFF * KEYS_PER_STEP as f32) as usize };
+        let standing = if kind.loops() || kind.stands() { 0 } else { (LIFT_OFF * KEYS_PER_STEP as f32) as usize };
         let cadence = 1.0 / mean(keys[standing..keys.len() - standing].iter().map(|key| 1.0 / key.cadence));
         let upper = poses.into_iter().flat_map(|pose| pose.upper).collect();
         Clip { name, kind, support, cadence, speed, turn_rate, keys, upper, spots }
@@ -117,8 +123,8 @@ pub fn stop(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> {
     Ok(centred(Cut::of_swings(take, begin, swings, swings[1].land + SETTLING / take.dt)))
 }
 
-/// There and back again through `frames`, so that even a second of standing loops without a seam.
-pub fn stand(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> {
+/// The root and the feet's spots of someone who stands throughout `frames`.
+pub fn stance(take: &Performance, frames: &RangeInclusive<usize>) -> Result<(Place, [Place; 2])> {
     let spot = |side: Side| {
         let throughout = |frames_down: &std::ops::Range<usize>| {
             frames_down.contains(frames.start()) && frames_down.contains(frames.end())
@@ -134,7 +140,12 @@ pub fn stand(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> 
     );
     // Stops are mirrored, so the stance that they end in has to be its own mirror image.
     let spot = left.relative_to(root).mix(right.relative_to(root).mirrored(), 0.5);
+    Ok((root, [spot, spot.mirrored()]))
+}
 
+/// There and back again through `frames`, so that even a second of standing loops without a seam.
+pub fn stand(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> {
+    let (root, spots) = stance(take, frames)?;
     let length = (frames.end() - frames.start()) as f32;
     let half = ((length * take.dt + 0.5) * STAND_CADENCE * KEYS_PER_STEP as f32) as usize;
     // Slowing down for each end takes about half a second.
@@ -147,8 +158,7 @@ pub fn stand(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> 
         pose.key.cadence = STAND_CADENCE;
         pose
     };
-    let poses = (0..=2 * half).map(pose_at).collect();
-    Ok(Cut { poses, support: Side::Left, speed: 0.0, turn_rate: 0.0, spots: [spot, spot.mirrored()] })
+    Ok(Cut::standing((0..=2 * half).map(pose_at).collect(), spots))
 }
 
 /// Checks that there are `swings`, and that each is carried by the foot that swung before it.

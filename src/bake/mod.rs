@@ -6,6 +6,7 @@
 mod action;
 pub mod builtin;
 mod cut;
+mod gesture;
 mod performance;
 mod repair;
 mod retarget;
@@ -21,7 +22,7 @@ use cut::Cut;
 use performance::Performance;
 use rayon::prelude::*;
 use retarget::Retarget;
-pub use take::{ClipSet, Take};
+pub use take::{ClipSet, Part, Take};
 
 use crate::error::{Error, Result};
 use crate::math::series::mean;
@@ -50,7 +51,9 @@ pub fn bake(set: &ClipSet) -> Result<ActionSet> {
         Performance::new(postures, retarget.rig.leg, take.capture.frame_time)
     };
     let performances = set.takes.par_iter().zip(&frames).map(perform).collect();
-    let clips = Cutter { set, performances, twins: &retarget.twins }.clips()?;
+    let cutter = Cutter { set, performances, twins: &retarget.twins };
+    let mut clips = [cutter.clips()?, cutter.gestures()?].concat();
+    gesture::add_builtin(&retarget.rig, &mut clips);
     let ClipSet { name, synthetic, credit, .. } = set.clone();
     Ok(ActionSet { name, synthetic, credit, rig: retarget.rig, clips })
 }
@@ -81,6 +84,17 @@ impl Cutter<'_> {
                 .map(move |(n, cut)| cut.into_clip(format!("{} {n}", kind.name()), kind))
         };
         Ok(cuts.into_iter().flat_map(named).collect())
+    }
+
+    /// The actions that have names. A stand that has one can be asked for as an idle.
+    fn gestures(&self) -> Result<Vec<Clip>> {
+        let named = |from: ClipKind, kind: ClipKind, cuts: Vec<Cut>| {
+            self.set.names(from).zip(cuts).filter_map(move |(name, cut)| Some(cut.into_clip(name?, kind)))
+        };
+        let once = named(ClipKind::Gesture, ClipKind::Gesture, self.each(ClipKind::Gesture, gesture::once)?);
+        let looped = named(ClipKind::Idle, ClipKind::Idle, self.each(ClipKind::Idle, gesture::looped)?);
+        let stands = named(ClipKind::Stand, ClipKind::Idle, self.each(ClipKind::Stand, cut::stand)?);
+        Ok(once.chain(looped).chain(stands).collect())
     }
 
     /// One loop for each speed, slowest first.

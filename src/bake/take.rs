@@ -29,17 +29,32 @@ pub struct Take {
     pub capture: Arc<Capture>,
     /// Leading frames that are no part of the motion, such as an added T-pose.
     pub skip: usize,
-    /// Each action lies somewhere within its range of the file's frames; the bake cuts it at steps.
-    pub actions: Vec<(ClipKind, RangeInclusive<usize>)>,
+    pub actions: Vec<Part>,
+}
+
+/// An action, and where it is in a take.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub kind: ClipKind,
+    /// It lies somewhere within these frames of the file; the bake cuts it at steps.
+    pub frames: RangeInclusive<usize>,
+    /// What brains call it. A gesture and an idle have one, and a stand may.
+    pub name: Option<String>,
 }
 
 impl ClipSet {
     /// The take and the frames of each action of one kind, counted from the end of what the take skips.
     pub(super) fn ranges(&self, kind: ClipKind) -> impl Iterator<Item = (usize, RangeInclusive<usize>)> {
         self.takes.iter().enumerate().flat_map(move |(index, take)| {
-            let own = take.actions.iter().filter(move |action| action.0 == kind);
-            own.map(move |(_, range)| (index, range.start() - take.skip..=range.end() - take.skip))
+            let own = take.actions.iter().filter(move |action| action.kind == kind);
+            own.map(move |Part { frames, .. }| (index, frames.start() - take.skip..=frames.end() - take.skip))
         })
+    }
+
+    /// The names of the same actions.
+    pub(super) fn names(&self, kind: ClipKind) -> impl Iterator<Item = Option<String>> {
+        let actions = self.takes.iter().flat_map(|take| &take.actions);
+        actions.filter(move |action| action.kind == kind).map(|action| action.name.clone())
     }
 
     /// Refuses what the bake could make nothing of.
@@ -78,7 +93,7 @@ impl Take {
         let fits = |range: &RangeInclusive<usize>| {
             range.start() < range.end() && usable.contains(range.start()) && usable.contains(range.end())
         };
-        if usable.is_empty() || !self.actions.iter().all(|(_, range)| fits(range)) {
+        if usable.is_empty() || !self.actions.iter().all(|action| fits(&action.frames)) {
             return Err(Error::new(format!(
                 "each action needs two or more of its {} frames of motion",
                 usable.len()

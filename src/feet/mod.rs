@@ -12,6 +12,7 @@ mod track;
 
 pub use contact::find_contacts;
 pub use hips::MOST_HIP_DROP;
+pub use leg::reach;
 pub use planter::{Animation, Body, Planter};
 pub use track::{FootTrack, Footing, roll, toe_bend};
 

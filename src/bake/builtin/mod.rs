@@ -5,8 +5,10 @@ mod curve;
 mod figures;
 #[cfg(test)]
 pub mod flaws;
+mod gestures;
 mod plan;
 mod posture;
+mod puppet;
 mod stand;
 #[cfg(test)]
 mod tests;
@@ -15,10 +17,11 @@ mod walk;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ClipKind, ClipSet, Take};
+use super::{ClipKind, ClipSet, Part, Take};
 use crate::capture::Capture;
 use crate::rig::Rig;
 use figures::{BRISK, NORMAL, SLOW};
+pub(super) use gestures::gestures;
 use posture::Posture;
 use walk::Walk;
 
@@ -79,7 +82,7 @@ fn take(name: &str, kind: ClipKind, capture: Capture) -> Take {
     Take {
         name: name.into(),
         skip: 0,
-        actions: vec![(kind, 0..=capture.frames() - 1)],
+        actions: vec![Part { kind, frames: 0..=capture.frames() - 1, name: None }],
         capture: Arc::new(capture),
     }
 }

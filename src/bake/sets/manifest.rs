@@ -1,6 +1,5 @@
 //! The TOML file that lists a set's captures and the actions in them.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use toml::Spanned;
 
 use super::extension;
 use super::store::{Source, Store};
-use crate::bake::{ClipKind, ClipSet, Take};
+use crate::bake::{ClipKind, ClipSet, Part, Take};
 use crate::capture::{read_amc, read_asf, read_bvh};
 use crate::error::{Error, Result, closest};
 use crate::files::{line_at, parse_toml};
@@ -63,6 +62,7 @@ struct FileTable {
 #[serde(deny_unknown_fields)]
 struct ActionTable {
     kind: Spanned<String>,
+    name: Option<Spanned<String>>,
     /// Not an array of two, from which a third number would be dropped in silence.
     frames: Spanned<Vec<Frame>>,
 }
@@ -190,8 +190,8 @@ impl<'a> Manifest<'a> {
         self.actions(file, usize::MAX).map(drop)
     }
 
-    fn actions(&self, file: &FileTable, last_frame: usize) -> Result<Vec<(ClipKind, RangeInclusive<usize>)>> {
-        let action = |ActionTable { kind, frames }: &ActionTable| {
+    fn actions(&self, file: &FileTable, last_frame: usize) -> Result<Vec<Part>> {
+        let action = |ActionTable { kind, name, frames }: &ActionTable| {
             let cause = match frames.get_ref()[..] {
                 [Frame(first), Frame(last)] if first >= last => {
                     format!("the range ends at {last}, which is not after {first}")
@@ -202,12 +202,37 @@ impl<'a> Manifest<'a> {
                 [_, Frame(last)] if last > last_frame => {
                     format!("there is no frame {last}: {} has frames 0 to {last_frame}", file.name)
                 }
-                [Frame(first), Frame(last)] => return Ok((self.kind(kind)?, first..=last)),
+                [Frame(first), Frame(last)] => {
+                    let name = self.name(kind, name.as_ref())?;
+                    return Ok(Part { kind: self.kind(kind)?, frames: first..=last, name });
+                }
                 _ => "`frames` is two numbers: the first frame and the last".to_owned(),
             };
             Err(self.error(frames, cause))
         };
         file.actions.iter().map(action).collect()
+    }
+
+    /// What brains call an action. It has to serve as the name of a term.
+    fn name(&self, kind: &Spanned<String>, name: Option<&Spanned<String>>) -> Result<Option<String>> {
+        let name = match (self.kind(kind)?, name) {
+            (ClipKind::Gesture | ClipKind::Idle, None) => {
+                let error = self.error(kind, format!("this {kind} has no name for brains to ask for"));
+                return Err(error.mend("add `name = \"bow\"`"));
+            }
+            (_, None) => return Ok(None),
+            (kind, Some(name)) if kind.stands() => name,
+            (_, Some(name)) => return Err(self.error(name, "only a stand, a gesture or an idle has a name")),
+        };
+        let text = name.get_ref();
+        if text.is_empty() || !text.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            return Err(self.error(name, format!("a name is letters, digits and `_`, not `{text}`")));
+        }
+        let all = self.set.files.get_ref().iter().flat_map(|file| &file.actions).flat_map(|action| &action.name);
+        if all.take_while(|other| other.span() != name.span()).any(|other| other.get_ref().eq_ignore_ascii_case(text)) {
+            return Err(self.error(name, format!("two actions are named `{text}`")));
+        }
+        Ok(Some(text.clone()))
     }
 
     fn kind(&self, name: &Spanned<String>) -> Result<ClipKind> {

@@ -4,7 +4,7 @@
 //! any speed, curve or side step before inverse kinematics has anything to do.
 
 use super::mixer::stepping_mean;
-use crate::bake::{ActionSet, ClipKind, Key, LIFT_OFF};
+use crate::bake::{ActionSet, Key, LIFT_OFF};
 use crate::crowd::{Motion, Root};
 use crate::feet::{Footing, roll};
 use crate::math::{DT, Place, Real, Spring, Vec2, Vec3, ramp, soft_max};
@@ -104,7 +104,7 @@ impl Plan<'_> {
         let mut key = Key::ZERO;
         for layer in self.motion.layers.iter().filter(|layer| layer.weight > 0.0) {
             let clip = &self.set.clips[layer.clip];
-            let wait = if clip.kind == ClipKind::Stand { 0.0 } else { 1.0 - self.motion.step_share() };
+            let wait = if clip.kind.stands() { 0.0 } else { 1.0 - self.motion.step_share() };
             let (index, share) = clip.locate(layer.time + wait);
             key = key.plus(&clip.keys[index + usize::from(share > 0.5)], layer.weight);
         }

@@ -69,13 +69,15 @@ impl Mixer {
         self.slots.iter_mut().flatten().for_each(|slot| slot.weight = Spring::at_rest(slot.goal));
     }
 
-    /// Puts loops at the clock's `phase` and stands at `idle_time`, and moves the rest on by `steps`.
-    pub fn keep_time(&mut self, set: &ActionSet, phase: f32, steps: f32, idle_time: f32) {
+    /// Puts loops at the clock's `phase` and stands at `idle_time`, and moves gestures on by `seconds` and the
+    /// rest by `steps`.
+    pub fn keep_time(&mut self, set: &ActionSet, phase: f32, steps: f32, idle_time: f32, seconds: f32) {
         for slot in self.slots.iter_mut().flatten() {
             let clip = &set.clips[slot.clip];
             let in_loop = phase + clip.support as usize as f32;
             slot.time = match clip.kind {
                 ClipKind::Stand => idle_time,
+                ClipKind::Gesture | ClipKind::Idle => clip.time_after(slot.time, seconds),
                 ClipKind::Walk | ClipKind::Turn => in_loop.if_below(2.0, in_loop, in_loop - 2.0),
                 ClipKind::Start | ClipKind::Stop => (slot.time + steps).at_most(clip.steps()),
             };
@@ -114,7 +116,7 @@ impl Mixer {
 pub fn stepping_mean(set: &ActionSet, layers: &[Layer], cadence: impl Fn(&Layer) -> f32) -> f32 {
     let stepping = |layer: &&Layer| {
         let clip = &set.clips[layer.clip];
-        clip.kind != ClipKind::Stand && layer.time < clip.steps()
+        !clip.kind.stands() && layer.time < clip.steps()
     };
     // A trace of an ordinary cadence keeps the clock going while no such layer has a slot.
     let trace = (1.6 * 1e-5, 1e-5);

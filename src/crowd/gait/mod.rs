@@ -5,10 +5,12 @@
 
 mod blend;
 mod footsteps;
+mod gesture;
 mod mixer;
 
 use blend::WalkBlend;
 use footsteps::{Footsteps, Plan};
+use gesture::Gesture;
 use mixer::Mixer;
 
 use super::{Action, Layer, Lean, Member, Motion, Root};
@@ -46,6 +48,7 @@ pub struct Gait {
     /// The speed whose stride a stop keeps to, however much the root slows.
     stopping_from: f32,
     idle: Layer,
+    gesture: Gesture,
     mixer: Mixer,
     footsteps: Footsteps,
     /// Forward, side and look.
@@ -68,6 +71,7 @@ impl Gait {
             transition: None,
             stopping_from: 0.0,
             idle,
+            gesture: Gesture::new(member.scale, offset),
             mixer: Mixer::default(),
             footsteps: Footsteps::default(),
             lean: Spring::default(),
@@ -82,6 +86,11 @@ impl Gait {
 
     pub fn action(&self) -> Action {
         self.motion.action
+    }
+
+    /// Names the gesture or idle to play whenever it stands.
+    pub fn ask_for(&mut self, clip: Option<usize>) {
+        self.gesture.wanted = clip;
     }
 
     /// Follows the root, which stands on ground of this `slope`, through one tick.
@@ -202,7 +211,9 @@ impl Gait {
             (State::Stand, _) | (State::Settle, None) => 0.0,
             _ => blend.stride,
         };
-        self.mixer.want(set, Layer { weight: 1.0 - stride, ..self.idle });
+        let gesture = self.gesture.advance(set, self.state == State::Stand);
+        self.mixer.want(set, Layer { weight: 1.0 - stride - gesture.weight, ..self.idle });
+        self.mixer.want(set, gesture);
         match self.transition {
             Some(transition) => self.mixer.want(set, Layer { weight: stride, ..transition }),
             None => (blend.loops.iter()).for_each(|&(clip, weight)| {
@@ -234,7 +245,7 @@ impl Gait {
         if self.idle.time >= stand.steps() {
             self.idle.time -= stand.steps();
         }
-        self.mixer.keep_time(set, self.motion.phase, steps, self.idle.time);
+        self.mixer.keep_time(set, self.motion.phase, steps, self.idle.time, self.gesture.tick);
     }
 
     fn lean(&mut self, root: &Root, slope: Vec2, blend: &WalkBlend) {

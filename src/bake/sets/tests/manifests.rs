@@ -41,7 +41,7 @@ fn a_users_set_reads_its_files_from_beside_the_manifest() {
     let set = desk_with_captures().load(MANIFEST).unwrap();
     assert_eq!((&*set.name, &*set.credit, set.metres_per_unit, set.synthetic), ("mine", "Me", 0.1, false));
     assert_eq!(*set.takes[0].capture, parse_bvh(BVH).unwrap());
-    assert_eq!(set.takes[1].actions, [(ClipKind::Stop, 0..=1)]);
+    assert_eq!(set.takes[1].actions, [crate::bake::Part { kind: ClipKind::Stop, frames: 0..=1, name: None }]);
     assert_eq!(set.takes[1].capture.frame_time, 0.02);
 }
 
@@ -132,7 +132,7 @@ proptest! {
 fn the_cmu_sets_match_their_files_and_can_stand_start_walk_and_stop() {
     for (name, _) in NAMED {
         let set = load_from(name, &offline(Some(folder_from("SUREFOOT_DATA")))).unwrap();
-        let has = |kind| set.takes.iter().flat_map(|take| &take.actions).any(|action| action.0 == kind);
+        let has = |kind| set.takes.iter().flat_map(|take| &take.actions).any(|action| action.kind == kind);
         assert!([ClipKind::Stand, ClipKind::Start, ClipKind::Walk, ClipKind::Stop].into_iter().all(has));
         assert!(set.credit.contains("mocap.cs.cmu.edu"));
     }
