@@ -88,11 +88,18 @@ impl<'a> Walker<'a> {
         self.record.id
     }
 
+    /// The name of its group in the scene.
+    pub fn group(self) -> &'a str {
+        &self.stage.group(self.stage.member(self.record.id)).name
+    }
+
     /// Evaluates the whole pose. The pelvis comes first, and every joint after its parent.
     pub fn joints(self) -> impl Iterator<Item = Joint<'a>> {
-        let Self { stage: Stage { set, cast, .. }, record } = self;
+        let Self { stage, record } = self;
+        let member = stage.member(record.id);
+        let set = stage.set(member);
         let mut pose = set.rig.skeleton.rest_pose();
-        world_pose(set, &cast[record.id as usize], &record.motion(), &record.body(), &mut pose);
+        world_pose(set, member, &record.motion(), &record.body(), &mut pose);
         set.rig.skeleton.joints.iter().zip(pose).map(|(joint, posed)| Joint {
             name: &joint.name,
             parent: joint.parent,

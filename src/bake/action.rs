@@ -40,7 +40,8 @@ pub enum ClipKind {
 }
 
 impl ClipKind {
-    pub const ALL: [Self; 7] = [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop, Self::Gesture, Self::Idle];
+    pub const ALL: [Self; 7] =
+        [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop, Self::Gesture, Self::Idle];
 
     pub const fn name(self) -> &'static str {
         ["stand", "start", "walk", "turn", "stop", "gesture", "idle"][self as usize]

@@ -49,7 +49,8 @@ impl Cut {
     pub fn into_clip(self, name: String, kind: ClipKind) -> Clip {
         let Self { poses, support, speed, turn_rate, spots } = self;
         let keys: Vec<Key> = poses.iter().map(|pose| pose.key).collect();
-        let standing = if kind.loops() || kind.stands() { 0 } else { (LIFT_OFF * KEYS_PER_STEP as f32) as usize };
+        let standing =
+            if kind.loops() || kind.stands() { 0 } else { (LIFT_OFF * KEYS_PER_STEP as f32) as usize };
         let cadence = 1.0 / mean(keys[standing..keys.len() - standing].iter().map(|key| 1.0 / key.cadence));
         let upper = poses.into_iter().flat_map(|pose| pose.upper).collect();
         Clip { name, kind, support, cadence, speed, turn_rate, keys, upper, spots }

@@ -112,7 +112,9 @@ impl Shape {
             Kind::Discrete if points.iter().any(|[_, y]| !(0.0..=1.0).contains(y)) => {
                 refuse("must have each y from 0 to 1")
             }
-            Kind::Ramp | Kind::Binary | Kind::Concave | Kind::Arc | Kind::SemiEllipse if a == b => refuse("has no width"),
+            Kind::Ramp | Kind::Binary | Kind::Concave | Kind::Arc | Kind::SemiEllipse if a == b => {
+                refuse("has no width")
+            }
             Kind::Gaussian | Kind::Bell | Kind::Cosine | Kind::Spike if b <= 0.0 => refuse("has no width"),
             Kind::GaussianProduct if b <= 0.0 || d <= 0.0 => refuse("has no width"),
             _ => Ok(Self { kind, parameters, points, height }),

@@ -20,7 +20,12 @@ impl<'a> Tabulator<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let sections = Section::split(text)?;
         let names = |kind: &str| -> Vec<&str> {
-            sections.iter().map(|section| section.heading).filter(|h| h.key == kind).map(|h| h.value).collect()
+            sections
+                .iter()
+                .map(|section| section.heading)
+                .filter(|h| h.key == kind)
+                .map(|h| h.value)
+                .collect()
         };
         let (inputs, outputs) = (names("InputVariable"), names("OutputVariable"));
         Ok(Self { text, engine: reader::read(text, &inputs, &outputs)?, inputs, outputs })
@@ -116,5 +121,9 @@ fn cells(line: &str, separator: Option<char>) -> Vec<&str> {
 
 fn finite(cell: &str) -> Result<f32> {
     let value = number(cell)?;
-    if value.is_finite() { Ok(value) } else { Err(Error::new(format!("an input must be finite, not {cell}"))) }
+    if value.is_finite() {
+        Ok(value)
+    } else {
+        Err(Error::new(format!("an input must be finite, not {cell}")))
+    }
 }

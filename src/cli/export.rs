@@ -67,12 +67,14 @@ pub fn export(args: &ExportArgs) -> Result<()> {
     let (stage, shot) = (source.stage().clone(), args.shot.of(&source)?);
     args.only.iter().try_for_each(|span| span.walkers_of(&source).map(drop))?;
     let chosen = |id: u32| args.only.is_empty() || args.only.iter().any(|span| span.contains(id));
-    let walkers = stage.cast.iter().filter(|member| chosen(member.id)).count();
+    let mut lifetimes = source.lifetimes([shot.first, shot.last])?;
+    lifetimes.retain(|life| chosen(life.id));
     source.skip_to(shot.first)?;
     console::catch_ctrl_c();
     let mut export = match args.format {
-        Format::Bvh => BvhExport::create(&args.output, stage, shot, chosen)?,
+        Format::Bvh => BvhExport::create(&args.output, stage, shot, &lifetimes)?,
     };
+    let walkers = export.walkers();
     let folder = args.output.display();
     let progress = console::progress("Exporting", shot.last - shot.first + 1);
     for _ in shot.first..=shot.last {

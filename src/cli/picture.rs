@@ -158,6 +158,11 @@ pub fn render(args: &RenderArgs) -> Result<()> {
         }
         shot.last = shot.first;
     }
+    if let Some(id) = args.follow
+        && !source.lifetimes([shot.first, shot.last])?.iter().any(|life| life.id == id)
+    {
+        return Err(absent(&mut source, id, &format!("frames {}..{}", shot.first, shot.last)));
+    }
     let mut offscreen = Offscreen::new(&Gpu::headless()?, source.stage().clone(), args.size)?;
     let mut output = Output::create(path, args.size, &shot)?;
     source.skip_to(shot.first)?;
@@ -207,6 +212,16 @@ fn film(
     Ok(())
 }
 
+/// The error for a walker who is not present `when` it is wanted.
+fn absent(source: &mut Source, id: u32, when: &str) -> Error {
+    let error = Error::new(format!("walker {id} is not present in {when}"));
+    let lifetimes = source.lifetimes([0, u32::MAX]).unwrap_or_default();
+    match lifetimes.iter().find(|life| life.id == id).map(|life| life.frames) {
+        Some([first, last]) => error.mend(format!("it is there in frames {first}..{last}")),
+        None => error.mend("it is hidden, or the run ends before it enters"),
+    }
+}
+
 pub fn strip(args: &StripArgs) -> Result<()> {
     if !is(&args.output, "png") {
         console::refuse(
@@ -225,11 +240,14 @@ pub fn strip(args: &StripArgs) -> Result<()> {
         source.skip_to(first)?;
         let mut records = Vec::new();
         for _ in first..=last {
-            records
-                .extend(source.next_frame()?.and_then(|frame| Moment::at(&frame.records).find(args.agent)));
+            records.extend(source.next_frame()?.and_then(|frame| frame.find(args.agent)));
         }
+        if records.len() <= (last - first) as usize {
+            return Err(absent(&mut source, args.agent, &format!("all of frames {first}..{last}")));
+        }
+        let set = source.stage().set(source.stage().member(args.agent));
         Ok(StripRow {
-            label: format!("--feet {:9} {}, walker {}", feet.name(), source.stage().set.name, args.agent),
+            label: format!("--feet {:9} {}, walker {}", feet.name(), set.name, args.agent),
             records,
         })
     };

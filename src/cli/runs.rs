@@ -33,8 +33,10 @@ pub fn record(args: &RecordArgs) -> Result<()> {
     console::catch_ctrl_c();
     let mut recorder = Recorder::create(&args.output, &source)?;
     let progress = console::progress("Recording", expected);
+    let mut records = 0;
     while let Some(frame) = source.next_frame()? {
         recorder.push(frame)?;
+        records += frame.records.len();
         progress.inc(1);
         if console::was_interrupted() {
             break;
@@ -54,7 +56,7 @@ pub fn record(args: &RecordArgs) -> Result<()> {
         console::counted(walkers, "walker"),
         path.display(),
         kilobytes / 1000.0,
-        kilobytes / (seconds * walkers as f64),
+        kilobytes * f64::from(TICK_RATE) / records.max(1) as f64,
     ));
     console::print(|out| writeln!(out, "{hash}"))
 }

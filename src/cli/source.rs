@@ -18,13 +18,13 @@ const MAX_THREADS: i64 = 512;
 
 #[derive(Args, Clone, Debug)]
 pub struct SourceArgs {
-    /// A built-in scene (waves, flat, hills), a scene .toml, or a .run
+    /// A built-in scene (waves, flat, hills, plaza, crossing, corridor, bottleneck), a scene .toml, or a .run
     #[arg(default_value = DEFAULT_SCENE)]
     source: PathBuf,
     /// Decides the terrain, the cast and all that they do
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Source")]
     seed: Option<u64>,
-    /// How many walkers; the field grows with them
+    /// How many walkers in all; groups keep their proportions
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Source")]
     agents: Option<u32>,
     /// How long the run lasts
@@ -33,7 +33,7 @@ pub struct SourceArgs {
     /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), or a set .toml
     #[arg(long, value_name = "SET", help_heading = "Source")]
     clips: Option<String>,
-    /// A FuzzyLite .fll file that replaces the walkers' brain
+    /// A FuzzyLite .fll file that replaces every group's brain
     #[arg(long, value_name = "F", help_heading = "Source")]
     brain: Option<String>,
     /// How feet are held; on a run, planting is replayed in this mode
@@ -89,7 +89,9 @@ impl SourceArgs {
         let overrides = Overrides { seed, agents, seconds, clips, brain, feet };
         let scene =
             Scene::load(&self.source)?.with(overrides).unwrap_or_else(|error| console::refuse(&error));
-        Ok(Source::live(Arc::new(Stage::load(scene)?)))
+        let stage = Stage::load(scene)?;
+        stage.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
+        Ok(Source::live(Arc::new(stage)))
     }
 
     /// The same source as it would be typed into a shell.

@@ -61,7 +61,7 @@ struct Json<'a> {
     hash: String,
     scene: &'a str,
     seed: u64,
-    clips: &'a str,
+    clips: String,
     synthetic: bool,
     feet: &'a str,
     frames: u32,
@@ -75,6 +75,7 @@ struct Json<'a> {
 #[derive(Serialize)]
 struct AgentJson<'a> {
     id: u32,
+    group: &'a str,
     #[serde(flatten)]
     figures: Figures<'a>,
 }
@@ -127,19 +128,27 @@ impl Stats {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Stage { scene, set, .. } = &*self.stage;
+        let Stage { scene, sets, .. } = &*self.stage;
         let actions = self.report.actions().map(|(action, share)| (action.name().into(), share.into()));
         let json = Json {
             hash: self.hash.to_string(),
             scene: &scene.name,
             seed: scene.seed,
-            clips: &set.name,
-            synthetic: set.synthetic,
+            clips: self.stage.set_names(),
+            synthetic: sets.iter().any(|set| set.synthetic),
             feet: scene.feet.name(),
             frames: self.frames,
             cut_short: self.frames < scene.frames(),
             crowd: self.report.crowd(),
-            agents: self.report.walkers().map(|(id, figures)| AgentJson { id, figures }).collect(),
+            agents: self
+                .report
+                .walkers()
+                .map(|(id, figures)| AgentJson {
+                    id,
+                    group: &self.stage.group(self.stage.member(id)).name,
+                    figures,
+                })
+                .collect(),
             actions: Map::from_iter(actions),
             glitches: self.glitches(GLITCHES_IN_JSON),
         };
@@ -185,18 +194,24 @@ impl Stats {
     }
 
     fn write_heading(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Stage { scene, set, cast, .. } = &*self.stage;
+        let Stage { scene, sets, cast, .. } = &*self.stage;
         let seconds = f64::from(self.frames) / f64::from(TICK_RATE);
         let walkers = console::counted(cast.len(), "walker");
         writeln!(out, "Scene   {}, seed {}, {walkers}, {seconds:.1} s", scene.name, scene.seed)?;
-        if set.synthetic {
-            writeln!(
-                out,
-                "Motion  {}: a synthetic gait. For real motion capture, use --clips cmu-104",
-                set.name
-            )?;
-        } else {
-            writeln!(out, "{}", format!("Motion  {}: motion capture. {}", set.name, set.credit).trim_end())?;
+        for set in sets {
+            if set.synthetic {
+                writeln!(
+                    out,
+                    "Motion  {}: a synthetic gait. For real motion capture, use --clips cmu-104",
+                    set.name
+                )?;
+            } else {
+                writeln!(
+                    out,
+                    "{}",
+                    format!("Motion  {}: motion capture. {}", set.name, set.credit).trim_end()
+                )?;
+            }
         }
         writeln!(out, "Feet    {}\nHash    {}", scene.feet.name(), self.hash)
     }

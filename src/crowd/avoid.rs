@@ -96,7 +96,7 @@ fn safe_part(view: &View, wish: Wish, closing_time: f32) -> Wish {
     // Twice one's own longest path covers that of anyone taller or still speeding up.
     let top_speed = view.stage.top_speed(view.member);
     let reach = SPACING + top_speed * closing_time + 2.0 * Root::braking_distance(top_speed);
-    for other in view.neighbours.around(view.member.id, end, reach) {
+    for other in view.neighbours.around(view.slot, end, reach) {
         let along =
             (end - other.position).dot(other.braking) / other.braking.dot(other.braking).at_least(1e-8);
         let apart = other.position + other.braking * along.within(0.0, 1.0) - end;

@@ -1,10 +1,13 @@
 //! Who is in the crowd: all that stays the same about a walker.
 
+use std::f32::consts::TAU;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::bake::ActionSet;
-use crate::math::Real;
+use crate::math::{Place, Real, TICK_RATE};
+use crate::scene::{Flow, Group, Scene, Spread};
 
 /// A walker's colours, in sRGB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,10 +19,22 @@ pub struct Look {
     pub shoes: [u8; 3],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Member {
-    /// Also its index in the cast.
+    /// Also its index in the cast. It moves when an earlier group grows, so nothing is drawn from it.
     pub id: u32,
+    /// An index into the scene's groups.
+    pub group: usize,
+    /// Its place in its group.
+    pub index: u32,
+    /// The root of all its random streams, from the scene's seed, its group's name and its index there.
+    pub seed: u64,
+    /// An index into the stage's action sets.
+    pub set: usize,
+    /// An index into the stage's brains.
+    pub brain: usize,
+    /// In metres.
+    pub height: f32,
     /// Its size relative to the action set's rig.
     pub scale: f32,
     /// The speed that it likes on level ground, in metres per second.
@@ -27,27 +42,64 @@ pub struct Member {
     /// From 0, idle and wary, to 1, restless and bold.
     pub temperament: f32,
     pub look: Look,
+    pub start: Place,
+    /// If a source emits it, the earliest tick for that, counted from the start of the warm-up.
+    pub due: Option<u32>,
+    /// It walks, and others make way for it, but no frame shows it.
+    pub hidden: bool,
 }
 
 /// What a walker draws random numbers for. Each has a stream, so a change to one leaves the others alone.
 #[derive(Clone, Copy)]
 pub(super) enum Draw {
-    Traits = 1,
+    Height = 1,
+    Pace,
+    Temperament,
+    Look,
+    Due,
     Layout,
     Start,
+    Facing,
+    Errand,
     Mind,
     Phase,
 }
 
 impl Draw {
-    /// A stream that depends on nothing but the seed and the walker.
-    pub(super) fn stream(self, seed: u64, id: u32) -> Xoshiro256PlusPlus {
-        // Stirred first, or neighbouring seeds would share their walkers under other ids.
-        let stirred: u64 = Xoshiro256PlusPlus::seed_from_u64(seed).random();
-        Xoshiro256PlusPlus::seed_from_u64(stirred ^ ((self as u64) << 32 | u64::from(id)))
+    /// A stream that depends on nothing but the `seed` of a walker or a group.
+    pub(super) fn stream(self, seed: u64) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(seed ^ (self as u64) << 32)
     }
 }
 
+/// Stirred first, or neighbouring seeds would share their walkers under other indices.
+fn branch(seed: u64, twig: u64) -> u64 {
+    Xoshiro256PlusPlus::seed_from_u64(seed).random::<u64>() ^ twig
+}
+
+pub(super) fn group_seed(scene: &Scene, group: &Group) -> u64 {
+    group.name.bytes().map(u64::from).fold(scene.seed, branch)
+}
+
+pub(super) fn draw(spread: Spread, random: &mut Xoshiro256PlusPlus) -> f32 {
+    match spread {
+        Spread::Even { min, max } => min.mix(max, random.random()),
+        Spread::Normal { mean, deviation, min, max } => {
+            let bell = |_| {
+                let radius = (-2.0 * libm::logf(1.0 - random.random::<f32>())).sqrt();
+                mean + deviation * radius * libm::cosf(TAU * random.random::<f32>())
+            };
+            // Bounds that keep missing are so close that the bell is level between them.
+            let within = (0..32).map(bell).find(|value| (min..=max).contains(value));
+            within.unwrap_or_else(|| min.mix(max, random.random()))
+        }
+    }
+}
+
+const HEIGHT: Spread = Spread::Normal { mean: 1.735, deviation: 0.08, min: 1.55, max: 1.92 };
+/// As a share of the action set's natural speed.
+const HASTE: Spread = Spread::Normal { mean: 0.975, deviation: 0.075, min: 0.8, max: 1.15 };
+const TEMPERAMENT: Spread = Spread::Even { min: 0.0, max: 1.0 };
 const SKIN: &[u32] = &[0xf2d3bc, 0xe8bd9b, 0xd9a47c, 0xc08a5e, 0x9c6a45, 0x7a4e32, 0x573826];
 const HAIR: &[u32] = &[0x1c1815, 0x241c18, 0x33241b, 0x4d3423, 0x6e4a2c, 0x8c4a26, 0xb8955a, 0x9a9894];
 const TOPS: &[u32] = &[
@@ -58,21 +110,58 @@ const TROUSERS: &[u32] = &[0x23304a, 0x37507a, 0x5b7596, 0x26272b, 0x4d5057, 0xa
 const SHOES: &[u32] = &[0x1d1d20, 0x3d2a1e, 0x6b4629, 0xe8e6e0, 0x70747c];
 
 impl Member {
-    pub fn cast(seed: u64, id: u32, set: &ActionSet) -> Self {
-        let mut random = Draw::Traits.stream(seed, id);
-        // The mean of two draws, since most people are middling.
-        let mut middling =
-            |low: f32, high: f32| low.mix(high, (random.random::<f32>() + random.random::<f32>()) / 2.0);
-        let scale = middling(1.55, 1.92) / set.rig.height();
-        // Walks of different sizes are alike when speed goes with the square root of leg length.
-        let pace = (middling(0.8, 1.15) * set.natural_speed()).at_most(set.top_speed()) * scale.sqrt();
-        let temperament = random.random();
-        let [skin, hair, top, trousers, shoes] = [SKIN, HAIR, TOPS, TROUSERS, SHOES].map(|palette| {
-            let [_, colour @ ..] =
-                palette[random.random_range(0..palette.len() as u32) as usize].to_be_bytes();
-            let shade = 0.9.mix(1.05, random.random());
-            colour.map(|channel| (f32::from(channel) * shade) as u8)
+    /// Everyone in `scene`, with nothing yet but who they are.
+    pub fn roster(scene: &Scene) -> impl Iterator<Item = Self> {
+        let members = scene.groups.iter().enumerate().flat_map(|(group, of)| {
+            let seed = group_seed(scene, of);
+            (0..of.count).map(move |index| {
+                let (seed, hidden) = (branch(seed, index.into()), of.role(index).hidden);
+                Self { group, index, seed, hidden, ..Self::default() }
+            })
         });
-        Self { id, scale, pace, temperament, look: Look { skin, hair, top, trousers, shoes } }
+        (0..).zip(members).map(|(id, member)| Self { id, ..member })
+    }
+
+    /// Draws its traits and its time to enter. The pace may be more than `set` can reach.
+    pub(super) fn cast(self, scene: &Scene, set: &ActionSet) -> Self {
+        let group = &scene.groups[self.group];
+        let traits = &group.role(self.index).traits;
+        let drawn = |spread: Spread, stream: Draw| draw(spread, &mut stream.stream(self.seed));
+        let height = drawn(traits.height.unwrap_or(HEIGHT), Draw::Height);
+        let scale = height / set.rig.height();
+        // Walks of different sizes are alike when speed goes with the square root of leg length.
+        let natural =
+            || (drawn(HASTE, Draw::Pace) * set.natural_speed()).at_most(set.top_speed()) * scale.sqrt();
+        Self {
+            height,
+            scale,
+            pace: traits.speed.map_or_else(natural, |(speed, _)| drawn(speed, Draw::Pace)),
+            temperament: drawn(traits.temperament.unwrap_or(TEMPERAMENT), Draw::Temperament),
+            look: self.dress(&traits.palettes),
+            due: group.flow.map(|flow| self.due(scene, flow)),
+            ..self
+        }
+    }
+
+    fn dress(&self, palettes: &[Option<Vec<[u8; 3]>>; 5]) -> Look {
+        let mut random = Draw::Look.stream(self.seed);
+        let [skin, hair, top, trousers, shoes] = std::array::from_fn(|part| {
+            let (choice, shade) = (u64::from(random.random::<u32>()), 0.9.mix(1.05, random.random()));
+            let among = |colours: usize| ((choice * colours as u64) >> 32) as usize;
+            let usual = [SKIN, HAIR, TOPS, TROUSERS, SHOES][part];
+            let [_, usual @ ..] = usual[among(usual.len())].to_be_bytes();
+            let shaded = usual.map(|channel| (f32::from(channel) * shade) as u8);
+            palettes[part].as_ref().map_or(shaded, |colours| colours[among(colours.len())])
+        });
+        Look { skin, hair, top, trousers, shoes }
+    }
+
+    /// Somewhere in its own share of the source's time, so that the rate is kept and the beat is not heard.
+    fn due(&self, scene: &Scene, flow: Flow) -> u32 {
+        let group = &scene.groups[self.group];
+        let begin = flow.begin.map_or(0.0, |begin| (scene.warm_up + begin).at_least(0.0));
+        let lasts = flow.rate.map_or(0.0, |rate| group.written_count as f32 / rate);
+        let share = (self.index as f32 + Draw::Due.stream(self.seed).random::<f32>()) / group.count as f32;
+        ((begin + share * lasts) * TICK_RATE as f32) as u32
     }
 }

@@ -14,8 +14,18 @@ pub const LAYERS: usize = 4;
 pub struct Frame {
     /// Sixtieths of a second since the run began.
     pub index: u32,
-    /// In id order.
+    /// Of those who are present, in id order. A walker's frames are consecutive: nobody comes back.
     pub records: Vec<Record>,
+}
+
+impl Frame {
+    pub fn ids(&self) -> impl Iterator<Item = u32> {
+        self.records.iter().map(|record| record.id)
+    }
+
+    pub fn find(&self, id: u32) -> Option<&Record> {
+        Record::find(&self.records, id)
+    }
 }
 
 /// What a walker is doing, in a word.

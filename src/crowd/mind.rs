@@ -48,9 +48,9 @@ pub struct Mind {
 
 impl Mind {
     /// A mind somewhere in the middle of a walk or a rest.
-    pub fn new(seed: u64, id: u32) -> Self {
-        let mut random = Draw::Mind.stream(seed, id);
-        let going = !(id + 1).is_multiple_of(STANDING_AT_FIRST);
+    pub fn new(member: &Member) -> Self {
+        let mut random = Draw::Mind.stream(member.seed);
+        let going = !(member.index + 1).is_multiple_of(STANDING_AT_FIRST);
         let since = THOUGHT + random.random::<f32>() * if going { 8.0 } else { 1.0 };
         let (whim, mood) = (Noise::new(4.0, &mut random), Noise::new(6.0, &mut random));
         Self { whim, mood, going, since, decision: Decision::default(), random }

@@ -2,14 +2,19 @@
 
 mod avoid;
 mod cast;
+mod emitter;
+mod errand;
 mod frame;
 mod gait;
 mod mind;
 mod neighbours;
+mod occupancy;
 mod planting;
 mod pose;
 mod record;
+mod roll;
 mod root;
+mod scatter;
 mod sense;
 mod spawn;
 mod stage;
@@ -17,17 +22,21 @@ mod steering;
 #[cfg(test)]
 mod tests;
 mod tick;
+mod traffic;
 
 pub use crate::feet::Body;
 pub use cast::{Look, Member};
+pub use errand::{Aim, Errand, Purpose};
 pub use frame::{Action, Frame, LAYERS, Layer, Lean, Motion};
 pub use gait::Gait;
 pub use planting::{Planting, animate, unplanted};
 pub use pose::{local_pose, world_pose};
 pub use record::{CHANNELS, Record};
+pub use roll::Roll;
 pub use root::{Command, Root};
 pub use stage::Stage;
 pub use tick::Crowd;
+pub use traffic::Traffic;
 
 /// How many numbers a walker senses.
 pub const SENSES: usize = crate::brain::Senses::COUNT;

@@ -52,11 +52,12 @@ impl Neighbours {
         let cell = (width / (walkers as f32).sqrt()).at_least(CELL);
         let side = (width / cell) as usize + 1;
         let (starts, sorted) = (vec![0; side * side + 1], vec![Default::default(); walkers]);
-        Self { corner: -field.half_size, cell, side, starts, sorted }
+        Self { corner: field.low(), cell, side, starts, sorted }
     }
 
     /// A counting sort of everyone, given in id order.
     pub fn rebuild(&mut self, everyone: &[Presence]) {
+        self.sorted.resize(everyone.len(), Default::default());
         self.starts.fill(0);
         for presence in everyone {
             let cell = self.cell_at(presence.position);

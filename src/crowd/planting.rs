@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Body, Frame, Member, Motion, Stage};
+use super::{Body, Frame, Member, Motion, Roll, Stage};
 use crate::bake::{ActionSet, Key};
 use crate::feet::{Animation, FeetMode, Ground, Planter};
 use crate::math::{Quat, Transform, Vec3};
@@ -16,19 +16,24 @@ const BATCH: usize = 32;
 /// It reads motions as they are recorded, so applied to a run's frames it gives the bits of a live crowd.
 #[derive(Clone, Debug)]
 pub struct Planting {
+    mode: FeetMode,
+    roll: Roll,
     planters: Vec<Planter>,
 }
 
 impl Planting {
-    pub fn new(mode: FeetMode, walkers: usize) -> Self {
-        Self { planters: vec![Planter::new(mode); walkers] }
+    pub fn new(mode: FeetMode) -> Self {
+        Self { mode, roll: Roll::default(), planters: Vec::new() }
     }
 
     /// Solves the body of every record. Frames must come in order.
     pub fn apply(&mut self, stage: &Stage, frame: &mut Frame) {
-        let walkers = self.planters.par_iter_mut().zip(&mut frame.records).zip(&stage.cast);
-        walkers.with_min_len(BATCH).for_each(|((planter, record), member)| {
-            let animation = animate(&stage.set, member, &record.motion(), &stage.terrain);
+        self.roll.call(frame.ids());
+        self.roll.follow(&mut self.planters, |_| Planter::new(self.mode));
+        let walkers = self.planters.par_iter_mut().zip(&mut frame.records);
+        walkers.with_min_len(BATCH).for_each(|(planter, record)| {
+            let member = stage.member(record.id);
+            let animation = animate(stage.set(member), member, &record.motion(), &stage.terrain);
             record.set_body(planter.plant(&animation, &stage.terrain));
         });
     }
@@ -36,7 +41,7 @@ impl Planting {
 
 /// The body before inverse kinematics.
 pub fn unplanted(stage: &Stage, member: &Member, motion: &Motion) -> Body {
-    animate(&stage.set, member, motion, &stage.terrain).body()
+    animate(stage.set(member), member, motion, &stage.terrain).body()
 }
 
 /// Blends the lower body, sizes it, leans it and stands it on the ground.

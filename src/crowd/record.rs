@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use super::{Action, Body, LAYERS, Motion, SENSES};
+use super::{Action, Body, LAYERS, Motion, Purpose, SENSES};
 use crate::feet::FootState;
 use crate::math::{Place, Quat, Real};
 
 const MOTION_CHANNELS: usize = 20 + 3 * LAYERS;
 const BODY_CHANNELS: usize = 25;
-const SENSES_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
+const PURPOSE_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
+const SENSES_AT: usize = PURPOSE_AT + 1;
 /// Whole numbers in a [`Record`].
 pub const CHANNELS: usize = SENSES_AT + SENSES;
 
@@ -20,7 +21,7 @@ const PER_STEP: f32 = 16_384.0;
 const PER_WEIGHT: f32 = 8_192.0;
 const PER_SENSE: f32 = 100.0;
 
-/// A walker's motion, body and senses. Hashes and run files cover exactly these numbers.
+/// A walker's motion, body, purpose and senses. Hashes and run files cover exactly these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record {
     pub id: u32,
@@ -30,6 +31,11 @@ pub struct Record {
 impl Record {
     pub fn new(id: u32) -> Self {
         Self { id, values: [0; CHANNELS] }
+    }
+
+    /// A walker's record among `records` that are in id order.
+    pub fn find(records: &[Self], id: u32) -> Option<&Self> {
+        records.binary_search_by_key(&id, |record| record.id).ok().map(|index| &records[index])
     }
 
     pub fn motion(&self) -> Motion {
@@ -44,6 +50,10 @@ impl Record {
         body
     }
 
+    pub fn purpose(&self) -> Purpose {
+        Purpose::ALL[self.values[PURPOSE_AT] as usize % Purpose::ALL.len()]
+    }
+
     /// The brain's inputs at its last thought.
     pub fn senses(&self) -> [f32; SENSES] {
         std::array::from_fn(|sense| self.values[SENSES_AT + sense] as f32 / PER_SENSE)
@@ -55,6 +65,10 @@ impl Record {
 
     pub fn set_body(&mut self, mut body: Body) {
         Writer(self.values[MOTION_CHANNELS..].iter_mut()).body(&mut body);
+    }
+
+    pub fn set_purpose(&mut self, purpose: Purpose) {
+        self.values[PURPOSE_AT] = purpose as i32;
     }
 
     pub fn set_senses(&mut self, senses: &[f32; SENSES]) {
@@ -160,6 +174,7 @@ impl Namer {
         let mut namer = Self(Vec::new());
         namer.motion(&mut Motion::default());
         namer.body(&mut Body::default());
+        namer.0.push("purpose");
         namer.0
     }
 }

@@ -24,11 +24,13 @@ const STANDING: f32 = 0.3;
 pub struct View<'a> {
     pub stage: &'a Stage,
     pub member: &'a Member,
+    /// Its place among those who are present.
+    pub slot: u32,
     pub root: &'a Root,
     pub neighbours: &'a Neighbours,
 }
 
-pub fn sense(View { stage, member, root, neighbours }: View, mind: &Mind) -> Senses {
+pub fn sense(View { stage, member, slot, root, neighbours }: View, mind: &Mind) -> Senses {
     let me = Presence::of(root);
     let mut ahead = Room::within(stage.field, &me);
     let mut threats = Threats::default();
@@ -36,7 +38,7 @@ pub fn sense(View { stage, member, root, neighbours }: View, mind: &Mind) -> Sen
     // the rest of the turn, or it would overshoot and weave.
     let course = me.heading.turned(root.turn_rate.value * TURN_LAG);
     let intended = course * me.velocity.dot(me.heading).at_least(0.6 * member.pace);
-    for other in neighbours.around(member.id, me.position, SIGHT) {
+    for other in neighbours.around(slot, me.position, SIGHT) {
         let apart = other.position - me.position;
         threats.add(course, apart, other.velocity - intended);
         if other.velocity.dot(other.velocity) < STANDING * STANDING {

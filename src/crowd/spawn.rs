@@ -1,32 +1,251 @@
-//! Where walkers are when a run begins.
+//! Where walkers start: clear of walls and of each other, and with a way to each of their goals.
 
 use std::f32::consts::{PI, TAU};
 
 use rand::RngExt;
-use rand::seq::SliceRandom;
+use rand::seq::IndexedRandom;
 
-use super::Stage;
-use super::avoid::{EDGE_MARGIN, SPACING};
-use super::cast::Draw;
+use super::cast::{Draw, group_seed};
+use super::occupancy::Occupancy;
+use super::scatter::{PACKED, scatter};
+use super::{Member, Stage};
+use crate::error::{Error, Result};
 use crate::math::{Place, Real, Vec2};
+use crate::scene::{Area, Formation, Itinerary, Layout, Origin, Stop};
+use crate::world::{Field, Region, Route};
 
-/// Each walker takes a cell of a grid, and a random place in it that keeps clear of the cells around.
-pub fn scatter(stage: &Stage) -> Vec<Place> {
-    let (seed, walkers) = (stage.scene.seed, stage.cast.len() as u32);
-    let half = stage.field.half_size - Vec2::new(1.0, 1.0) * EDGE_MARGIN;
-    // Spare cells hide the grid, where there is room for them.
-    let fitting = (2.0 * half.x.at_most(half.z) / (2.0 * SPACING)) as u32;
-    let side = (2 * walkers.isqrt()).min(fitting).max(walkers.isqrt() + 1);
-    let cell = half * (2.0 / side as f32);
-    let mut cells: Vec<u32> = (0..side * side).collect();
-    cells.shuffle(&mut Draw::Layout.stream(seed, 0));
-    let place = |(id, index): (u32, u32)| {
-        let mut random = Draw::Start.stream(seed, id);
-        let mut within = |cells: u32, size: f32| {
-            (cells as f32 + 0.5) * size + (random.random::<f32>() - 0.5) * (size - SPACING).at_least(0.0)
-        };
-        let position = Vec2::new(within(index % side, cell.x), within(index / side, cell.z)) - half;
-        Place { position, yaw: random.random::<f32>() * TAU - PI }
+/// The metres from obstacles, and from the edge, at which walkers are put when the choice is ours.
+const FROM_WALLS: f32 = 0.3;
+const FROM_EDGE: f32 = 0.4;
+/// Random points that are tried for one walker.
+const TRIES: usize = 500;
+/// A start that the scene dictates may be this much nearer than [`PACKED`] to another, for rounding.
+const SLACK: f32 = 0.01;
+
+/// The start of each of the cast.
+pub fn starts(stage: &Stage) -> Result<Vec<Place>> {
+    let mut spawn = Spawn { stage, points: vec![Vec2::ZERO; stage.cast.len()], taken: Occupancy::default() };
+    let groups = || stage.cast.chunk_by(|one, next| one.group == next.group);
+    // Those who have no choice go first, and those who may stand anywhere go last.
+    for members in groups() {
+        if let Layout::Formation(formation) = &stage.group(&members[0]).layout {
+            spawn.line_up(members, formation)?;
+        }
+    }
+    let mut scattered: Vec<_> =
+        groups().filter_map(|members| Some((members, spawn.area(&members[0])?))).collect();
+    scattered.sort_by_key(|(members, _)| stage.group(&members[0]).layout == Layout::Anywhere);
+    for (members, area) in &scattered {
+        if members[0].due.is_some() { spawn.sprinkle(members, area) } else { spawn.fill(members, area) }?;
+    }
+    spawn.move_singles()?;
+    stage.cast.iter().zip(spawn.points).map(|(member, at)| face(stage, member, at)).collect()
+}
+
+/// Whether a walker can be put at `at`, other walkers aside.
+pub fn is_open(stage: &Stage, at: Vec2) -> bool {
+    stage.field.clearance(at) >= FROM_EDGE && stage.obstacles.clearance(at, FROM_WALLS) >= FROM_WALLS
+}
+
+/// The first stop of an `itinerary` that has no way from `at`, and its goal.
+fn cut_off<'a>(stage: &Stage, itinerary: &'a Itinerary, at: Vec2) -> Option<(&'a Stop, usize)> {
+    let mut goals = itinerary.stops.iter().filter_map(|stop| Some((stop, stop.goal?)));
+    goals.find(|&(_, goal)| stage.routes[goal].lead(at).is_none())
+}
+
+/// Refuses a start from which a walker could not go where it is to.
+fn check_way(stage: &Stage, member: &Member, itinerary: &Itinerary, at: Vec2) -> Result<()> {
+    let Some((stop, goal)) = cut_off(stage, itinerary, at) else { return Ok(()) };
+    let (goal, group) = (&stage.scene.goals[goal], &stage.group(member).name);
+    let mend = if goal.regions.iter().any(|region| region.bounds().meets(&stage.field)) {
+        format!("move it out of any obstacle, or open a way to it that is over {} m wide", 2.0 * Route::BODY)
+    } else {
+        "it lies outside the field: move it, or enlarge `[field]`".into()
     };
-    (0..walkers).zip(cells).map(place).collect()
+    let cause = format!("group `{group}` cannot reach {} from its start at {}", goal.name, written(at));
+    Err(stage.scene.blame(stop.origin, Error::new(cause).mend(mend)))
+}
+
+/// Turns a walker as its scene says, or else the way that it will go.
+pub fn face(stage: &Stage, member: &Member, position: Vec2) -> Result<Place> {
+    let role = stage.role(member);
+    check_way(stage, member, &role.itinerary, position)?;
+    let yaw = role.facing.or_else(|| match &stage.group(member).layout {
+        Layout::Formation(formation) if role.start.is_none() => Some(front(stage, member, formation)),
+        _ => way(stage, &role.itinerary, position),
+    });
+    Ok(Place {
+        position,
+        yaw: yaw.unwrap_or_else(|| Draw::Facing.stream(member.seed).random::<f32>() * TAU - PI),
+    })
+}
+
+/// The yaw towards the first goal that is not already reached.
+fn way(stage: &Stage, itinerary: &Itinerary, at: Vec2) -> Option<f32> {
+    let mut leads = itinerary.goals().filter_map(|goal| stage.routes[goal].lead(at));
+    leads.find(|lead| lead.direction != Vec2::ZERO).map(|lead| lead.direction.yaw())
+}
+
+/// The yaw of the formation that `member` is in.
+fn front(stage: &Stage, member: &Member, formation: &Formation) -> f32 {
+    let role = &stage.group(member).role;
+    role.facing.or_else(|| way(stage, &role.itinerary, formation.at)).unwrap_or(0.0)
+}
+
+fn written(at: Vec2) -> String {
+    format!("[{:.1}, {:.1}]", at.x, at.z)
+}
+
+struct Spawn<'a> {
+    stage: &'a Stage,
+    /// By id.
+    points: Vec<Vec2>,
+    /// By those who are there from the first.
+    taken: Occupancy,
+}
+
+impl Spawn<'_> {
+    /// Where the group of `member` is scattered, unless it is in formation.
+    fn area(&self, member: &Member) -> Option<Area> {
+        let group = self.stage.group(member);
+        match &group.layout {
+            Layout::Formation(_) => None,
+            Layout::Area(area) => Some(area.clone()),
+            Layout::Anywhere => {
+                let regions = vec![Region::Rectangle(self.stage.field)];
+                Some(Area { name: "the field".into(), regions, origin: group.origin })
+            }
+        }
+    }
+
+    fn put(&mut self, member: &Member, at: Vec2) {
+        self.points[member.id as usize] = at;
+        if member.due.is_none() {
+            self.taken.take(at, member.id);
+        }
+    }
+
+    /// Puts a walker just where the scene says, at `origin`.
+    fn pin(&mut self, member: &Member, at: Vec2, origin: Origin) -> Result<()> {
+        let Stage { field, obstacles, scene, .. } = self.stage;
+        let name =
+            |member: &Member| format!("walker {} of group `{}`", member.index, self.stage.group(member).name);
+        let fault = if field.clearance(at) < 0.0 {
+            "outside the field".into()
+        } else if obstacles.contains(at) {
+            "inside a wall or an obstacle".into()
+        } else if field.clearance(at).at_most(obstacles.clearance(at, Route::BODY)) < Route::BODY {
+            format!("within {} m of a wall, an obstacle or the edge", Route::BODY)
+        } else if let Some(other) = self.taken.within(at, PACKED - SLACK).filter(|_| member.due.is_none()) {
+            format!("within {PACKED} m of {}", name(self.stage.member(other)))
+        } else {
+            self.put(member, at);
+            return Ok(());
+        };
+        let error = Error::new(format!("{} would start {fault}, at {}", name(member), written(at)));
+        Err(scene.blame(origin, error.mend("move it to open ground")))
+    }
+
+    fn line_up(&mut self, members: &[Member], formation: &Formation) -> Result<()> {
+        let (stage, yaw) = (self.stage, front(self.stage, &members[0], formation));
+        members.iter().filter(|member| stage.role(member).start.is_none()).try_for_each(|member| {
+            let offset = formation.offset(member.index, members.len() as u32);
+            self.pin(member, formation.at + offset.turned(yaw), formation.origin)
+        })
+    }
+
+    /// Whether the group of `member` can start at `at`, other walkers aside.
+    fn suits(&self, member: &Member, area: &Area, at: Vec2) -> bool {
+        let itinerary = &self.stage.group(member).role.itinerary;
+        area.contains(at) && is_open(self.stage, at) && cut_off(self.stage, itinerary, at).is_none()
+    }
+
+    /// Scatters a group that is there from the first.
+    fn fill(&mut self, members: &[Member], area: &Area) -> Result<()> {
+        let (stage, first) = (self.stage, &members[0]);
+        let mut random = Draw::Layout.stream(group_seed(&stage.scene, stage.group(first)));
+        let [low, high] =
+            [area.bounds().low(), area.bounds().high()].map(|corner| stage.field.nearest(corner));
+        let suits = |at, gap| self.suits(first, area, at) && self.taken.within(at, gap).is_none();
+        let points = scatter(members.len(), Field::between(low, high), &mut random, suits);
+        let points = points.map_err(|room| self.no_room(members, area, room))?;
+        members.iter().zip(points).for_each(|(member, at)| self.put(member, at));
+        Ok(())
+    }
+
+    /// Gives each walker of a source a point. They enter at different times, so they need not keep apart.
+    fn sprinkle(&mut self, members: &[Member], area: &Area) -> Result<()> {
+        let mut last = None;
+        for member in members {
+            last = Self::tries(member, area).find(|&at| self.suits(member, area, at)).or(last);
+            self.put(member, last.ok_or_else(|| self.no_room(members, area, 0))?);
+        }
+        Ok(())
+    }
+
+    /// Random points of `area`, in which each region has an equal share.
+    fn tries<'a>(member: &Member, area: &'a Area) -> impl Iterator<Item = Vec2> + use<'a> {
+        let mut random = Draw::Start.stream(member.seed);
+        (0..TRIES).filter_map(move |_| Some(area.regions.choose(&mut random)?.sample(&mut random)))
+    }
+
+    /// Why `area` has `room` for fewer than these `members`.
+    fn no_room(&self, members: &[Member], area: &Area, room: usize) -> Error {
+        let (stage, member) = (self.stage, &members[0]);
+        let (group, name) = (stage.group(member), &area.name);
+        let open = Self::tries(member, area).find(|&at| is_open(stage, at));
+        let error = match open.map(|at| check_way(stage, member, &group.role.itinerary, at)) {
+            Some(Err(error)) if room == 0 => return error,
+            None if room == 0 => {
+                let place = if area.bounds().meets(&stage.field) { "inside a wall or an obstacle, or too near one or the edge" } else { "outside the field" };
+                Error::new(format!("group `{}` would start {place}, in {name}", group.name)).mend("move or enlarge the area")
+            }
+            _ => Error::new(format!(
+                "too many walkers for {name}: group `{}` has {}, and there is room for {room} at {PACKED} m apart",
+                group.name,
+                members.len()
+            ))
+            .mend("lower the count, enlarge the area, or let them enter over time with `rate`"),
+        };
+        stage.scene.blame(area.origin, error)
+    }
+
+    /// Moves walkers to the starts that they are given, last of all, so that only someone in the way is disturbed.
+    fn move_singles(&mut self) -> Result<()> {
+        let stage = self.stage;
+        let start = |member: &Member| stage.role(member).start;
+        if stage.cast.iter().all(|member| start(member).is_none()) {
+            return Ok(());
+        }
+        self.taken = Occupancy::default();
+        let (singles, rest): (Vec<&Member>, Vec<_>) =
+            stage.cast.iter().partition(|member| start(member).is_some());
+        let (ranked, scattered): (Vec<&Member>, Vec<_>) =
+            (rest.into_iter().filter(|member| member.due.is_none()))
+                .partition(|member| matches!(stage.group(member).layout, Layout::Formation(_)));
+        ranked.into_iter().for_each(|member| self.put(member, self.points[member.id as usize]));
+        let mut vacated = Vec::new();
+        for (member, (at, origin)) in singles.into_iter().filter_map(|member| Some((member, start(member)?)))
+        {
+            vacated.push(self.points[member.id as usize]);
+            self.pin(member, at, origin)?;
+        }
+        let is_free = |spawn: &Self, at: Vec2| spawn.taken.within(at, PACKED - SLACK).is_none();
+        let (staying, displaced): (Vec<_>, Vec<_>) =
+            scattered.into_iter().partition(|member| is_free(self, self.points[member.id as usize]));
+        staying.into_iter().for_each(|member| self.put(member, self.points[member.id as usize]));
+        for member in displaced {
+            let area = self.area(member).expect("it is not in formation");
+            let mut points = Self::tries(member, &area).chain(vacated.iter().copied());
+            let found = points.find(|&at| self.suits(member, &area, at) && is_free(self, at));
+            let full = || {
+                Error::new(format!(
+                    "{} is too full to make way for the `start` of a single walker",
+                    area.name
+                ))
+            };
+            self.put(member, found.ok_or_else(|| stage.scene.blame(area.origin, full()))?);
+        }
+        Ok(())
+    }
 }

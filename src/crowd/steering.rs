@@ -6,14 +6,13 @@ use super::avoid::Caution;
 use super::mind::{Mind, Wish};
 use super::neighbours::{Neighbours, Presence};
 use super::sense::{View, sense};
-use super::spawn::scatter;
-use super::{Root, Stage, THINK_PERIOD};
+use super::{Aim, Errand, Member, Roll, Root, Stage, THINK_PERIOD};
 use crate::brain::Senses;
 
 /// The fewest walkers that are worth handing to another thread.
 pub const CHUNK: usize = 64;
 
-/// Every array is in id order. A pass writes only to a walker's own entries, and reads of others only what
+/// Every array holds those who are present, in id order. A pass writes only to a walker's own entries, and reads of others only what
 /// an earlier pass left, so the order in which threads run cannot matter.
 pub struct Steering {
     pub roots: Vec<Root>,
@@ -23,72 +22,87 @@ pub struct Steering {
     cautions: Vec<Caution>,
     presences: Vec<Presence>,
     neighbours: Neighbours,
-    /// The first of those whose turn it is to think.
-    turn: usize,
+    /// Walkers think when this is their index in their group, modulo the period.
+    turn: u32,
 }
 
 impl Steering {
-    /// Everyone at rest.
+    /// With nobody yet.
     pub fn new(stage: &Stage) -> Self {
-        let walkers = stage.cast.len();
-        let roots: Vec<Root> = scatter(stage).into_iter().map(|place| Root::new(place, 0.0)).collect();
-        Self {
-            senses: vec![Senses::default(); walkers],
-            minds: stage.cast.iter().map(|member| Mind::new(stage.scene.seed, member.id)).collect(),
-            wishes: vec![Wish::default(); walkers],
-            cautions: vec![Caution::default(); walkers],
-            presences: roots.iter().map(Presence::of).collect(),
-            neighbours: Neighbours::new(stage.field, walkers),
-            roots,
-            turn: 0,
-        }
+        let (roots, senses, minds, wishes, cautions, presences) = Default::default();
+        let neighbours = Neighbours::new(stage.field, stage.cast.len());
+        Self { roots, senses, minds, wishes, cautions, presences, neighbours, turn: 0 }
     }
 
-    pub fn tick(&mut self, stage: &Stage) {
-        self.sense(stage);
-        self.think(stage);
-        self.avoid(stage);
-        self.advance(stage);
+    /// Follows the last call of the `roll`. `root` gives that of a newcomer.
+    pub fn follow(&mut self, stage: &Stage, roll: &Roll, root: impl Fn(u32) -> Root) {
+        roll.follow(&mut self.roots, &root);
+        roll.follow(&mut self.senses, |_| Senses::default());
+        roll.follow(&mut self.minds, |id| Mind::new(stage.member(id)));
+        roll.follow(&mut self.wishes, |id| Wish { velocity: root(id).goal_velocity, turn_rate: 0.0 });
+        roll.follow(&mut self.cautions, |_| Caution::default());
+        roll.follow(&mut self.presences, |id| Presence::of(&root(id)));
     }
 
-    pub fn sense(&mut self, stage: &Stage) {
-        self.turn = (self.turn + 1) % THINK_PERIOD as usize;
+    pub fn tick(&mut self, stage: &Stage, errands: &[Errand]) {
+        self.sense(stage, errands);
+        self.think(stage, errands);
+        self.avoid(stage, errands);
+        self.advance(stage, errands);
+    }
+
+    pub fn sense(&mut self, stage: &Stage, errands: &[Errand]) {
+        self.turn = (self.turn + 1) % THINK_PERIOD;
         self.neighbours.rebuild(&self.presences);
         let neighbours = &self.neighbours;
-        due(self.turn, (&mut self.senses, &self.minds, &self.roots, &stage.cast)).for_each(
-            |(senses, mind, root, member)| *senses = sense(View { stage, member, root, neighbours }, mind),
+        due(self.turn, stage, errands, (&mut self.senses, &self.minds, &self.roots)).for_each(
+            |(slot, member, (senses, mind, root))| {
+                *senses = sense(View { stage, member, slot, root, neighbours }, mind)
+            },
         );
     }
 
-    pub fn think(&mut self, stage: &Stage) {
-        due(self.turn, (&mut self.wishes, &mut self.minds, &self.senses, &stage.cast))
-            .for_each(|(wish, mind, senses, member)| *wish = mind.think(&stage.brain, member, senses));
+    pub fn think(&mut self, stage: &Stage, errands: &[Errand]) {
+        due(self.turn, stage, errands, (&mut self.wishes, &mut self.minds, &self.senses, errands)).for_each(
+            |(_, member, (wish, mind, senses, errand))| {
+                let thought = mind.think(stage.brain(member), member, senses);
+                *wish = if errand.aim == Aim::Wait { Wish::default() } else { thought };
+            },
+        );
     }
 
-    pub fn avoid(&mut self, stage: &Stage) {
+    pub fn avoid(&mut self, stage: &Stage, errands: &[Errand]) {
         let neighbours = &self.neighbours;
-        due(self.turn, (&mut self.wishes, &mut self.cautions, &self.senses, &self.roots, &stage.cast))
-            .for_each(|(wish, caution, senses, root, member)| {
-                *wish = caution.limit(&View { stage, member, root, neighbours }, *wish, senses.open_side);
+        due(self.turn, stage, errands, (&mut self.wishes, &mut self.cautions, &self.senses, &self.roots))
+            .for_each(|(slot, member, (wish, caution, senses, root))| {
+                *wish =
+                    caution.limit(&View { stage, member, slot, root, neighbours }, *wish, senses.open_side);
             });
     }
 
-    pub fn advance(&mut self, stage: &Stage) {
-        let walkers = (&mut self.roots, &mut self.presences, &self.wishes, &stage.cast).into_par_iter();
-        walkers.with_min_len(THINK_PERIOD as usize * CHUNK).for_each(|(root, presence, wish, member)| {
-            if (member.id % THINK_PERIOD) as usize == self.turn {
-                wish.steer(root, stage, member);
-            }
+    pub fn advance(&mut self, stage: &Stage, errands: &[Errand]) {
+        due(self.turn, stage, errands, (&mut self.roots, &self.wishes))
+            .for_each(|(_, member, (root, wish))| wish.steer(root, stage, member));
+        let walkers = (&mut self.roots, &mut self.presences).into_par_iter();
+        walkers.with_min_len(THINK_PERIOD as usize * CHUNK).for_each(|(root, presence)| {
             root.advance();
             *presence = Presence::of(root);
         });
     }
 }
 
-/// Those of `walkers` whose `turn` it is.
-fn due<I>(turn: usize, walkers: I) -> impl ParallelIterator<Item = I::Item>
+/// Those of `walkers` whose `turn` it is, each with its slot and who it is.
+fn due<'a, I>(
+    turn: u32,
+    stage: &'a Stage,
+    errands: &[Errand],
+    walkers: I,
+) -> impl ParallelIterator<Item = (u32, &'a Member, I::Item)>
 where
     I: IntoParallelIterator<Iter: IndexedParallelIterator>,
 {
-    walkers.into_par_iter().skip(turn).step_by(THINK_PERIOD as usize).with_min_len(CHUNK)
+    let walkers = errands.par_iter().zip(walkers).enumerate().with_min_len(THINK_PERIOD as usize * CHUNK);
+    walkers
+        .map(|(slot, (errand, walker))| (slot as u32, stage.member(errand.id), walker))
+        .filter(move |(_, member, _)| member.index % THINK_PERIOD == turn)
 }

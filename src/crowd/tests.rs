@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::steering::Steering;
-use super::{Action, Crowd, Root, Stage};
+use super::{Action, Crowd, Root, Stage, Traffic};
 use crate::bake::{ActionSet, bake, builtin};
 use crate::brain::Brain;
 use crate::math::{Place, Real, TICK_RATE, Vec2};
@@ -21,11 +20,11 @@ fn on_waves(settings: &str) -> Scene {
 fn stage(settings: &str, brain: Brain, speed: f32) -> Stage {
     let mut set = SET.clone();
     set.clips.iter_mut().for_each(|clip| clip.speed = speed);
-    Stage::new(on_waves(settings), brain, set)
+    Stage::new(on_waves(settings), vec![brain], vec![set]).unwrap()
 }
 
 fn crowd(settings: &str) -> Crowd {
-    Crowd::new(Arc::new(Stage::new(on_waves(settings), stroller(), SET.clone())))
+    Crowd::new(Arc::new(Stage::new(on_waves(settings), vec![stroller()], vec![SET.clone()]).unwrap()))
 }
 
 /// A brain that always wants the same, whatever is in the way.
@@ -50,10 +49,10 @@ struct Minute {
 
 impl Minute {
     fn of(stage: Stage) -> Self {
-        let mut steering = Steering::new(&stage);
+        let mut traffic = Traffic::new(&stage);
         let moment = |_| {
-            (0..TICK_RATE / 10).for_each(|_| steering.tick(&stage));
-            steering.roots.clone()
+            (0..TICK_RATE / 10).for_each(|_| _ = traffic.tick(&stage));
+            traffic.steering.roots.clone()
         };
         Self { moments: (0..600).map(moment).collect(), stage }
     }
@@ -140,13 +139,13 @@ fn no_brain_can_leave_the_field_hit_another_or_stay_stuck() {
 #[test]
 fn two_who_meet_head_on_pass_on_the_right_without_halting() {
     let stage = stage("agents = 2", stroller(), 1.3);
-    let mut steering = Steering::new(&stage);
+    let mut traffic = Traffic::new(&stage);
     let facing = |z, yaw| Root::new(Place { position: Vec2::new(0.0, z), yaw }, 1.2);
-    steering.roots = vec![facing(-2.5, 0.0), facing(2.5, std::f32::consts::PI)];
+    traffic.steering.roots = vec![facing(-2.5, 0.0), facing(2.5, std::f32::consts::PI)];
     let abreast = (0..5 * TICK_RATE).find_map(|_| {
-        steering.tick(&stage);
-        assert!(steering.roots.iter().all(is_moving));
-        Some(steering.roots[1].place.position - steering.roots[0].place.position)
+        traffic.tick(&stage);
+        assert!(traffic.steering.roots.iter().all(is_moving));
+        Some(traffic.steering.roots[1].place.position - traffic.steering.roots[0].place.position)
             .filter(|apart| apart.z < 0.0)
     });
     assert!(abreast.unwrap().x > 0.6);
@@ -156,7 +155,7 @@ fn two_who_meet_head_on_pass_on_the_right_without_halting() {
 fn a_larger_crowd_keeps_the_walkers_of_a_smaller_one_and_another_seed_does_not() {
     let cast = |scene| stage(scene, stroller(), 1.3).cast;
     let (few, many, other) = (cast("agents = 10"), cast("agents = 300"), cast("agents = 300\nseed = 2"));
-    assert_eq!(few, many[..10]);
+    assert!(few.iter().zip(&many).all(|(one, other)| *one == super::Member { start: one.start, ..*other }));
     assert!(other.iter().all(|member| few.iter().all(|known| known.temperament != member.temperament)));
     let heights = || many.iter().map(|member| member.scale * Rig::standard().height());
     assert!(heights().all(|height| (1.55..=1.92).contains(&height)));

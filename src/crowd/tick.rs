@@ -7,17 +7,19 @@ use rayon::prelude::*;
 
 use super::cast::Draw;
 use super::steering::{CHUNK, Steering};
-use super::{Frame, Gait, Member, Planting, Record, Root, Stage};
-use crate::math::TICK_RATE;
+use super::{Frame, Gait, Member, Planting, Record, Roll, Root, Stage, Traffic};
+use crate::math::{DT, TICK_RATE};
 
-/// Unseen ticks in which roots get under way, and then as many in which their gaits do, so that the first
-/// frame shows a living crowd.
-const WARM_UP: u32 = 3 * TICK_RATE / 2;
+/// The unseen ticks that a gait takes to get into its stride.
+const RUN_UP: u32 = 3 * TICK_RATE / 2;
 
 /// The simulation. It runs on the current rayon pool, and gives the same bits on any number of threads.
 pub struct Crowd {
     stage: Arc<Stage>,
-    steering: Steering,
+    traffic: Traffic,
+    /// Those of the traffic who are not hidden. Each has a slot there, a gait and a record.
+    shown: Roll,
+    slots: Vec<usize>,
     gaits: Vec<Gait>,
     planting: Planting,
     frame: Frame,
@@ -26,24 +28,18 @@ pub struct Crowd {
 impl Crowd {
     /// A crowd at frame 0.
     pub fn new(stage: Arc<Stage>) -> Self {
-        let mut steering = Steering::new(&stage);
-        (0..WARM_UP).for_each(|_| steering.tick(&stage));
-        // Gaits that had set off together would march in step.
-        let gait = |(member, root): (&Member, &Root)| {
-            Gait::new(&stage.set, member, root, Draw::Phase.stream(stage.scene.seed, member.id).random())
-        };
-        let mut crowd = Self {
-            gaits: stage.cast.iter().zip(&steering.roots).map(gait).collect(),
-            planting: Planting::new(stage.scene.feet, stage.cast.len()),
-            frame: Frame {
-                index: 0,
-                records: stage.cast.iter().map(|member| Record::new(member.id)).collect(),
-            },
-            steering,
-            stage,
-        };
-        for _ in 0..WARM_UP {
-            crowd.steering.tick(&crowd.stage);
+        let warm_up = (stage.scene.warm_up * TICK_RATE as f32 + 0.5) as u32;
+        // Only the end of a warm-up needs bodies.
+        let embodied = warm_up.min(RUN_UP);
+        let mut traffic = Traffic::new(&stage);
+        (embodied..warm_up).for_each(|_| _ = traffic.tick(&stage));
+        let planting = Planting::new(stage.scene.feet);
+        let (shown, slots, gaits, frame) = Default::default();
+        let mut crowd = Self { stage, traffic, shown, slots, gaits, planting, frame };
+        crowd.embody();
+        crowd.pose();
+        for _ in 0..embodied {
+            crowd.walk();
             crowd.pose();
         }
         // Planting begins at frame 0, as it must when it is replayed from a run.
@@ -62,22 +58,57 @@ impl Crowd {
     /// Moves on by one frame.
     pub fn tick(&mut self) {
         self.frame.index += 1;
-        self.steering.tick(&self.stage);
+        self.walk();
         self.pose();
         self.plant();
     }
 
+    fn walk(&mut self) {
+        if self.traffic.tick(&self.stage) {
+            self.embody();
+        }
+    }
+
+    /// Gives newcomers a gait and a record, and takes away those of walkers who have left.
+    fn embody(&mut self) {
+        let (stage, ids) = (&*self.stage, self.traffic.roll.ids());
+        self.slots.clear();
+        self.slots.extend((0..ids.len()).filter(|&slot| !stage.member(ids[slot]).hidden));
+        self.shown.call(self.slots.iter().map(|&slot| ids[slot]));
+        let root = |id| &self.traffic.steering.roots[ids.partition_point(|&other| other < id)];
+        self.shown.follow(&mut self.gaits, |id| gait(stage, stage.member(id), root(id)));
+        self.shown.follow(&mut self.frame.records, Record::new);
+    }
+
     fn pose(&mut self) {
-        let Stage { set, cast, terrain, .. } = &*self.stage;
-        let Steering { roots, senses, .. } = &self.steering;
-        let walkers = (&mut self.frame.records, &mut self.gaits, roots, senses, cast).into_par_iter();
-        walkers.with_min_len(CHUNK).for_each(|(record, gait, root, senses, member)| {
-            record.set_motion(gait.advance(set, member, root, terrain.slope(root.place.position)));
-            record.set_senses(&senses.to_array());
+        let stage = &*self.stage;
+        let Traffic { errands, steering: Steering { roots, senses, .. }, .. } = &self.traffic;
+        let walkers = (&mut self.frame.records, &mut self.gaits, &self.slots).into_par_iter();
+        walkers.with_min_len(CHUNK).for_each(|(record, gait, &slot)| {
+            let (member, root) = (stage.member(record.id), &roots[slot]);
+            let slope = stage.terrain.slope(root.place.position);
+            record.set_motion(gait.advance(stage.set(member), member, root, slope));
+            record.set_purpose(errands[slot].purpose());
+            record.set_senses(&senses[slot].to_array());
         });
     }
 
     fn plant(&mut self) {
         self.planting.apply(&self.stage, &mut self.frame);
     }
+}
+
+/// A walker from a source enters in its stride, as if it had been walking straight ahead.
+fn gait(stage: &Stage, member: &Member, root: &Root) -> Gait {
+    let run_up = if member.due.is_some() && !root.is_halting() { RUN_UP } else { 0 };
+    let earlier = |ticks: u32| {
+        let mut root = *root;
+        root.place.position -= root.world_velocity() * (ticks as f32 * DT);
+        root
+    };
+    let (set, slope) = (stage.set(member), stage.terrain.slope(root.place.position));
+    // Gaits that had set off together would march in step.
+    let mut gait = Gait::new(set, member, &earlier(run_up), Draw::Phase.stream(member.seed).random());
+    (1..run_up).rev().for_each(|ticks| _ = gait.advance(set, member, &earlier(ticks), slope));
+    gait
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -11,27 +12,26 @@ use super::Shot;
 use crate::crowd::{Member, Stage};
 
 pub const FILE: &str = "cast.json";
-/// The one group that a scene has.
-const GROUP: &str = "crowd";
 
 #[derive(Serialize)]
 struct Cast<'a> {
     scene: &'a str,
     seed: u64,
-    clips: &'a str,
-    credit: &'a str,
+    clips: String,
+    credit: String,
     feet: &'a str,
     unit: &'a str,
     up: &'a str,
     fps: f64,
-    agents: Vec<Agent>,
+    agents: Vec<Agent<'a>>,
 }
 
 #[derive(Serialize)]
-struct Agent {
+struct Agent<'a> {
     id: u32,
     file: String,
-    group: &'static str,
+    group: &'a str,
+    clips: &'a str,
     height: f32,
     look: Look,
     first_frame: i64,
@@ -47,32 +47,34 @@ struct Look {
     shoes: String,
 }
 
-/// Lists the `walkers`, each with the name of its file.
+/// Lists the `walkers`, each with its frames of the shot and the name of its file.
 pub fn write(
     stage: &Stage,
     shot: &Shot,
-    walkers: impl Iterator<Item = (Member, String)>,
+    walkers: impl Iterator<Item = (Member, Range<usize>, String)>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (scene, set, height) = (&stage.scene, &stage.set, stage.set.rig.height());
-    let agent = |(Member { id, scale, look, .. }, file)| {
+    let scene = &stage.scene;
+    let agent = |(member, frames, file): (Member, Range<usize>, String)| {
+        let Member { id, look, .. } = member;
         let [skin, hair, top, trousers, shoes] = [look.skin, look.hair, look.top, look.trousers, look.shoes]
             .map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
         Agent {
             id,
             file,
-            group: GROUP,
-            height: height * scale,
+            group: &stage.group(&member).name,
+            clips: &stage.set(&member).name,
+            height: member.height,
             look: Look { skin, hair, top, trousers, shoes },
-            first_frame: shot.start_frame,
-            last_frame: shot.start_frame + shot.frames() as i64 - 1,
+            first_frame: shot.start_frame + frames.start as i64,
+            last_frame: shot.start_frame + frames.end as i64 - 1,
         }
     };
     let cast = Cast {
         scene: &scene.name,
         seed: scene.seed,
-        clips: &set.name,
-        credit: &set.credit,
+        clips: stage.set_names(),
+        credit: stage.credits(),
         feet: scene.feet.name(),
         unit: "metre",
         up: "y",

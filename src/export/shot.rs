@@ -1,5 +1,7 @@
 //! A stretch of a run, at another frame rate.
 
+use std::ops::Range;
+
 use crate::math::TICK_RATE;
 
 /// So that a time that should be whole is not taken for one just past it.
@@ -28,12 +30,24 @@ impl Shot {
 
     /// Its frames that fall after the run's `frame - 1` and no later than `frame`, as shares of that interval.
     pub fn shares_up_to(&self, frame: u32) -> Vec<f32> {
+        let share = |index: usize| index as f64 * self.interval() - f64::from(frame - self.first) + 1.0;
+        self.frames_up_to(frame).map(|index| share(index) as f32).collect()
+    }
+
+    /// The same frames, counted from 0.
+    pub fn frames_up_to(&self, frame: u32) -> Range<usize> {
         if !(self.first..=self.last).contains(&frame) {
-            return Vec::new();
+            return 0..0;
         }
         let done = if frame == self.first { 0 } else { self.frames_until(frame - 1) };
-        let share = |index: usize| index as f64 * self.interval() - f64::from(frame - self.first) + 1.0;
-        (done..self.frames_until(frame)).map(|index| share(index) as f32).collect()
+        done..self.frames_until(frame)
+    }
+
+    /// Which of its frames, counted from 0, show a walker who is present from the run's frame `first` to `last`.
+    pub fn frames_within(&self, [first, last]: [u32; 2]) -> Range<usize> {
+        let before = f64::from(first.saturating_sub(self.first)) / self.interval() - SLACK;
+        let end = if last < self.first { 0 } else { self.frames_until(last.min(self.last)) };
+        before.ceil() as usize..end
     }
 
     /// In the run's frames.
@@ -63,6 +77,13 @@ mod tests {
         assert_eq!(times(Shot::new([0, 1], 120.0, None)), [0.0, 0.5, 1.0]);
         let film = Shot::new([7, 6000], 23.976, None);
         assert_eq!(times(film).len(), film.frames());
+    }
+
+    #[test]
+    fn a_walker_has_the_frames_that_fall_within_its_life() {
+        let shot = Shot::new([10, 21], 24.0, None);
+        assert_eq!([[0, 99], [11, 15], [15, 19]].map(|life| shot.frames_within(life)), [0..5, 1..3, 2..4]);
+        assert!([[0, 9], [13, 14], [22, 30]].iter().all(|&life| shot.frames_within(life).is_empty()));
     }
 
     #[test]

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 pub use figures::{Figure, Figures, GROUPS};
 pub use glitch::{Glitch, GlitchKind};
 
-use crate::crowd::{Action, Frame, Stage, unplanted};
+use crate::crowd::{Action, Frame, Roll, Stage, unplanted};
 use tally::Tally;
 use walker::Walker;
 
@@ -31,28 +31,34 @@ const WALKERS_PER_TASK: usize = 16;
 /// Measures the consecutive frames of one crowd.
 pub struct Meter {
     stage: Arc<Stage>,
+    roll: Roll,
     walkers: Vec<Walker>,
+    /// Of those who have left.
+    tallies: Vec<Tally>,
 }
 
 impl Meter {
     pub fn new(stage: Arc<Stage>) -> Self {
-        let leg = stage.set.rig.leg;
-        let walkers = stage.cast.iter().map(|member| Walker::new(member.id, leg.scaled(member.scale)));
-        Self { walkers: walkers.collect(), stage }
+        Self { stage, roll: Roll::default(), walkers: Vec::new(), tallies: Vec::new() }
     }
 
     pub fn observe(&mut self, frame: &Frame) {
         let stage = &*self.stage;
-        let walkers = (&mut self.walkers, &stage.cast, &frame.records).into_par_iter();
-        walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, member, record)| {
-            let motion = record.motion();
+        self.roll.call(frame.ids());
+        let left = self.roll.follow(&mut self.walkers, |id| Walker::new(id, stage.leg(stage.member(id))));
+        self.tallies.extend(left.into_iter().map(Walker::finish));
+        let walkers = (&mut self.walkers, &frame.records).into_par_iter();
+        walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, record)| {
+            let (member, motion) = (stage.member(record.id), record.motion());
             let before = unplanted(stage, member, &motion);
             walker.observe(frame.index, &motion, &record.body(), &before, &stage.terrain);
         });
     }
 
-    pub fn finish(self) -> Report {
-        Report { tallies: self.walkers.into_par_iter().map(Walker::finish).collect() }
+    pub fn finish(mut self) -> Report {
+        self.tallies.par_extend(self.walkers.into_par_iter().map(Walker::finish));
+        self.tallies.sort_by_key(|tally| tally.id);
+        Report { tallies: self.tallies }
     }
 }
 
@@ -66,7 +72,7 @@ impl Report {
         Figures(&self.tallies)
     }
 
-    /// Each walker's id and figures.
+    /// The id and figures of each walker who was seen.
     pub fn walkers(&self) -> impl Iterator<Item = (u32, Figures<'_>)> {
         self.tallies.iter().map(|tally| (tally.id, Figures(std::slice::from_ref(tally))))
     }

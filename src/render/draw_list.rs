@@ -10,6 +10,7 @@ use super::shadow::{MAPS, ShadowMap};
 use super::{Camera, Moment, Size, to_glam};
 use crate::crowd::{Look, Record, Stage};
 use crate::math::ramp;
+use crate::rig::Rig;
 use crate::rig::mannequin::{Detail, Extra, Region};
 
 /// The camera's pass, then each shadow map's.
@@ -53,20 +54,21 @@ struct Sighting<'a> {
 }
 
 impl DrawList {
-    /// Takes at most `limit` walkers, the nearest.
+    /// Takes the walkers of one action `set`, who share a rig: at most `limit` of them, the nearest.
     pub fn fill(
         &mut self,
-        stage: &Stage,
+        (stage, set): (&Stage, usize),
         moment: Moment,
         (camera, size): (&Camera, Size),
         shadows: &[ShadowMap; MAPS],
         limit: usize,
     ) {
-        let mut seen = sightings(stage, moment, (camera, size), shadows);
+        let mut seen = sightings((stage, set), moment, (camera, size), shadows);
         // Nearest first also spares the shading of what they hide.
         seen.par_sort_by(|a, b| a.distance.total_cmp(&b.distance));
         seen.truncate(limit);
-        self.pose(stage, moment, &seen);
+        let rig = &stage.sets[set].rig;
+        self.pose(stage, rig, moment, &seen);
         self.instances.clear();
         for (pass, batches) in self.batches.iter_mut().enumerate() {
             for (batch, detail) in batches.iter_mut().zip(Detail::ALL) {
@@ -74,24 +76,26 @@ impl DrawList {
                 let chosen =
                     seen.iter().enumerate().filter(|(_, walker)| walker.details[pass] == Some(detail));
                 self.instances.extend(chosen.map(|(slot, walker)| Instance {
-                    first_joint: (slot * stage.set.rig.skeleton.joints.len()) as u32,
-                    extras: Extra::of(walker.record.id).map(|extra| 1 << extra as u32).sum(),
-                    colours: Region::ALL.map(|region| {
-                        colour(&stage.cast[walker.record.id as usize].look, region, walker.opacity)
-                    }),
+                    first_joint: (slot * rig.skeleton.joints.len()) as u32,
+                    extras:
+                        Extra::of(stage.member(walker.record.id).index).map(|extra| 1 << extra as u32).sum(),
+                    colours:
+                        Region::ALL.map(|region| {
+                            colour(&stage.member(walker.record.id).look, region, walker.opacity)
+                        }),
                 }));
                 *batch = first..self.instances.len() as u32;
             }
         }
     }
 
-    fn pose(&mut self, stage: &Stage, moment: Moment, seen: &[Sighting]) {
-        let standing = stage.set.rig.standing();
+    fn pose(&mut self, stage: &Stage, rig: &Rig, moment: Moment, seen: &[Sighting]) {
+        let standing = rig.standing();
         self.joints.resize(seen.len() * standing.len(), SkinJoint::default());
         self.joints.par_chunks_mut(standing.len()).zip(seen).with_min_len(32).for_each_init(
-            || [standing.clone(), standing.clone()],
+            Default::default,
             |poses, (joints, &Sighting { record, .. })| {
-                let scale = stage.cast[record.id as usize].scale;
+                let scale = stage.member(record.id).scale;
                 moment.pose(stage, record, poses);
                 for ((joint, &posed), rest) in joints.iter_mut().zip(&poses[0]).zip(&standing) {
                     let translation = to_glam(posed * (rest.position * -scale));
@@ -103,18 +107,17 @@ impl DrawList {
 }
 
 fn sightings<'a>(
-    stage: &Stage,
+    (stage, set): (&Stage, usize),
     moment: Moment<'a>,
     (camera, size): (&Camera, Size),
     shadows: &[ShadowMap; MAPS],
 ) -> Vec<Sighting<'a>> {
     let in_view = Frustum::new(camera.world_to_clip(size));
     let in_shadow_map = shadows.map(|map| Frustum::new(map.world_to_clip));
-    let rig_height = stage.set.rig.height();
     let subject = moment.subject.and_then(|id| moment.find(id));
-    let subject = subject.map(|record| moment.stature(stage, rig_height, record).0);
+    let subject = subject.map(|record| moment.stature(stage, record).0);
     let sight = |record: &'a Record| {
-        let (centre, tall) = moment.stature(stage, rig_height, record);
+        let (centre, tall) = moment.stature(stage, record);
         let distance = centre.distance(camera.eye);
         let detail = detail_at(tall * camera.pixels_per_metre(distance, size));
         let opacity = subject.map_or(1.0, |subject| opacity_before(subject, camera.eye, centre));
@@ -129,7 +132,8 @@ fn sightings<'a>(
         let seen = distance < camera.range() && details.iter().any(Option::is_some);
         seen.then_some(Sighting { record, distance, opacity, details })
     };
-    moment.records.par_iter().with_min_len(256).filter_map(sight).collect()
+    let records = moment.records.par_iter().with_min_len(256);
+    records.filter(|record| stage.member(record.id).set == set).filter_map(sight).collect()
 }
 
 /// 0 for a walker whose `centre` is in the way from the `eye` to the `subject`, rising smoothly to 1 beside it.
@@ -182,7 +186,7 @@ mod tests {
             (Crowd::new(stage.clone()), Orbit::overview(&stage.field).camera(&stage.terrain, size));
         let listed = |limit: usize| {
             let (mut list, shadows) = (DrawList::default(), ShadowMap::fitted(&camera, SUN));
-            list.fill(&stage, Moment::at(&crowd.frame().records), (&camera, size), &shadows, limit);
+            list.fill((&stage, 0), Moment::at(&crowd.frame().records), (&camera, size), &shadows, limit);
             list
         };
         let (all, few) = (listed(usize::MAX), listed(5));
@@ -191,7 +195,7 @@ mod tests {
             fine < medium && medium > 5 && coarse > 5 && fine + medium + coarse < 300,
             "{fine} {medium} {coarse}"
         );
-        assert_eq!(few.joints.len(), 5 * stage.set.rig.skeleton.joints.len());
+        assert_eq!(few.joints.len(), 5 * stage.sets[0].rig.skeleton.joints.len());
         assert!(few.joints.iter().zip(&all.joints).all(|(few, all)| few.translation == all.translation));
         assert!(few.instances.iter().all(|instance| (instance.first_joint as usize) < few.joints.len()));
     }

@@ -26,7 +26,7 @@ impl<'a> Moment<'a> {
     }
 
     pub fn find(&self, id: u32) -> Option<&'a Record> {
-        find(self.records, id)
+        Record::find(self.records, id)
     }
 
     pub fn root(&self, record: &Record) -> Place {
@@ -35,26 +35,25 @@ impl<'a> Moment<'a> {
     }
 
     /// The point halfway up a walker, and its height.
-    pub fn stature(&self, stage: &Stage, rig_height: f32, record: &Record) -> (Vec3, f32) {
-        let (at, tall) = (self.root(record).position, rig_height * stage.cast[record.id as usize].scale);
+    pub fn stature(&self, stage: &Stage, record: &Record) -> (Vec3, f32) {
+        let (at, tall) = (self.root(record).position, stage.member(record.id).height);
         (to_glam(at.at_height(stage.terrain.height(at) + 0.5 * tall)), tall)
     }
 
     /// Fills the first of `poses` with every joint in the world. The second is scratch space.
     pub fn pose(&self, stage: &Stage, record: &Record, [pose, scratch]: &mut [Vec<Transform>; 2]) {
-        let member = &stage.cast[record.id as usize];
-        world_pose(&stage.set, member, &record.motion(), &record.body(), pose);
+        let member = stage.member(record.id);
+        let set = stage.set(member);
+        pose.resize(set.rig.skeleton.joints.len(), Transform::IDENTITY);
+        scratch.resize(pose.len(), Transform::IDENTITY);
+        world_pose(set, member, &record.motion(), &record.body(), pose);
         if let Some(before) = self.before(record) {
-            world_pose(&stage.set, member, &before.motion(), &before.body(), scratch);
+            world_pose(set, member, &before.motion(), &before.body(), scratch);
             pose.iter_mut().zip(scratch).for_each(|(joint, before)| *joint = before.mix(*joint, self.share));
         }
     }
 
     fn before(&self, record: &Record) -> Option<&'a Record> {
-        if self.share < 1.0 { find(self.earlier, record.id) } else { None }
+        if self.share < 1.0 { Record::find(self.earlier, record.id) } else { None }
     }
-}
-
-fn find(records: &[Record], id: u32) -> Option<&Record> {
-    records.binary_search_by_key(&id, |record| record.id).ok().map(|index| &records[index])
 }

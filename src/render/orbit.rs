@@ -41,7 +41,7 @@ impl Orbit {
 
     /// A walker from head to foot, from ahead and to its left.
     pub fn close_up(stage: &Stage, id: u32, root: Place) -> Self {
-        let tall = stage.set.rig.height() * stage.cast[id as usize].scale;
+        let tall = stage.member(id).height;
         let centre = Vec2::new(root.position.x, root.position.z);
         Self { centre, height: 0.48 * tall, yaw: root.yaw + 0.95, pitch: 0.2, distance: 2.25 * tall }
     }

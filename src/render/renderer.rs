@@ -13,6 +13,7 @@ use super::shadow::{MAPS, RESOLUTION, ShadowMap};
 use super::tiles::{Relief, Tile};
 use super::walkers::WalkerPainter;
 use super::{Camera, Moment, Size};
+use crate::bake::ActionSet;
 use crate::crowd::Stage;
 
 /// The direction of the afternoon sun, to the left of the opening view.
@@ -53,8 +54,8 @@ pub struct Renderer {
     view_groups: [wgpu::BindGroup; PASSES],
     shadow_maps: [wgpu::TextureView; MAPS],
     canvas: Option<Canvas>,
-    list: DrawList,
-    walkers: WalkerPainter,
+    /// For each action set, since each has its own rig.
+    walkers: Vec<(WalkerPainter, DrawList)>,
     ground: GroundPainter,
     sky: wgpu::RenderPipeline,
 }
@@ -100,6 +101,10 @@ impl Renderer {
         // The picture stays opaque whatever fades in it.
         let colour = wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::COLOR, ..format.into() };
         let output = Output { colour: Some(colour), depth, samples: SAMPLES, cull: None, fades: false };
+        let painter = |(index, set): (usize, &ActionSet)| {
+            let walkers = stage.cast.iter().filter(|member| member.set == index).count();
+            (WalkerPainter::new(gpu, &set.rig, walkers, [&lit, &unlit], &output), DrawList::default())
+        };
         Self {
             gpu: gpu.clone(),
             format,
@@ -115,8 +120,7 @@ impl Renderer {
                 })
             }),
             canvas: None,
-            list: DrawList::default(),
-            walkers: WalkerPainter::new(gpu, &stage.set.rig, stage.cast.len(), [&lit, &unlit], &output),
+            walkers: stage.sets.iter().enumerate().map(painter).collect(),
             ground: GroundPainter::new(gpu, &lit, &output),
             sky: gpu.pipeline(&gpu.shader(lit_shader!("sky")), &[Some(&lit)], &[], &output),
             stage,
@@ -136,7 +140,7 @@ impl Renderer {
                 ..Default::default()
             });
             pass.set_bind_group(0, &self.view_groups[index], &[]);
-            self.walkers.draw(&mut pass, &self.list, index);
+            self.walkers.iter().for_each(|(painter, list)| painter.draw(&mut pass, list, index));
         }
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -152,7 +156,7 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.view_groups[0], &[]);
-        self.walkers.draw(&mut pass, &self.list, 0);
+        self.walkers.iter().for_each(|(painter, list)| painter.draw(&mut pass, list, 0));
         self.ground.draw(&mut pass);
         pass.set_pipeline(&self.sky);
         pass.draw(0..3, 0..1);
@@ -184,8 +188,10 @@ impl Renderer {
         let frustum = Frustum::new(view.world_to_clip);
         let tiles = Tile::visible(&stage.terrain, relief, camera.eye, camera.range(), &frustum);
         self.ground.prepare(gpu, &stage.terrain, &tiles);
-        self.list.fill(stage, moment, (camera, size), &shadows, self.walkers.capacity);
-        self.walkers.prepare(gpu, &self.list);
+        for (set, (painter, list)) in self.walkers.iter_mut().enumerate() {
+            list.fill((stage, set), moment, (camera, size), &shadows, painter.capacity);
+            painter.prepare(gpu, list);
+        }
     }
 }
 

@@ -112,7 +112,8 @@ impl Strip {
 
     /// Points that must be in the picture. Modes differ by millimetres, so a comparison closes in on one shin.
     fn extremities(&self, stage: &Stage, record: &Record, stance: Side) -> Vec<Vec3> {
-        let (rig, scale) = (&stage.set.rig, stage.cast[record.id as usize].scale);
+        let member = stage.member(record.id);
+        let (rig, scale) = (&stage.set(member).rig, member.scale);
         let mut points = Vec::new();
         let close = self.rows.len() > 1 && !self.whole;
         for side in Side::BOTH.into_iter().filter(|&side| side == stance || !close) {
@@ -135,13 +136,13 @@ impl Strip {
 }
 
 fn leg(stage: &Stage, record: &Record, side: Side) -> LegPoints {
-    let (shape, body) = (stage.set.rig.leg.scaled(stage.cast[record.id as usize].scale), record.body());
+    let (shape, body) = (stage.leg(stage.member(record.id)), record.body());
     shape.points(side, record.motion().root.at_height(0.0) * body.pelvis, &body.legs[side as usize])
 }
 
 /// The tip of the sole.
 pub fn toe_tip(stage: &Stage, record: &Record, side: Side) -> Vec3 {
-    let foot = stage.set.rig.leg.scaled(stage.cast[record.id as usize].scale).foot;
+    let foot = stage.leg(stage.member(record.id)).foot;
     let leg = leg(stage, record, side);
     to_glam(foot.sole(leg.ankle, leg.ball)[2])
 }

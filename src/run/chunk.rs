@@ -1,6 +1,7 @@
 //! Chunks: stretches of frames that decode with no help from the others.
 
 use std::io::{self, Read, Seek, Write};
+use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,10 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::Hash;
 use super::section::{Fault, Sections, Tag, encode, ensure};
 use super::table::Table;
-use crate::crowd::{CHANNELS, Frame, Record, Stage};
+use crate::crowd::{CHANNELS, Frame, Record, Roll, Stage};
 use crate::math::TICK_RATE;
 
 const MARK: Tag = *b"MARK";
+const STAYS: Tag = *b"STAY";
 const BLOCK: Tag = *b"RECS";
 
 /// Blocks are packed and unpacked in parallel.
@@ -28,7 +30,7 @@ pub fn capacity(walkers: usize) -> usize {
 /// What follows the stage, and each chunk.
 #[derive(Serialize, Deserialize)]
 pub enum Mark {
-    Chunk { first: u32, frames: u32 },
+    Chunk(Shape),
     End { frames: u32, hash: Hash },
 }
 
@@ -40,96 +42,147 @@ impl Mark {
     /// Reads the mark that comes after `before` frames.
     pub fn read(file: &mut Sections<impl Read + Seek>, stage: &Stage, before: u32) -> Result<Self, Fault> {
         let mark = file.read(MARK, 32)?;
-        let room = (capacity(stage.cast.len()) as u32).min(stage.scene.frames().saturating_sub(before));
         let follows = match mark {
-            Self::Chunk { first, frames } => first == before && (1..=room).contains(&frames),
+            Self::Chunk(Shape { first, frames, walkers }) => {
+                let room = (capacity(walkers) as u32).min(stage.scene.frames().saturating_sub(before));
+                first == before && (1..=room).contains(&frames) && walkers <= stage.cast.len()
+            }
             Self::End { frames, .. } => frames == before,
         };
         ensure(follows, &format!("what follows the first {before} frames is out of order")).map(|()| mark)
     }
 }
 
-/// Writes a chunk, mark and all. Every frame has a record for each of the cast.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Shape {
+    first: u32,
+    pub frames: u32,
+    /// How many appear in any of its frames.
+    walkers: usize,
+}
+
+impl Shape {
+    /// Passes over the sections after the mark.
+    pub fn skip(self, file: &mut Sections<impl Read + Seek>) -> Result<(), Fault> {
+        file.skip(STAYS, self.stays_limit())?;
+        self.blocks().try_for_each(|columns| file.skip(BLOCK, Table::limit(columns, self.frames as usize)))
+    }
+
+    fn stays_limit(self) -> usize {
+        16 + self.walkers * size_of::<Stay>()
+    }
+
+    /// The size of each block's table, in columns.
+    fn blocks(self) -> impl Iterator<Item = usize> {
+        let size = move |first: usize| WALKERS_PER_BLOCK.min(self.walkers - first) * CHANNELS;
+        (0..self.walkers).step_by(WALKERS_PER_BLOCK).map(size)
+    }
+}
+
+/// The frames of a chunk in which a walker is present.
+#[derive(Serialize, Deserialize)]
+struct Stay {
+    id: u32,
+    rows: Range<u8>,
+}
+
+/// Writes a chunk, mark and all.
 pub fn write(frames: &[Frame], out: &mut impl Write) -> io::Result<()> {
     let Some(first) = frames.first() else { return Ok(()) };
-    let pack = |block: &[Record]| {
+    let (mut roll, mut present, mut tracks) = (Roll::default(), Vec::new(), Vec::new());
+    for (row, frame) in (0..).zip(frames) {
+        roll.call(frame.ids());
+        let enter = |id| (Stay { id, rows: row..row }, Vec::with_capacity(frames.len()));
+        tracks.extend(roll.follow(&mut present, enter));
+        for ((stay, track), record) in present.iter_mut().zip(&frame.records) {
+            stay.rows.end += 1;
+            track.push(record);
+        }
+    }
+    tracks.extend(present);
+    tracks.sort_by_key(|(stay, _)| stay.id);
+    let pack = |block: &[(Stay, Vec<&Record>)]| {
         let mut table = Table::default();
         for channel in 0..CHANNELS {
-            for walker in block {
-                table.push(frames.iter().map(|frame| frame.records[walker.id as usize].values[channel]));
+            for (stay, track) in block {
+                // Before and after its stay a walker's values are held, which compresses to next to nothing.
+                let at = |row: usize| row.saturating_sub(stay.rows.start.into()).min(track.len() - 1);
+                table.push((0..frames.len()).map(|row| track[at(row)].values[channel]));
             }
         }
         encode(BLOCK, &table)
     };
-    let blocks = first.records.par_chunks(WALKERS_PER_BLOCK).map(pack).collect::<io::Result<Vec<_>>>()?;
-    Mark::Chunk { first: first.index, frames: frames.len() as u32 }.write(out)?;
+    let blocks = tracks.par_chunks(WALKERS_PER_BLOCK).map(pack).collect::<io::Result<Vec<_>>>()?;
+    Mark::Chunk(Shape { first: first.index, frames: frames.len() as u32, walkers: tracks.len() })
+        .write(out)?;
+    out.write_all(&encode(STAYS, &tracks.iter().map(|(stay, _)| stay).collect::<Vec<_>>())?)?;
     blocks.iter().try_for_each(|block| out.write_all(block))
-}
-
-/// The size of each block's table, in columns.
-fn blocks(stage: &Stage) -> impl Iterator<Item = usize> {
-    stage.cast.chunks(WALKERS_PER_BLOCK).map(|walkers| walkers.len() * CHANNELS)
-}
-
-/// Passes over the blocks after a mark.
-pub fn skip(file: &mut Sections<impl Read + Seek>, stage: &Stage, frames: u32) -> Result<(), Fault> {
-    blocks(stage).try_for_each(|columns| file.skip(BLOCK, Table::limit(columns, frames as usize)))
 }
 
 /// A chunk that has been unpacked and checked.
 #[derive(Default)]
 pub struct Chunk {
-    first: u32,
-    frames: u32,
+    shape: Shape,
+    /// In id order.
+    stays: Vec<Stay>,
     /// For each block: channel after channel, walker after walker, frame after frame.
     blocks: Vec<Vec<i32>>,
 }
 
 impl Chunk {
-    /// Reads the blocks after a mark.
-    pub fn read(
-        file: &mut Sections<impl Read + Seek>,
-        stage: &Stage,
-        first: u32,
-        frames: u32,
-    ) -> Result<Self, Fault> {
-        let rows = frames as usize;
-        let packed = blocks(stage)
+    /// Reads the sections after a mark.
+    pub fn read(file: &mut Sections<impl Read + Seek>, stage: &Stage, shape: Shape) -> Result<Self, Fault> {
+        let stays: Vec<Stay> = file.read(STAYS, shape.stays_limit())?;
+        let are_cast = stays.len() == shape.walkers
+            && stays.is_sorted_by(|one, next| one.id < next.id)
+            && stays.last().is_none_or(|last| (last.id as usize) < stage.cast.len());
+        ensure(are_cast, "a chunk's walkers are not of its cast")?;
+        let rows = shape.frames as usize;
+        let packed = (shape.blocks())
             .map(|columns| Ok((file.packed(BLOCK, Table::limit(columns, rows))?, columns)))
             .collect::<Result<Vec<_>, Fault>>()?;
         let unpacked: Vec<_> = packed
             .into_par_iter()
             .map(|(packed, columns)| packed.decode::<Table>()?.unpack(columns, rows))
             .collect();
-        Ok(Self { first, frames, blocks: unpacked.into_iter().collect::<Result<_, _>>()? })
+        Ok(Self { shape, stays, blocks: unpacked.into_iter().collect::<Result<_, _>>()? })
     }
 
     /// The frame after its last.
     pub fn end(&self) -> u32 {
-        self.first + self.frames
+        self.shape.first + self.shape.frames
     }
 
     /// Fills the records of `frame`, whose index lies in this chunk.
     pub fn fill(&self, frame: &mut Frame, stage: &Stage) -> Result<(), Fault> {
-        let (row, rows) = ((frame.index - self.first) as usize, self.frames as usize);
-        let sound =
-            frame.records.par_chunks_mut(WALKERS_PER_BLOCK).zip(&self.blocks).all(|(records, block)| {
-                let walkers = records.len();
-                records.iter_mut().enumerate().all(|(walker, record)| {
-                    record.values =
-                        std::array::from_fn(|channel| block[(channel * walkers + walker) * rows + row]);
-                    is_playable(record, stage)
-                })
-            });
-        ensure(sound, "a walker plays what its clip set does not have")
+        let (row, rows) = ((frame.index - self.shape.first) as usize, self.shape.frames as usize);
+        let present: Vec<usize> =
+            (0..self.stays.len()).filter(|&slot| self.stays[slot].rows.contains(&(row as u8))).collect();
+        let record = |slot: usize| {
+            let (block, walker) = (&self.blocks[slot / WALKERS_PER_BLOCK], slot % WALKERS_PER_BLOCK);
+            let column = block.len() / CHANNELS;
+            let values = std::array::from_fn(|channel| block[channel * column + walker * rows + row]);
+            Record { id: self.stays[slot].id, values }
+        };
+        present
+            .into_par_iter()
+            .with_min_len(WALKERS_PER_BLOCK)
+            .map(record)
+            .collect_into_vec(&mut frame.records);
+        let records = frame.records.par_iter().with_min_len(WALKERS_PER_BLOCK);
+        ensure(
+            records.all(|record| is_playable(record, stage)),
+            "a walker plays what its clip set does not have",
+        )
     }
 }
 
 /// Any whole number is some place or angle, but not every one is a clip, a phase or a weight.
 fn is_playable(record: &Record, stage: &Stage) -> bool {
     let motion = record.motion();
+    let clips = stage.set(stage.member(record.id)).clips.len();
     let weight: f32 = motion.layers.iter().map(|layer| layer.weight).sum();
     (0.0..=2.0).contains(&motion.phase)
         && (0.9..1.1).contains(&weight)
-        && motion.layers.iter().all(|layer| layer.clip < stage.set.clips.len() && layer.weight >= 0.0)
+        && motion.layers.iter().all(|layer| layer.clip < clips && layer.weight >= 0.0)
 }

@@ -15,7 +15,7 @@ mod verify;
 pub use hash::{Hash, Hasher};
 pub use reader::is_run;
 pub use recorder::{Recorder, Recording};
-pub use source::Source;
+pub use source::{Lifetime, Source};
 pub use verify::verify;
 
 /// The version of Surefoot that this is.

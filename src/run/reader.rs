@@ -5,11 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::chunk::{self, Chunk, Mark};
+use super::chunk::{Chunk, Mark};
 use super::recorder::unfinished;
 use super::section::{Fault, SIGNATURE, Sections, WRITER, ensure};
 use super::{Hash, stored_stage};
-use crate::crowd::{Frame, Record, Stage};
+use crate::crowd::{Frame, Stage};
 use crate::error::{Error, Result};
 
 /// Whether `path` stands for a run rather than a scene, by its name or else by its first bytes.
@@ -65,9 +65,9 @@ impl Reader {
     fn survey(&mut self) -> Result<(), Fault> {
         while self.hash.is_none() {
             match Mark::read(&mut self.file, &self.stage, self.frames)? {
-                Mark::Chunk { frames, .. } => {
-                    chunk::skip(&mut self.file, &self.stage, frames)?;
-                    self.frames += frames;
+                Mark::Chunk(shape) => {
+                    shape.skip(&mut self.file)?;
+                    self.frames += shape.frames;
                 }
                 Mark::End { hash, .. } => self.hash = Some(hash),
             }
@@ -91,9 +91,6 @@ impl Reader {
     /// Fills `frame` with the one at `index`, which is not before the last that was read.
     pub fn fill(&mut self, index: u32, frame: &mut Frame) -> Result<()> {
         frame.index = index;
-        if frame.records.is_empty() {
-            frame.records.extend(self.stage.cast.iter().map(|member| Record::new(member.id)));
-        }
         self.reach(index).and_then(|()| self.chunk.fill(frame, &self.stage)).map_err(|fault| {
             let fault = match fault {
                 Fault::Cut => Fault::Damaged(format!("it shrank while frame {index} was being read")),
@@ -107,16 +104,16 @@ impl Reader {
     fn reach(&mut self, index: u32) -> Result<(), Fault> {
         let mut end = self.chunk.end();
         while end <= index {
-            let Mark::Chunk { first, frames } = Mark::read(&mut self.file, &self.stage, end)? else {
+            let Mark::Chunk(shape) = Mark::read(&mut self.file, &self.stage, end)? else {
                 return Err(Fault::Cut);
             };
-            end += frames;
+            end += shape.frames;
             if end <= index {
-                chunk::skip(&mut self.file, &self.stage, frames)?;
+                shape.skip(&mut self.file)?;
             } else {
                 // Freed first, since a large crowd's chunk is most of the memory in use.
                 self.chunk = Chunk::default();
-                self.chunk = Chunk::read(&mut self.file, &self.stage, first, frames)?;
+                self.chunk = Chunk::read(&mut self.file, &self.stage, shape)?;
             }
         }
         Ok(())

@@ -32,6 +32,8 @@ pub struct Recorder {
     /// Kept from chunk to chunk; the first `waiting` are not yet written.
     chunk: Vec<Frame>,
     waiting: usize,
+    /// How many walkers appear in those.
+    walkers: usize,
     written: u32,
     expected: u32,
     hasher: Hasher,
@@ -58,8 +60,9 @@ impl Recorder {
         let mut recorder = Self {
             path: path.into(),
             file,
-            chunk: vec![Frame::default(); chunk::capacity(stage.cast.len())],
+            chunk: vec![Frame::default(); chunk::capacity(0)],
             waiting: 0,
+            walkers: 0,
             written: 0,
             expected: source.frame_count().unwrap_or(stage.scene.frames()),
             hasher: Hasher::default(),
@@ -75,11 +78,22 @@ impl Recorder {
 
     pub fn push(&mut self, frame: &Frame) -> Result<()> {
         self.hasher.add(frame);
+        self.walkers += match self.chunk[..self.waiting].last() {
+            Some(before) if before.ids().eq(frame.ids()) => 0,
+            Some(before) => frame.ids().filter(|&id| before.find(id).is_none()).count(),
+            None => 0,
+        };
+        if self.waiting >= chunk::capacity(self.walkers) {
+            self.flush()?;
+        }
+        if self.waiting == 0 {
+            self.walkers = frame.records.len();
+        }
         let slot = &mut self.chunk[self.waiting];
         slot.index = frame.index;
         slot.records.clone_from(&frame.records);
         self.waiting += 1;
-        if self.waiting == self.chunk.len() { self.flush() } else { Ok(()) }
+        if self.waiting == chunk::capacity(self.walkers) { self.flush() } else { Ok(()) }
     }
 
     /// Ends the run and gives it its name. One that is ended early never replaces an older file.

@@ -16,6 +16,14 @@ pub struct Source {
     frame_count: Option<u32>,
 }
 
+/// When a walker is present.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lifetime {
+    pub id: u32,
+    /// Its first frame and its last.
+    pub frames: [u32; 2],
+}
+
 enum Origin {
     Live(Box<Crowd>),
     Run(Box<Playback>),
@@ -108,6 +116,27 @@ impl Source {
         Ok(())
     }
 
+    /// Everyone who is present in some of these frames, in id order, and in which of them. Only a simulation
+    /// can tell when walkers come and go, so where they do this goes through the frames and restarts.
+    pub fn lifetimes(&mut self, [first, last]: [u32; 2]) -> Result<Vec<Lifetime>> {
+        let last = last.min(self.frame_count.unwrap_or(self.stage.scene.frames()) - 1);
+        if !self.stage.has_comings_and_goings() {
+            let shown = self.stage.cast.iter().filter(|member| !member.hidden);
+            return Ok(shown.map(|member| Lifetime { id: member.id, frames: [first, last] }).collect());
+        }
+        let mut lives: Vec<Option<Lifetime>> = vec![None; self.stage.cast.len()];
+        if self.next > first {
+            self.restart(None)?;
+        }
+        self.skip_to(first)?;
+        for index in first..=last {
+            for id in self.next_frame()?.into_iter().flat_map(Frame::ids) {
+                lives[id as usize].get_or_insert(Lifetime { id, frames: [index; 2] }).frames[1] = index;
+            }
+        }
+        self.restart(None).map(|()| lives.into_iter().flatten().collect())
+    }
+
     /// Goes back to frame 0, with another feet mode if one is given. Nothing is loaded or baked again.
     pub fn restart(&mut self, feet: Option<FeetMode>) -> Result<()> {
         if let Some(feet) = feet.filter(|&feet| feet != self.stage.scene.feet) {
@@ -118,7 +147,7 @@ impl Source {
             Origin::Live(crowd) => **crowd = Crowd::new(self.stage.clone()),
             Origin::Run(playback) => {
                 let (feet, recorded) = (self.stage.scene.feet, playback.reader.stage.scene.feet);
-                playback.planting = (feet != recorded).then(|| Planting::new(feet, self.stage.cast.len()));
+                playback.planting = (feet != recorded).then(|| Planting::new(feet));
                 playback.reader.rewind()?;
             }
         }

@@ -35,6 +35,14 @@ pub fn verify(run: &mut Source, mut on_frame: impl FnMut()) -> Result<Hash> {
 }
 
 fn first_difference(recorded: &Frame, simulated: &Frame) -> Option<String> {
+    let only_in = |one: &Frame, other: &Frame| one.ids().find(|&id| other.find(id).is_none());
+    if !recorded.ids().eq(simulated.ids()) {
+        let id = only_in(recorded, simulated).or(only_in(simulated, recorded))?;
+        let frame = recorded.index;
+        return Some(format!(
+            "the run differs from a new simulation at frame {frame}: only one has walker {id}"
+        ));
+    }
     let (old, new) = recorded.records.iter().zip(&simulated.records).find(|(old, new)| old != new)?;
     let channel = old.values.iter().zip(&new.values).position(|(old, new)| old != new)?;
     Some(format!(

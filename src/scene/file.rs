@@ -1,19 +1,23 @@
 //! A scene as TOML text.
 
-use super::Scene;
-use super::table::{Quantity, Table};
-use crate::brain::Brain;
+use super::table::{self, Quantity, Table};
+use super::{Group, Scene, Traits, places};
 use crate::error::Result;
 use crate::feet::FeetMode;
 use crate::world::Landform;
 
+const KEYS: [&str; 16] = [
+    "name", "seed", "seconds", "warm_up", "feet", "agents", "density", "clips", "brain", "field", "terrain",
+    "wall", "obstacle", "areas", "group", "walker",
+];
 const SEED: Quantity<u64> = Quantity { key: "seed", meaning: "a whole number", range: 0..=u64::MAX };
 pub const AGENTS: Quantity<u32> =
     Quantity { key: "agents", meaning: "a whole number of walkers", range: 1..=200_000 };
 pub const SECONDS: Quantity<f32> =
     Quantity { key: "seconds", meaning: "a number of seconds", range: 0.05..=86_400.0 };
+const WARM_UP: Quantity<f32> = Quantity { key: "warm_up", range: 0.0..=3600.0, ..SECONDS };
 const DENSITY: Quantity<f32> =
-    Quantity { key: "density", meaning: "a number of walkers per square metre", range: 0.001..=1.0 };
+    Quantity { key: "density", meaning: "a number of walkers per square metre", range: 0.001..=3.0 };
 const SLOPE: Quantity<f32> = Quantity { key: "slope", meaning: "a number of degrees", range: 0.0..=30.0 };
 const WAVELENGTH: Quantity<f32> =
     Quantity { key: "wavelength", meaning: "a number of metres", range: 4.0..=200.0 };
@@ -25,40 +29,30 @@ impl Scene {
     }
 
     /// `name` serves unless the text gives one.
-    pub(super) fn parse_as(name: &str, text: &str) -> Result<Self> {
-        let table = Table::parse(text)?;
-        table
-            .allow(&["name", "seed", "seconds", "agents", "density", "clips", "brain", "feet", "terrain"])?;
+    pub fn parse_as(name: &str, text: &str) -> Result<Self> {
+        let entries = table::parse(text)?;
+        let table = Table::root(text, entries.get_ref());
+        table.allow(&[&KEYS[..], &Traits::KEYS].concat())?;
+        table.keep_apart(DENSITY.key, "field", "it only sizes a field that is not given")?;
         let feet = table.choice("feet", &FeetMode::ALL.map(FeetMode::name))?;
+        let mut goals = Vec::new();
         Self {
             name: table.text("name")?.unwrap_or_else(|| name.into()),
             seed: table.whole(&SEED)?.unwrap_or(1),
             seconds: table.real(&SECONDS)?.unwrap_or(60.0),
-            agents: table.whole(&AGENTS)?.unwrap_or(200),
-            density: table.real(&DENSITY)?.unwrap_or(0.1),
-            clips: table.text("clips")?.unwrap_or_else(|| "builtin".into()),
-            brain: table.text("brain")?.unwrap_or_else(|| Brain::DEFAULT.into()),
+            // Groups are staged, and frame 0 shows them so. A plain crowd is shown under way.
+            warm_up: table.real(&WARM_UP)?.unwrap_or(if table.get("group").is_some() { 0.0 } else { 3.0 }),
             feet: feet.map_or_else(FeetMode::default, |mode| FeetMode::ALL[mode]),
+            density: table.real(&DENSITY)?.unwrap_or(0.1),
+            given_field: table.table("field")?.map(|field| places::field(&field)).transpose()?,
             terrain: table.table("terrain")?.map_or(Ok(Landform::Flat), |terrain| landform(&terrain))?,
+            obstacles: places::obstacles(&table)?,
+            groups: Group::read_all(&table, &mut goals)?,
+            goals,
+            text: text.into(),
+            file: None,
         }
         .fitting()
-    }
-
-    /// Every setting, in text that [`Scene::parse`] reads back unchanged.
-    pub fn to_toml(&self) -> String {
-        let Self { name, seed, seconds, agents, density, clips, brain, feet, terrain } = self;
-        let [name, clips, brain, feet] = [name, clips, brain, feet.name()].map(toml::Value::from);
-        let mut text = format!(
-            "name = {name}\nseed = {seed}\nseconds = {seconds}\nagents = {agents}\ndensity = {density}\n\
-             clips = {clips}\nbrain = {brain}\nfeet = {feet}\n\n[terrain]\n"
-        );
-        text += &match terrain {
-            Landform::Flat => "kind = \"flat\"\n".into(),
-            Landform::Waves { slope, wavelength } => {
-                format!("kind = \"waves\"\nslope = {slope}\nwavelength = {wavelength}\n")
-            }
-        };
-        text
     }
 }
 
@@ -77,15 +71,12 @@ fn landform(table: &Table) -> Result<Landform> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::testing::seeded;
 
     #[test]
     fn whole_and_real_numbers_stand_for_each_other() {
         let scene = Scene::parse("density = 1\nagents = 1e3\nseed = 0xff\nseconds = 1_0.5").unwrap();
-        assert_eq!((scene.density, scene.agents, scene.seed, scene.seconds), (1.0, 1000, 255, 10.5));
+        assert_eq!((scene.density, scene.agents(), scene.seed, scene.seconds), (1.0, 1000, 255, 10.5));
     }
 
     #[test]
@@ -107,17 +98,6 @@ mod tests {
         ] {
             let error = Scene::parse(text).unwrap_err().to_string();
             assert!(error.contains(expected), "{error}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(seeded())]
-
-        #[test]
-        fn a_scene_survives_being_written(seed: u64, name in "(?s).+", seconds in 1f32..1e4, slope in 0f32..30.0) {
-            let terrain = Landform::Waves { slope, wavelength: 7.3 };
-            let scene = Scene { seed, clips: name.clone(), name, seconds, terrain, ..Scene::parse("").unwrap() };
-            prop_assert_eq!(Scene::parse(&scene.to_toml()), Ok(scene));
         }
     }
 }

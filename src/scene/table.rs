@@ -28,99 +28,214 @@ impl<T: Copy + Display + PartialOrd> Quantity<T> {
     }
 }
 
+/// Where something is written in a scene's text, for errors that are found once the world is built.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Origin(usize);
+
+impl Origin {
+    pub fn line(self, text: &str) -> usize {
+        line_at(text, self.0)
+    }
+}
+
+pub fn parse(text: &str) -> Result<Spanned<DeTable<'_>>> {
+    DeTable::parse(text).map_err(|error| {
+        let line = line_at(text, error.span().map_or(0, |span| span.start));
+        Error::new(format!("this is not valid TOML: {}", error.message())).at_line(line)
+    })
+}
+
+#[derive(Clone, Copy)]
 pub struct Table<'a> {
     text: &'a str,
-    entries: DeTable<'a>,
+    entries: &'a DeTable<'a>,
+    pub origin: Origin,
 }
 
 impl<'a> Table<'a> {
-    pub fn parse(text: &'a str) -> Result<Self> {
-        let entries = DeTable::parse(text).map_err(|error| {
-            let line = line_at(text, error.span().map_or(0, |span| span.start));
-            Error::new(format!("this is not valid TOML: {}", error.message())).at_line(line)
-        })?;
-        Ok(Self { text, entries: entries.into_inner() })
+    /// The top level of `text`, as [`parse`] gave it.
+    pub fn root(text: &'a str, entries: &'a DeTable<'a>) -> Self {
+        Self { text, entries, origin: Origin::default() }
     }
 
     /// Refuses the first key that is not `known`.
     pub fn allow(&self, known: &[&str]) -> Result<()> {
         let unknown = self.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
         unknown.min_by_key(|key| key.span().start).map_or(Ok(()), |key| {
-            Err(self.locate(key, Error::unknown("key", key.get_ref(), known.iter().copied())))
+            let error = Error::unknown("key", key.get_ref(), known.iter().copied());
+            Err(error.at_line(line_at(self.text, key.span().start)))
         })
+    }
+
+    /// Refuses a table that has both keys.
+    pub fn keep_apart(&self, one: &str, other: &str, mend: &str) -> Result<()> {
+        self.get(one).filter(|_| self.get(other).is_some()).map_or(Ok(()), |value| {
+            Err(value.blame(Error::new(format!("`{one}` does not go with `{other}`")).mend(mend)))
+        })
+    }
+
+    pub fn get(&self, key: &str) -> Option<Value<'a>> {
+        self.entries.get_key_value(key).map(|(key, value)| Value {
+            text: self.text,
+            key: key.get_ref(),
+            value,
+        })
+    }
+
+    /// A key that must be there. `example` is a value for it.
+    pub fn need(&self, key: &str, example: &str) -> Result<Value<'a>> {
+        self.get(key).ok_or_else(|| {
+            self.blame(Error::new(format!("`{key}` is missing")).mend(format!("add `{key} = {example}`")))
+        })
+    }
+
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> {
+        let text = self.text;
+        self.entries.iter().map(move |(key, value)| Value { text, key: key.get_ref(), value })
+    }
+
+    /// The value of `key` as `read` gives it, if the key is there.
+    pub fn read<T>(&self, key: &str, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
     }
 
     pub fn whole<T: Copy + Display + PartialOrd + TryFrom<u64>>(
         &self,
         of: &Quantity<T>,
     ) -> Result<Option<T>> {
-        self.quantity(of, |value| {
-            let whole = match value {
-                DeValue::Integer(number) => u64::from_str_radix(number.as_str(), number.radix()).ok(),
-                _ => real(value).filter(|x| (0.0..1e15).contains(x) && x.fract() == 0.0).map(|x| x as u64),
-            };
-            T::try_from(whole?).ok()
-        })
+        self.read(of.key, |value| value.whole(of))
     }
 
     pub fn real(&self, of: &Quantity<f32>) -> Result<Option<f32>> {
-        self.quantity(of, |value| real(value).map(|number| number as f32))
+        self.read(of.key, |value| value.real(of))
     }
 
     pub fn text(&self, key: &str) -> Result<Option<String>> {
-        self.get(key, |value, written| {
-            let text = value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-            text.ok_or_else(|| Error::new(format!("`{key}` must be a name in quotes, not {written}")))
+        self.read(key, |value| {
+            let text = value.as_text().filter(|text| !text.is_empty());
+            text.map(str::to_owned).ok_or_else(|| value.refuse("a name in quotes"))
         })
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        self.read(key, |value| value.value.get_ref().as_bool().ok_or_else(|| value.refuse("true or false")))
     }
 
     /// Which of `names` the value is.
     pub fn choice(&self, key: &str, names: &[&str]) -> Result<Option<usize>> {
-        self.get(key, |value, written| {
-            let typed = value.as_str().unwrap_or(written);
-            let known = names.iter().position(|name| name.eq_ignore_ascii_case(typed));
-            known.ok_or_else(|| Error::unknown(&format!("`{key}` value"), typed, names.iter().copied()))
+        self.read(key, |value| {
+            let typed = value.as_text().unwrap_or(value.written());
+            names.iter().position(|name| name.eq_ignore_ascii_case(typed)).ok_or_else(|| {
+                value.blame(Error::unknown(&format!("`{key}` value"), typed, names.iter().copied()))
+            })
         })
     }
 
     pub fn table(&self, key: &str) -> Result<Option<Self>> {
-        self.get(key, |value, _| match value {
-            DeValue::Table(entries) => Ok(Self { text: self.text, entries: entries.clone() }),
-            _ => Err(Error::new(format!("`{key}` must be a table"))
-                .mend(format!("put its settings under a line `[{key}]`"))),
+        self.read(key, |value| {
+            let error = Error::new(format!("`{key}` must be a table"));
+            value.as_table().ok_or_else(|| {
+                value.blame(
+                    error.mend(format!(
+                        "write `{key} = {{ ... }}`, or put its settings under a line `[{key}]`"
+                    )),
+                )
+            })
         })
     }
 
-    fn quantity<T: Copy + Display + PartialOrd>(
-        &self,
-        of: &Quantity<T>,
-        read: impl Fn(&DeValue) -> Option<T>,
-    ) -> Result<Option<T>> {
-        self.get(of.key, |value, written| {
-            read(value).filter(|number| of.range.contains(number)).ok_or_else(|| of.refuse(written))
-        })
-    }
-
-    /// `read` gets the value and the way it was written.
-    fn get<T>(&self, key: &str, read: impl Fn(&DeValue<'a>, &'a str) -> Result<T>) -> Result<Option<T>> {
-        let read = |value: &Spanned<DeValue<'a>>| {
-            let written = self.text.get(value.span()).unwrap_or_default();
-            read(value.get_ref(), written).map_err(|error| self.locate(value, error))
+    /// Each `[[key]]`. A lone `[key]` counts as one.
+    pub fn tables(&self, key: &str) -> Result<Vec<Self>> {
+        let table = |value: Value<'a>| {
+            let error = Error::new(format!("each `{key}` must be a table"));
+            value
+                .as_table()
+                .ok_or_else(|| value.blame(error.mend(format!("begin each with a line `[[{key}]]`"))))
         };
-        self.entries.get(key).map(read).transpose()
+        self.get(key).map_or_else(Vec::new, Value::one_or_more).into_iter().map(table).collect()
     }
 
-    fn locate<T>(&self, place: &Spanned<T>, error: Error) -> Error {
-        error.at_line(line_at(self.text, place.span().start))
+    pub fn blame(&self, error: Error) -> Error {
+        error.at_line(self.origin.line(self.text))
     }
 }
 
-fn real(value: &DeValue) -> Option<f64> {
-    match value {
-        DeValue::Integer(number) => {
-            i64::from_str_radix(number.as_str(), number.radix()).ok().map(|n| n as f64)
+/// The value of a key, or an item of it.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    text: &'a str,
+    pub key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Value<'a> {
+    pub fn as_text(self) -> Option<&'a str> {
+        self.value.get_ref().as_str()
+    }
+
+    pub fn as_table(self) -> Option<Table<'a>> {
+        self.value.get_ref().as_table().map(|entries| Table {
+            text: self.text,
+            entries,
+            origin: self.origin(),
+        })
+    }
+
+    pub fn as_list(self) -> Option<Vec<Self>> {
+        Some(self.value.get_ref().as_array()?.iter().map(|value| Self { value, ..self }).collect())
+    }
+
+    pub fn as_pair(self) -> Option<[Self; 2]> {
+        self.as_list()?.try_into().ok()
+    }
+
+    pub fn as_number(self) -> Option<f64> {
+        match self.value.get_ref() {
+            DeValue::Integer(number) => {
+                i64::from_str_radix(number.as_str(), number.radix()).ok().map(|n| n as f64)
+            }
+            DeValue::Float(number) => number.as_str().parse().ok(),
+            _ => None,
         }
-        DeValue::Float(number) => number.as_str().parse().ok(),
-        _ => None,
+    }
+
+    /// A list's items, or else the value alone.
+    pub fn one_or_more(self) -> Vec<Self> {
+        self.as_list().unwrap_or_else(|| vec![self])
+    }
+
+    pub fn whole<T: Copy + Display + PartialOrd + TryFrom<u64>>(self, of: &Quantity<T>) -> Result<T> {
+        let whole = match self.value.get_ref() {
+            DeValue::Integer(number) => u64::from_str_radix(number.as_str(), number.radix()).ok(),
+            _ => self.as_number().filter(|x| (0.0..1e15).contains(x) && x.fract() == 0.0).map(|x| x as u64),
+        };
+        self.within(of, whole.and_then(|whole| T::try_from(whole).ok()))
+    }
+
+    pub fn real(self, of: &Quantity<f32>) -> Result<f32> {
+        self.within(of, self.as_number().map(|number| number as f32))
+    }
+
+    fn within<T: Copy + Display + PartialOrd>(self, of: &Quantity<T>, number: Option<T>) -> Result<T> {
+        number.filter(|number| of.range.contains(number)).ok_or_else(|| self.blame(of.refuse(self.written())))
+    }
+
+    /// The error for a value that is not `what` it must be.
+    pub fn refuse(self, what: &str) -> Error {
+        self.blame(Error::new(format!("`{}` must be {what}, not {}", self.key, self.written())))
+    }
+
+    pub fn blame(self, error: Error) -> Error {
+        error.at_line(self.origin().line(self.text))
+    }
+
+    pub fn origin(self) -> Origin {
+        Origin(self.value.span().start)
+    }
+
+    /// As much of the way it was written as suits a message.
+    fn written(self) -> &'a str {
+        let line = self.text.get(self.value.span()).and_then(|text| text.lines().next()).unwrap_or_default();
+        &line[..line.floor_char_boundary(60)]
     }
 }

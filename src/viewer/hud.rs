@@ -47,14 +47,15 @@ impl Hud {
 
 /// `state` is what has stopped or is being followed, if anything.
 pub fn title(stage: &Stage, state: &str) -> String {
-    let set = &stage.set;
-    let kind = if set.synthetic { format!(" ({SYNTHETIC})") } else { String::new() };
+    let kind =
+        if stage.sets.iter().any(|set| set.synthetic) { format!(" ({SYNTHETIC})") } else { String::new() };
     let dash = if state.is_empty() { "" } else { " - " };
-    format!("Surefoot: {}, {}{kind}{dash}{state}", stage.scene.name, set.name).replace(char::is_control, " ")
+    format!("Surefoot: {}, {}{kind}{dash}{state}", stage.scene.name, stage.set_names())
+        .replace(char::is_control, " ")
 }
 
 pub fn status(stage: &Stage, frame: u32, moment: Moment, state: &str) -> String {
-    let (scene, set, walkers) = (&stage.scene, &stage.set, moment.records.len());
+    let (scene, walkers) = (&stage.scene, moment.records.len());
     let plural = if walkers == 1 { "" } else { "s" };
     let mut lines = vec![format!(
         "frame {frame}  {:.1} s  {walkers} walker{plural}  {}, seed {}  feet: {}",
@@ -63,8 +64,10 @@ pub fn status(stage: &Stage, frame: u32, moment: Moment, state: &str) -> String 
         scene.seed,
         scene.feet.name()
     )];
-    let source = if set.synthetic { SYNTHETIC } else { &set.credit };
-    lines.extend(wrapped(&format!("{}: {source}", set.name)));
+    for set in &stage.sets {
+        let source = if set.synthetic { SYNTHETIC } else { &set.credit };
+        lines.extend(wrapped(&format!("{}: {source}", set.name)));
+    }
     let doing = moment
         .subject
         .and_then(|id| moment.find(id))

@@ -71,9 +71,8 @@ fn under_pixel<'a>(
     size: Size,
     pixel: Vec2,
 ) -> Option<&'a Record> {
-    let rig_height = stage.set.rig.height();
     let hit = |record: &'a Record| {
-        let (centre, tall) = moment.stature(stage, rig_height, record);
+        let (centre, tall) = moment.stature(stage, record);
         let end = |sign: f32| camera.project(centre + Vec3::Y * sign * 0.42 * tall, size);
         let (feet, head) = (end(-1.0)?, end(1.0)?);
         let along = ((pixel - feet).dot(head - feet) / feet.distance_squared(head).max(1e-3)).clamp(0.0, 1.0);

@@ -93,7 +93,8 @@ fn fll_files(folder: &Path) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs pyfuzzylite in $SUREFOOT_FUZZYLITE_PYTHON"]
 fn every_brain_that_we_ship_agrees_with_pyfuzzylite() {
-    let python = std::env::var_os("SUREFOOT_FUZZYLITE_PYTHON").expect("SUREFOOT_FUZZYLITE_PYTHON must be set");
+    let python =
+        std::env::var_os("SUREFOOT_FUZZYLITE_PYTHON").expect("SUREFOOT_FUZZYLITE_PYTHON must be set");
     let (root, desk) = (Path::new(env!("CARGO_MANIFEST_DIR")), Desk::new());
     let files = ["data", "tests"].map(|folder| fll_files(&root.join(folder))).concat();
     assert!(files.len() >= 2);

@@ -125,14 +125,14 @@ fn the_device_skins_a_walker_as_the_processor_does_and_it_casts_a_shadow() {
         Look { skin: magenta, hair: magenta, top: magenta, trousers: magenta, shoes: magenta };
     let stage = Arc::new(stage);
     let mut offscreen = Offscreen::new(&Gpu::headless().unwrap(), stage.clone(), SIZE).unwrap();
-    let (rig, member) = (&stage.set.rig, &stage.cast[id]);
+    let (rig, member) = (&stage.sets[0].rig, &stage.cast[id]);
     let (mesh, standing) = (Mannequin::new(rig, Detail::Fine), rig.standing());
     for record in [20, 45, 70].map(|frame| frames[frame].records[id]) {
         let camera = Orbit::close_up(&stage, record.id, record.motion().root).camera(&stage.terrain, SIZE);
         let picture = offscreen.picture(&camera, SUN, Moment::at(&[record])).unwrap();
         let drawn = pixels_where(&picture, |[red, green, blue, _]| red.min(blue) > green + 25);
         let mut pose = standing.clone();
-        world_pose(&stage.set, member, &record.motion(), &record.body(), &mut pose);
+        world_pose(&stage.sets[0], member, &record.motion(), &record.body(), &mut pose);
         let mut expected = Vec::new();
         for vertex in mesh.vertices.iter().filter(|vertex| vertex.region != Region::Trim) {
             let point = vertex.weights.carry(vertex.position, &standing, &pose, member.scale);

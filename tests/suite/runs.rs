@@ -45,7 +45,7 @@ fn a_run_gives_back_its_whole_stage_and_can_skip_and_start_again() {
     let mut run = Source::open(&desk.path("a.run")).unwrap();
     let stored = run.stage().clone();
     let fresh = surefoot::internal::crowd::Stage::load(stored.scene.clone()).unwrap();
-    assert!(stored.set == fresh.set && stored.terrain == fresh.terrain && stored.cast == fresh.cast);
+    assert!(stored.sets == fresh.sets && stored.terrain == fresh.terrain && stored.cast == fresh.cast);
     let (frames, _) = play(&mut run);
     assert_eq!(frames.len(), 180);
     for mut source in [run, Source::live(stored)] {

@@ -150,7 +150,7 @@ fn the_window_pauses_steps_orbits_pans_zooms_follows_and_quits() {
     let (camera, moment) =
         (Orbit::overview(&stage.field).camera(&stage.terrain, SIZE), Moment::at(&frames[3].records));
     let in_view = moment.records.iter().filter_map(|record| {
-        let (centre, _) = moment.stature(&stage, stage.set.rig.height(), record);
+        let (centre, _) = moment.stature(&stage, record);
         let pixel = camera.project(centre, SIZE)?.as_ivec2();
         let inside = pixel.min_element() > 0 && pixel.x < SIZE.width as i32 && pixel.y < SIZE.height as i32;
         inside.then_some((centre.distance(camera.eye), record.id, pixel))

@@ -41,8 +41,7 @@ pub struct Reach {
 
 impl Controls {
     pub fn apply(&self, rig: &Rig, Pose { key, upper }: &mut Pose) {
-        let ankles =
-            Side::BOTH.map(|side| rig.leg.points(side, key.pelvis, &key.legs[side as usize]).ankle);
+        let ankles = Side::BOTH.map(|side| rig.leg.points(side, key.pelvis, &key.legs[side as usize]).ankle);
         key.pelvis.position += self.shift;
         key.pelvis.rotation = Quat::from_yaw(self.hips) * key.pelvis.rotation;
         for ((side, leg), ankle) in Side::BOTH.into_iter().zip(&mut key.legs).zip(ankles) {
@@ -68,7 +67,8 @@ impl Reach {
         let ArmJoints { shoulder, elbow, wrist } = rig.roles.arms[side as usize];
         let (collar, turns) = self.solve_left(rig);
         let sided = |turn: Quat| if side == Side::Left { turn } else { turn.mirrored() };
-        let locals = [collar.inverse() * turns[0], turns[0].inverse() * turns[1], turns[1].inverse() * turns[2]];
+        let locals =
+            [collar.inverse() * turns[0], turns[0].inverse() * turns[1], turns[1].inverse() * turns[2]];
         for joint in rig.skeleton.lineage(wrist).take_while(|&joint| joint != rig.roles.chest) {
             let (goal, share) = match joint {
                 _ if joint == wrist => (locals[2], self.bend),

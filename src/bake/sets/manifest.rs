@@ -228,8 +228,12 @@ impl<'a> Manifest<'a> {
         if text.is_empty() || !text.chars().all(|c| c.is_alphanumeric() || c == '_') {
             return Err(self.error(name, format!("a name is letters, digits and `_`, not `{text}`")));
         }
-        let all = self.set.files.get_ref().iter().flat_map(|file| &file.actions).flat_map(|action| &action.name);
-        if all.take_while(|other| other.span() != name.span()).any(|other| other.get_ref().eq_ignore_ascii_case(text)) {
+        let all =
+            self.set.files.get_ref().iter().flat_map(|file| &file.actions).flat_map(|action| &action.name);
+        if all
+            .take_while(|other| other.span() != name.span())
+            .any(|other| other.get_ref().eq_ignore_ascii_case(text))
+        {
             return Err(self.error(name, format!("two actions are named `{text}`")));
         }
         Ok(Some(text.clone()))

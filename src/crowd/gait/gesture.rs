@@ -34,7 +34,11 @@ impl Gesture {
     pub fn advance(&mut self, set: &ActionSet, standing: bool) -> Layer {
         let begin = |index: usize| {
             let clip = &set.clips[index];
-            Layer { clip: index, time: if clip.kind.loops() { self.offset * clip.steps() } else { 0.0 }, weight: 0.0 }
+            Layer {
+                clip: index,
+                time: if clip.kind.loops() { self.offset * clip.steps() } else { 0.0 },
+                weight: 0.0,
+            }
         };
         let Some(mut layer) = self.playing.take().or(self.wanted.map(begin)).filter(|_| standing) else {
             return Layer::default();

@@ -59,7 +59,7 @@ impl Gait {
     /// A walker that stands or walks as its root does. `offset`, from 0 to 1, sets it apart from others.
     pub fn new(set: &ActionSet, member: &Member, root: &Root, offset: f32) -> Self {
         let stands = set.clips_of(ClipKind::Stand);
-        let (clip, stand) = stands.cycle().nth(member.id as usize % 8).expect("the bake requires a stand");
+        let (clip, stand) = stands.cycle().nth(member.index as usize % 8).expect("the bake requires a stand");
         let idle = Layer { clip, time: offset * stand.steps(), weight: 1.0 };
         let walking = !root.is_halting() || root.velocity.value != Vec2::ZERO || root.turn_rate.value != 0.0;
         let mut gait = Self {

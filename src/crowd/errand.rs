@@ -1,0 +1,211 @@
+//! A walker's progress along its itinerary, and all that steering needs to know of it.
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::cast::{Draw, draw};
+use super::spawn::is_open;
+use super::{Member, Root, Stage, THINK_PERIOD};
+use crate::math::{DT, Vec2};
+use crate::scene::{End, Layout};
+use crate::world::Lead;
+
+/// Seconds between looks at a walker's progress.
+const PERIOD: f32 = THINK_PERIOD as f32 * DT;
+/// The most seconds that a walker who starts at rest takes to set off, so that a crowd is not in step.
+const REACTION: f32 = 0.8;
+/// Metres gained that count as progress.
+const PROGRESS: f32 = 0.2;
+/// Seconds without progress after which a walker begins to settle for where it is.
+const PATIENCE: f32 = 3.0;
+/// The metres short of a crowded goal that it settles for, for each further second.
+const SETTLING: f32 = 1.0;
+/// The most metres short at which it gives up on a crowded waypoint.
+const NEAR_ENOUGH: f32 = 2.0;
+
+/// What a walker is after just now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    /// Nothing: its brain is free.
+    Roam,
+    /// One of the stage's routes.
+    Goal(usize),
+    /// A point in plain view, at which it is going to wait.
+    Spot(Vec2),
+    /// To stand where it is.
+    Wait,
+}
+
+impl Aim {
+    /// The way to go from `at`, if there is somewhere to go.
+    pub fn lead(self, stage: &Stage, at: Vec2) -> Option<Lead> {
+        match self {
+            Self::Roam | Self::Wait => None,
+            Self::Goal(goal) => stage.routes[goal].lead(at),
+            Self::Spot(spot) => {
+                Some(Lead { distance: (spot - at).length(), direction: (spot - at).normalized() })
+            }
+        }
+    }
+}
+
+/// What a frame records of a walker's errand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Roam,
+    Travel,
+    Wait,
+    /// It stands at the end of its itinerary.
+    Arrived,
+}
+
+impl Purpose {
+    pub const ALL: [Self; 4] = [Self::Roam, Self::Travel, Self::Wait, Self::Arrived];
+}
+
+/// A walker who is present, and what it is after.
+#[derive(Clone, Debug)]
+pub struct Errand {
+    pub id: u32,
+    pub aim: Aim,
+    /// The stop that follows this one.
+    next: usize,
+    /// Seconds that are left of a wait, or else that have passed without progress.
+    clock: f32,
+    /// The fewest metres that there have been to go.
+    closest: f32,
+    has_left: bool,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Errand {
+    pub(super) fn new(stage: &Stage, member: &Member) -> Self {
+        let random = Draw::Errand.stream(member.seed);
+        let mut errand = Self {
+            id: member.id,
+            aim: Aim::Wait,
+            next: 0,
+            clock: 0.0,
+            closest: 0.0,
+            has_left: false,
+            random,
+        };
+        let is_on_cue = member.due.is_some() || matches!(stage.group(member).layout, Layout::Formation(_));
+        if is_on_cue || stage.itinerary(member).stops.is_empty() {
+            errand.move_on(stage);
+        } else {
+            errand.clock = REACTION * errand.random.random::<f32>();
+        }
+        errand
+    }
+
+    pub fn purpose(&self) -> Purpose {
+        match self.aim {
+            Aim::Roam => Purpose::Roam,
+            Aim::Goal(_) | Aim::Spot(_) => Purpose::Travel,
+            Aim::Wait if self.clock == f32::INFINITY => Purpose::Arrived,
+            Aim::Wait => Purpose::Wait,
+        }
+    }
+
+    pub(super) fn has_left(&self) -> bool {
+        self.has_left
+    }
+
+    /// Takes in where the walker has got to. It is called once in every [`THINK_PERIOD`].
+    pub(super) fn advance(&mut self, stage: &Stage, root: &Root) {
+        let at = root.place.position;
+        match self.aim {
+            Aim::Roam => {}
+            Aim::Wait => {
+                self.clock -= PERIOD;
+                if self.clock < PERIOD / 2.0 {
+                    self.move_on(stage);
+                }
+            }
+            Aim::Goal(goal) if stage.routes[goal].has_arrived(at) => match self.spot(stage, goal, root) {
+                Some(spot) => self.aim_at(Aim::Spot(spot)),
+                None => self.arrive(stage),
+            },
+            Aim::Goal(_) | Aim::Spot(_) => {
+                let Some(lead) = self.aim.lead(stage, at) else { return };
+                self.clock += PERIOD;
+                if lead.distance < self.closest - PROGRESS {
+                    (self.closest, self.clock) = (lead.distance, 0.0);
+                }
+                if self.is_near_enough(stage, root, lead) {
+                    self.arrive(stage);
+                }
+            }
+        }
+    }
+
+    /// A goal may be full of others. An exit never is, since they vanish.
+    fn is_near_enough(&self, stage: &Stage, root: &Root, lead: Lead) -> bool {
+        if let Aim::Spot(_) = self.aim {
+            let braking = Root::braking_distance(root.velocity.value.length());
+            return lead.distance < braking + PROGRESS || self.clock > PATIENCE;
+        }
+        lead.distance < (self.clock - PATIENCE) * SETTLING
+            && !self.is_last_before(stage, End::Leave)
+            && (self.lingers(stage) || lead.distance < NEAR_ENOUGH)
+            && stage.obstacles.free_distance(root.place.position, lead.direction, lead.distance)
+                >= lead.distance
+    }
+
+    fn is_last_before(&self, stage: &Stage, end: End) -> bool {
+        let itinerary = stage.itinerary(stage.member(self.id));
+        self.next == itinerary.stops.len() && itinerary.end == end
+    }
+
+    /// Whether it will stand still at this stop.
+    fn lingers(&self, stage: &Stage) -> bool {
+        let stops = &stage.itinerary(stage.member(self.id)).stops;
+        stops[self.next - 1].wait.is_some()
+            || stops.get(self.next).is_some_and(|next| next.goal.is_none())
+            || self.is_last_before(stage, End::Stand)
+    }
+
+    /// Where to stand in a goal that it has entered. Those who stood at its rim would shut the rest out.
+    fn spot(&mut self, stage: &Stage, goal: usize, root: &Root) -> Option<Vec2> {
+        let (at, heading) = (root.place.position, Vec2::from_yaw(root.place.yaw));
+        let region = stage.scene.goals[goal].regions.iter().find(|region| region.contains(at));
+        let region = region.filter(|_| self.lingers(stage))?;
+        (0..8).map(|_| region.sample(&mut self.random)).find(|&spot| {
+            (spot - at).normalized().dot(heading) > 0.5
+                && is_open(stage, spot)
+                && !stage.obstacles.crosses(at, spot)
+        })
+    }
+
+    fn arrive(&mut self, stage: &Stage) {
+        match stage.itinerary(stage.member(self.id)).stops[self.next - 1].wait {
+            Some(wait) => (self.aim, self.clock) = (Aim::Wait, draw(wait, &mut self.random)),
+            None => self.move_on(stage),
+        }
+    }
+
+    fn move_on(&mut self, stage: &Stage) {
+        let itinerary = stage.itinerary(stage.member(self.id));
+        if self.is_last_before(stage, End::Repeat) {
+            self.next = 0;
+        }
+        let Some(stop) = itinerary.stops.get(self.next) else {
+            match itinerary.end {
+                End::Leave => self.has_left = true,
+                End::Stand => (self.aim, self.clock) = (Aim::Wait, f32::INFINITY),
+                End::Wander | End::Repeat => self.aim = Aim::Roam,
+            }
+            return;
+        };
+        self.next += 1;
+        match stop.goal {
+            Some(goal) => self.aim_at(Aim::Goal(goal)),
+            None => self.arrive(stage),
+        }
+    }
+
+    fn aim_at(&mut self, aim: Aim) {
+        (self.aim, self.clock, self.closest) = (aim, 0.0, f32::INFINITY);
+    }
+}

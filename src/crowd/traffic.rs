@@ -1,0 +1,67 @@
+//! Walkers as roots: who is present, where each is bound, and how they move. Bodies come later.
+
+use rayon::prelude::*;
+
+use super::emitter::Emitter;
+use super::steering::{CHUNK, Steering};
+use super::{Errand, Roll, Root, Stage, THINK_PERIOD};
+
+/// `errands`, and every array of `steering`, have an entry for each walker on the `roll`.
+pub struct Traffic {
+    pub roll: Roll,
+    pub errands: Vec<Errand>,
+    pub steering: Steering,
+    emitters: Vec<Emitter>,
+    /// Since the warm-up began.
+    ticks: u32,
+}
+
+impl Traffic {
+    /// As the warm-up begins, with those who are there from the first at rest.
+    pub fn new(stage: &Stage) -> Self {
+        let (steering, emitters) = (Steering::new(stage), Emitter::all(stage));
+        let mut traffic = Self { roll: Roll::default(), errands: Vec::new(), steering, emitters, ticks: 0 };
+        let first = stage.cast.iter().filter(|member| member.due.is_none());
+        traffic.turn_over(stage, first.map(|member| (member.id, Root::new(member.start, 0.0))).collect());
+        traffic.emit(stage);
+        traffic
+    }
+
+    /// Returns whether anyone came or went.
+    pub fn tick(&mut self, stage: &Stage) -> bool {
+        self.steering.tick(stage, &self.errands);
+        self.ticks += 1;
+        self.ticks.is_multiple_of(THINK_PERIOD) && {
+            self.progress(stage);
+            self.emit(stage)
+        }
+    }
+
+    fn progress(&mut self, stage: &Stage) {
+        let walkers = (&mut self.errands, &self.steering.roots).into_par_iter();
+        walkers.with_min_len(4 * CHUNK).for_each(|(errand, root)| errand.advance(stage, root));
+    }
+
+    fn emit(&mut self, stage: &Stage) -> bool {
+        let mut newcomers = Vec::new();
+        for emitter in &mut self.emitters {
+            emitter.emit(stage, self.ticks, &self.steering.roots, &mut newcomers);
+        }
+        let is_change = !newcomers.is_empty() || self.errands.iter().any(Errand::has_left);
+        if is_change {
+            self.turn_over(stage, newcomers);
+        }
+        is_change
+    }
+
+    /// Drops those who have left, and takes in `newcomers`, who are in id order.
+    fn turn_over(&mut self, stage: &Stage, newcomers: Vec<(u32, Root)>) {
+        let staying = self.errands.iter().filter(|errand| !errand.has_left()).map(|errand| errand.id);
+        let mut present: Vec<u32> = staying.chain(newcomers.iter().map(|&(id, _)| id)).collect();
+        present.sort();
+        self.roll.call(present);
+        self.roll.follow(&mut self.errands, |id| Errand::new(stage, stage.member(id)));
+        let root = |id| newcomers[newcomers.partition_point(|&(other, _)| other < id)].1;
+        self.steering.follow(stage, &self.roll, root);
+    }
+}

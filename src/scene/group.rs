@@ -1,0 +1,242 @@
+//! Groups of walkers, and the single walkers who differ from theirs.
+
+use std::collections::BTreeMap;
+
+use super::file::AGENTS;
+use super::itinerary::Itinerary;
+use super::places::{Area, Areas, metres, point};
+use super::table::{Origin, Quantity, Table};
+use super::traits::Traits;
+use crate::brain::Brain;
+use crate::error::{Error, Result};
+use crate::math::{Real, Vec2};
+
+const COUNT: Quantity<u32> = Quantity { key: "count", range: 0..=*AGENTS.range.end(), ..AGENTS };
+const COLUMNS: Quantity<u32> = Quantity { key: "columns", ..AGENTS };
+const SPACING: Quantity<f32> = metres("spacing", 0.5, 100.0);
+const FACING: Quantity<f32> =
+    Quantity { key: "facing", meaning: "a number of degrees", range: -360.0..=360.0 };
+const RATE: Quantity<f32> = Quantity { key: "rate", meaning: "walkers per second", range: 0.001..=10_000.0 };
+const BEGIN: Quantity<f32> =
+    Quantity { key: "begin", meaning: "a number of seconds", range: -3600.0..=86_400.0 };
+const MAX_GROUPS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub name: String,
+    pub count: u32,
+    /// The count before `--agents` changed it.
+    pub written_count: u32,
+    pub layout: Layout,
+    /// Present if its walkers enter during the run.
+    pub flow: Option<Flow>,
+    /// A clip set's name, or a path.
+    pub clips: String,
+    /// [`Brain::DEFAULT`], or a path.
+    pub brain: String,
+    pub role: Role,
+    /// Those who differ, by their index in the group.
+    pub singles: BTreeMap<u32, Role>,
+    pub origin: Origin,
+}
+
+/// Where a group's walkers start.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Layout {
+    Anywhere,
+    Area(Area),
+    Formation(Formation),
+}
+
+/// Rows, filled from the left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Formation {
+    /// The middle of the front row.
+    pub at: Vec2,
+    /// Without this it is about square.
+    pub columns: Option<u32>,
+    /// Metres between columns and between rows.
+    pub spacing: [f32; 2],
+    pub origin: Origin,
+}
+
+impl Formation {
+    /// From `at` to the place of walker `index` of `count`, in the formation's own space.
+    pub fn offset(&self, index: u32, count: u32) -> Vec2 {
+        let columns = self.columns.unwrap_or(count.saturating_sub(1).isqrt() + 1).min(count).max(1);
+        let ([aside, behind], middle) = (self.spacing, (columns - 1) as f32 / 2.0);
+        Vec2::new((middle - (index % columns) as f32) * aside, (index / columns) as f32 * -behind)
+    }
+}
+
+/// When a source emits its walkers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flow {
+    /// Seconds after frame 0. Without this it is as the warm-up begins.
+    pub begin: Option<f32>,
+    /// Walkers per second at the written count. Without this all are due at once.
+    pub rate: Option<f32>,
+}
+
+/// What a group gives each of its walkers, and a `[[walker]]` can change.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Role {
+    pub traits: Traits,
+    pub itinerary: Itinerary,
+    /// A yaw.
+    pub facing: Option<f32>,
+    pub start: Option<(Vec2, Origin)>,
+    pub hidden: bool,
+}
+
+impl Role {
+    fn with(&self, table: &Table, areas: &Areas, goals: &mut Vec<Area>) -> Result<Self> {
+        Ok(Self {
+            traits: self.traits.with(table)?,
+            itinerary: self.itinerary.with(table, areas, goals)?,
+            facing: table.real(&FACING)?.map(|degrees| degrees.to_radians().wrapped()).or(self.facing),
+            start: table.read("start", |value| Ok((point(value)?, value.origin())))?,
+            hidden: table.flag("hide")?.unwrap_or(self.hidden),
+        })
+    }
+
+    /// Its keys, after these `others`.
+    fn keys<'a>(others: &[&'a str]) -> Vec<&'a str> {
+        [others, &Traits::KEYS, &Itinerary::KEYS, &[FACING.key, "hide"]].concat()
+    }
+}
+
+impl Group {
+    /// Of the walker with this index in the group.
+    pub fn role(&self, index: u32) -> &Role {
+        self.singles.get(&index).unwrap_or(&self.role)
+    }
+
+    /// The scene's groups with their single walkers. The goals that they name are added to `goals`.
+    pub(super) fn read_all(scene: &Table, goals: &mut Vec<Area>) -> Result<Vec<Self>> {
+        let areas = Areas::read(scene)?;
+        let count = scene.whole(&AGENTS)?.unwrap_or(200);
+        // The top level describes the one group of a scene that lists none, and the defaults of any others.
+        let crowd = Self {
+            name: "crowd".into(),
+            count,
+            written_count: count,
+            layout: Layout::Anywhere,
+            flow: None,
+            clips: scene.text("clips")?.unwrap_or_else(|| "builtin".into()),
+            brain: scene.text("brain")?.unwrap_or_else(|| Brain::DEFAULT.into()),
+            role: Role { traits: Traits::default().with(scene)?, ..Role::default() },
+            singles: BTreeMap::new(),
+            origin: scene.get(AGENTS.key).map_or(scene.origin, |agents| agents.origin()),
+        };
+        scene.keep_apart(AGENTS.key, "group", "give each group a `count`")?;
+        let mut groups: Vec<Self> = Vec::new();
+        for table in scene.tables("group")? {
+            let group = crowd.with(&table, &areas, goals)?;
+            if groups.iter().any(|other| other.name == group.name) {
+                let error = Error::new(format!("there is already a group named `{}`", group.name));
+                return Err(table.blame(error.mend("give each group its own `name`")));
+            }
+            groups.push(group);
+            let (walkers, most) = (groups.iter().map(|group| group.count).sum::<u32>(), *AGENTS.range.end());
+            if groups.len() > MAX_GROUPS || walkers > most {
+                return Err(table.blame(Error::new(format!(
+                    "a scene has at most {MAX_GROUPS} groups and {most} walkers"
+                ))));
+            }
+        }
+        if groups.is_empty() {
+            groups.push(crowd);
+        }
+        if groups.iter().all(|group| group.count == 0) {
+            return Err(scene
+                .need("group", "")?
+                .blame(Error::new("no group has any walkers").mend("raise a `count`")));
+        }
+        for table in scene.tables("walker")? {
+            table.allow(&Role::keys(&["id", "group", "index", "start"]))?;
+            let (group, index) = single(&table, &mut groups)?;
+            if group.singles.insert(index, group.role.with(&table, &areas, goals)?).is_some() {
+                return Err(table
+                    .blame(Error::new("this walker is already changed above").mend("merge the two tables")));
+            }
+        }
+        Ok(groups)
+    }
+
+    fn with(&self, table: &Table, areas: &Areas, goals: &mut Vec<Area>) -> Result<Self> {
+        table.allow(&Role::keys(&[
+            "name",
+            COUNT.key,
+            "area",
+            "formation",
+            RATE.key,
+            BEGIN.key,
+            "clips",
+            "brain",
+        ]))?;
+        table.keep_apart("formation", "area", "a group starts in one or the other")?;
+        let area = table.read("area", |value| areas.area(value).map(Layout::Area))?;
+        let formation = table.table("formation")?.map(|table| formation(&table)).transpose()?;
+        let (begin, rate) = (table.real(&BEGIN)?, table.real(&RATE)?);
+        let count = table.need(COUNT.key, "50")?.whole(&COUNT)?;
+        Ok(Self {
+            name: table.text("name")?.unwrap_or_else(|| self.name.clone()),
+            count,
+            written_count: count,
+            layout: area.or(formation.map(Layout::Formation)).unwrap_or(Layout::Anywhere),
+            flow: begin.or(rate).map(|_| Flow { begin, rate }),
+            clips: table.text("clips")?.unwrap_or_else(|| self.clips.clone()),
+            brain: table.text("brain")?.unwrap_or_else(|| self.brain.clone()),
+            role: self.role.with(table, areas, goals)?,
+            singles: BTreeMap::new(),
+            origin: table.origin,
+        })
+    }
+
+    /// Shares `walkers` among `groups` in the proportions that were written.
+    pub(super) fn share(groups: &mut [Self], walkers: u32) {
+        let total: u64 = groups.iter().map(|group| u64::from(group.written_count)).sum();
+        let (mut written, mut given) = (0, 0);
+        for group in groups {
+            written += u64::from(group.written_count);
+            group.count = ((written * u64::from(walkers) + total / 2) / total) as u32 - given;
+            given += group.count;
+        }
+    }
+}
+
+fn formation(table: &Table) -> Result<Formation> {
+    table.allow(&["at", COLUMNS.key, SPACING.key])?;
+    let spacing = table.read(SPACING.key, |value| {
+        let [aside, behind] = value.as_pair().unwrap_or([value; 2]);
+        Ok([aside.real(&SPACING)?, behind.real(&SPACING)?])
+    })?;
+    let at = point(table.need("at", "[0, 0]")?)?;
+    Ok(Formation {
+        at,
+        columns: table.whole(&COLUMNS)?,
+        spacing: spacing.unwrap_or([1.0; 2]),
+        origin: table.origin,
+    })
+}
+
+/// The group and the index in it that a `[[walker]]` stands for.
+fn single<'a>(table: &Table, groups: &'a mut [Group]) -> Result<(&'a mut Group, u32)> {
+    let below = |key, count: u32| Quantity { key, meaning: "a whole number", range: 0..=count - 1 };
+    let Some(name) = table.text("group")? else {
+        table.keep_apart("index", "id", "give an `id`, or else a `group` and an `index`")?;
+        let mut index =
+            table.need("id", "0")?.whole(&below("id", groups.iter().map(|group| group.count).sum()))?;
+        let holds =
+            |group: &&mut Group| index.checked_sub(group.count).inspect(|&rest| index = rest).is_none();
+        return Ok((groups.iter_mut().find(holds).expect("the id is below the total"), index));
+    };
+    table.keep_apart("id", "group", "give an `id`, or else a `group` and an `index`")?;
+    let Some(known) = groups.iter().position(|group| group.name == name && group.count > 0) else {
+        let names = groups.iter().filter(|group| group.count > 0).map(|group| group.name.as_str());
+        return Err(table.need("group", "")?.blame(Error::unknown("group", &name, names)));
+    };
+    let index = table.need("index", "0")?.whole(&below("index", groups[known].count))?;
+    Ok((&mut groups[known], index))
+}

@@ -1,0 +1,173 @@
+//! The geometry of a scene: points, areas, walls, obstacles and the field.
+
+use super::table::{Origin, Quantity, Table, Value};
+use crate::error::{Error, Result};
+use crate::math::Vec2;
+use crate::world::{Field, Footprint, Obstacle, Region, Wall};
+
+/// Metres from the origin along either axis. Further out, `f32` is too coarse to hold a foot still.
+const REACH: f32 = 2000.0;
+/// Metres within which a walker has reached a point.
+const POINT_RADIUS: f32 = 0.75;
+const RADIUS: Quantity<f32> = metres("radius", 0.05, 750.0);
+const THICKNESS: Quantity<f32> = metres("thickness", 0.02, 20.0);
+const HEIGHT: Quantity<f32> = metres("height", 0.0, 100.0);
+const SIZE: Quantity<f32> = metres("size", 1.0, Field::MAX_SIDE);
+const SHAPES: [&str; 3] = ["box", "circle", "polygon"];
+
+pub const fn metres(key: &'static str, least: f32, most: f32) -> Quantity<f32> {
+    Quantity { key, meaning: "a number of metres", range: least..=most }
+}
+
+/// Some ground, in one piece or several, and the place in the text that asks for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Area {
+    /// For messages.
+    pub name: String,
+    pub regions: Vec<Region>,
+    pub origin: Origin,
+}
+
+impl Area {
+    pub fn bounds(&self) -> Field {
+        let corners = self.regions.iter().flat_map(|region| region.bounds().corners());
+        Field::around(corners).expect("an area has a region")
+    }
+
+    pub fn contains(&self, at: Vec2) -> bool {
+        self.regions.iter().any(|region| region.contains(at))
+    }
+}
+
+/// The table `[areas]`.
+pub struct Areas<'a>(Vec<(&'a str, Region)>);
+
+impl<'a> Areas<'a> {
+    pub fn read(scene: &Table<'a>) -> Result<Self> {
+        let values = scene.table("areas")?.into_iter().flat_map(|areas| areas.values());
+        values.map(|value| Ok((value.key, Self(Vec::new()).region(value)?))).collect::<Result<_>>().map(Self)
+    }
+
+    /// A name, a shape or a point, or a list of those.
+    pub fn area(&self, value: Value) -> Result<Area> {
+        const MOST: usize = 64;
+        let parts = if is_point(value) { vec![value] } else { value.one_or_more() };
+        if !(1..=MOST).contains(&parts.len()) {
+            return Err(value.refuse(&format!("1 to {MOST} areas")));
+        }
+        let regions = parts.iter().map(|&part| self.region(part)).collect::<Result<Vec<_>>>()?;
+        let name = |(part, region): (&Value, &Region)| {
+            let Vec2 { x, z } = region.bounds().centre;
+            part.as_text().map_or_else(|| format!("the area at [{x:.1}, {z:.1}]"), |name| format!("`{name}`"))
+        };
+        let names: Vec<String> = parts.iter().zip(&regions).map(name).collect();
+        Ok(Area { name: names.join(" or "), regions, origin: value.origin() })
+    }
+
+    fn region(&self, value: Value) -> Result<Region> {
+        if let Some(name) = value.as_text() {
+            let known = self.0.iter().find(|(known, _)| *known == name).map(|(_, region)| region.clone());
+            return known.ok_or_else(|| {
+                let error = Error::unknown("area", name, self.0.iter().map(|(name, _)| *name));
+                value.blame(if self.0.is_empty() {
+                    error.mend("give its shape under `[areas]`")
+                } else {
+                    error
+                })
+            });
+        }
+        match value.as_table() {
+            Some(table) => shape(&table, &[]),
+            None if is_point(value) => Ok(Region::Circle { centre: point(value)?, radius: POINT_RADIUS }),
+            None => Err(value
+                .refuse("an area's name, a point `[x, z]` or a shape such as `{ box = [[0, 0], [4, 2]] }`")),
+        }
+    }
+}
+
+fn is_point(value: Value) -> bool {
+    value.as_list().is_some_and(|items| items.first().is_some_and(|first| first.as_number().is_some()))
+}
+
+pub fn point(value: Value) -> Result<Vec2> {
+    let metres = |part: Value| part.as_number().map(|x| x as f32).filter(|x| (-REACH..=REACH).contains(x));
+    let point = value.as_pair().and_then(|[x, z]| Some(Vec2::new(metres(x)?, metres(z)?)));
+    point.ok_or_else(|| value.refuse(&format!("given as `[x, z]` in metres from -{REACH} to {REACH}")))
+}
+
+fn points(value: Value) -> Result<Vec<Vec2>> {
+    let list = value.as_list().filter(|_| !is_point(value));
+    list.ok_or_else(|| value.refuse("a list of points, `[[x, z], [x, z], ...]`"))?
+        .into_iter()
+        .map(point)
+        .collect()
+}
+
+fn rectangle(value: Value) -> Result<Field> {
+    match points(value)?[..] {
+        [one, other] if one.x != other.x && one.z != other.z => Ok(Field::between(one, other)),
+        _ => Err(value.refuse("two opposite corners, `[[x, z], [x, z]]`, that differ in both x and z")),
+    }
+}
+
+/// The shape in a table that may have these `others` keys too.
+fn shape(table: &Table, others: &[&str]) -> Result<Region> {
+    table.allow(&[&SHAPES[..], &[RADIUS.key], others].concat())?;
+    let given: Vec<Value> = SHAPES.iter().filter_map(|key| table.get(key)).collect();
+    let [value] = given[..] else {
+        return Err(table.blame(Error::new("a shape has exactly one of `box`, `circle` and `polygon`")));
+    };
+    if value.key == "circle" {
+        return Ok(Region::Circle {
+            centre: point(value)?,
+            radius: table.need(RADIUS.key, "2")?.real(&RADIUS)?,
+        });
+    }
+    table.keep_apart(RADIUS.key, value.key, "only a `circle` has one")?;
+    if value.key == "box" {
+        return rectangle(value).map(Region::Rectangle);
+    }
+    Region::polygon(points(value)?).map_err(|error| value.blame(error))
+}
+
+/// Each `[[wall]]`, then each `[[obstacle]]`.
+pub fn obstacles(scene: &Table) -> Result<Vec<Obstacle>> {
+    let wall = |table: Table| {
+        table.allow(&["points", THICKNESS.key, HEIGHT.key])?;
+        let line = table.need("points", "[[0, 0], [10, 0]]")?;
+        let wall = Wall::new(points(line)?, table.real(&THICKNESS)?.unwrap_or(0.2));
+        let footprint = Footprint::Wall(wall.map_err(|error| line.blame(error))?);
+        Ok(Obstacle { footprint, height: table.real(&HEIGHT)?.unwrap_or(2.0) })
+    };
+    let solid = |table: Table| {
+        let footprint = Footprint::Solid(shape(&table, &[HEIGHT.key])?);
+        Ok(Obstacle { footprint, height: table.real(&HEIGHT)?.unwrap_or(1.0) })
+    };
+    scene
+        .tables("wall")?
+        .into_iter()
+        .map(wall)
+        .chain(scene.tables("obstacle")?.into_iter().map(solid))
+        .collect()
+}
+
+/// The table `[field]`.
+pub fn field(table: &Table) -> Result<Field> {
+    table.allow(&[SIZE.key, "centre", "box"])?;
+    for key in [SIZE.key, "centre"] {
+        table.keep_apart(key, "box", "give the corners, or else the size and the centre")?;
+    }
+    let field = match table.read("box", rectangle)? {
+        Some(field) => field,
+        None => {
+            let size = table.need(SIZE.key, "[40, 30]")?;
+            let [x, z] = size.as_pair().unwrap_or([size; 2]);
+            let half_size = Vec2::new(x.real(&SIZE)?, z.real(&SIZE)?) * 0.5;
+            Field { centre: table.read("centre", point)?.unwrap_or_default(), half_size }
+        }
+    };
+    for half in [field.half_size.x, field.half_size.z] {
+        SIZE.check(2.0 * half).map_err(|error| table.blame(error))?;
+    }
+    Ok(field)
+}

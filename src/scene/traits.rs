@@ -1,0 +1,94 @@
+//! What sets the walkers of a group apart from each other: speed, height, temperament and colours.
+
+use super::table::{Origin, Quantity, Table, Value};
+use crate::error::{Error, Result};
+use crate::math::Real;
+
+const SPEED: Quantity<f32> = Quantity { key: "speed", meaning: "metres per second", range: 0.3..=3.0 };
+const HEIGHT: Quantity<f32> = Quantity { key: "height", meaning: "a number of metres", range: 1.0..=2.3 };
+const TEMPERAMENT: Quantity<f32> = Quantity { key: "temperament", meaning: "a number", range: 0.0..=1.0 };
+/// The parts of a look, in the order of [`Traits::palettes`].
+const PARTS: [&str; 5] = ["skin", "hair", "top", "trousers", "shoes"];
+/// Standard deviations at which a normal spread is cut off, unless it says where.
+const TAILS: f32 = 2.5;
+
+/// A number that may differ from walker to walker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spread {
+    Even { min: f32, max: f32 },
+    Normal { mean: f32, deviation: f32, min: f32, max: f32 },
+}
+
+impl Spread {
+    /// From `x`, `[min, max]` or `{ mean, deviation, min, max }`.
+    pub(super) fn read(value: Value, of: &Quantity<f32>) -> Result<Self> {
+        let (min, max, spread);
+        if let Some(table) = value.as_table() {
+            table.allow(&["mean", "deviation", "min", "max"])?;
+            let (low, high) = (*of.range.start(), *of.range.end());
+            let part = |key, range| Quantity { key, meaning: of.meaning, range };
+            let mean =
+                table.need("mean", &low.midpoint(high).to_string())?.real(&part("mean", low..=high))?;
+            let deviation = table.need("deviation", "0.1")?.real(&part("deviation", 0.0..=high))?;
+            min = table.real(&part("min", low..=mean))?.unwrap_or((mean - TAILS * deviation).at_least(low));
+            max = table.real(&part("max", mean..=high))?.unwrap_or((mean + TAILS * deviation).at_most(high));
+            spread = Self::Normal { mean, deviation, min, max };
+        } else {
+            let [low, high] = value.as_pair().unwrap_or([value; 2]);
+            (min, max) = (low.real(of)?, high.real(of)?);
+            spread = Self::Even { min, max };
+        }
+        if min <= max { Ok(spread) } else { Err(value.refuse("`[least, most]`")) }
+    }
+}
+
+/// What is `None` is left to chance and the clip set.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Traits {
+    /// In metres per second on level ground, with the place that asks for it.
+    pub speed: Option<(Spread, Origin)>,
+    pub height: Option<Spread>,
+    pub temperament: Option<Spread>,
+    /// The sRGB colours to choose from for skin, hair, top, trousers and shoes.
+    pub palettes: [Option<Vec<[u8; 3]>>; PARTS.len()],
+}
+
+impl Traits {
+    pub(super) const KEYS: [&str; 4] = [SPEED.key, HEIGHT.key, TEMPERAMENT.key, "look"];
+
+    /// These traits with those of `table` laid over them.
+    pub(super) fn with(&self, table: &Table) -> Result<Self> {
+        let spread = |of: &Quantity<f32>| table.read(of.key, |value| Spread::read(value, of));
+        let mut palettes = self.palettes.clone();
+        if let Some(look) = table.table("look")? {
+            look.allow(&PARTS)?;
+            for (part, old) in PARTS.iter().zip(&mut palettes) {
+                *old = look.read(part, palette)?.or(old.take());
+            }
+        }
+        Ok(Self {
+            speed: spread(&SPEED)?.zip(table.get(SPEED.key).map(Value::origin)).or(self.speed),
+            height: spread(&HEIGHT)?.or(self.height),
+            temperament: spread(&TEMPERAMENT)?.or(self.temperament),
+            palettes,
+        })
+    }
+}
+
+fn palette(value: Value) -> Result<Vec<[u8; 3]>> {
+    const MOST: usize = 64;
+    let colour = |value: Value| {
+        let digits = value.as_text().and_then(|text| text.strip_prefix('#'));
+        let digits = digits.filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let [_, colour @ ..] = digits
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .ok_or_else(|| value.refuse("a colour such as \"#b5432f\", or a list of them"))?
+            .to_be_bytes();
+        Ok(colour)
+    };
+    let colours = value.one_or_more();
+    if !(1..=MOST).contains(&colours.len()) {
+        return Err(value.blame(Error::new(format!("`{}` must list 1 to {MOST} colours", value.key))));
+    }
+    colours.into_iter().map(colour).collect()
+}
