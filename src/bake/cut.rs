@@ -98,9 +98,18 @@ pub fn cycle(steps: &[Cut]) -> Option<Cut> {
     if left.is_empty() || right.is_empty() {
         return None;
     }
-    let spots = Side::BOTH.map(|side| mean_place(on(side.other()).map(|step| step.spots[side as usize])));
+    let mut poses = strip::closed(&strip::average(&left), &strip::average(&right));
+    // A smoothed root cuts corners, which leaves the body beside it in a turn.
+    let aside = mean(poses.iter().map(|pose| pose.key.pelvis.position.flat()));
+    for pose in &mut poses {
+        pose.key.pelvis.position -= aside.at_height(0.0);
+    }
+    let spots = Side::BOTH.map(|side| {
+        let spot = mean_place(on(side.other()).map(|step| step.spots[side as usize]));
+        Place { position: spot.position - aside, ..spot }
+    });
     Some(Cut {
-        poses: strip::closed(&strip::average(&left), &strip::average(&right)),
+        poses,
         support: Side::Left,
         speed: mean(steps.iter().map(|step| step.speed)),
         turn_rate: mean(steps.iter().map(|step| step.turn_rate)),
@@ -155,7 +164,11 @@ pub fn stand(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> 
         let share = key.min(2 * half - key) as f32 / half as f32;
         let lost = |share: f32| (ease - share).at_least(0.0) * (ease - share).at_least(0.0) / (2.0 * ease);
         let eased = (share - ease / 2.0 + lost(share) - lost(1.0 - share)) / (1.0 - ease);
-        let mut pose = take.pose(*frames.start() as f32 + eased * length, root);
+        let frame = *frames.start() as f32 + eased * length;
+        // Standing is slow, and what is quick in it is noise, which straight knees would magnify.
+        let around = [(0.0, 0.3), (-0.05, 0.22), (0.05, 0.22), (-0.1, 0.13), (0.1, 0.13)];
+        let mut pose =
+            Pose::blend(around.map(|(seconds, weight)| (take.pose(frame + seconds / take.dt, root), weight)));
         pose.key.cadence = STAND_CADENCE;
         pose
     };

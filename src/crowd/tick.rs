@@ -86,8 +86,7 @@ impl Crowd {
         let walkers = (&mut self.frame.records, &mut self.gaits, &self.slots).into_par_iter();
         walkers.with_min_len(CHUNK).for_each(|(record, gait, &slot)| {
             let (member, root) = (stage.member(record.id), &roots[slot]);
-            let slope = stage.terrain.slope(root.place.position);
-            record.set_motion(gait.advance(stage.set(member), member, root, slope));
+            record.set_motion(gait.advance(stage.set(member), member, root, &stage.terrain));
             record.set_purpose(errands[slot].purpose());
             record.set_senses(&senses[slot].to_array());
         });
@@ -108,7 +107,8 @@ fn gait(stage: &Stage, member: &Member, root: &Root) -> Gait {
     };
     let (set, slope) = (stage.set(member), stage.terrain.slope(root.place.position));
     // Gaits that had set off together would march in step.
-    let mut gait = Gait::new(set, member, &earlier(run_up), Draw::Phase.stream(member.seed).random());
-    (1..run_up).rev().for_each(|ticks| _ = gait.advance(set, member, &earlier(ticks), slope));
+    let mut gait =
+        Gait::new(set, member, &earlier(run_up), &stage.terrain, Draw::Phase.stream(member.seed).random());
+    (1..run_up).rev().for_each(|ticks| _ = gait.advance(set, member, &earlier(ticks), &stage.terrain));
     gait
 }

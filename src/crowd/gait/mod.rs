@@ -17,6 +17,7 @@ use super::{Action, Layer, Lean, Member, Motion, Root};
 use crate::bake::{ActionSet, ClipKind, LIFT_OFF};
 use crate::math::{DT, Real, Spring, Vec2, Vec3};
 use crate::rig::Side;
+use crate::world::Terrain;
 
 /// A slower goal, as a share of the slowest walk, is begun with a shuffle instead of a start.
 const SLOWEST_START: f32 = 0.45;
@@ -24,6 +25,8 @@ const SLOWEST_START: f32 = 0.45;
 const START_ENDS: f32 = 1.6;
 /// Later in a step than this, the swinging foot is too far on to be sent elsewhere.
 const LAST_CHANCE: f32 = 0.55;
+/// Metres that the last foot travels in a stop from a full walk.
+const CLOSING_STRIDE: f32 = 0.6;
 /// Radians per second from which a walk counts as a turn.
 const TURNING: f32 = 0.3;
 
@@ -38,6 +41,22 @@ enum State {
     Settle,
 }
 
+/// What a gait follows in one tick.
+#[derive(Clone, Copy)]
+struct Walker<'a> {
+    set: &'a ActionSet,
+    terrain: &'a Terrain,
+    root: &'a Root,
+    slope: Vec2,
+    scale: f32,
+}
+
+impl<'a> Walker<'a> {
+    fn new(set: &'a ActionSet, member: &Member, root: &'a Root, terrain: &'a Terrain) -> Self {
+        Self { set, terrain, root, slope: terrain.slope(root.place.position), scale: member.scale }
+    }
+}
+
 /// One walker's actions.
 #[derive(Clone, Debug)]
 pub struct Gait {
@@ -45,8 +64,8 @@ pub struct Gait {
     motion: Motion,
     /// The start or stop that is playing, if the set has one.
     transition: Option<Layer>,
-    /// The speed whose stride a stop keeps to, however much the root slows.
-    stopping_from: f32,
+    /// The speed that suits a stop's present step, which is more than the root has left.
+    stopping_speed: f32,
     idle: Layer,
     gesture: Gesture,
     mixer: Mixer,
@@ -57,7 +76,8 @@ pub struct Gait {
 
 impl Gait {
     /// A walker that stands or walks as its root does. `offset`, from 0 to 1, sets it apart from others.
-    pub fn new(set: &ActionSet, member: &Member, root: &Root, offset: f32) -> Self {
+    pub fn new(set: &ActionSet, member: &Member, root: &Root, terrain: &Terrain, offset: f32) -> Self {
+        let walker = Walker::new(set, member, root, terrain);
         let stands = set.clips_of(ClipKind::Stand);
         let (clip, stand) = stands.cycle().nth(member.index as usize % 8).expect("the bake requires a stand");
         let idle = Layer { clip, time: offset * stand.steps(), weight: 1.0 };
@@ -69,18 +89,18 @@ impl Gait {
                 ..Motion::default()
             },
             transition: None,
-            stopping_from: 0.0,
+            stopping_speed: 0.0,
             idle,
             gesture: Gesture::new(member.scale, offset),
             mixer: Mixer::default(),
             footsteps: Footsteps::default(),
             lean: Spring::default(),
         };
-        let blend = gait.blend(set, member, root, Vec2::ZERO);
+        let blend = gait.blend(walker);
         gait.mix(set, &blend);
         gait.mixer.jump_to_goals();
         gait.motion.layers = gait.mixer.layers();
-        gait.footsteps = Footsteps::under(&gait.plan(set, member, root, Vec2::ZERO, blend.rate));
+        gait.footsteps = Footsteps::under(&gait.plan(walker, &blend));
         gait
     }
 
@@ -93,16 +113,17 @@ impl Gait {
         self.gesture.wanted = clip;
     }
 
-    /// Follows the root, which stands on ground of this `slope`, through one tick.
-    pub fn advance(&mut self, set: &ActionSet, member: &Member, root: &Root, slope: Vec2) -> Motion {
-        let blend = self.blend(set, member, root, slope);
-        self.choose(&self.plan(set, member, root, slope, blend.rate), &blend);
+    /// Follows the root through one tick.
+    pub fn advance(&mut self, set: &ActionSet, member: &Member, root: &Root, terrain: &Terrain) -> Motion {
+        let walker = Walker::new(set, member, root, terrain);
+        let blend = self.blend(walker);
+        self.choose(&self.plan(walker, &blend), &blend);
         self.mix(set, &blend);
-        self.keep_time(set, member, blend.rate);
-        self.lean(root, slope, &blend);
+        self.keep_time(set, member, blend.rate_at(self.motion.step_share()));
+        self.lean(root, walker.slope, &blend);
         self.motion.layers = self.mixer.layers();
-        let plan = self.plan(set, member, root, slope, blend.rate);
-        self.motion.footings = self.footsteps.advance(&plan);
+        let plan = self.plan(walker, &blend);
+        (self.motion.footings, self.motion.landing_room) = self.footsteps.advance(&plan);
         self.motion.root = root.place;
         self.motion.action = match self.state {
             State::Stand => Action::Stand,
@@ -114,28 +135,22 @@ impl Gait {
         self.motion
     }
 
-    fn blend(&self, set: &ActionSet, member: &Member, root: &Root, slope: Vec2) -> WalkBlend {
+    fn blend(&self, Walker { set, root, slope, scale, .. }: Walker) -> WalkBlend {
         let (now, goal) = (root.velocity.value.z, root.goal_velocity.z);
         let speed = match self.state {
             State::Stand | State::Start => goal,
             // The stride that is under way is the one for the speed to come.
             State::Walk => now + 0.25 * root.velocity.velocity.z,
-            State::Stop | State::Settle => self.stopping_from,
+            State::Stop | State::Settle => self.stopping_speed.at_most(set.natural_speed()),
         };
-        WalkBlend::new(set, member.scale, speed, root.turn_rate.value, slope.length())
+        WalkBlend::new(set, scale, speed, root.turn_rate.value, slope.length())
     }
 
-    fn plan<'a>(
-        &self,
-        set: &'a ActionSet,
-        member: &Member,
-        root: &'a Root,
-        slope: Vec2,
-        rate: f32,
-    ) -> Plan<'a> {
+    fn plan<'a>(&self, walker: Walker<'a>, blend: &WalkBlend) -> Plan<'a> {
+        let Walker { set, terrain, root, slope, scale } = walker;
         let stance = set.clips[self.idle.clip].spots;
         let stopping = self.state != State::Start && self.state != State::Walk;
-        Plan { set, root, slope, rate, stance, stopping, scale: member.scale, motion: self.motion }
+        Plan { set, terrain, root, slope, scale, rate: blend.rate, stance, stopping, motion: self.motion }
     }
 
     /// Changes action as the root's goal asks. Only a stop has to wait, for a step that can reach it.
@@ -159,11 +174,10 @@ impl Gait {
             }
             (State::Stand | State::Stop | State::Settle, false) => self.enter(State::Walk, set, 0.0),
             (State::Start | State::Walk, true) if share < LAST_CHANCE => {
-                self.stopping_from = root.velocity.value.z;
                 if self.footsteps.rests(plan, self.motion.support()) {
                     self.close_up(plan);
                 } else if plan.can_land_at_rest() {
-                    self.enter(State::Stop, set, share);
+                    self.stop(plan, share);
                 }
             }
             (State::Start, _) if self.transition.is_none_or(|start| start.time > START_ENDS) => {
@@ -180,11 +194,16 @@ impl Gait {
         if share < LIFT_OFF && Side::BOTH.iter().all(|&side| self.footsteps.rests(plan, side)) {
             self.state = State::Settle;
             self.transition = self.transition.filter(|stop| stop.time >= 2.0);
-        } else if self.state != State::Stop || self.transition.is_some_and(|stop| stop.time >= 2.0) {
-            if self.state == State::Stop {
-                self.stopping_from = 0.0;
-            }
-            self.enter(State::Stop, plan.set, 1.0 + share);
+        } else {
+            self.stop(plan, 1.0 + share);
+        }
+    }
+
+    /// Goes on with a stop from `time`, in steps, with as much of its stride as this step needs.
+    fn stop(&mut self, plan: &Plan, time: f32) {
+        self.stopping_speed = self.footsteps.last_stride(plan) / CLOSING_STRIDE * plan.set.natural_speed();
+        if self.state != State::Stop || self.transition.is_some_and(|stop| stop.time >= 2.0) {
+            self.enter(State::Stop, plan.set, time);
         }
     }
 
