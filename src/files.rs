@@ -10,22 +10,32 @@ use crate::error::{Error, Result};
 
 /// Reads a text file of at most `limit` bytes, as [`decode_text`] gives it.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    decode_text(&read_bytes(path, limit)?).map_err(|error| error.in_file(path))
+}
+
+/// The same from a pipe or a device.
+pub fn read_text_from(input: impl Read, name: &Path, limit: u64) -> Result<String> {
+    decode_text(&read_bytes_from(input, name, limit)?).map_err(|error| error.in_file(name))
+}
+
+/// Reads a file of at most `limit` bytes.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let failed = |error: io::Error| Error::io("read", path, &error);
     let file = File::open(path).map_err(failed)?;
     if file.metadata().map_err(failed)?.len() > limit {
         return Err(too_large(path, limit));
     }
-    read_text_from(file, path, limit)
+    read_bytes_from(file, path, limit)
 }
 
-/// The same from a pipe or a device, which reports no length.
-pub fn read_text_from(input: impl Read, name: &Path, limit: u64) -> Result<String> {
+/// Pipes and devices report no length, so the limit is kept while reading too.
+fn read_bytes_from(input: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(limit + 1).read_to_end(&mut bytes).map_err(|error| Error::io("read", name, &error))?;
     if bytes.len() as u64 > limit {
         return Err(too_large(name, limit));
     }
-    decode_text(&bytes).map_err(|error| error.in_file(name))
+    Ok(bytes)
 }
 
 fn too_large(path: &Path, limit: u64) -> Error {

@@ -1,24 +1,26 @@
-//! The points at which routes are worked out.
+//! Square grids of points, numbered row after row.
+
+use std::ops::{Range, RangeInclusive};
 
 use super::Field;
 use crate::math::{Real, Vec2};
 
-/// Metres between points. Even the coarsest diagonal is shorter than a body is wide, so two neighbouring
-/// points with room for a body never have a wall between them.
-const SPACING: std::ops::RangeInclusive<f32> = 0.1..=0.25;
+/// Metres between a route's points. Even the coarsest diagonal is shorter than a body is wide, so two
+/// neighbours with room for a body never have a wall between them.
+const SPACING: RangeInclusive<f32> = 0.1..=0.25;
 /// A field is covered finely as long as this many points will do.
 const THRIFT: f32 = 400_000.0;
 
-/// It overhangs the field, so every point inside the field has all its eight neighbours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lattice {
-    origin: Vec2,
+    pub origin: Vec2,
     pub spacing: f32,
     pub columns: usize,
-    rows: usize,
+    pub rows: usize,
 }
 
 impl Lattice {
+    /// For routes. It overhangs the field, so every point inside has all its eight neighbours.
     pub fn over(field: Field) -> Self {
         let spacing = (field.area() / THRIFT).sqrt().within(*SPACING.start(), *SPACING.end());
         let [x, z] = [field.half_size.x, field.half_size.z].map(|half| libm::ceilf(half / spacing) + 1.0);
@@ -30,18 +32,21 @@ impl Lattice {
         self.columns * self.rows
     }
 
-    pub fn point(&self, index: usize) -> Vec2 {
-        self.origin + Vec2::new((index % self.columns) as f32, (index / self.columns) as f32) * self.spacing
+    pub fn point(&self, column: usize, row: usize) -> Vec2 {
+        self.origin + Vec2::new(column as f32, row as f32) * self.spacing
     }
 
-    /// The points inside `area`, row after row.
-    pub fn within(self, area: Field) -> impl Iterator<Item = usize> + Clone {
+    /// The columns and rows of the points inside `area`.
+    pub fn spans(&self, area: Field) -> [Range<usize>; 2] {
         let [low, high] = [area.low(), area.high()].map(|corner| (corner - self.origin) / self.spacing);
-        let span = |low: f32, high: f32, points: usize| {
-            libm::ceilf(low) as usize..((high + 1.0) as usize).min(points)
-        };
-        let columns = span(low.x, high.x, self.columns);
-        span(low.z, high.z, self.rows)
-            .flat_map(move |row| columns.clone().map(move |column| row * self.columns + column))
+        [(low.x, high.x, self.columns), (low.z, high.z, self.rows)]
+            .map(|(low, high, points)| libm::ceilf(low) as usize..((high + 1.0) as usize).min(points))
+    }
+
+    /// The index and place of each point inside `area`, row after row.
+    pub fn within(self, area: Field) -> impl Iterator<Item = (usize, Vec2)> {
+        let [columns, rows] = self.spans(area);
+        let point = move |column: usize, row: usize| (row * self.columns + column, self.point(column, row));
+        rows.flat_map(move |row| columns.clone().map(move |column| point(column, row)))
     }
 }

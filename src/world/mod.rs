@@ -6,9 +6,13 @@ mod lattice;
 mod march;
 mod obstacles;
 mod region;
+pub mod rough;
 mod route;
 mod segment;
+mod site;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod wall;
 
@@ -18,5 +22,6 @@ pub use obstacles::{Footprint, Obstacle, Obstacles};
 pub use region::Region;
 pub use route::{Lead, Route, Router};
 pub use segment::{Gap, Segment};
+pub use site::Site;
 pub use terrain::Terrain;
 pub use wall::Wall;

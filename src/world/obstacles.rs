@@ -83,9 +83,11 @@ impl Obstacles {
         narrowest(self.near(at, reach).map(|(_, gap)| gap))
     }
 
-    /// Metres to the nearest surface: at most `reach`, and zero inside an obstacle.
+    /// Metres to the nearest surface, negative inside an obstacle, and no farther from zero than `reach`.
     pub fn clearance(&self, at: Vec2, reach: f32) -> f32 {
-        if self.contains(at) { 0.0 } else { self.nearest(at, reach).map_or(reach, |gap| gap.distance) }
+        let distances =
+            self.surfaces.search(square(at, reach)).map(|segment| segment.gap(at).distance.magnitude());
+        distances.fold(reach, Real::at_most) * if self.contains(at) { -1.0 } else { 1.0 }
     }
 
     pub fn contains(&self, at: Vec2) -> bool {

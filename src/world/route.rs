@@ -8,8 +8,8 @@ use super::{Field, Obstacles, Region, Segment};
 use crate::error::{Error, Result};
 use crate::math::{Real, Vec2};
 
-/// Metres from a corner within which cutting closer to it gains nothing.
-const BERTH: f32 = 0.5;
+/// Metres from a corner within which cutting closer to it gains nothing: a shoulder and a little more.
+const BERTH: f32 = 0.3;
 /// Metres that a walker pressed against a wall looks for a point with room.
 const RESCUE: f32 = 0.5;
 /// The cosine beyond which two neighbouring directions are different ways round something.
@@ -20,7 +20,7 @@ const MAX_POINTS: usize = 1 << 26;
 /// What a route says at one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lead {
-    /// Metres to go. Corners count as if rounded at half a metre.
+    /// Metres to go.
     pub distance: f32,
     /// A unit vector, or zero in the goal.
     pub direction: Vec2,
@@ -59,12 +59,13 @@ impl<'a> Router<'a> {
             .mend("use fewer goals or a smaller field"));
         }
         if self.tolls.is_empty() {
-            let points = (0..lattice.count()).into_par_iter();
-            self.tolls = points.map(|index| toll(field, obstacles, lattice.point(index))).collect();
+            let point = |index: usize| lattice.point(index % lattice.columns, index / lattice.columns);
+            let points = (0..lattice.count()).into_par_iter().map(point);
+            self.tolls = points.map(|at| toll(field, obstacles, at)).collect();
         }
         let seeds = goals.iter().flat_map(|goal| {
-            lattice.within(goal.bounds().grown(lattice.spacing)).filter_map(move |index| {
-                let lead = straight(goal, lattice.point(index));
+            lattice.within(goal.bounds().grown(lattice.spacing)).filter_map(move |(index, point)| {
+                let lead = straight(goal, point);
                 (lead.distance <= lattice.spacing.at_most(Route::BODY)).then_some((index, lead))
             })
         });
@@ -73,9 +74,9 @@ impl<'a> Router<'a> {
     }
 }
 
-/// Near a corner the toll is in inverse proportion to the radius, so every arc round it counts the same. Each
-/// walker then keeps its lane, where shortest paths would draw them all into one that grazes the corner. Flat
-/// walls take no toll, so a corridor is used from side to side.
+/// Near a corner the toll is in inverse proportion to the radius, so no arc round it counts for less than the one
+/// at its berth. Nothing else takes a toll: a wider berth would draw both sides of a door into one lane down the
+/// middle, and a toll beside flat walls would do the same to a corridor.
 fn toll(field: Field, obstacles: &Obstacles, at: Vec2) -> f32 {
     if field.clearance(at).at_most(obstacles.clearance(at, Route::BODY)) < Route::BODY - 1e-3 {
         return f32::INFINITY;
@@ -131,7 +132,7 @@ impl Flow {
         let around = |reach: f32| {
             let points = self.lattice.within(Field::between(at, at).grown(reach));
             points
-                .map(|index| (self.posts[index], self.lattice.point(index) - at))
+                .map(|(index, point)| (self.posts[index], point - at))
                 .filter(|(post, _)| *post != Signpost::BLOCKED)
         };
         let closest = |reach: f32| around(reach).min_by(|(_, a), (_, b)| a.dot(*a).total_cmp(&b.dot(*b)));

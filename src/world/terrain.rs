@@ -1,6 +1,7 @@
 //! A grid of heights, bilinear between its points.
 
 use super::Field;
+use super::lattice::Lattice;
 use crate::feet::Ground;
 use crate::math::{Real, Vec2};
 
@@ -38,7 +39,19 @@ impl Terrain {
     }
 
     pub fn point(&self, column: usize, row: usize) -> Vec2 {
-        self.origin + Vec2::new(column as f32, row as f32) * self.spacing
+        self.lattice().point(column, row)
+    }
+
+    pub(super) fn lattice(&self) -> Lattice {
+        Lattice { origin: self.origin, spacing: self.spacing, columns: self.columns, rows: self.rows }
+    }
+
+    /// Which cell of a row of `points` holds a `position`, counted in points, and how far across it that is.
+    #[inline]
+    pub(super) fn cell(position: f32, points: usize) -> (usize, f32) {
+        let position = position.within(0.0, (points - 1) as f32);
+        let index = (position as usize).min(points - 2);
+        (index, position - index as f32)
     }
 
     /// The rise per metre along x and z, over a stride rather than at a point so that it has no jumps.
@@ -52,11 +65,7 @@ impl Terrain {
 impl Ground for Terrain {
     #[inline]
     fn height(&self, at: Vec2) -> f32 {
-        let cell = |metres: f32, points: usize| {
-            let position = (metres / self.spacing).within(0.0, (points - 1) as f32);
-            let index = (position as usize).min(points - 2);
-            (index, position - index as f32)
-        };
+        let cell = |metres: f32, points: usize| Self::cell(metres / self.spacing, points);
         let (column, x) = cell(at.x - self.origin.x, self.columns);
         let (row, z) = cell(at.z - self.origin.z, self.rows);
         let corners = &self.heights[row * self.columns + column..][..self.columns + 2];

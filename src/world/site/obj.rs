@@ -1,0 +1,47 @@
+//! The vertices and faces of a Wavefront OBJ file. The OBJ crates cannot name the line of a bad face.
+
+use super::mesh::Mesh;
+use crate::error::{Error, Result};
+use crate::math::Vec3;
+
+pub fn read(text: &str) -> Result<Mesh> {
+    let (mut mesh, mut vertices) = (Mesh::default(), Vec::new());
+    let mut lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or_default().trim_end()));
+    while let Some((number, mut line)) = lines.next() {
+        let mut words = Vec::new();
+        while let Some(begun) = line.strip_suffix('\\') {
+            words.extend(begun.split_whitespace());
+            line = lines.next().unwrap_or_default().1;
+        }
+        words.extend(line.split_whitespace());
+        let outcome = match words.split_first() {
+            Some((&"v", numbers)) => vertex(numbers).map(|vertex| vertices.push(vertex)),
+            Some((&"f", corners)) => face(corners, &vertices).and_then(|face| mesh.add(&face)),
+            _ => Ok(()),
+        };
+        outcome.map_err(|error| error.at_line(number))?;
+    }
+    Ok(mesh)
+}
+
+fn vertex(words: &[&str]) -> Result<Vec3> {
+    let number = |axis: usize| words.get(axis)?.parse::<f32>().ok().filter(|number| number.is_finite());
+    let vertex = || Some(Vec3::new(number(0)?, number(1)?, number(2)?));
+    vertex().ok_or_else(|| Error::new("a vertex needs three numbers, as in `v 1.5 0 -2`"))
+}
+
+fn face(words: &[&str], vertices: &[Vec3]) -> Result<Vec<Vec3>> {
+    if words.len() < 3 {
+        return Err(Error::new("a face needs at least three corners"));
+    }
+    let corner = |word: &&str| {
+        let index = word.split('/').next().and_then(|number| match number.parse::<isize>().ok()? {
+            back @ ..0 => vertices.len().checked_add_signed(back),
+            number => number.unsigned_abs().checked_sub(1),
+        });
+        index.and_then(|index| vertices.get(index).copied()).ok_or_else(|| {
+            Error::new(format!("`{word}` is not one of the {} vertices before this face", vertices.len()))
+        })
+    };
+    words.iter().map(corner).collect()
+}
