@@ -89,6 +89,8 @@ pub enum Method {
         average: bool,
         terms: Vec<Linear>,
     },
+    /// The index of the truest term, if it is at least half true. There is no mean of a wave and a clap.
+    Choice,
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +110,7 @@ impl Engine {
                     output.mamdani(&degrees, *defuzzifier, points, terms)
                 }
                 Method::Sugeno { average, terms } => output.sugeno(&degrees, *average, terms, inputs),
+                Method::Choice => output.choice(&degrees),
             };
             let previous = output.lock_previous.then_some(outputs[output.slot]);
             let result =
@@ -161,15 +164,27 @@ impl Conclusion {
 }
 
 impl Output {
+    /// Makes it choose among its terms. Its numbers then mean nothing.
+    pub fn make_a_choice(&mut self) {
+        (self.method, self.default, self.bounds) = (Method::Choice, f32::NAN, [0.0, MAX_TERMS as f32]);
+    }
+
+    /// Each term that a rule concludes, and how true it is.
+    fn truths(&self, degrees: &[f32]) -> impl Iterator<Item = (usize, f32)> {
+        self.conclusions.chunk_by(|a, b| a.term == b.term).map(|group| {
+            (group[0].term, group.iter().fold(0.0, |truth, next| self.aggregation.of(truth, next.degree(degrees))))
+        })
+    }
+
+    fn choice(&self, degrees: &[f32]) -> Option<f32> {
+        let truest = self.truths(degrees).reduce(|best, next| if next.1 > best.1 { next } else { best });
+        truest.filter(|&(_, truth)| truth >= 0.5).map(|(term, _)| term as f32)
+    }
+
     fn sugeno(&self, degrees: &[f32], average: bool, terms: &[Linear], inputs: &[f32]) -> Option<f32> {
         let (mut sum, mut total) = (0.0, 0.0);
-        for group in self.conclusions.chunk_by(|a, b| a.term == b.term) {
-            let weight =
-                group.iter().fold(0.0, |weight, next| self.aggregation.of(weight, next.degree(degrees)));
-            if weight == 0.0 {
-                continue;
-            }
-            let Linear { factors, constant } = &terms[group[0].term];
+        for (term, weight) in self.truths(degrees).filter(|&(_, weight)| weight != 0.0) {
+            let Linear { factors, constant } = &terms[term];
             let parts =
                 factors.iter().map(|&(input, bounds, factor)| bounded(inputs[input], bounds) * factor);
             sum += weight * parts.fold(*constant, |value, part| value + part);

@@ -1,6 +1,7 @@
 //! Fuzzy brains in the FuzzyLite language (FLL).
 
 mod engine;
+mod gestures;
 mod norm;
 mod reader;
 mod rule;
@@ -13,7 +14,8 @@ mod vocabulary;
 
 use std::path::Path;
 
-use engine::Engine;
+use engine::{Engine, Output};
+use gestures::GestureTerm;
 pub use table::Tabulator;
 pub use vocabulary::{Decision, Senses};
 
@@ -29,6 +31,7 @@ pub struct Brain {
     /// The text that it was read from.
     pub source: String,
     engine: Engine,
+    gestures: Vec<GestureTerm>,
 }
 
 impl Brain {
@@ -50,7 +53,10 @@ impl Brain {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self { engine: reader::read(text, &Senses::NAMES, &Decision::NAMES)?, source: text.into() })
+        let mut engine = reader::read(text, &Senses::NAMES, &Decision::NAMES)?;
+        let is_gesture = |output: &&mut Output| Decision::NAMES[output.slot] == "gesture";
+        engine.outputs.iter_mut().filter(is_gesture).for_each(Output::make_a_choice);
+        Ok(Self { engine, gestures: GestureTerm::all_in(text)?, source: text.into() })
     }
 
     /// Replaces the walker's last decision with its next.

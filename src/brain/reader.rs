@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
                 let term = term.ok_or_else(|| Error::new("`any` cannot be a conclusion"))?;
                 let implication = match output.method {
                     Method::Mamdani { .. } => needed(implication, "then", "implication: Minimum")?,
-                    Method::Sugeno { .. } => TNorm::AlgebraicProduct,
+                    _ => TNorm::AlgebraicProduct,
                 };
                 output.conclusions.push(Conclusion { rule: self.rules, term, hedges, implication });
             }

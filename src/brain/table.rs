@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use super::engine::Engine;
 use super::reader;
-use super::section::{Section, keyword, number};
+use super::section::{Section, number};
 use super::{Brain, Decision, Senses};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, closest};
 
 /// An engine with whatever variables its file declares.
 pub struct Tabulator<'a> {
@@ -45,7 +45,7 @@ impl<'a> Tabulator<'a> {
         let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || ",;".contains(c));
         let mut lines = (1..)
             .zip(table.lines())
-            .map(|(number, line)| (number, line.split('#').next().unwrap_or_default()))
+            .map(|(number, line)| (number, without_comment(line)))
             .filter(|(_, line)| !is_blank(line))
             .peekable();
         let &(first_number, first) = lines.peek().ok_or_else(|| Error::new("the table has no rows"))?;
@@ -95,19 +95,28 @@ impl<'a> Tabulator<'a> {
     }
 
     fn columns_by_name(&self, heading: &[&str]) -> Result<Vec<usize>> {
-        let known: Vec<_> = self.inputs.iter().chain(&self.outputs).copied().zip(0..).collect();
-        let variables: Vec<usize> =
-            heading.iter().map(|name| keyword("column", name, &known)).collect::<Result<_>>()?;
-        let column = |(input, name): (usize, &&str)| {
-            let mut own = (0..heading.len()).filter(|&column| variables[column] == input);
+        let column = |name: &&str| {
+            let mut own = (0..heading.len()).filter(|&column| heading[column].eq_ignore_ascii_case(name));
             match (own.next(), own.next()) {
                 (Some(column), None) => Ok(column),
-                (None, _) => Err(Error::new(format!("there is no column for the input `{name}`"))),
+                (None, _) => Err(Error::new(format!("there is no column for the input `{name}`")).mend(
+                    match closest(name, heading.iter().copied()) {
+                        Some(near) => format!("is `{near}` a misspelling of it?"),
+                        None => format!("begin the table with the heading `{}`", self.inputs.join(" ")),
+                    },
+                )),
                 _ => Err(Error::new(format!("there are two columns for the input `{name}`"))),
             }
         };
-        self.inputs.iter().enumerate().map(column).collect()
+        self.inputs.iter().map(column).collect()
     }
+}
+
+/// A spreadsheet's mark for a failed formula is no comment, or its row would be lost in silence.
+fn without_comment(line: &str) -> &str {
+    let failures = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+    let mut marks = line.match_indices('#').map(|(at, _)| at);
+    marks.find(|&at| !failures.iter().any(|failure| line[at..].starts_with(failure))).map_or(line, |at| &line[..at])
 }
 
 /// FLD has white space between values. Spreadsheets save a `separator`, quotes and empty last columns.

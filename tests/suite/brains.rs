@@ -34,7 +34,7 @@ fn any_engine_is_evaluated_on_a_table_however_it_was_saved() {
     for table in [
         "5 2.5\n0 1",
         "# two meals\r\n\r\nservice\tfood\r\n5.000\t25e-1\r\n0\t1\r\n",
-        "food Service\n2.5 5\n1 0",
+        "food day Service\n2.5 Monday 5\n1 Friday 0",
         "\u{feff}\"service\",\"food\",\n5,2.5,\n,,\n0,1,",
         "5;2.5;99\n0;1;99",
         TIPS,
@@ -52,13 +52,14 @@ fn any_engine_is_evaluated_on_a_table_however_it_was_saved() {
 fn a_bad_table_is_refused_with_its_line_and_no_result() {
     let desk = desk();
     for (table, expected) in [
-        ("service fod\n1 2", "in.fld:1: unknown column `fod`\n  help: did you mean `food`?"),
+        ("service fod\n1 2", "no column for the input `food`\n  help: is `fod` a misspelling"),
         ("service tip\n1 2", "in.fld:1: there is no column for the input `food`"),
         ("service food food\n1 2 3", "in.fld:1: there are two columns"),
         ("1 2\n\n3", "in.fld:3: this row has 1 values"),
         ("1,5,2", "in.fld:1: this row has 3 values, and the engine 2 inputs"),
         ("service food\n1,5 2", "in.fld:2: `1,5` is not a number"),
         ("1 2\n1 nan", "in.fld:2: an input must be finite"),
+        ("1 2\n#N/A 2", "in.fld:2: `#N/A` is not a number"),
         ("# nothing", "in.fld: the table has no rows"),
     ] {
         desk.write("in.fld", table);

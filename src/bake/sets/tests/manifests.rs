@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::Desk;
-use crate::bake::ClipKind;
+use crate::bake::{ClipKind, Part};
 use crate::bake::sets::download::Downloader;
 use crate::bake::sets::manifest::Manifest;
 use crate::bake::sets::store::Store;
@@ -41,7 +41,7 @@ fn a_users_set_reads_its_files_from_beside_the_manifest() {
     let set = desk_with_captures().load(MANIFEST).unwrap();
     assert_eq!((&*set.name, &*set.credit, set.metres_per_unit, set.synthetic), ("mine", "Me", 0.1, false));
     assert_eq!(*set.takes[0].capture, parse_bvh(BVH).unwrap());
-    assert_eq!(set.takes[1].actions, [crate::bake::Part { kind: ClipKind::Stop, frames: 0..=1, name: None }]);
+    assert_eq!(set.takes[1].actions, [Part { kind: ClipKind::Stop, frames: 0..=1, name: None }]);
     assert_eq!(set.takes[1].capture.frame_time, 0.02);
 }
 
@@ -61,6 +61,9 @@ fn a_faulty_manifest_is_refused_with_the_line_and_the_cause() {
         ("skip = 0", "skip = 1", 7, "skipped"),
         ("\"walk\"", "\"wlak\"", 7, "did you mean `walk`?"),
         ("\"walk\"", "\"gallop\"", 7, "stand, start, walk, turn, stop"),
+        ("\"walk\"", "\"gesture\"", 7, "this gesture has no name"),
+        ("\"walk\"", "\"walk\", name = \"a\"", 7, "only a stand, a gesture or an idle"),
+        ("\"walk\"", "\"idle\", name = \"a b\"", 7, "letters, digits and `_`"),
         ("[0, 1]", "[1, 0]", 7, "not after"),
         ("[0, 1]", "[0, 1, 2]", 7, "two numbers"),
         ("[0, 1]", "[0, 2]", 7, "takes/walk.bvh has frames 0 to 1"),
@@ -70,6 +73,8 @@ fn a_faulty_manifest_is_refused_with_the_line_and_the_cause() {
     ] {
         assert_fails(desk.load(&MANIFEST.replace(good, bad)), &[&format!("mine.toml:{line}: "), cause]);
     }
+    let twice = MANIFEST.replace("\"walk\"", "'idle', name = 'a'").replace("\"stop\"", "'stand', name = 'A'");
+    assert_fails(desk.load(&twice), &["mine.toml:11: two actions are named `A`"]);
 }
 
 #[test]
