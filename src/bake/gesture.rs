@@ -85,7 +85,8 @@ mod tests {
     fn built_in_gestures_leave_the_feet_alone_and_put_the_hands_where_they_belong() {
         let set = with_parts(&[]).unwrap();
         let roles = set.rig.roles;
-        let poses = |clip: &Clip| (0..clip.keys.len()).map(|key| joints(&set.rig, clip, key)).collect::<Vec<_>>();
+        let poses =
+            |clip: &Clip| (0..clip.keys.len()).map(|key| joints(&set.rig, clip, key)).collect::<Vec<_>>();
         for (_, clip) in set.gestures() {
             for [then, now] in poses(clip).array_windows() {
                 let moved = |joint: usize| (now[joint].position - then[joint].position).length();
@@ -95,7 +96,9 @@ mod tests {
             }
         }
         let ever = |name: &str, holds: fn([Vec3; 2], Vec3) -> bool| {
-            let holds = |pose: &Vec<Transform>| holds(roles.arms.map(|arm| pose[arm.wrist].position), pose[roles.head].position);
+            let holds = |pose: &Vec<Transform>| {
+                holds(roles.arms.map(|arm| pose[arm.wrist].position), pose[roles.head].position)
+            };
             poses(named(&set, name)).iter().any(holds)
         };
         assert!(ever("clap", |[left, right], _| left.x - right.x < 0.08));
@@ -106,7 +109,11 @@ mod tests {
 
     #[test]
     fn a_sets_own_clips_keep_their_length_close_their_loops_and_replace_built_in_ones() {
-        let parts = [(ClipKind::Gesture, 0..=240, "wave"), (ClipKind::Idle, 0..=300, "sway"), (ClipKind::Stand, 9..=200, "rest")];
+        let parts = [
+            (ClipKind::Gesture, 0..=240, "wave"),
+            (ClipKind::Idle, 0..=300, "sway"),
+            (ClipKind::Stand, 9..=200, "rest"),
+        ];
         let set = with_parts(&parts).unwrap();
         let [wave, sway, rest] = ["wave", "sway", "rest"].map(|name| named(&set, name));
         assert_eq!([wave.kind, sway.kind, rest.kind], [ClipKind::Gesture, ClipKind::Idle, ClipKind::Idle]);

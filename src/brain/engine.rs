@@ -172,7 +172,10 @@ impl Output {
     /// Each term that a rule concludes, and how true it is.
     fn truths(&self, degrees: &[f32]) -> impl Iterator<Item = (usize, f32)> {
         self.conclusions.chunk_by(|a, b| a.term == b.term).map(|group| {
-            (group[0].term, group.iter().fold(0.0, |truth, next| self.aggregation.of(truth, next.degree(degrees))))
+            (
+                group[0].term,
+                group.iter().fold(0.0, |truth, next| self.aggregation.of(truth, next.degree(degrees))),
+            )
         })
     }
 

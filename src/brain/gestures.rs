@@ -27,9 +27,14 @@ impl GestureTerm {
 
 impl Brain {
     /// For each term of the `gesture` output, what it stands for among `clips`, which are names and indices.
-    pub fn gestures_among<'a>(&self, clips: impl Iterator<Item = (&'a str, usize)>) -> Result<Vec<Option<usize>>> {
+    pub fn gestures_among<'a>(
+        &self,
+        clips: impl Iterator<Item = (&'a str, usize)>,
+    ) -> Result<Vec<Option<usize>>> {
         let known: Vec<_> = clips.map(|(name, index)| (name, Some(index))).chain([(NONE, None)]).collect();
-        let find = |term: &GestureTerm| keyword("gesture", &term.name, &known).map_err(|error| error.at_line(term.line));
+        let find = |term: &GestureTerm| {
+            keyword("gesture", &term.name, &known).map_err(|error| error.at_line(term.line))
+        };
         self.gestures.iter().map(find).collect()
     }
 }

@@ -116,7 +116,9 @@ impl<'a> Tabulator<'a> {
 fn without_comment(line: &str) -> &str {
     let failures = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
     let mut marks = line.match_indices('#').map(|(at, _)| at);
-    marks.find(|&at| !failures.iter().any(|failure| line[at..].starts_with(failure))).map_or(line, |at| &line[..at])
+    marks
+        .find(|&at| !failures.iter().any(|failure| line[at..].starts_with(failure)))
+        .map_or(line, |at| &line[..at])
 }
 
 /// FLD has white space between values. Spreadsheets save a `separator`, quotes and empty last columns.

@@ -9,7 +9,7 @@ use super::console;
 use super::ranges::Span;
 use super::source::SourceArgs;
 use crate::error::Result;
-use crate::export::{BvhExport, Shot};
+use crate::export::{BvhExport, Dialect, Export, Shot, TrajectoryExport};
 use crate::math::TICK_RATE;
 use crate::run::Source;
 
@@ -35,6 +35,10 @@ pub struct ExportArgs {
 enum Format {
     /// A BVH file for each walker, terrain.obj and cast.json
     Bvh,
+    /// crowd.csv, with a row for each pelvis in each frame
+    Csv,
+    /// crowd.txt, the same paths as PedPy reads them
+    Pedpy,
 }
 
 #[derive(Args)]
@@ -71,8 +75,11 @@ pub fn export(args: &ExportArgs) -> Result<()> {
     lifetimes.retain(|life| chosen(life.id));
     source.skip_to(shot.first)?;
     console::catch_ctrl_c();
-    let mut export = match args.format {
-        Format::Bvh => BvhExport::create(&args.output, stage, shot, &lifetimes)?,
+    let paths = |dialect| TrajectoryExport::create(&args.output, stage.clone(), shot, &lifetimes, dialect);
+    let mut export: Box<dyn Export> = match args.format {
+        Format::Bvh => Box::new(BvhExport::create(&args.output, stage.clone(), shot, &lifetimes)?),
+        Format::Csv => Box::new(paths(Dialect::Csv)?),
+        Format::Pedpy => Box::new(paths(Dialect::Pedpy)?),
     };
     let walkers = export.walkers();
     let folder = args.output.display();

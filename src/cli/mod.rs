@@ -45,7 +45,7 @@ enum Command {
     Record(runs::RecordArgs),
     /// Simulate a run again, and name the first difference
     Verify(runs::VerifyArgs),
-    /// Measure the feet, and rank the worst moments
+    /// Measure the feet and the journeys, and rank the worst moments
     Stats(stats::StatsArgs),
     /// Draw the window's picture to a PNG, a video or a folder, with no display
     #[cfg(feature = "viewer")]

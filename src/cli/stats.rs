@@ -12,14 +12,16 @@ use super::console;
 use super::source::SourceArgs;
 use crate::crowd::Stage;
 use crate::error::Result;
+use crate::export::text_cell;
 use crate::files::{check_destination, write_atomically};
 use crate::math::TICK_RATE;
-use crate::measure::{Figure, Figures, GROUPS, Glitch, Meter, Report};
+use crate::measure::{Figure, Figures, GROUPS, Glitch, JOURNEYS, Meter, Report};
 use crate::run::{Hash, Hasher, Source};
 
 /// How many of the worst moments of each kind are listed.
 const GLITCHES_IN_TABLE: usize = 2;
 const GLITCHES_IN_JSON: usize = 10;
+const GROUPS_ABREAST: usize = 6;
 
 #[derive(Args)]
 pub struct StatsArgs {
@@ -67,9 +69,17 @@ struct Json<'a> {
     frames: u32,
     cut_short: bool,
     crowd: Figures<'a>,
+    groups: Vec<GroupJson<'a>>,
     agents: Vec<AgentJson<'a>>,
     actions: Map<String, Value>,
     glitches: Vec<GlitchRow>,
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    figures: Figures<'a>,
 }
 
 #[derive(Serialize)]
@@ -90,6 +100,14 @@ struct GlitchRow {
     foot: &'static str,
     frames: [u32; 2],
     command: String,
+}
+
+/// A figure in the table, with its units digit in line with those of others.
+fn cell(figures: Figures, figure: &Figure) -> String {
+    match figures.value(figure) {
+        Value::Number(number) if number.is_u64() => format!("{number}   "),
+        value => value.as_f64().map_or("-".into(), |number| format!("{number:.2}")),
+    }
 }
 
 impl Stats {
@@ -140,6 +158,11 @@ impl Stats {
             frames: self.frames,
             cut_short: self.frames < scene.frames(),
             crowd: self.report.crowd(),
+            groups: self
+                .report
+                .groups(&self.stage)
+                .map(|(name, figures)| GroupJson { name, figures })
+                .collect(),
             agents: self
                 .report
                 .walkers()
@@ -158,10 +181,11 @@ impl Stats {
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(std::iter::once("id").chain(Figure::all().map(|figure| figure.name)))?;
+        csv.write_record(["id", "group"].into_iter().chain(Figure::all().map(|figure| figure.name)))?;
         for (id, figures) in self.report.walkers() {
             let values = Figure::all().map(|figure| figures.value(figure).as_number().cloned());
-            csv.serialize((id, values.collect::<Vec<_>>()))?;
+            let group = text_cell(&self.stage.group(self.stage.member(id)).name);
+            csv.serialize((id, group, values.collect::<Vec<_>>()))?;
         }
         csv.flush()
     }
@@ -171,14 +195,12 @@ impl Stats {
         for (heading, figures) in GROUPS {
             writeln!(out, "\n{heading}")?;
             for figure in figures {
-                let value = match self.report.crowd().value(figure) {
-                    Value::Number(number) if number.is_u64() => format!("{number}   "),
-                    value => value.as_f64().map_or("-".into(), |number| format!("{number:.2}")),
-                };
+                let value = cell(self.report.crowd(), figure);
                 let row = format!("  {:<30}{value:>10}  {}", figure.name, figure.meaning);
                 writeln!(out, "{}", row.trim_end())?;
             }
         }
+        self.write_groups(out)?;
         let actions =
             self.report.actions().map(|(action, share)| format!("{} {:.1}%", action.name(), share * 100.0));
         writeln!(out, "\nActions\n  {}", actions.join(", "))?;
@@ -189,6 +211,35 @@ impl Stats {
             let ([first, last], what) = (frames, format!("{kind} of {value:.1} {unit}"));
             writeln!(out, "  {severity:5.2}  {what}: walker {agent}, {foot} leg, frames {first}..{last}")?;
             writeln!(out, "         {command}")?;
+        }
+        Ok(())
+    }
+
+    /// The journeys of a few groups at a time, side by side.
+    fn write_groups(&self, out: &mut dyn Write) -> io::Result<()> {
+        let groups: Vec<_> = self.report.groups(&self.stage).collect();
+        for groups in groups.chunks(GROUPS_ABREAST).filter(|_| groups.len() > 1) {
+            let row = |cell: &dyn Fn(&str, Figures) -> String| -> String {
+                let width = |name: &str| name.chars().count().max(10);
+                groups
+                    .iter()
+                    .map(|&(name, figures)| format!("{:>1$}  ", cell(name, figures), width(name)))
+                    .collect()
+            };
+            writeln!(
+                out,
+                "\n{:<32}{}",
+                "By group",
+                row(&|name, _| name.replace(char::is_control, " ")).trim_end()
+            )?;
+            for figure in JOURNEYS {
+                writeln!(
+                    out,
+                    "  {:<30}{}",
+                    figure.name,
+                    row(&|_, figures| cell(figures, figure)).trim_end()
+                )?;
+            }
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::{Action, Body, LAYERS, Motion, Purpose, SENSES};
 use crate::feet::FootState;
-use crate::math::{Place, Quat, Real};
+use crate::math::{Place, Quat, Real, Vec3};
 
 const MOTION_CHANNELS: usize = 21 + 3 * LAYERS;
 const BODY_CHANNELS: usize = 25;
@@ -48,6 +48,11 @@ impl Record {
         let mut body = Body::default();
         Reader(self.values[MOTION_CHANNELS..].iter()).body(&mut body);
         body
+    }
+
+    /// In the world.
+    pub fn pelvis(&self) -> Vec3 {
+        self.motion().root.at_height(0.0) * self.body().pelvis.position
     }
 
     pub fn purpose(&self) -> Purpose {
@@ -189,7 +194,7 @@ impl Channels for Namer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::{Vec2, Vec3};
+    use crate::math::Vec2;
 
     #[test]
     fn the_parts_of_a_record_neither_overlap_nor_leave_gaps() {

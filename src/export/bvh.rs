@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::folder::{Appender, Folder};
-use super::{Shot, cast, terrain};
+use super::{Export, Shot, cast, terrain};
 use crate::bake::ActionSet;
 use crate::capture::BvhWriter;
 use crate::crowd::{Frame, Member, Record, Stage, local_pose};
@@ -19,7 +19,6 @@ use crate::run::Lifetime;
 /// The text that waits to be written, over all walkers, unless that leaves each too little.
 const BUFFERED_BYTES: usize = 64 << 20;
 
-/// An export in progress. Dropping it leaves the folder as it was.
 pub struct BvhExport {
     stage: Arc<Stage>,
     shot: Shot,
@@ -69,13 +68,14 @@ impl BvhExport {
         let tracks = parts.into_par_iter().map(track).collect::<Result<_>>()?;
         Ok(Self { stage, shot, tracks, folder })
     }
+}
 
-    pub fn walkers(&self) -> usize {
+impl Export for BvhExport {
+    fn walkers(&self) -> usize {
         self.tracks.len()
     }
 
-    /// Takes each frame of the shot in turn.
-    pub fn push(&mut self, frame: &Frame) -> Result<()> {
+    fn push(&mut self, frame: &Frame) -> Result<()> {
         let shares: Vec<_> =
             self.shot.frames_up_to(frame.index).zip(self.shot.shares_up_to(frame.index)).collect();
         self.tracks.par_iter_mut().try_for_each_init(Default::default, |poses, track| {
@@ -86,9 +86,8 @@ impl BvhExport {
         })
     }
 
-    /// Puts the files in place. Returns how many walkers of an earlier export it removed.
-    pub fn finish(self) -> Result<usize> {
-        let Self { stage, shot, folder, tracks } = self;
+    fn finish(self: Box<Self>) -> Result<usize> {
+        let Self { stage, shot, folder, tracks } = *self;
         let walkers =
             tracks.iter().map(|track| (track.member, track.frames.clone(), file_name(&track.member)));
         folder.write(cast::FILE, |out| cast::write(&stage, &shot, walkers, out))?;

@@ -22,7 +22,6 @@ pub enum Dialect {
     Pedpy,
 }
 
-/// An export in progress. Dropping it leaves the folder as it was.
 pub struct TrajectoryExport {
     stage: Arc<Stage>,
     shot: Shot,
@@ -51,7 +50,13 @@ impl Dialect {
 
 impl TrajectoryExport {
     /// Begins to export those of the `walkers`, in id order, whom a frame of the shot shows.
-    pub fn create(path: &Path, stage: Arc<Stage>, shot: Shot, walkers: &[Lifetime], dialect: Dialect) -> Result<Self> {
+    pub fn create(
+        path: &Path,
+        stage: Arc<Stage>,
+        shot: Shot,
+        walkers: &[Lifetime],
+        dialect: Dialect,
+    ) -> Result<Self> {
         let shown = walkers.iter().filter(|life| !shot.frames_within(life.frames).is_empty());
         let folder = Folder::prepare(path, &BTreeSet::new(), |_| false)?;
         let mut file = BufWriter::with_capacity(BUFFERED_BYTES, folder.appender(dialect.file_name()));
@@ -72,8 +77,10 @@ impl TrajectoryExport {
             frame.records.iter().filter(|record| self.chosen.binary_search(&record.id).is_ok()).collect();
         self.roll.call(records.iter().map(|record| record.id));
         self.roll.follow(&mut self.previous, |_| None);
-        let points: Vec<Point> =
-            records.iter().map(|record| Point { pelvis: record.pelvis(), yaw: record.motion().root.yaw }).collect();
+        let points: Vec<Point> = records
+            .iter()
+            .map(|record| Point { pelvis: record.pelvis(), yaw: record.motion().root.yaw })
+            .collect();
         for (index, share) in self.shot.frames_up_to(frame.index).zip(self.shot.shares_up_to(frame.index)) {
             for (walker, (record, &now)) in records.iter().zip(&points).enumerate() {
                 match self.previous[walker] {
@@ -126,7 +133,10 @@ impl Export for TrajectoryExport {
 
 impl Point {
     fn mix(self, other: Self, share: f32) -> Self {
-        Self { pelvis: self.pelvis.mix(other.pelvis, share), yaw: self.yaw + (other.yaw - self.yaw).wrapped() * share }
+        Self {
+            pelvis: self.pelvis.mix(other.pelvis, share),
+            yaw: self.yaw + (other.yaw - self.yaw).wrapped() * share,
+        }
     }
 }
 

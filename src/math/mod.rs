@@ -6,6 +6,7 @@
 //! The types are generic over a [`Real`] lane type and default to `f32`. They use only operations that
 //! IEEE 754 defines exactly, so a wider lane computes what the scalar does.
 
+mod grid;
 mod place;
 mod quat;
 mod real;
@@ -13,6 +14,7 @@ pub mod series;
 mod smooth;
 mod vector;
 
+pub use grid::Grid;
 pub use place::{Place, Transform};
 pub use quat::Quat;
 pub use real::Real;

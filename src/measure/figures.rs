@@ -4,13 +4,16 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::histogram::Histogram;
+use super::journey::Journey;
 use super::tally::Tally;
+use crate::math::TICK_RATE;
 
-// From metres, radians and shares to the units in the figures' names.
+// From metres, radians, shares and frames to the units in the figures' names.
 const MM: f64 = 1000.0;
 const CM: f64 = 100.0;
 const DEG: f64 = 180.0 / std::f64::consts::PI;
 const PERCENT: f64 = 100.0;
+const SECONDS: f64 = 1.0 / TICK_RATE as f64;
 
 pub struct Figure {
     pub name: &'static str,
@@ -29,17 +32,38 @@ enum Rule {
     Mean(fn(&Tally) -> f64),
     Greatest(fn(&Tally) -> f32),
     GreatestMedian(fn(&Tally) -> &Histogram),
+    Sum(fn(&Journey) -> u32),
+    /// An exact quantile over the walkers who have a value.
+    Rank(f64, fn(&Journey) -> Option<f64>),
 }
 
 const fn figure(name: &'static str, unit: f64, rule: Rule, meaning: &'static str) -> Figure {
     Figure { name, meaning, unit, rule }
 }
 
-use Rule::{Count, Greatest, GreatestMedian, Mean, OfSwings, Quantile};
+use Rule::{Count, Greatest, GreatestMedian, Mean, OfSwings, Quantile, Rank, Sum};
+
+/// The figures of how walkers get along.
+#[rustfmt::skip]
+pub const JOURNEYS: &[Figure] = &[
+    figure("walkers", 1.0, Sum(|_| 1), "who were seen"),
+    figure("overlaps", 1.0, Sum(|j| j.overlaps), "times that a pelvis came within 0.3 m of another"),
+    figure("pelvis_distance_min_m", 1.0, Rank(0.0, |j| j.closest.map(f64::from)), "between any two, if under 1 m"),
+    figure("wall_crossings", 1.0, Sum(|j| j.wall_crossings), "times that a pelvis entered a wall or an obstacle"),
+    figure("stuck", 1.0, Sum(|j| j.is_stuck().into()), "walkers who were held up for 30 s"),
+    figure("held_up_max_s", SECONDS, Rank(1.0, |j| Some(j.longest_hold_up.into())), "within 0.5 m, trying to go"),
+    figure("arrived", 1.0, Sum(|j| j.arrival.is_some().into()), "walkers who left or finished their route"),
+    figure("under_way", 1.0, Sum(|j| j.under_way.into()), "walkers still on their route at the end"),
+    figure("arrival_first_s", SECONDS, Rank(0.0, |j| j.arrival.map(f64::from)), "since frame 0"),
+    figure("arrival_median_s", SECONDS, Rank(0.5, |j| j.arrival.map(f64::from)), ""),
+    figure("arrival_last_s", SECONDS, Rank(1.0, |j| j.arrival.map(f64::from)), ""),
+    figure("travel_median_s", SECONDS, Rank(0.5, |j| Some((j.arrival? - j.first_frame).into())), "from first seen to arrival"),
+];
 
 /// Every figure, under its heading.
 #[rustfmt::skip]
-pub const GROUPS: [(&str, &[Figure]); 6] = [
+pub const GROUPS: [(&str, &[Figure]); 7] = [
+    ("Journeys", JOURNEYS),
     ("Walking", &[
         figure("steps", 1.0, Count(|t| &t.slide), "stances found in the final pose"),
         figure("mean_speed_m_s", 1.0, Mean(|t| t.speed), "of the pelvis, stops included"),
@@ -101,6 +125,8 @@ impl Figures<'_> {
         let tallies = self.0.iter();
         let value = match figure.rule {
             Count(of) => return tallies.map(|tally| of(tally).count()).sum::<u64>().into(),
+            Sum(of) => return tallies.map(|tally| u64::from(of(&tally.journey))).sum::<u64>().into(),
+            Rank(share, of) => ranked(tallies.filter_map(|tally| of(&tally.journey)).collect(), share),
             Quantile(share, of) => Histogram::quantile(tallies.map(of), share),
             OfSwings(share, of) => Histogram::quantile(tallies.map(of), share).or(Some(0.0)),
             Mean(of) => self.per_frame(of),
@@ -121,6 +147,13 @@ impl Figures<'_> {
         let frames: u64 = self.0.iter().map(|tally| u64::from(tally.frames)).sum();
         (frames > 0).then(|| self.0.iter().map(sum).sum::<f64>() / frames as f64)
     }
+}
+
+/// The value that lies this `share` of the way from the least to the greatest.
+fn ranked(mut values: Vec<f64>, share: f64) -> Option<f64> {
+    let place = share * values.len().checked_sub(1)? as f64;
+    let mut nth = |index: f64| *values.select_nth_unstable_by(index as usize, f64::total_cmp).1;
+    Some(nth(place.floor()).midpoint(nth(place.ceil())))
 }
 
 impl Serialize for Figures<'_> {

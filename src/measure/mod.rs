@@ -1,4 +1,4 @@
-//! How good the feet are, judged from the final pose alone.
+//! How good the feet are and how the crowd gets along, judged from the final pose alone.
 //!
 //! A solver that is graded only while it holds a foot always scores zero, so nothing here reads what the
 //! solver says it holds: the stances are found again from the motion. Frames stream through, and a walker's
@@ -8,6 +8,7 @@ mod figures;
 mod foot;
 mod glitch;
 mod histogram;
+mod journey;
 mod stance;
 mod tally;
 #[cfg(test)]
@@ -18,10 +19,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use figures::{Figure, Figures, GROUPS};
+pub use figures::{Figure, Figures, GROUPS, JOURNEYS};
 pub use glitch::{Glitch, GlitchKind};
 
+use crate::brain::Senses;
 use crate::crowd::{Action, Frame, Roll, Stage, unplanted};
+use crate::math::{Grid, Real, Vec2};
+use journey::Sighting;
 use tally::Tally;
 use walker::Walker;
 
@@ -33,22 +37,38 @@ pub struct Meter {
     stage: Arc<Stage>,
     roll: Roll,
     walkers: Vec<Walker>,
+    pelvises: Vec<(Vec2, u32)>,
+    grid: Grid<u32>,
     /// Of those who have left.
     tallies: Vec<Tally>,
 }
 
 impl Meter {
     pub fn new(stage: Arc<Stage>) -> Self {
-        Self { stage, roll: Roll::default(), walkers: Vec::new(), tallies: Vec::new() }
+        let (roll, walkers, pelvises, grid, tallies) = Default::default();
+        Self { stage, roll, walkers, pelvises, grid, tallies }
     }
 
     pub fn observe(&mut self, frame: &Frame) {
         let stage = &*self.stage;
         self.roll.call(frame.ids());
         let left = self.roll.follow(&mut self.walkers, |id| Walker::new(id, stage.leg(stage.member(id))));
-        self.tallies.extend(left.into_iter().map(Walker::finish));
-        let walkers = (&mut self.walkers, &frame.records).into_par_iter();
-        walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, record)| {
+        for mut walker in left {
+            walker.tally.journey.arrive(frame.index);
+            self.tallies.push(walker.finish());
+        }
+        self.pelvises.clear();
+        self.pelvises.extend(frame.records.iter().map(|record| (record.pelvis().flat(), record.id)));
+        self.grid.rebuild(journey::NEAR, self.pelvises.iter().copied());
+        let walked = Senses::NAMES.iter().position(|&name| name == "walked").expect("it is a sense");
+        let walkers = (&mut self.walkers, &frame.records, &self.pelvises).into_par_iter();
+        walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, record, &(pelvis, id))| {
+            let others = self.grid.around(pelvis).filter(|&(_, other)| other != id);
+            let nearest = others.map(|(way, _)| way.length()).reduce(Real::at_most);
+            let sighting =
+                Sighting { pelvis, nearest, purpose: record.purpose(), going: record.senses()[walked] > 0.0 };
+            walker.tally.journey.observe(frame.index, sighting, &stage.obstacles);
+
             let (member, motion) = (stage.member(record.id), record.motion());
             let before = unplanted(stage, member, &motion);
             walker.observe(frame.index, &motion, &record.body(), &before, &stage.terrain);
@@ -70,6 +90,13 @@ pub struct Report {
 impl Report {
     pub fn crowd(&self) -> Figures<'_> {
         Figures(&self.tallies)
+    }
+
+    /// The name and figures of each group of which anyone was seen.
+    pub fn groups<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = (&'a str, Figures<'a>)> {
+        let group = |tally: &Tally| stage.member(tally.id).group;
+        let groups = self.tallies.chunk_by(move |one, next| group(one) == group(next));
+        groups.map(move |tallies| (stage.scene.groups[group(&tallies[0])].name.as_str(), Figures(tallies)))
     }
 
     /// The id and figures of each walker who was seen.

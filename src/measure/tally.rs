@@ -2,6 +2,7 @@
 
 use super::glitch::{Glitch, GlitchKind, Worst};
 use super::histogram::Histogram;
+use super::journey::Journey;
 use crate::crowd::Action;
 use crate::rig::Side;
 
@@ -11,6 +12,7 @@ pub struct Tally {
     pub frames: u32,
     pub actions: [u32; Action::ALL.len()],
     pub worst: Worst,
+    pub journey: Journey,
 
     // One value for each stance.
     pub slide: Histogram,
@@ -57,6 +59,7 @@ impl Tally {
             frames: 0,
             actions: Default::default(),
             worst: Worst::default(),
+            journey: Journey::default(),
             slide: fine(),
             float: fine(),
             spin: angles(),

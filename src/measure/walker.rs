@@ -16,7 +16,7 @@ pub struct Walker {
     travels: Option<[Travel; 2]>,
     steps: [Steps; 2],
     stretch: Extent,
-    tally: Tally,
+    pub tally: Tally,
 }
 
 struct Moment {

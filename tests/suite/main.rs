@@ -11,5 +11,6 @@ mod interruption;
 mod pictures;
 mod runs;
 mod stats;
+mod trajectories;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -13,14 +13,22 @@ fn the_table_the_json_and_the_csv_carry_every_figure() {
     assert!(table.contains("synthetic") && table.contains("--clips cmu-104"), "{table}");
     assert!(table.contains(json["hash"].as_str().unwrap()));
     let mut csv = csv::Reader::from_path(desk.path("a.csv")).unwrap();
-    let rows: Vec<std::collections::BTreeMap<String, f64>> = csv.deserialize().map(Result::unwrap).collect();
+    let rows: Vec<std::collections::BTreeMap<String, String>> =
+        csv.deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 5);
     let manual = include_str!("../../docs/commands.md");
     for name in Figure::all().map(|figure| figure.name) {
-        assert!(table.contains(name) && manual.contains(name) && json["crowd"][name].is_number(), "{name}");
-        assert_eq!(rows[4][name], figure(&json["agents"][4], name), "{name}");
+        assert!(table.contains(name) && manual.contains(name), "{name}");
+        // Wanderers arrive nowhere, and so few may never meet.
+        let may_be_null = ["arrival_", "travel_", "pelvis_"].iter().any(|start| name.starts_with(start));
+        assert!(json["crowd"].get(name).unwrap().is_number() || may_be_null, "{name}");
+        assert_eq!(json["crowd"][name], json["groups"][0][name], "{name}");
+        assert_eq!(rows[4][name].parse().ok(), json["agents"][4][name].as_f64(), "{name}");
     }
-    assert_eq!(rows.iter().map(|row| row["steps"]).sum::<f64>(), figure(&json["crowd"], "steps"));
+    assert_eq!(
+        rows.iter().map(|row| row["steps"].parse::<f64>().unwrap()).sum::<f64>(),
+        figure(&json["crowd"], "steps")
+    );
     let shares = ["stand", "start", "walk", "turn", "stop"].map(|action| figure(&json["actions"], action));
     assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9);
 }

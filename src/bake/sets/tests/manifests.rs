@@ -1,11 +1,11 @@
 use proptest::prelude::*;
 
 use super::Desk;
-use crate::bake::{ClipKind, Part};
 use crate::bake::sets::download::Downloader;
 use crate::bake::sets::manifest::Manifest;
 use crate::bake::sets::store::Store;
 use crate::bake::sets::{NAMED, load_from};
+use crate::bake::{ClipKind, Part};
 use crate::capture::parse_bvh;
 use crate::capture::samples::{AMC, ASF, BVH, assert_fails, folder_from, mutated};
 use crate::testing::seeded;
