@@ -1,18 +1,22 @@
 //! Fuzzy brains in the FuzzyLite language (FLL).
 
 mod engine;
+mod gestures;
 mod norm;
 mod reader;
 mod rule;
 mod section;
 mod shape;
+mod table;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
 use std::path::Path;
 
-use engine::Engine;
+use engine::{Engine, Output};
+use gestures::GestureTerm;
+pub use table::Tabulator;
 pub use vocabulary::{Decision, Senses};
 
 use crate::error::Result;
@@ -27,6 +31,7 @@ pub struct Brain {
     /// The text that it was read from.
     pub source: String,
     engine: Engine,
+    gestures: Vec<GestureTerm>,
 }
 
 impl Brain {
@@ -36,14 +41,22 @@ impl Brain {
     /// The built-in brain by its name, or else a brain file.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         let path = source.as_ref();
-        if path.as_os_str() == Self::DEFAULT {
-            return Self::parse(include_str!("../../data/brains/default.fll"));
+        Self::parse(&Self::text(path)?).map_err(|error| error.in_file(path))
+    }
+
+    /// What [`Brain::load`] reads.
+    pub fn text(source: &Path) -> Result<String> {
+        if source.as_os_str() == Self::DEFAULT {
+            return Ok(include_str!("../../data/brains/default.fll").into());
         }
-        Self::parse(&read_text(path, SIZE_LIMIT)?).map_err(|error| error.in_file(path))
+        read_text(source, SIZE_LIMIT)
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self { engine: reader::read(text, &Senses::NAMES, &Decision::NAMES)?, source: text.into() })
+        let mut engine = reader::read(text, &Senses::NAMES, &Decision::NAMES)?;
+        let is_gesture = |output: &&mut Output| Decision::NAMES[output.slot] == "gesture";
+        engine.outputs.iter_mut().filter(is_gesture).for_each(Output::make_a_choice);
+        Ok(Self { engine, gestures: GestureTerm::all_in(text)?, source: text.into() })
     }
 
     /// Replaces the walker's last decision with its next.

@@ -1,4 +1,4 @@
-//! How good the feet are, judged from the final pose alone.
+//! How good the feet are and how the crowd gets along, judged from the final pose alone.
 //!
 //! A solver that is graded only while it holds a foot always scores zero, so nothing here reads what the
 //! solver says it holds: the stances are found again from the motion. Frames stream through, and a walker's
@@ -8,6 +8,7 @@ mod figures;
 mod foot;
 mod glitch;
 mod histogram;
+mod journey;
 mod stance;
 mod tally;
 #[cfg(test)]
@@ -18,10 +19,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use figures::{Figure, Figures, GROUPS};
+pub use figures::{Figure, Figures, GROUPS, JOURNEYS};
 pub use glitch::{Glitch, GlitchKind};
 
-use crate::crowd::{Action, Frame, Stage, unplanted};
+use crate::brain::Senses;
+use crate::crowd::{Action, Frame, Roll, Stage, unplanted};
+use crate::math::{Grid, Real, Vec2};
+use journey::Sighting;
 use tally::Tally;
 use walker::Walker;
 
@@ -31,28 +35,50 @@ const WALKERS_PER_TASK: usize = 16;
 /// Measures the consecutive frames of one crowd.
 pub struct Meter {
     stage: Arc<Stage>,
+    roll: Roll,
     walkers: Vec<Walker>,
+    pelvises: Vec<(Vec2, u32)>,
+    grid: Grid<u32>,
+    /// Of those who have left.
+    tallies: Vec<Tally>,
 }
 
 impl Meter {
     pub fn new(stage: Arc<Stage>) -> Self {
-        let leg = stage.set.rig.leg;
-        let walkers = stage.cast.iter().map(|member| Walker::new(member.id, leg.scaled(member.scale)));
-        Self { walkers: walkers.collect(), stage }
+        let (roll, walkers, pelvises, grid, tallies) = Default::default();
+        Self { stage, roll, walkers, pelvises, grid, tallies }
     }
 
     pub fn observe(&mut self, frame: &Frame) {
         let stage = &*self.stage;
-        let walkers = (&mut self.walkers, &stage.cast, &frame.records).into_par_iter();
-        walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, member, record)| {
-            let motion = record.motion();
+        self.roll.call(frame.ids());
+        let left = self.roll.follow(&mut self.walkers, |id| Walker::new(id, stage.leg(stage.member(id))));
+        for mut walker in left {
+            walker.tally.journey.arrive(frame.index);
+            self.tallies.push(walker.finish());
+        }
+        self.pelvises.clear();
+        self.pelvises.extend(frame.records.iter().map(|record| (record.pelvis().flat(), record.id)));
+        self.grid.rebuild(journey::NEAR, self.pelvises.iter().copied());
+        let walked = Senses::NAMES.iter().position(|&name| name == "walked").expect("it is a sense");
+        let walkers = (&mut self.walkers, &frame.records, &self.pelvises).into_par_iter();
+        walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, record, &(pelvis, id))| {
+            let others = self.grid.around(pelvis).filter(|&(_, other)| other != id);
+            let nearest = others.map(|(way, _)| way.length()).reduce(Real::at_most);
+            let sighting =
+                Sighting { pelvis, nearest, purpose: record.purpose(), going: record.senses()[walked] > 0.0 };
+            walker.tally.journey.observe(frame.index, sighting, &stage.obstacles);
+
+            let (member, motion) = (stage.member(record.id), record.motion());
             let before = unplanted(stage, member, &motion);
             walker.observe(frame.index, &motion, &record.body(), &before, &stage.terrain);
         });
     }
 
-    pub fn finish(self) -> Report {
-        Report { tallies: self.walkers.into_par_iter().map(Walker::finish).collect() }
+    pub fn finish(mut self) -> Report {
+        self.tallies.par_extend(self.walkers.into_par_iter().map(Walker::finish));
+        self.tallies.sort_by_key(|tally| tally.id);
+        Report { tallies: self.tallies }
     }
 }
 
@@ -66,7 +92,14 @@ impl Report {
         Figures(&self.tallies)
     }
 
-    /// Each walker's id and figures.
+    /// The name and figures of each group of which anyone was seen.
+    pub fn groups<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = (&'a str, Figures<'a>)> {
+        let group = |tally: &Tally| stage.member(tally.id).group;
+        let groups = self.tallies.chunk_by(move |one, next| group(one) == group(next));
+        groups.map(move |tallies| (stage.scene.groups[group(&tallies[0])].name.as_str(), Figures(tallies)))
+    }
+
+    /// The id and figures of each walker who was seen.
     pub fn walkers(&self) -> impl Iterator<Item = (u32, Figures<'_>)> {
         self.tallies.iter().map(|tally| (tally.id, Figures(std::slice::from_ref(tally))))
     }

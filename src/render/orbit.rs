@@ -41,7 +41,7 @@ impl Orbit {
 
     /// A walker from head to foot, from ahead and to its left.
     pub fn close_up(stage: &Stage, id: u32, root: Place) -> Self {
-        let tall = stage.set.rig.height() * stage.cast[id as usize].scale;
+        let tall = stage.member(id).height;
         let centre = Vec2::new(root.position.x, root.position.z);
         Self { centre, height: 0.48 * tall, yaw: root.yaw + 0.95, pitch: 0.2, distance: 2.25 * tall }
     }
@@ -117,7 +117,8 @@ mod tests {
     use super::*;
     use crate::render::tiles::tests::ridges;
 
-    const FIELD: Field = Field { half_size: crate::math::Vec2 { x: 20.0, z: 20.0 } };
+    const FIELD: Field =
+        Field { centre: crate::math::Vec2::ZERO, half_size: crate::math::Vec2 { x: 20.0, z: 20.0 } };
     const SIZE: Size = Size { width: 1280, height: 720 };
 
     proptest! {

@@ -1,5 +1,7 @@
 //! A grid of heights, bilinear between its points.
 
+use super::Field;
+use super::lattice::Lattice;
 use crate::feet::Ground;
 use crate::math::{Real, Vec2};
 
@@ -20,8 +22,36 @@ pub struct Terrain {
 }
 
 impl Terrain {
+    /// Metres between the points of a new terrain.
+    pub const SPACING: f32 = 0.25;
+    /// Metres of ground beyond the field, for feet that swing past its edge and for the picture.
+    pub const MARGIN: f32 = 4.0;
+
+    /// At height zero under `field` and its margin, with points on whole spacings from the origin.
+    pub fn level(field: Field) -> Self {
+        let covered = field.grown(Self::MARGIN);
+        let (low, high) = (covered.low() / Self::SPACING, covered.high() / Self::SPACING);
+        let first = Vec2::new(libm::floorf(low.x), libm::floorf(low.z));
+        let [columns, rows] =
+            [high.x - first.x, high.z - first.z].map(|cells| libm::ceilf(cells) as usize + 1);
+        let heights = vec![0.0; columns * rows];
+        Self { origin: first * Self::SPACING, spacing: Self::SPACING, columns, rows, heights }
+    }
+
     pub fn point(&self, column: usize, row: usize) -> Vec2 {
-        self.origin + Vec2::new(column as f32, row as f32) * self.spacing
+        self.lattice().point(column, row)
+    }
+
+    pub(super) fn lattice(&self) -> Lattice {
+        Lattice { origin: self.origin, spacing: self.spacing, columns: self.columns, rows: self.rows }
+    }
+
+    /// Which cell of a row of `points` holds a `position`, counted in points, and how far across it that is.
+    #[inline]
+    pub(super) fn cell(position: f32, points: usize) -> (usize, f32) {
+        let position = position.within(0.0, (points - 1) as f32);
+        let index = (position as usize).min(points - 2);
+        (index, position - index as f32)
     }
 
     /// The rise per metre along x and z, over a stride rather than at a point so that it has no jumps.
@@ -35,11 +65,7 @@ impl Terrain {
 impl Ground for Terrain {
     #[inline]
     fn height(&self, at: Vec2) -> f32 {
-        let cell = |metres: f32, points: usize| {
-            let position = (metres / self.spacing).within(0.0, (points - 1) as f32);
-            let index = (position as usize).min(points - 2);
-            (index, position - index as f32)
-        };
+        let cell = |metres: f32, points: usize| Self::cell(metres / self.spacing, points);
         let (column, x) = cell(at.x - self.origin.x, self.columns);
         let (row, z) = cell(at.z - self.origin.z, self.rows);
         let corners = &self.heights[row * self.columns + column..][..self.columns + 2];

@@ -1,6 +1,7 @@
 //! The integration tests, in one binary to spare link time.
 
 mod bad_input;
+mod brains;
 mod common;
 mod damage;
 mod export;
@@ -10,5 +11,6 @@ mod interruption;
 mod pictures;
 mod runs;
 mod stats;
+mod trajectories;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -5,10 +5,12 @@
 
 mod blend;
 mod footsteps;
+mod gesture;
 mod mixer;
 
 use blend::WalkBlend;
 use footsteps::{Footsteps, Plan};
+use gesture::Gesture;
 use mixer::Mixer;
 
 use super::{Action, Layer, Lean, Member, Motion, Root};
@@ -65,6 +67,7 @@ pub struct Gait {
     /// The speed that suits a stop's present step, which is more than the root has left.
     stopping_speed: f32,
     idle: Layer,
+    gesture: Gesture,
     mixer: Mixer,
     footsteps: Footsteps,
     /// Forward, side and look.
@@ -76,7 +79,7 @@ impl Gait {
     pub fn new(set: &ActionSet, member: &Member, root: &Root, terrain: &Terrain, offset: f32) -> Self {
         let walker = Walker::new(set, member, root, terrain);
         let stands = set.clips_of(ClipKind::Stand);
-        let (clip, stand) = stands.cycle().nth(member.id as usize % 8).expect("the bake requires a stand");
+        let (clip, stand) = stands.cycle().nth(member.index as usize % 8).expect("the bake requires a stand");
         let idle = Layer { clip, time: offset * stand.steps(), weight: 1.0 };
         let walking = !root.is_halting() || root.velocity.value != Vec2::ZERO || root.turn_rate.value != 0.0;
         let mut gait = Self {
@@ -88,6 +91,7 @@ impl Gait {
             transition: None,
             stopping_speed: 0.0,
             idle,
+            gesture: Gesture::new(member.scale, offset),
             mixer: Mixer::default(),
             footsteps: Footsteps::default(),
             lean: Spring::default(),
@@ -102,6 +106,11 @@ impl Gait {
 
     pub fn action(&self) -> Action {
         self.motion.action
+    }
+
+    /// Names the gesture or idle to play whenever it stands.
+    pub fn ask_for(&mut self, clip: Option<usize>) {
+        self.gesture.wanted = clip;
     }
 
     /// Follows the root through one tick.
@@ -221,7 +230,9 @@ impl Gait {
             (State::Stand, _) | (State::Settle, None) => 0.0,
             _ => blend.stride,
         };
-        self.mixer.want(set, Layer { weight: 1.0 - stride, ..self.idle });
+        let gesture = self.gesture.advance(set, self.state == State::Stand);
+        self.mixer.want(set, Layer { weight: 1.0 - stride - gesture.weight, ..self.idle });
+        self.mixer.want(set, gesture);
         match self.transition {
             Some(transition) => self.mixer.want(set, Layer { weight: stride, ..transition }),
             None => (blend.loops.iter()).for_each(|&(clip, weight)| {
@@ -253,7 +264,7 @@ impl Gait {
         if self.idle.time >= stand.steps() {
             self.idle.time -= stand.steps();
         }
-        self.mixer.keep_time(set, self.motion.phase, steps, self.idle.time);
+        self.mixer.keep_time(set, self.motion.phase, steps, self.idle.time, self.gesture.tick);
     }
 
     fn lean(&mut self, root: &Root, slope: Vec2, blend: &WalkBlend) {
