@@ -15,6 +15,8 @@ pub mod sets;
 mod steps;
 mod strip;
 mod take;
+#[cfg(test)]
+mod tests;
 mod upright;
 
 use std::ops::RangeInclusive;

@@ -67,3 +67,41 @@ fn spans(mask: &[bool]) -> Vec<Range<usize>> {
     });
     runs.filter_map(|(on, span)| on.then_some(span)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DT: f32 = 1.0 / 120.0;
+
+    /// A point on the floor that swings for 40 frames, goes at `speed` for 80, and swings again.
+    fn contacts(speed: impl Fn(usize) -> f32) -> Vec<Range<usize>> {
+        let advance = |z: &mut f32, frame: usize| {
+            *z += DT * if (40..120).contains(&frame) { speed(frame) } else { 2.0 };
+            Some([Vec3::Z * *z])
+        };
+        find_contacts(&(0..160).scan(0.0, advance).collect::<Vec<_>>(), DT)
+    }
+
+    #[test]
+    fn speed_that_jitters_about_the_threshold_does_not_end_a_roll() {
+        // Each bout over the entry speed is long enough to win a vote.
+        let jitter = |frame: usize| if frame < 60 { 0.0 } else { [0.55, 0.35][frame / 10 % 2] };
+        assert_eq!(contacts(jitter), contacts(|_| 0.0));
+        assert_eq!(contacts(jitter).len(), 1);
+    }
+
+    #[test]
+    fn one_noisy_frame_neither_ends_a_step_nor_starts_one() {
+        assert_eq!(contacts(|frame| if frame == 80 { 3.0 } else { 0.0 }), contacts(|_| 0.0));
+        assert!(contacts(|frame| if (79..82).contains(&frame) { 0.0 } else { 2.0 }).is_empty());
+    }
+
+    #[test]
+    fn a_foot_held_still_in_the_air_is_not_a_step() {
+        let sole: Vec<_> = (0..180)
+            .map(|f| [Vec3::new(0.0, 0.3, 0.5) * ((f as f32 - 60.0) / 30.0).within(0.0, 1.0)])
+            .collect();
+        assert!(matches!(&find_contacts(&sole, DT)[..], [Range { start: 0, end: 55..65 }]));
+    }
+}

@@ -122,3 +122,10 @@ pub fn play(source: &mut Source) -> (Vec<Frame>, Option<String>) {
         }
     }
 }
+
+/// Fails unless the CMU captures are at hand, so that no test goes looking for them on the network.
+#[track_caller]
+pub fn require_captures() {
+    let folder = std::env::var_os("SUREFOOT_DATA").expect("SUREFOOT_DATA must name the CMU captures' folder");
+    assert!(Path::new(&folder).join("104_02.bvh").is_file(), "SUREFOOT_DATA does not hold the CMU captures");
+}

@@ -1,5 +1,6 @@
 //! The integration tests, in one binary to spare link time.
 
+mod articles;
 mod bad_input;
 mod brains;
 mod common;
@@ -7,10 +8,13 @@ mod damage;
 mod export;
 #[cfg(unix)]
 mod interruption;
+mod locomotion;
+mod lone;
 #[cfg(feature = "viewer")]
 mod pictures;
 mod runs;
 mod stats;
+mod targets;
 mod trajectories;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
