@@ -3,6 +3,7 @@
 mod brain;
 mod console;
 mod export;
+mod init;
 #[cfg(feature = "viewer")]
 mod picture;
 mod ranges;
@@ -20,6 +21,8 @@ use source::SourceArgs;
 const EXAMPLES: &str = "Examples:
   surefoot                                     watch 200 walkers on the waves
   surefoot --clips cmu-104                     the same on real motion capture
+  surefoot plaza                               watch 300 people cross a square
+  surefoot init park                           write a scene of your own to edit
   surefoot record --seed 7 -o walk.run         record a run
   surefoot stats walk.run --feet off           measure it with planting off
   surefoot export walk.run --format bvh -o out";
@@ -55,6 +58,8 @@ enum Command {
     Strip(picture::StripArgs),
     /// Write the walkers' motion for other tools
     Export(export::ExportArgs),
+    /// Write a commented scene and brain to edit
+    Init(init::InitArgs),
     /// Try out a fuzzy brain
     #[command(subcommand)]
     Brain(brain::BrainCommand),
@@ -91,6 +96,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Verify(args)) => runs::verify(&args),
         Some(Command::Stats(args)) => stats::stats(&args),
         Some(Command::Export(args)) => export::export(&args),
+        Some(Command::Init(args)) => init::init(&args),
         Some(Command::Brain(command)) => brain::brain(&command),
     }
 }

@@ -118,7 +118,7 @@ impl SourceArgs {
 }
 
 /// `word` as one argument to this system's shell.
-fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     if !cfg!(windows) {
         shlex::try_quote(word).expect("an argument holds no NUL").into_owned()
     } else if word.chars().all(|c| c.is_alphanumeric() || r"_-.:/\".contains(c)) {

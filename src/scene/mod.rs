@@ -1,5 +1,6 @@
 //! The scene file.
 
+mod copy;
 mod file;
 mod group;
 mod itinerary;
@@ -27,10 +28,12 @@ use crate::world::{Field, Footprint, Landform, Obstacle};
 const SIZE_LIMIT: u64 = 1 << 20;
 /// Metres round all that a scene holds, if it does not give its field.
 const FIELD_MARGIN: f32 = 2.0;
-const BUILT_IN: [(&str, &str); 3] = [
+const BUILT_IN: [(&str, &str); 5] = [
     ("waves", include_str!("../../data/scenes/waves.toml")),
     ("flat", include_str!("../../data/scenes/flat.toml")),
     ("hills", include_str!("../../data/scenes/hills.toml")),
+    ("plaza", include_str!("../../data/scenes/plaza.toml")),
+    ("crossing", include_str!("../../data/scenes/crossing.toml")),
 ];
 
 /// Everything that decides a run.
@@ -81,16 +84,9 @@ impl Scene {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut scene =
             Self::parse_as(&name, &read_text(path, SIZE_LIMIT)?).map_err(|error| error.in_file(path))?;
-        let beside = |name: &str| path.with_file_name("").join(name);
+        let folder = path.with_file_name("");
         for Group { clips, brain, .. } in &mut scene.groups {
-            // A bare name that is nothing beside the scene stays as it is, to be reported as a misspelt set.
-            let is_path = !is_bare_name(Path::new(clips)) || beside(clips).exists();
-            if is_path && sets::names().all(|name| name != *clips) {
-                *clips = beside(clips).to_string_lossy().into();
-            }
-            if brain != Brain::DEFAULT {
-                *brain = beside(brain).to_string_lossy().into();
-            }
+            (*clips, *brain) = (locate_clips(&folder, clips), locate_brain(&folder, brain));
         }
         Ok(Self { file, ..scene })
     }
@@ -194,6 +190,21 @@ impl Scene {
     }
 }
 
+/// What `name` stands for in a scene that lies in `folder`.
+fn locate_clips(folder: &Path, name: &str) -> String {
+    // A bare name that is nothing beside the scene stays as it is, to be reported as a misspelt set.
+    let is_path = !is_bare_name(Path::new(name)) || folder.join(name).exists();
+    if is_path && sets::names().all(|set| set != name) {
+        folder.join(name).to_string_lossy().into()
+    } else {
+        name.into()
+    }
+}
+
+fn locate_brain(folder: &Path, name: &str) -> String {
+    if name == Brain::DEFAULT { name.into() } else { folder.join(name).to_string_lossy().into() }
+}
+
 fn is_bare_name(path: &Path) -> bool {
     path.extension().is_none() && path.file_name() == Some(path.as_os_str())
 }
@@ -206,8 +217,10 @@ mod tests {
     fn built_in_scenes_load_by_name_and_a_misspelt_one_gets_a_suggestion() {
         for (name, _) in BUILT_IN {
             let scene = Scene::load(name).unwrap();
-            assert_eq!((scene.name.as_str(), scene.agents(), scene.frames()), (name, 200, 3600));
+            assert_eq!(scene.name, name);
         }
+        let waves = Scene::load("waves").unwrap();
+        assert_eq!((waves.agents(), waves.frames()), (200, 3600));
         assert!(Scene::load("wavs").unwrap_err().to_string().contains("did you mean `waves`?"));
     }
 

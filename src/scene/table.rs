@@ -1,7 +1,7 @@
 //! Reading a TOML table key by key, so that each error can name its line, unit and range.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -231,6 +231,11 @@ impl<'a> Value<'a> {
 
     pub fn origin(self) -> Origin {
         Origin(self.value.span().start)
+    }
+
+    /// Its bytes in the text.
+    pub fn span(self) -> Range<usize> {
+        self.value.span()
     }
 
     /// As much of the way it was written as suits a message.

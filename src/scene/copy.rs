@@ -1,0 +1,74 @@
+//! A scene and its brains as files for another folder, with the scene's comments kept.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::table::{self, Table, Value};
+use super::{Scene, locate_brain, locate_clips};
+use crate::brain::Brain;
+use crate::error::{Error, Result};
+
+impl Scene {
+    /// The name of the scene among the files of [`Scene::copy`].
+    pub const FILE: &str = "scene.toml";
+
+    /// A small scene that explains every kind of setting.
+    pub fn starter() -> Self {
+        Self::parse(include_str!("../../data/starter.toml")).expect("a test reads it")
+    }
+
+    /// The name and text of each file. Clips and ground may be large, so they stay where they are and are named
+    /// by their full paths.
+    pub fn copy(&self) -> Result<Vec<(String, String)>> {
+        let entries = table::parse(&self.text)?;
+        let scene = Table::root(&self.text, entries.get_ref());
+        let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let tables = [vec![scene], scene.tables("group")?].concat();
+        let named = |key| tables.iter().filter_map(move |table| table.get(key)).filter_map(with_text);
+        let (mut brains, mut edits) = (Vec::new(), Vec::<(Range<usize>, String)>::new());
+        let mut file_for = |brain: String| {
+            let known = brains.iter().position(|known| *known == brain).unwrap_or(brains.len());
+            brains.extend((known == brains.len()).then_some(brain));
+            quoted(&brain_file(known))
+        };
+        if scene.get("brain").is_none() {
+            let heading =
+                self.text.split_inclusive('\n').take_while(|line| line.starts_with('#')).map(str::len).sum();
+            let line = format!(
+                "brain = {}    # how walkers decide: fuzzy rules that you can edit\n",
+                file_for(Brain::DEFAULT.into())
+            );
+            let is_on_new_line = heading == 0 || self.text[..heading].ends_with('\n');
+            edits.push((heading..heading, if is_on_new_line { line } else { format!("\n{line}") }));
+        }
+        edits
+            .extend(named("brain").map(|(value, name)| (value.span(), file_for(locate_brain(folder, name)))));
+        let clips = named("clips").map(|(value, name)| (value, locate_clips(folder, name)));
+        let terrain = scene.table("terrain")?.into_iter().flat_map(Table::values);
+        let ground = terrain.filter(|value| value.key != "kind").filter_map(with_text);
+        let ground = ground.map(|(value, name)| (value, folder.join(name).to_string_lossy().into_owned()));
+        for (value, path) in clips.chain(ground).filter(|(_, path)| Path::new(path).is_file()) {
+            let full =
+                std::path::absolute(&path).map_err(|error| Error::io("find", path.as_ref(), &error))?;
+            edits.push((value.span(), quoted(&full.to_string_lossy())));
+        }
+        edits.sort_by_key(|(span, _)| span.start);
+        let mut text = self.text.clone();
+        edits.into_iter().rev().for_each(|(span, new)| text.replace_range(span, &new));
+        let brains =
+            brains.iter().enumerate().map(|(index, name)| Ok((brain_file(index), Brain::load(name)?.source)));
+        std::iter::once(Ok((Self::FILE.into(), text))).chain(brains).collect()
+    }
+}
+
+fn with_text(value: Value<'_>) -> Option<(Value<'_>, &str)> {
+    Some((value, value.as_text()?))
+}
+
+fn brain_file(index: usize) -> String {
+    if index == 0 { "brain.fll".into() } else { format!("brain-{}.fll", index + 1) }
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
