@@ -15,6 +15,9 @@ struct View {
     shadow_texel_metres: vec3f,
     mean_height: f32,
     field_half_size: vec2f,
+    field_centre: vec2f,
+    // The middle of the followed walker, and 1 if there is one.
+    subject: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -72,6 +75,23 @@ fn sunlit(position: vec3f, lift: vec3f) -> f32 {
         lit = mix(lit, filtered(0, near), near_share);
     }
     return lit;
+}
+
+// How much of a pattern's coordinates one pixel spans.
+fn footprint(at: vec2f) -> vec2f {
+    let across = dpdx(at);
+    let down = dpdy(at);
+    return sqrt(across * across + down * down) * 1.2 + 1e-4;
+}
+
+// The share covered by lines of `width`, one every `spacing`, averaged over a `pixel`.
+fn ruling(at: vec2f, pixel: vec2f, spacing: f32, width: f32) -> f32 {
+    let before = fract((at + 0.5 * (width - pixel)) / spacing) * spacing;
+    let after = before + pixel;
+    let whole = floor(after / spacing);
+    let ink = whole * width + min(after - whole * spacing, vec2f(width)) - min(before, vec2f(width));
+    let covered = mix(ink / pixel, vec2f(width / spacing), saturate(3.0 * pixel / spacing - 0.5));
+    return covered.x + covered.y - covered.x * covered.y;
 }
 
 fn ambient(normal: vec3f) -> vec3f {

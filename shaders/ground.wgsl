@@ -4,6 +4,20 @@ const CREST = vec3f(0.62, 0.52, 0.37);
 const TROUGH = vec3f(0.31, 0.28, 0.24);
 const BEYOND_THE_FIELD = vec3f(0.48, 0.70, 0.42);
 const EDGE_LINE = vec3f(0.85, 0.84, 0.80);
+const ROUGH = vec3f(0.13, 0.115, 0.10);
+const GOAL = vec3f(0.16, 0.36, 0.62);
+const EXIT = vec3f(0.14, 0.48, 0.24);
+
+// Where the image of distances lies, and the metres at which it is full.
+struct Marks {
+    corner: vec2f,
+    size: vec2f,
+    reach: f32,
+}
+
+@group(1) @binding(0) var<uniform> marks: Marks;
+@group(1) @binding(1) var mark_distances: texture_2d<f32>;
+@group(1) @binding(2) var mark_sampler: sampler;
 
 struct Ground {
     @builtin(position) clip: vec4f,
@@ -26,14 +40,17 @@ fn chequer(at: vec2f, pixel: vec2f, size: f32) -> f32 {
     return wave.x * wave.y;
 }
 
-// The share covered by lines of `width`, one every `spacing`.
-fn ruling(at: vec2f, pixel: vec2f, spacing: f32, width: f32) -> f32 {
-    let before = fract((at + 0.5 * (width - pixel)) / spacing) * spacing;
-    let after = before + pixel;
-    let whole = floor(after / spacing);
-    let ink = whole * width + min(after - whole * spacing, vec2f(width)) - min(before, vec2f(width));
-    let covered = mix(ink / pixel, vec2f(width / spacing), saturate(3.0 * pixel / spacing - 0.5));
-    return covered.x + covered.y - covered.x * covered.y;
+// Tints what cannot be walked, goals and exits, and dims the ground at the foot of whatever stands on it.
+fn marked(paving: vec3f, at: vec2f, pixel: f32) -> vec3f {
+    let texel = textureSampleLevel(mark_distances, mark_sampler, (at - marks.corner) / marks.size, 0.0);
+    let metres = (2.0 * texel.rgb - 1.0) * marks.reach;
+    let soft = clamp(pixel, 0.01, 0.5 * marks.reach);
+    let inside = saturate(0.5 - metres / soft);
+    let outline = inside - saturate(0.5 - (metres + 0.07) / soft);
+    let paint = 0.16 * inside + 0.5 * outline;
+    let open = saturate(metres.x / 0.7);
+    let colour = mix(mix(paving, GOAL, paint.y), EXIT, paint.z) * (0.7 + 0.3 * open * (2.0 - open));
+    return mix(colour, ROUGH, 0.65 * inside.x);
 }
 
 // How much light is kept from the ground by soles on it or just over it.
@@ -52,19 +69,18 @@ fn contact(position: vec3f) -> f32 {
 @fragment
 fn fragment(ground: Ground) -> @location(0) vec4f {
     let at = ground.position.xz;
-    let across = dpdx(at);
-    let down = dpdy(at);
-    let pixel = sqrt(across * across + down * down) * 1.2 + 1e-4;
+    let pixel = footprint(at);
 
     let height = (ground.position.y - view.mean_height) / view.relief;
     var colour = mix(TROUGH, CREST, saturate(0.5 + 0.65 * height));
-    let past_edge = (abs(at) - view.field_half_size) / pixel;
+    let past_edge = (abs(at - view.field_centre) - view.field_half_size) / pixel;
     let past_line = past_edge - 0.15 / pixel;
     let outside = saturate(0.5 + max(past_edge.x, past_edge.y));
     colour *= 1.0 + 0.07 * chequer(at, pixel, 0.5) * (1.0 - 0.7 * outside);
     let ink = 0.28 * ruling(at, pixel, 0.1, 0.003) + 0.3 * ruling(at, pixel, 0.5, 0.007);
     let beyond = saturate(0.5 + max(past_line.x, past_line.y));
     colour = mix(mix(colour * (1.0 - ink), EDGE_LINE, outside), colour * BEYOND_THE_FIELD, beyond);
+    colour = marked(colour, at, min(pixel.x, pixel.y));
 
     // Shaded as if steeper than it is, since walkable waves would otherwise look flat.
     let normal = normalize(vec3f(-2.6 * ground.slope.x, 1.0, -2.6 * ground.slope.y));

@@ -203,7 +203,7 @@ fn film(
                 let root = moment.root(record);
                 close_up.get_or_insert_with(|| Orbit::close_up(&stage, record.id, root)).track(root);
             }
-            let camera = close_up.unwrap_or(Orbit::overview(&stage.field)).camera(&stage.terrain, args.size);
+            let camera = close_up.unwrap_or(Orbit::overview(&stage)).camera(&stage.terrain, args.size);
             output.push(&args.output, &offscreen.picture(&camera, SUN, moment)?)?;
         }
         earlier.clone_from(&frame.records);

@@ -58,7 +58,15 @@ fn check_way(stage: &Stage, member: &Member, itinerary: &Itinerary, at: Vec2) ->
     let Some((stop, goal)) = cut_off(stage, itinerary, at) else { return Ok(()) };
     let (goal, group) = (&stage.scene.goals[goal], &stage.group(member).name);
     let mend = if goal.regions.iter().any(|region| region.bounds().meets(&stage.field)) {
-        format!("move it out of any obstacle, or open a way to it that is over {} m wide", 2.0 * Route::BODY)
+        let steep = if stage.obstacles.rough().is_empty() {
+            ""
+        } else {
+            "; holes, and ground beyond the terrain's `steepest`, are obstacles too"
+        };
+        format!(
+            "move it out of any obstacle, or open a way to it that is over {} m wide{steep}",
+            2.0 * Route::BODY
+        )
     } else {
         "it lies outside the field: move it, or enlarge `[field]`".into()
     };

@@ -40,9 +40,7 @@ impl Stage {
     /// Builds the scene's world, and casts and places its walkers. `brains` and `sets` are those that
     /// [`Scene::brains`] and [`Scene::clip_sets`] name.
     pub fn new(scene: Scene, brains: Vec<Brain>, sets: Vec<ActionSet>) -> Result<Self> {
-        let field = scene.field();
-        let terrain = scene.terrain.terrain(field, scene.seed);
-        let obstacles = Obstacles::new(scene.obstacles.clone(), Vec::new());
+        let (field, terrain, obstacles) = scene.world()?;
         let routes = Self::route(&scene, field, &obstacles)?;
         let (cast, warnings) = Default::default();
         let mut stage = Self { scene, brains, sets, field, terrain, obstacles, routes, cast, warnings };

@@ -87,8 +87,10 @@ mod tests {
         at: impl Fn(u32) -> (f32, Option<f32>),
     ) -> Journey {
         let slab = Region::rectangle(Vec2::new(10.0, -1.0), Vec2::new(10.2, 1.0));
-        let obstacles =
-            Obstacles::new(vec![Obstacle { footprint: Footprint::Solid(slab), height: 2.0 }], Vec::new());
+        let obstacles = Obstacles::new(
+            vec![Obstacle { footprint: Footprint::Solid(slab), height: 2.0, style: Default::default() }],
+            Vec::new(),
+        );
         let mut journey = Journey::default();
         for frame in 0..frames {
             let (x, nearest) = at(frame);

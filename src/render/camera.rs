@@ -18,7 +18,7 @@ impl Size {
         self.width as f32 / self.height as f32
     }
 
-    fn as_vec2(self) -> Vec2 {
+    pub(super) fn as_vec2(self) -> Vec2 {
         Vec2::new(self.width as f32, self.height as f32)
     }
 }
@@ -39,7 +39,7 @@ impl Camera {
 
     /// Metres at which the haze is two thirds thick. It draws back with the camera, so a whole field can be seen.
     pub fn haze_distance(&self) -> f32 {
-        100.0 + 4.0 * self.distance()
+        (100.0 + 4.0 * self.distance()).max(9.0 * self.distance())
     }
 
     /// Metres beyond which the haze hides everything.

@@ -114,8 +114,7 @@ fn sightings<'a>(
 ) -> Vec<Sighting<'a>> {
     let in_view = Frustum::new(camera.world_to_clip(size));
     let in_shadow_map = shadows.map(|map| Frustum::new(map.world_to_clip));
-    let subject = moment.subject.and_then(|id| moment.find(id));
-    let subject = subject.map(|record| moment.stature(stage, record).0);
+    let subject = moment.subject_centre(stage);
     let sight = |record: &'a Record| {
         let (centre, tall) = moment.stature(stage, record);
         let distance = centre.distance(camera.eye);
@@ -183,7 +182,7 @@ mod tests {
     fn far_walkers_are_coarse_unseen_ones_are_left_out_and_a_limit_keeps_the_nearest() {
         let (stage, size) = (crate::testing::stage(400, 1.0), Size { width: 1280, height: 720 });
         let (crowd, camera) =
-            (Crowd::new(stage.clone()), Orbit::overview(&stage.field).camera(&stage.terrain, size));
+            (Crowd::new(stage.clone()), Orbit::overview(&stage).camera(&stage.terrain, size));
         let listed = |limit: usize| {
             let (mut list, shadows) = (DrawList::default(), ShadowMap::fitted(&camera, SUN));
             list.fill((&stage, 0), Moment::at(&crowd.frame().records), (&camera, size), &shadows, limit);

@@ -104,6 +104,15 @@ impl Gpu {
         })
     }
 
+    pub(super) fn smooth_sampler(&self, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare,
+            ..Default::default()
+        })
+    }
+
     /// The bindings are numbered in order.
     pub(super) fn layout(
         &self,
@@ -193,6 +202,12 @@ pub struct Output {
     pub cull: Option<wgpu::Face>,
     /// Alpha decides how many of a pixel's samples are drawn, which needs no sorting.
     pub fades: bool,
+}
+
+impl Output {
+    /// A shadow map.
+    pub const SHADOW: Self =
+        Self { colour: None, depth: Some(wgpu::CompareFunction::Less), samples: 1, cull: None, fades: false };
 }
 
 impl From<Size> for wgpu::Extent3d {

@@ -2,19 +2,24 @@
 
 use std::collections::HashMap;
 
-use super::gpu::{Gpu, Output, lit_shader};
+use wgpu::ShaderStages;
+
+use super::gpu::{Gpu, Output, buffer_binding, lit_shader};
+use super::marks::Marks;
 use super::tiles::{GroundVertex, Tile};
 use crate::world::Terrain;
 
 pub struct GroundPainter {
     pipeline: wgpu::RenderPipeline,
+    marks: wgpu::BindGroup,
     indices: wgpu::Buffer,
     index_count: u32,
     in_view: Vec<(Tile, wgpu::Buffer)>,
 }
 
 impl GroundPainter {
-    pub fn new(gpu: &Gpu, view: &wgpu::BindGroupLayout, output: &Output) -> Self {
+    pub fn new(gpu: &Gpu, marks: &Marks, view: &wgpu::BindGroupLayout, output: &Output) -> Self {
+        let (marks_layout, marks) = upload(gpu, marks);
         let vertices = wgpu::VertexBufferLayout {
             array_stride: size_of::<GroundVertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,
@@ -24,10 +29,11 @@ impl GroundPainter {
         Self {
             pipeline: gpu.pipeline(
                 &gpu.shader(lit_shader!("ground")),
-                &[Some(view)],
+                &[Some(view), Some(&marks_layout)],
                 &[Some(vertices)],
                 output,
             ),
+            marks,
             indices: gpu.buffer(wgpu::BufferUsages::INDEX, &indices),
             index_count: indices.len() as u32,
             in_view: Vec::new(),
@@ -43,10 +49,41 @@ impl GroundPainter {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(1, &self.marks, &[]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         for (_, vertices) in &self.in_view {
             pass.set_vertex_buffer(0, vertices.slice(..));
             pass.draw_indexed(0..self.index_count, 0, 0..1);
         }
     }
+}
+
+fn upload(gpu: &Gpu, marks: &Marks) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
+    let image = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let bindings = [
+        buffer_binding(wgpu::BufferBindingType::Uniform),
+        image,
+        wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+    ];
+    let layout = gpu.layout(&bindings.map(|binding| (ShaderStages::FRAGMENT, binding)));
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    let texture = gpu.texture(marks.size.into(), wgpu::TextureFormat::Rgba8Unorm, 1, usage);
+    let rows =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * marks.size.width), ..Default::default() };
+    gpu.queue.write_texture(texture.as_image_copy(), marks.texels.as_flattened(), rows, texture.size());
+    let (corner, size) = (marks.area.low(), marks.area.half_size * 2.0);
+    // `Marks` in the shader.
+    let extent = [corner.x, corner.z, size.x, size.z, marks.reach, 0.0, 0.0, 0.0];
+    let extent = gpu.buffer(wgpu::BufferUsages::UNIFORM, &extent);
+    let resources = [
+        extent.as_entire_binding(),
+        wgpu::BindingResource::TextureView(&texture.create_view(&Default::default())),
+        wgpu::BindingResource::Sampler(&gpu.smooth_sampler(None)),
+    ];
+    let group = gpu.bind(&layout, &resources);
+    (layout, group)
 }

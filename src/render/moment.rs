@@ -16,7 +16,7 @@ pub struct Moment<'a> {
     pub earlier: &'a [Record],
     /// From 0 at the frame before to 1 at this one.
     pub share: f32,
-    /// The followed walker. Any who would hide it fade out.
+    /// The followed walker. Whatever would hide it fades out.
     pub subject: Option<u32>,
 }
 
@@ -38,6 +38,11 @@ impl<'a> Moment<'a> {
     pub fn stature(&self, stage: &Stage, record: &Record) -> (Vec3, f32) {
         let (at, tall) = (self.root(record).position, stage.member(record.id).height);
         (to_glam(at.at_height(stage.terrain.height(at) + 0.5 * tall)), tall)
+    }
+
+    /// The point halfway up the followed walker.
+    pub fn subject_centre(&self, stage: &Stage) -> Option<Vec3> {
+        Some(self.stature(stage, self.find(self.subject?)?).0)
     }
 
     /// Fills the first of `poses` with every joint in the world. The second is scratch space.

@@ -1,9 +1,12 @@
 //! The camera as people steer it: circling a point over the ground.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Vec2, Vec3};
 
-use super::{Camera, Size, ground_below};
+use super::{Camera, Size, ground_below, to_glam};
 use crate::crowd::Stage;
+use crate::feet::Ground;
 use crate::math::{Place, Real, ramp};
 use crate::world::{Field, Terrain};
 
@@ -14,6 +17,8 @@ const NEAREST: f32 = 0.6;
 const STEEPEST: f32 = 1.5;
 /// How far past the field's edge the focus may be moved, in metres.
 const ROAM: f32 = 10.0;
+/// Metres. From farther off, the walkers of a large field would be specks.
+const FARTHEST_OPENING: f32 = 120.0;
 /// Seconds.
 const GLIDE_HALF_LIFE: f32 = 0.06;
 
@@ -30,13 +35,49 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    /// Across the field from near one corner, low enough to tell how people walk.
-    pub fn overview(field: &Field) -> Self {
-        let (yaw, half_size) = (0.55_f32, field.half_size.x.min(field.half_size.z));
-        let centre = Vec2::new(yaw.sin(), yaw.cos()) * (half_size - 10.5).clamp(0.0, 12.0);
+    /// The opening view.
+    pub fn overview(stage: &Stage) -> Self {
+        let is_staged = !stage.obstacles.is_empty() || !stage.scene.goals.is_empty();
+        if is_staged { Self::taking_in(&stage.field, &stage.terrain) } else { Self::across(&stage.field) }
+    }
+
+    /// From just outside one edge, so that nobody is cut off in the foreground, and low enough to tell how people
+    /// walk.
+    fn across(field: &Field) -> Self {
         // A small field has few walkers, and must be seen whole for the picture to have any.
-        let small = ramp(half_size, 15.0, 10.0);
-        Self { centre, height: 0.6, yaw, pitch: 0.24.mix(0.33, small), distance: 12.5.mix(23.0, small) }
+        let small = ramp(field.half_size.x.max(field.half_size.z), 15.0, 10.0);
+        let centre = Vec2::new(field.centre.x, (field.high().z - 8.2).max(field.centre.z));
+        Self { centre, height: 0.8, yaw: 0.06, pitch: 0.24.mix(0.33, small), distance: 17.0.mix(23.0, small) }
+    }
+
+    /// The whole field with its longer side across the picture, from high enough to see over walls.
+    fn taking_in(field: &Field, terrain: &Terrain) -> Self {
+        const SCREEN: Size = Size { width: 1600, height: 900 };
+        let turn = if field.half_size.z > 1.2 * field.half_size.x { -FRAC_PI_2 } else { 0.0 };
+        let (yaw, centre) = (turn + 0.2, Vec2::new(field.centre.x, field.centre.z));
+        // The near wall of a corridor would hide all of its floor.
+        let pitch = 0.58.mix(0.95, ramp(field.half_size.x.min(field.half_size.z), 8.0, 3.0));
+        let mut orbit = Self { centre, height: 0.6, yaw, pitch, distance: 8.0 };
+        let corners = field.corners().map(|corner| to_glam(corner.at_height(terrain.height(corner))));
+        while orbit.distance < FARTHEST_OPENING {
+            let camera = orbit.camera(terrain, SCREEN);
+            let pixels = corners
+                .iter()
+                .flat_map(|&foot| [foot, foot + 2.0 * Vec3::Y])
+                .map(|point| camera.project(point, SCREEN));
+            let shares =
+                pixels.map(|pixel| pixel.map_or(Vec2::splat(9.0), |pixel| pixel / SCREEN.as_vec2() - 0.5));
+            let (low, high) =
+                shares.fold((Vec2::MAX, Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            if (-low).max(high).max_element() < 0.5 {
+                break;
+            }
+            // Perspective makes the near side the larger, so the middle of the field is not that of its picture.
+            let off_centre = low.midpoint(high).clamp_length_max(0.1) * Vec2::new(SCREEN.aspect(), -1.0);
+            orbit.pan(0.2 * off_centre, field);
+            orbit.distance *= 1.01;
+        }
+        orbit
     }
 
     /// A walker from head to foot, from ahead and to its left.
@@ -84,8 +125,9 @@ impl Orbit {
         // The ground is foreshortened along the view.
         let along = by.y / self.pitch.sin().max(0.35);
         let metres = 2.0 * (0.5 * FIELD_OF_VIEW).tan() * self.distance;
-        let bounds = Vec2::new(field.half_size.x, field.half_size.z) + ROAM;
-        self.centre = (self.centre + (right * by.x - right.perp() * along) * metres).clamp(-bounds, bounds);
+        let moved = self.centre + (right * by.x - right.perp() * along) * metres;
+        let kept = field.grown(ROAM).nearest(crate::math::Vec2::new(moved.x, moved.y));
+        self.centre = Vec2::new(kept.x, kept.z);
     }
 
     /// Raises the focus, in heights of the picture, between the ground and just overhead.
@@ -128,7 +170,7 @@ mod tests {
         fn no_steering_takes_the_camera_under_the_ground(
             moves in prop::collection::vec(prop::array::uniform6(-2.0_f32..2.0), 1..8),
         ) {
-            let (terrain, mut orbit) = (ridges(), Orbit::overview(&FIELD));
+            let (terrain, mut orbit) = (ridges(), Orbit::across(&FIELD));
             for [right, up, zoom, aside, ahead, lift] in moves {
                 orbit.turn(Vec2::new(right, up));
                 orbit.zoom((2.0 * zoom).exp(), &FIELD);
@@ -142,8 +184,29 @@ mod tests {
     }
 
     #[test]
+    fn a_staged_scene_is_seen_whole_and_fills_the_picture_wherever_it_lies() {
+        for [x, z] in [[20.0, 1.5], [2.0, 20.0], [25.0, 20.0], [4.0, 4.0]] {
+            let field = Field {
+                centre: crate::math::Vec2::new(300.0, -80.0),
+                half_size: crate::math::Vec2::new(x, z),
+            };
+            let terrain = Terrain::level(field);
+            let camera = Orbit::taking_in(&field, &terrain).camera(&terrain, SIZE);
+            let share = |corner: crate::math::Vec2| {
+                camera.project(to_glam(corner.at_height(0.0)), SIZE).unwrap() / SIZE.as_vec2()
+            };
+            let farthest = field
+                .corners()
+                .map(|corner| (share(corner) - 0.5).abs().max_element())
+                .into_iter()
+                .fold(0.0, f32::max);
+            assert!((0.42..0.5).contains(&farthest), "{farthest} of {x} by {z}");
+        }
+    }
+
+    #[test]
     fn a_glide_turns_the_short_way_and_arrives_exactly() {
-        let mut orbit = Orbit::overview(&FIELD);
+        let mut orbit = Orbit::across(&FIELD);
         let (start, mut goal) = (orbit.yaw, orbit);
         goal.turn(Vec2::new(6.0, 0.4));
         goal.zoom(0.3, &FIELD);
@@ -157,7 +220,7 @@ mod tests {
     fn panning_right_and_ahead_moves_the_ground_left_and_down() {
         let mut terrain = ridges();
         terrain.heights.fill(0.0);
-        let mut orbit = Orbit::overview(&FIELD);
+        let mut orbit = Orbit::across(&FIELD);
         let spot = orbit.camera(&terrain, SIZE).focus;
         orbit.pan(Vec2::new(0.1, 0.0), &FIELD);
         let pixel = |orbit: &Orbit| orbit.camera(&terrain, SIZE).project(spot, SIZE).unwrap();

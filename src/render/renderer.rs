@@ -1,15 +1,17 @@
-//! One picture: the shadow maps, then walkers, ground and sky.
+//! One picture: the shadow maps, then walkers, scenery, ground and sky.
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 use wgpu::{ShaderStages, TextureUsages};
 
 use super::camera::Frustum;
 use super::draw_list::{DrawList, PASSES};
 use super::gpu::{DEPTH, Gpu, Output, buffer_binding, lit_shader};
 use super::ground::GroundPainter;
-use super::shadow::{MAPS, RESOLUTION, ShadowMap};
+use super::marks::Marks;
+use super::scenery::SceneryPainter;
+use super::shadow::{MAPS, RESOLUTION, SUN_MAPS, ShadowMap};
 use super::tiles::{Relief, Tile};
 use super::walkers::WalkerPainter;
 use super::{Camera, Moment, Size};
@@ -35,7 +37,8 @@ struct View {
     shadow_texel_metres: [f32; MAPS],
     mean_height: f32,
     field_half_size: [f32; 2],
-    padding: [f32; 2],
+    field_centre: [f32; 2],
+    subject: Vec4,
 }
 
 /// The multisampled colour and depth that a picture is drawn in.
@@ -56,6 +59,7 @@ pub struct Renderer {
     canvas: Option<Canvas>,
     /// For each action set, since each has its own rig.
     walkers: Vec<(WalkerPainter, DrawList)>,
+    scenery: Option<SceneryPainter>,
     ground: GroundPainter,
     sky: wgpu::RenderPipeline,
 }
@@ -81,12 +85,7 @@ impl Renderer {
         let maps =
             gpu.texture(maps, DEPTH, 1, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING);
         let all_maps = maps.create_view(&Default::default());
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
+        let sampler = gpu.smooth_sampler(Some(wgpu::CompareFunction::LessEqual));
         let views: [_; PASSES] =
             std::array::from_fn(|_| gpu.blank_buffer(wgpu::BufferUsages::UNIFORM, size_of::<View>()));
         let view_groups = std::array::from_fn(|pass| {
@@ -121,7 +120,8 @@ impl Renderer {
             }),
             canvas: None,
             walkers: stage.sets.iter().enumerate().map(painter).collect(),
-            ground: GroundPainter::new(gpu, &lit, &output),
+            scenery: SceneryPainter::new(gpu, (&stage.obstacles, &stage.terrain), [&lit, &unlit], &output),
+            ground: GroundPainter::new(gpu, &Marks::of(&stage), &lit, &output),
             sky: gpu.pipeline(&gpu.shader(lit_shader!("sky")), &[Some(&lit)], &[], &output),
             stage,
         }
@@ -141,6 +141,10 @@ impl Renderer {
             });
             pass.set_bind_group(0, &self.view_groups[index], &[]);
             self.walkers.iter().for_each(|(painter, list)| painter.draw(&mut pass, list, index));
+            self.scenery
+                .iter()
+                .filter(|_| index <= SUN_MAPS)
+                .for_each(|scenery| scenery.draw(&mut pass, index));
         }
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -157,6 +161,7 @@ impl Renderer {
         });
         pass.set_bind_group(0, &self.view_groups[0], &[]);
         self.walkers.iter().for_each(|(painter, list)| painter.draw(&mut pass, list, 0));
+        self.scenery.iter().for_each(|scenery| scenery.draw(&mut pass, 0));
         self.ground.draw(&mut pass);
         pass.set_pipeline(&self.sky);
         pass.draw(0..3, 0..1);
@@ -178,8 +183,9 @@ impl Renderer {
             relief: (0.5 * (relief.high - relief.low)).max(0.1),
             shadow_texel_metres: shadows.map(|map| map.texel),
             field_half_size: [stage.field.half_size.x, stage.field.half_size.z],
+            subject: moment.subject_centre(stage).map_or(Vec4::ZERO, |centre| centre.extend(1.0)),
             mean_height: relief.low.midpoint(relief.high),
-            padding: [0.0; 2],
+            field_centre: [stage.field.centre.x, stage.field.centre.z],
         };
         let passes = std::iter::once(view.world_to_clip).chain(view.world_to_shadow);
         for (buffer, world_to_clip) in self.views.iter().zip(passes) {

@@ -7,6 +7,8 @@ use glam::{Mat4, Vec3};
 use super::Camera;
 
 pub const MAPS: usize = 3;
+/// The first maps are the sun's.
+pub const SUN_MAPS: usize = 2;
 /// Texels along a side of a map.
 pub const RESOLUTION: u32 = 2048;
 

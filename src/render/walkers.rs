@@ -67,8 +67,6 @@ impl WalkerPainter {
         let pipeline =
             |view, output| gpu.pipeline(&shader, &[Some(view), Some(&joints_layout)], &buffers, &output);
         let cull = Some(wgpu::Face::Back);
-        let depth_only =
-            Output { colour: None, depth: Some(wgpu::CompareFunction::Less), samples: 1, cull, fades: false };
 
         let limits = gpu.device.limits();
         let pose_bytes = rig.skeleton.joints.len() * size_of::<SkinJoint>();
@@ -78,7 +76,7 @@ impl WalkerPainter {
         Self {
             capacity,
             lit: pipeline(views[0], Output { cull, fades: true, ..output.clone() }),
-            shadow: pipeline(views[1], depth_only),
+            shadow: pipeline(views[1], Output { cull, ..Output::SHADOW }),
             meshes: Detail::ALL.map(|detail| Mesh::new(gpu, &Mannequin::new(rig, detail))),
             joints_group: gpu.bind(&joints_layout, &[joints.as_entire_binding()]),
             joints,

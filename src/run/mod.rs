@@ -7,6 +7,7 @@ mod reader;
 mod recorder;
 mod section;
 mod source;
+mod stored_ground;
 mod stored_set;
 mod stored_stage;
 mod table;

@@ -5,28 +5,21 @@ use std::io::{self, Read, Seek, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::numbers::{from_bits, is_sound, to_bits};
+use super::numbers::is_sound;
 use super::section::{Fault, Sections, Tag, encode, ensure};
-use super::stored_set;
-use super::table::Table;
+use super::{stored_ground, stored_set};
 use crate::brain::Brain;
 use crate::crowd::{Look, Member, Stage};
 use crate::error::{Error, Result};
 use crate::feet::FeetMode;
 use crate::math::{Place, Vec2};
 use crate::scene::{Overrides, Scene};
-use crate::world::{Field, Obstacles, Terrain};
 
 const SCENE: Tag = *b"SCEN";
 const BRAIN: Tag = *b"BRAN";
-const GROUND: Tag = *b"GRND";
-const HEIGHTS: Tag = *b"HGTS";
 const CAST: Tag = *b"CAST";
 
 const MAX_TEXT_BYTES: usize = 8 << 20;
-/// Along either side of the terrain. The largest field needs about 6,000.
-const MAX_POINTS: usize = 8192;
-const ROWS_PER_SECTION: usize = 256;
 
 /// The scene as it was written, and the settings that flags may have replaced.
 #[derive(Serialize, Deserialize)]
@@ -40,16 +33,6 @@ struct StoredScene {
     /// How many of each follow.
     brains: u16,
     sets: u16,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredGround {
-    centre: [f32; 2],
-    half_field: [f32; 2],
-    origin: [f32; 2],
-    spacing: f32,
-    columns: usize,
-    rows: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,7 +50,7 @@ struct StoredMember {
 }
 
 pub fn write(stage: &Stage, out: &mut impl Write) -> io::Result<()> {
-    let Stage { scene, brains, sets, field, terrain, cast, .. } = stage;
+    let Stage { scene, brains, sets, cast, .. } = stage;
     let stored = StoredScene {
         name: scene.name.clone(),
         text: scene.text.clone(),
@@ -81,7 +64,7 @@ pub fn write(stage: &Stage, out: &mut impl Write) -> io::Result<()> {
     out.write_all(&encode(SCENE, &stored)?)?;
     brains.iter().try_for_each(|brain| out.write_all(&encode(BRAIN, &brain.source)?))?;
     sets.iter().try_for_each(|set| stored_set::write(set, out))?;
-    write_ground(field, terrain, out)?;
+    stored_ground::write(stage, out)?;
     let member = |&Member { set, brain, height, scale, pace, temperament, look, start, due, .. }: &Member| {
         let Look { skin, hair, top, trousers, shoes } = look;
         let (colours, start) =
@@ -117,46 +100,12 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Stage, Fault> {
     let brain = |_| Brain::parse(&file.read::<String>(BRAIN, MAX_TEXT_BYTES)?).map_err(unreadable("brain"));
     let brains = (0..brains).map(brain).collect::<Result<Vec<_>, _>>()?;
     let sets = (0..sets).map(|_| stored_set::read(file)).collect::<Result<Vec<_>, _>>()?;
-    let (field, terrain) = read_ground(file)?;
-    let obstacles = Obstacles::new(scene.obstacles.clone(), Vec::new());
+    let (field, terrain, obstacles) = stored_ground::read(file, &scene)?;
     let routes = Stage::route(&scene, field, &obstacles).map_err(unreadable("scene"))?;
     let cast = read_cast(file, &scene)?;
     let is_cast = |member: &Member| member.set < sets.len() && member.brain < brains.len();
     ensure(cast.iter().all(is_cast), "a walker has no clip set or no brain")?;
     Ok(Stage { scene, brains, sets, field, terrain, obstacles, routes, cast, warnings: Vec::new() })
-}
-
-fn write_ground(field: &Field, terrain: &Terrain, out: &mut impl Write) -> io::Result<()> {
-    let &Terrain { origin, spacing, columns, rows, ref heights } = terrain;
-    let [centre, half_field, origin] =
-        [field.centre, field.half_size, origin].map(|point| [point.x, point.z]);
-    out.write_all(&encode(GROUND, &StoredGround { centre, half_field, origin, spacing, columns, rows })?)?;
-    for band in heights.chunks(columns * ROWS_PER_SECTION) {
-        let mut table = Table::default();
-        band.chunks(columns).for_each(|row| table.push(row.iter().copied().map(to_bits)));
-        out.write_all(&encode(HEIGHTS, &table)?)?;
-    }
-    Ok(())
-}
-
-fn read_ground(file: &mut Sections<impl Read + Seek>) -> Result<(Field, Terrain), Fault> {
-    let StoredGround { centre, half_field, origin, spacing, columns, rows } = file.read(GROUND, 64)?;
-    let sides = 0.5..=Field::MAX_SIDE;
-    ensure(half_field.iter().all(|half| sides.contains(&(2.0 * half))), "its field is out of range")?;
-    let is_grid = [columns, rows].iter().all(|points| (2..=MAX_POINTS).contains(points))
-        && (0.01..=1.0).contains(&spacing)
-        && origin.into_iter().chain(centre).all(is_sound);
-    ensure(is_grid, "its terrain is out of range")?;
-    let mut heights = Vec::new();
-    for first in (0..rows).step_by(ROWS_PER_SECTION) {
-        let count = ROWS_PER_SECTION.min(rows - first);
-        let table: Table = file.read(HEIGHTS, Table::limit(count, columns))?;
-        for bits in table.unpack(count, columns)? {
-            heights.push(from_bits(bits)?);
-        }
-    }
-    let [centre, half_size, origin] = [centre, half_field, origin].map(|[x, z]| Vec2::new(x, z));
-    Ok((Field { centre, half_size }, Terrain { origin, spacing, columns, rows, heights }))
 }
 
 fn read_cast(file: &mut Sections<impl Read + Seek>, scene: &Scene) -> Result<Vec<Member>, Fault> {

@@ -1,10 +1,9 @@
 //! A scene as TOML text.
 
 use super::table::{self, Quantity, Table};
-use super::{Group, Scene, Traits, places};
+use super::{Group, Landscape, Scene, Traits, places};
 use crate::error::Result;
 use crate::feet::FeetMode;
-use crate::world::Landform;
 
 const KEYS: [&str; 16] = [
     "name", "seed", "seconds", "warm_up", "feet", "agents", "density", "clips", "brain", "field", "terrain",
@@ -18,9 +17,6 @@ pub const SECONDS: Quantity<f32> =
 const WARM_UP: Quantity<f32> = Quantity { key: "warm_up", range: 0.0..=3600.0, ..SECONDS };
 const DENSITY: Quantity<f32> =
     Quantity { key: "density", meaning: "a number of walkers per square metre", range: 0.001..=3.0 };
-const SLOPE: Quantity<f32> = Quantity { key: "slope", meaning: "a number of degrees", range: 0.0..=30.0 };
-const WAVELENGTH: Quantity<f32> =
-    Quantity { key: "wavelength", meaning: "a number of metres", range: 4.0..=200.0 };
 
 impl Scene {
     /// Reads a scene's text. Paths stay as they are written.
@@ -45,7 +41,11 @@ impl Scene {
             feet: feet.map_or_else(FeetMode::default, |mode| FeetMode::ALL[mode]),
             density: table.real(&DENSITY)?.unwrap_or(0.1),
             given_field: table.table("field")?.map(|field| places::field(&field)).transpose()?,
-            terrain: table.table("terrain")?.map_or(Ok(Landform::Flat), |terrain| landform(&terrain))?,
+            terrain: table
+                .table("terrain")?
+                .map(|terrain| Landscape::read(&terrain))
+                .transpose()?
+                .unwrap_or_default(),
             obstacles: places::obstacles(&table)?,
             groups: Group::read_all(&table, &mut goals)?,
             goals,
@@ -54,19 +54,6 @@ impl Scene {
         }
         .fitting()
     }
-}
-
-fn landform(table: &Table) -> Result<Landform> {
-    const KINDS: [&str; 2] = ["flat", "waves"];
-    if table.choice("kind", &KINDS)?.is_some_and(|kind| KINDS[kind] == "flat") {
-        table.allow(&["kind"])?;
-        return Ok(Landform::Flat);
-    }
-    table.allow(&["kind", SLOPE.key, WAVELENGTH.key])?;
-    Ok(Landform::Waves {
-        slope: table.real(&SLOPE)?.unwrap_or(11.0),
-        wavelength: table.real(&WAVELENGTH)?.unwrap_or(22.0),
-    })
 }
 
 #[cfg(test)]

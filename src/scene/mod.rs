@@ -4,6 +4,7 @@ mod copy;
 mod file;
 mod group;
 mod itinerary;
+mod landscape;
 mod places;
 mod table;
 mod traits;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use group::{Flow, Formation, Group, Layout, Role};
 pub use itinerary::{End, Itinerary, Stop};
+pub use landscape::Landscape;
 pub use places::Area;
 pub use table::Origin;
 pub use traits::{Spread, Traits};
@@ -22,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::feet::FeetMode;
 use crate::files::read_text;
 use crate::math::{Real, Vec2};
-use crate::world::{Field, Footprint, Landform, Obstacle};
+use crate::world::{Field, Footprint, Obstacle};
 
 /// The most bytes in a scene file.
 const SIZE_LIMIT: u64 = 1 << 20;
@@ -48,7 +50,7 @@ pub struct Scene {
     /// Walkers per square metre, which sizes the field unless it is given.
     pub density: f32,
     pub given_field: Option<Field>,
-    pub terrain: Landform,
+    pub terrain: Landscape,
     pub obstacles: Vec<Obstacle>,
     /// At least one has walkers.
     pub groups: Vec<Group>,

@@ -3,10 +3,10 @@
 use super::table::{Origin, Quantity, Table, Value};
 use crate::error::{Error, Result};
 use crate::math::Vec2;
-use crate::world::{Field, Footprint, Obstacle, Region, Wall};
+use crate::world::{Field, Footprint, Obstacle, Region, Style, Wall};
 
 /// Metres from the origin along either axis. Further out, `f32` is too coarse to hold a foot still.
-const REACH: f32 = 2000.0;
+pub const REACH: f32 = 2000.0;
 /// Metres within which a walker has reached a point.
 const POINT_RADIUS: f32 = 0.75;
 const RADIUS: Quantity<f32> = metres("radius", 0.05, 750.0);
@@ -14,6 +14,8 @@ const THICKNESS: Quantity<f32> = metres("thickness", 0.02, 20.0);
 const HEIGHT: Quantity<f32> = metres("height", 0.0, 100.0);
 const SIZE: Quantity<f32> = metres("size", 1.0, Field::MAX_SIDE);
 const SHAPES: [&str; 3] = ["box", "circle", "polygon"];
+const STYLES: [(&str, Style); 3] =
+    [("stone", Style::Stone), ("planter", Style::Planter), ("fountain", Style::Fountain)];
 
 pub const fn metres(key: &'static str, least: f32, most: f32) -> Quantity<f32> {
     Quantity { key, meaning: "a number of metres", range: least..=most }
@@ -137,11 +139,14 @@ pub fn obstacles(scene: &Table) -> Result<Vec<Obstacle>> {
         let line = table.need("points", "[[0, 0], [10, 0]]")?;
         let wall = Wall::new(points(line)?, table.real(&THICKNESS)?.unwrap_or(0.2));
         let footprint = Footprint::Wall(wall.map_err(|error| line.blame(error))?);
-        Ok(Obstacle { footprint, height: table.real(&HEIGHT)?.unwrap_or(2.0) })
+        Ok(Obstacle { footprint, height: table.real(&HEIGHT)?.unwrap_or(2.0), style: Style::Stone })
     };
     let solid = |table: Table| {
-        let footprint = Footprint::Solid(shape(&table, &[HEIGHT.key])?);
-        Ok(Obstacle { footprint, height: table.real(&HEIGHT)?.unwrap_or(1.0) })
+        let footprint = Footprint::Solid(shape(&table, &[HEIGHT.key, "style"])?);
+        let style = table
+            .choice("style", &STYLES.map(|(name, _)| name))?
+            .map_or(Style::Stone, |style| STYLES[style].1);
+        Ok(Obstacle { footprint, height: table.real(&HEIGHT)?.unwrap_or(1.0), style })
     };
     scene
         .tables("wall")?
@@ -154,6 +159,10 @@ pub fn obstacles(scene: &Table) -> Result<Vec<Obstacle>> {
 /// The table `[field]`.
 pub fn field(table: &Table) -> Result<Field> {
     table.allow(&[SIZE.key, "centre", "box"])?;
+    rectangle_by_corners_or_size(table)
+}
+
+pub fn rectangle_by_corners_or_size(table: &Table) -> Result<Field> {
     for key in [SIZE.key, "centre"] {
         table.keep_apart(key, "box", "give the corners, or else the size and the centre")?;
     }

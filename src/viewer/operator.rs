@@ -14,7 +14,7 @@ pub struct Operator {
 
 impl Operator {
     pub fn new(stage: &Stage) -> Self {
-        let goal = Orbit::overview(&stage.field);
+        let goal = Orbit::overview(stage);
         Self { followed: None, goal, shown: goal }
     }
 
@@ -43,7 +43,7 @@ impl Operator {
                 self.followed = None;
                 self.goal.pan(by, &stage.field);
             }
-            Move::Reset => (self.followed, self.goal) = (None, Orbit::overview(&stage.field)),
+            Move::Reset => (self.followed, self.goal) = (None, Orbit::overview(stage)),
             Move::Pick(pixel) => chosen = under_pixel(stage, moment, &camera, size, pixel),
             Move::ToggleFollow if self.followed.is_some() => self.followed = None,
             Move::Cycle(by) if let Some(id) = self.followed => {

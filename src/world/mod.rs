@@ -18,7 +18,7 @@ mod wall;
 
 pub use field::Field;
 pub use landform::Landform;
-pub use obstacles::{Footprint, Obstacle, Obstacles};
+pub use obstacles::{Footprint, Obstacle, Obstacles, Style};
 pub use region::Region;
 pub use route::{Lead, Route, Router};
 pub use segment::{Gap, Segment};

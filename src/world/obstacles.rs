@@ -10,6 +10,16 @@ pub struct Obstacle {
     pub footprint: Footprint,
     /// Metres over the ground. It is only drawn: nobody steps over an obstacle, however low.
     pub height: f32,
+    pub style: Style,
+}
+
+/// How a solid is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Stone,
+    Planter,
+    Fountain,
 }
 
 #[derive(Clone, Debug, PartialEq)]

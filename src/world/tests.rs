@@ -23,7 +23,8 @@ fn circle(x: f32, z: f32, radius: f32) -> Region {
 }
 
 fn obstacles(footprints: impl IntoIterator<Item = Footprint>) -> Obstacles {
-    let built = footprints.into_iter().map(|footprint| Obstacle { footprint, height: 1.0 });
+    let built =
+        footprints.into_iter().map(|footprint| Obstacle { footprint, height: 1.0, style: Style::Stone });
     Obstacles::new(built.collect(), Vec::new())
 }
 

@@ -22,7 +22,7 @@ impl Wall {
         Ok(Self { points, thickness })
     }
 
-    fn is_ring(&self) -> bool {
+    pub fn is_ring(&self) -> bool {
         self.points.len() > 3 && self.points.first() == self.points.last()
     }
 

@@ -231,3 +231,23 @@ fn a_video_has_every_frame_and_without_ffmpeg_the_old_one_is_kept() {
     assert!(code == Some(1) && stderr.contains("needs ffmpeg") && stderr.contains("folder"), "{stderr}");
     assert!(desk.list(".") == ["a: b.mp4"] && desk.read("a: b.mp4") == video);
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_wall_is_drawn_with_its_shadow_and_an_exit_is_marked() {
+    let crowd = "[field]\nbox = [[90, -10], [110, 10]]\n[[group]]\ncount = 1\n";
+    let staged = "exit = { box = [[104, 4], [108, 8]] }\n[[wall]]\npoints = [[95, 0], [105, 0]]\nheight = 2";
+    let camera = Camera { eye: Vec3::new(100.0, 30.0, 1.0), focus: Vec3::X * 100.0, field_of_view: 0.7 };
+    let gpu = Gpu::headless().unwrap();
+    let [bare, built] = [crowd.to_owned(), format!("{crowd}{staged}")].map(|text| {
+        let stage = Stage::load(Scene::parse(&text).unwrap()).unwrap();
+        Offscreen::new(&gpu, stage.into(), SIZE).unwrap().picture(&camera, SUN, Moment::at(&[])).unwrap()
+    });
+    let change = |x: f32, y: f32, z: f32| {
+        let pixel = camera.project(Vec3::new(x, y, z), SIZE).unwrap().as_uvec2().into();
+        [0, 1, 2].map(|band| i32::from(built[pixel][band]) - i32::from(bare[pixel][band]))
+    };
+    let [top, shadow, exit] = [change(100.0, 2.0, 0.0), change(100.0, 0.0, -1.3), change(106.0, 0.0, 6.0)];
+    assert!(top[2] > 15 && shadow[0] < -30 && exit[1] > exit[0] + 5, "{top:?} {shadow:?} {exit:?}");
+    assert_eq!(change(100.0, 0.0, 1.3), [0; 3]);
+}

@@ -148,7 +148,7 @@ fn the_window_pauses_steps_orbits_pans_zooms_follows_and_quits() {
 
     let (stage, frames) = waves(20);
     let (camera, moment) =
-        (Orbit::overview(&stage.field).camera(&stage.terrain, SIZE), Moment::at(&frames[3].records));
+        (Orbit::overview(&stage).camera(&stage.terrain, SIZE), Moment::at(&frames[3].records));
     let in_view = moment.records.iter().filter_map(|record| {
         let (centre, _) = moment.stature(&stage, record);
         let pixel = camera.project(centre, SIZE)?.as_ivec2();
