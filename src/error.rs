@@ -42,6 +42,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     /// Lines count from 1.
     pub(crate) fn at_line(mut self, line: usize) -> Self {
         self.line = Some(line);

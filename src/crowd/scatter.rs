@@ -15,23 +15,23 @@ const EASY: f32 = 0.7;
 /// Between a honeycomb's rows, as a share of its spacing.
 const ROW: f32 = 0.866_025_4;
 
-/// `count` points in `bounds` that `suit`, or else how many there is room for. `suits` is also given the
+/// `count` points in these `parts` that `suit`, or else how many there is room for. `suits` is also given the
 /// metres that the point is to keep from other walkers.
 pub fn scatter(
     count: usize,
-    bounds: Field,
+    parts: &[Field],
     random: &mut Xoshiro256PlusPlus,
     suits: impl Fn(Vec2, f32) -> bool,
 ) -> Result<Vec<Vec2>, usize> {
     // Spare cells hide the pattern, where there is room for them.
     let wanted = |spacing: f32| if spacing > 2.0 * EASY { 2 * count } else { count };
-    let mut spacing = (bounds.area() / (ROW * (2 * count) as f32)).sqrt().at_least(PACKED);
+    let mut spacing = (parts.iter().map(Field::area).sum::<f32>() / (ROW * (2 * count) as f32)).sqrt().at_least(PACKED);
     loop {
         let gap = spacing.at_most(EASY);
         // In a narrow place it matters which way the rows run, and where the first lies.
         let tries = if spacing > 2.0 * EASY { 1 } else { 6 };
         let comb = |attempt: u32| {
-            honeycomb(bounds, spacing, attempt).filter(|&at| suits(at, gap)).collect::<Vec<_>>()
+            honeycomb(parts, spacing, attempt).filter(|&at| suits(at, gap)).collect::<Vec<_>>()
         };
         let mut cells = (0..tries).map(comb).max_by_key(Vec::len).unwrap_or_default();
         if cells.len() >= wanted(spacing) {
@@ -51,14 +51,19 @@ pub fn scatter(
     }
 }
 
-/// Each `attempt` lies another way in `bounds`. The first is centred.
-fn honeycomb(bounds: Field, spacing: f32, attempt: u32) -> impl Iterator<Item = Vec2> {
+/// Its cells that lie in any of the `parts`. Each `attempt` lies another way.
+fn honeycomb(parts: &[Field], spacing: f32, attempt: u32) -> impl Iterator<Item = Vec2> {
     let turned = move |at: Vec2| if attempt.is_multiple_of(2) { at } else { Vec2::new(at.z, at.x) };
-    let (cells, shift) = (turned(bounds.half_size) / spacing, (attempt / 2) as f32 / 3.0);
-    let (columns, rows) = (cells.x as i32 + 2, (cells.z / ROW) as i32 + 1);
+    let (anchor, shift) = (parts[0].centre, (attempt / 2) as f32 / 3.0);
     let cell = move |column: i32, row: i32| {
         let along = column as f32 + 0.5 * (row & 1) as f32 + shift;
-        bounds.centre + turned(Vec2::new(along, (row as f32 + shift) * ROW) * spacing)
+        anchor + turned(Vec2::new(along, (row as f32 + shift) * ROW) * spacing)
     };
-    (-rows..=rows).flat_map(move |row| (-columns..=columns).map(move |column| cell(column, row)))
+    parts.iter().enumerate().flat_map(move |(index, part)| {
+        let [low, high] = [part.low(), part.high()].map(|corner| turned(corner - anchor) / spacing);
+        let span = |low: f32, high: f32| low as i32 - 2..=high as i32 + 1;
+        let rows = span(low.z / ROW, high.z / ROW);
+        let cells = rows.flat_map(move |row| span(low.x, high.x).map(move |column| cell(column, row)));
+        cells.filter(move |&at| parts.iter().position(|part| part.clearance(at) >= 0.0) == Some(index))
+    })
 }

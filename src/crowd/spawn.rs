@@ -172,10 +172,10 @@ impl Spawn<'_> {
     fn fill(&mut self, members: &[Member], area: &Area) -> Result<()> {
         let (stage, first) = (self.stage, &members[0]);
         let mut random = Draw::Layout.stream(group_seed(&stage.scene, stage.group(first)));
-        let [low, high] =
-            [area.bounds().low(), area.bounds().high()].map(|corner| stage.field.nearest(corner));
+        let clipped = |bounds: Field| Field::between(stage.field.nearest(bounds.low()), stage.field.nearest(bounds.high()));
+        let parts: Vec<Field> = area.regions.iter().map(|region| clipped(region.bounds())).collect();
         let suits = |at, gap| self.suits(first, area, at) && self.taken.within(at, gap).is_none();
-        let points = scatter(members.len(), Field::between(low, high), &mut random, suits);
+        let points = scatter(members.len(), &parts, &mut random, suits);
         let points = points.map_err(|room| self.no_room(members, area, room))?;
         members.iter().zip(points).for_each(|(member, at)| self.put(member, at));
         Ok(())

@@ -105,7 +105,7 @@ fn gait(stage: &Stage, member: &Member, root: &Root) -> Gait {
         root.place.position -= root.world_velocity() * (ticks as f32 * DT);
         root
     };
-    let (set, slope) = (stage.set(member), stage.terrain.slope(root.place.position));
+    let set = stage.set(member);
     // Gaits that had set off together would march in step.
     let mut gait =
         Gait::new(set, member, &earlier(run_up), &stage.terrain, Draw::Phase.stream(member.seed).random());

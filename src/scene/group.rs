@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::file::AGENTS;
 use super::itinerary::Itinerary;
 use super::places::{Area, Areas, metres, point};
-use super::table::{Origin, Quantity, Table};
+use super::table::{Origin, Quantity, Table, Value};
 use super::traits::Traits;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
@@ -32,6 +32,8 @@ pub struct Group {
     pub flow: Option<Flow>,
     /// A clip set's name, or a path.
     pub clips: String,
+    /// Where the scene names it, if it does.
+    pub clips_origin: Option<Origin>,
     /// [`Brain::DEFAULT`], or a path.
     pub brain: String,
     pub role: Role,
@@ -124,6 +126,7 @@ impl Group {
             layout: Layout::Anywhere,
             flow: None,
             clips: scene.text("clips")?.unwrap_or_else(|| "builtin".into()),
+ clips_origin: scene.get("clips").map(Value::origin),
             brain: scene.text("brain")?.unwrap_or_else(|| Brain::DEFAULT.into()),
             role: Role { traits: Traits::default().with(scene)?, ..Role::default() },
             singles: BTreeMap::new(),
@@ -187,6 +190,7 @@ impl Group {
             layout: area.or(formation.map(Layout::Formation)).unwrap_or(Layout::Anywhere),
             flow: begin.or(rate).map(|_| Flow { begin, rate }),
             clips: table.text("clips")?.unwrap_or_else(|| self.clips.clone()),
+ clips_origin: table.get("clips").map(Value::origin).or(self.clips_origin),
             brain: table.text("brain")?.unwrap_or_else(|| self.brain.clone()),
             role: self.role.with(table, areas, goals)?,
             singles: BTreeMap::new(),

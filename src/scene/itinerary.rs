@@ -6,6 +6,7 @@ use super::traits::Spread;
 use crate::error::{Error, Result};
 
 const WAIT: Quantity<f32> = Quantity { key: "wait", meaning: "a number of seconds", range: 0.0..=86_400.0 };
+const MAX_STOPS: usize = 256;
 const MAX_GOALS: usize = 1024;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,6 +54,9 @@ impl Itinerary {
             let list = list.ok_or_else(|| {
                 route.refuse("a list of stops, such as `[\"kiosk\", [4, 10], { wait = 5 }]`")
             })?;
+            if list.len() > MAX_STOPS {
+                return Err(route.blame(Error::new(format!("a route has at most {MAX_STOPS} stops"))));
+            }
             stops = list.into_iter().map(|value| stop(value, &mut goal)).collect::<Result<_>>()?;
         }
         let then = table.choice("then", &["wander", "stand", "repeat"])?;

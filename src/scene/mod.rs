@@ -1,12 +1,15 @@
 //! The scene file.
 
 mod copy;
+mod extent;
 mod file;
 mod group;
 mod itinerary;
 mod landscape;
 mod places;
 mod table;
+#[cfg(test)]
+mod tests;
 mod traits;
 
 use std::path::{Path, PathBuf};
@@ -23,13 +26,11 @@ use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::feet::FeetMode;
 use crate::files::read_text;
-use crate::math::{Real, Vec2};
-use crate::world::{Field, Footprint, Obstacle};
+use crate::math::Real;
+use crate::world::{Field, Obstacle};
 
 /// The most bytes in a scene file.
 const SIZE_LIMIT: u64 = 1 << 20;
-/// Metres round all that a scene holds, if it does not give its field.
-const FIELD_MARGIN: f32 = 2.0;
 const BUILT_IN: [(&str, &str); 5] = [
     ("waves", include_str!("../../data/scenes/waves.toml")),
     ("flat", include_str!("../../data/scenes/flat.toml")),
@@ -100,7 +101,7 @@ impl Scene {
             Group::share(&mut self.groups, file::AGENTS.check(agents)?);
         }
         for group in &mut self.groups {
-            clips.iter().for_each(|clips| group.clips.clone_from(clips));
+            if let Some(clips) = &clips { (group.clips, group.clips_origin) = (clips.clone(), None); }
             brain.iter().for_each(|brain| group.brain.clone_from(brain));
         }
         let seconds = file::SECONDS.check(seconds.unwrap_or(self.seconds))?;
@@ -135,45 +136,9 @@ impl Scene {
         names
     }
 
-    /// As it is given, or else round all that the scene holds, with room for those who start anywhere.
-    pub fn field(&self) -> Field {
-        self.given_field.unwrap_or_else(|| {
-            let roamers = self.groups.iter().filter(|group| group.layout == Layout::Anywhere);
-            let roamers: u32 = roamers.map(|group| group.count).sum();
-            let open = Field::holding(roamers, self.density);
-            let Some(held) = Field::around(self.landmarks()) else { return open };
-            let (held, least) = (held.grown(FIELD_MARGIN), open.half_size);
-            let roomy = Vec2::new(held.half_size.x.at_least(least.x), held.half_size.z.at_least(least.z));
-            if roamers > 0 || self.goals.is_empty() { Field { half_size: roomy, ..held } } else { held }
-        })
-    }
-
-    /// Points that bound everything which has a place.
-    fn landmarks(&self) -> Vec<Vec2> {
-        let mut points: Vec<Vec2> = self.goals.iter().flat_map(|goal| goal.bounds().corners()).collect();
-        for obstacle in &self.obstacles {
-            match &obstacle.footprint {
-                Footprint::Wall(wall) => points.extend(&wall.points),
-                Footprint::Solid(region) => points.extend(region.bounds().corners()),
-            }
-        }
-        for group in &self.groups {
-            points.extend(group.singles.values().filter_map(|role| Some(role.start?.0)));
-            match &group.layout {
-                Layout::Anywhere => {}
-                Layout::Area(area) => points.extend(area.bounds().corners()),
-                Layout::Formation(formation) => {
-                    let reach = formation.offset(group.count.saturating_sub(1), group.count).length();
-                    let width = formation.offset(0, group.count).length();
-                    points.extend(Field::between(formation.at, formation.at).grown(reach + width).corners());
-                }
-            }
-        }
-        points
-    }
-
-    /// Names the place in the scene's file that `error` is due to.
+    /// Names the place in the scene's file that `error` is due to, unless it names another file.
     pub fn blame(&self, origin: Origin, error: Error) -> Error {
+        if error.has_file() { return error; }
         let error = error.at_line(origin.line(&self.text));
         self.file.iter().fold(error, Error::in_file)
     }
@@ -209,48 +174,4 @@ fn locate_brain(folder: &Path, name: &str) -> String {
 
 fn is_bare_name(path: &Path) -> bool {
     path.extension().is_none() && path.file_name() == Some(path.as_os_str())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn built_in_scenes_load_by_name_and_a_misspelt_one_gets_a_suggestion() {
-        for (name, _) in BUILT_IN {
-            let scene = Scene::load(name).unwrap();
-            assert_eq!(scene.name, name);
-        }
-        let waves = Scene::load("waves").unwrap();
-        assert_eq!((waves.agents(), waves.frames()), (200, 3600));
-        assert!(Scene::load("wavs").unwrap_err().to_string().contains("did you mean `waves`?"));
-    }
-
-    #[test]
-    fn paths_in_a_scene_start_from_its_own_folder() {
-        let folder = tempfile::tempdir().unwrap();
-        let load = |text: &str| {
-            std::fs::write(folder.path().join("park.toml"), text).unwrap();
-            Scene::load(folder.path().join("park.toml")).unwrap()
-        };
-        let scene = load("clips = 'walk.bvh'\nbrain = 'shy.fll'");
-        assert_eq!(scene.name, "park");
-        assert_eq!(Path::new(&scene.groups[0].clips), folder.path().join("walk.bvh"));
-        assert_eq!(Path::new(&scene.groups[0].brain), folder.path().join("shy.fll"));
-        let scene = load("clips = 'cmu-16'");
-        assert_eq!((scene.groups[0].clips.as_str(), scene.groups[0].brain.as_str()), ("cmu-16", "default"));
-    }
-
-    #[test]
-    fn absurd_overrides_are_refused_and_large_crowds_are_not() {
-        let with = |agents, seconds| {
-            let overrides =
-                Overrides { agents: Some(agents), seconds: Some(seconds), ..Overrides::default() };
-            Scene::load("waves").unwrap().with(overrides)
-        };
-        assert_eq!(with(200_000, 1.0).unwrap().agents(), 200_000);
-        for (agents, seconds) in [(0, 1.0), (u32::MAX, 1.0), (1, 0.0), (1, -1.0), (1, f32::NAN), (1, 1e30)] {
-            assert!(with(agents, seconds).unwrap_err().to_string().contains("must be"));
-        }
-    }
 }

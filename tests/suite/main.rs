@@ -11,6 +11,8 @@ mod interruption;
 #[cfg(feature = "viewer")]
 mod pictures;
 mod runs;
+mod scenes;
+mod staging;
 mod stats;
 mod trajectories;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
