@@ -27,10 +27,26 @@ senses! {
     edge,
     /// Degrees from straight ahead to the way out of the field. In a corner, that is between both edges.
     edge_bearing,
-    /// Metres that it could walk straight on before the edge or someone standing stopped it.
+    /// Metres to the nearest obstacle.
+    obstacle,
+    /// Degrees from straight ahead to that obstacle.
+    obstacle_bearing,
+    /// Metres that it could walk straight on before the edge, an obstacle or someone standing stopped it.
     room,
     /// The side to turn to when there is no room: 1 or -1. It does not change during a turn on the spot.
     open_side,
+    /// 1 while it is bound for a goal, and otherwise 0.
+    errand,
+    /// Degrees from straight ahead to the route to that goal.
+    goal_bearing,
+    /// Metres to that goal, along the route.
+    goal_distance,
+    /// Degrees that it must yet turn for the way that best keeps to its route, or course, and clear of all else.
+    opening,
+    /// Metres that it could close up on whoever is in front.
+    headway,
+    /// From -1 to 1: whether people and walls press on it from the right or from the left.
+    squeeze,
     /// From 0 to 1: how soon and how closely the most threatening neighbour will pass.
     threat,
     /// Seconds until that neighbour is nearest.
@@ -39,20 +55,36 @@ senses! {
     threat_side,
     /// From -1 to 1: whether they will pass behind or in front.
     threat_ahead,
+    /// People per square metre, just ahead.
+    density,
+    /// Metres per second at which they go its way. Negative is against it.
+    flow,
     /// Degrees uphill, straight ahead.
     slope,
     /// Metres per second.
     own_speed,
+    /// What its body is doing: 0 stand, 1 start, 2 walk, 3 turn, 4 stop.
+    action,
+    /// Seconds since that changed.
+    action_time,
     /// Seconds since it decided to go; 0 while it stands.
     walked,
     /// Seconds since it decided to stand; 0 while it goes.
     stood,
+    /// Seconds for which it has got no nearer to its goal.
+    held_up,
+    /// Seconds since it entered.
+    age,
     /// Smooth noise from -1 to 1.
     whim,
     /// Slower noise from -1 to 1.
     mood,
     /// From 0, idle and wary, to 1, restless and bold.
     temperament,
+    /// From 0 to 1, with no meaning but what a brain gives it.
+    quirk,
+    /// The speed that it likes, in metres per second.
+    pace,
 }
 
 /// A brain's outputs. One that the brain leaves open is NaN, and reads as walking straight on.

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::cast::Draw;
-use super::{Command, Member, Root, Stage, THINK_PERIOD};
+use super::{Action, Command, Member, Root, Stage, THINK_PERIOD};
 use crate::brain::{Brain, Decision, Senses};
 use crate::math::{DT, Real, Vec2, ramp};
 
@@ -17,7 +17,7 @@ const SET_OFF: f32 = 0.6;
 const STAND: f32 = 0.4;
 /// The least seconds between changes of mind.
 const RESOLVE: f32 = 1.0;
-/// The most seconds that `walked` and `stood` count to.
+/// The most seconds that a timer counts to.
 const MEMORY: f32 = 600.0;
 
 /// How a walker would move, in its own space.
@@ -37,54 +37,75 @@ impl Wish {
 }
 
 pub struct Mind {
-    pub whim: Noise,
-    pub mood: Noise,
+    whim: Noise,
+    mood: Noise,
+    quirk: f32,
     going: bool,
     /// Seconds since `going` changed.
     since: f32,
+    action: Action,
+    action_time: f32,
+    age: f32,
     decision: Decision,
     random: Xoshiro256PlusPlus,
 }
 
 impl Mind {
-    /// A mind somewhere in the middle of a walk or a rest.
-    pub fn new(member: &Member) -> Self {
+    /// A mind somewhere in the middle of a walk or, if it may, a rest.
+    pub fn new(member: &Member, may_rest: bool) -> Self {
         let mut random = Draw::Mind.stream(member.seed);
-        let going = !(member.index + 1).is_multiple_of(STANDING_AT_FIRST);
+        let going = !may_rest || !(member.index + 1).is_multiple_of(STANDING_AT_FIRST);
         let since = THOUGHT + random.random::<f32>() * if going { 8.0 } else { 1.0 };
         let (whim, mood) = (Noise::new(4.0, &mut random), Noise::new(6.0, &mut random));
-        Self { whim, mood, going, since, decision: Decision::default(), random }
+        let (quirk, action, decision) = (random.random(), Action::default(), Decision::default());
+        Self { whim, mood, quirk, going, since, action, action_time: 0.0, age: 0.0, decision, random }
     }
 
-    pub fn walked(&self) -> f32 {
-        if self.going { self.since } else { 0.0 }
+    /// Notes what the body is doing.
+    pub fn feel(&mut self, action: Action) {
+        if action != self.action {
+            (self.action, self.action_time) = (action, 0.0);
+        }
     }
 
-    pub fn stood(&self) -> f32 {
-        if self.going { 0.0 } else { self.since }
+    /// The senses that need no eyes.
+    pub fn of_itself(&self, member: &Member) -> Senses {
+        Senses {
+            action: f32::from(self.action as u8),
+            action_time: self.action_time,
+            walked: if self.going { self.since } else { 0.0 },
+            stood: if self.going { 0.0 } else { self.since },
+            age: self.age,
+            whim: self.whim.value(),
+            mood: self.mood.value(),
+            temperament: member.temperament,
+            quirk: self.quirk,
+            pace: member.pace,
+            ..Senses::default()
+        }
     }
 
-    pub fn think(&mut self, brain: &Brain, member: &Member, senses: &Senses) -> Wish {
+    /// None is a wish to stand.
+    pub fn think(&mut self, brain: &Brain, member: &Member, senses: &Senses) -> Option<Wish> {
         brain.think(senses, &mut self.decision);
         let go = self.decision.go();
         if self.since >= RESOLVE && if self.going { go < STAND } else { go > SET_OFF } {
             (self.going, self.since) = (!self.going, 0.0);
         }
-        self.since = (self.since + THOUGHT).at_most(MEMORY);
+        for timer in [&mut self.since, &mut self.action_time, &mut self.age] {
+            *timer = (*timer + THOUGHT).at_most(MEMORY);
+        }
         self.whim.advance(&mut self.random);
         self.mood.advance(&mut self.random);
-        if !self.going {
-            return Wish::default();
-        }
-        Wish {
+        self.going.then(|| Wish {
             velocity: Vec2::new(self.decision.sidestep(), self.decision.speed() * member.pace),
             turn_rate: self.decision.turn().to_radians(),
-        }
+        })
     }
 }
 
 /// Eases from one random value between -1 and 1 to the next.
-pub struct Noise {
+struct Noise {
     from: f32,
     to: f32,
     progress: f32,
@@ -98,7 +119,7 @@ impl Noise {
         Self { from, to, progress: random.random(), period }
     }
 
-    pub fn value(&self) -> f32 {
+    fn value(&self) -> f32 {
         self.from.mix(self.to, ramp(self.progress, 0.0, 1.0))
     }
 

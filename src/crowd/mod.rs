@@ -2,13 +2,17 @@
 
 mod avoid;
 mod cast;
+mod company;
 mod emitter;
 mod errand;
+mod fan;
 mod frame;
 mod gait;
+mod manners;
 mod mind;
 mod neighbours;
 mod occupancy;
+mod opening;
 mod planting;
 mod pose;
 mod record;
@@ -23,6 +27,7 @@ mod steering;
 mod tests;
 mod tick;
 mod traffic;
+mod view;
 
 pub use crate::feet::Body;
 pub use cast::{Look, Member};

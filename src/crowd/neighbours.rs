@@ -1,24 +1,28 @@
 //! Where everyone is and where they could stop, in a grid that finds those near a point.
 
 use super::Root;
+use super::manners::Claim;
 use crate::math::{Real, Vec2};
-use crate::world::Field;
 
-/// The least side of a cell, in metres.
-const CELL: f32 = 3.0;
+/// The side of a cell, in metres.
+const CELL: f32 = 2.0;
+/// Cells are counted from this many metres before the origin, so that no count is negative.
+const FIRST_CELL: f32 = 65_536.0;
 
 /// What others can see of a walker.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Presence {
+    pub id: u32,
     pub position: Vec2,
     pub heading: Vec2,
     pub velocity: Vec2,
     /// From its position to where it would come to rest if it were told to stop now.
     pub braking: Vec2,
+    pub claim: Claim,
 }
 
 impl Presence {
-    pub fn of(root: &Root) -> Self {
+    pub fn of(id: u32, root: &Root, claim: Claim) -> Self {
         let heading = Vec2::from_yaw(root.place.yaw);
         let in_world = |local: Vec2| heading * local.z + heading.left() * local.x;
         // A critically damped spring also carries on by a quarter of this time squared for each unit of
@@ -27,74 +31,88 @@ impl Presence {
         let straight = root.velocity.value * time + root.velocity.velocity * (time * time / 4.0);
         let braking = straight + straight.left() * (root.turn_rate.value * time * 0.4);
         Self {
+            id,
             position: root.place.position,
             heading,
             velocity: in_world(root.velocity.value),
             braking: in_world(braking),
+            claim,
         }
+    }
+
+    /// Where it would come to rest.
+    pub fn end(&self) -> Vec2 {
+        self.position + self.braking
     }
 }
 
 /// Walkers sorted by cell, and by id within a cell, so that no result depends on how it was built.
+///
+/// The endless grid is folded into a table with a few buckets for each walker. A search thus costs the same
+/// however large the field is and however the crowd is spread over it.
+#[derive(Default)]
 pub struct Neighbours {
-    corner: Vec2,
-    cell: f32,
-    side: usize,
-    /// Where each cell begins in `sorted`, and then where the last one ends.
+    /// Where each bucket begins in `sorted`, and then where the last one ends.
     starts: Vec<u32>,
+    /// Each with its row, which tells it from others in its bucket.
     sorted: Vec<(u32, Presence)>,
+    longest_braking: f32,
 }
 
 impl Neighbours {
-    pub fn new(field: Field, walkers: usize) -> Self {
-        let width = 2.0 * field.half_size.x.at_least(field.half_size.z);
-        // No more cells than walkers, or a sparse crowd would pay for its empty ground.
-        let cell = (width / (walkers as f32).sqrt()).at_least(CELL);
-        let side = (width / cell) as usize + 1;
-        let (starts, sorted) = (vec![0; side * side + 1], vec![Default::default(); walkers]);
-        Self { corner: field.low(), cell, side, starts, sorted }
-    }
-
     /// A counting sort of everyone, given in id order.
     pub fn rebuild(&mut self, everyone: &[Presence]) {
+        self.starts.clear();
+        self.starts.resize((2 * everyone.len()).next_power_of_two().max(64) + 1, 0);
         self.sorted.resize(everyone.len(), Default::default());
-        self.starts.fill(0);
+        self.longest_braking = everyone.iter().map(|one| one.braking.length()).fold(0.0, Real::at_least);
         for presence in everyone {
-            let cell = self.cell_at(presence.position);
-            self.starts[cell] += 1;
+            let bucket = self.bucket(cell(presence.position));
+            self.starts[bucket] += 1;
         }
-        for cell in 1..self.starts.len() {
-            self.starts[cell] += self.starts[cell - 1];
+        for bucket in 1..self.starts.len() {
+            self.starts[bucket] += self.starts[bucket - 1];
         }
-        for (id, presence) in everyone.iter().enumerate().rev() {
-            let cell = self.cell_at(presence.position);
-            self.starts[cell] -= 1;
-            self.sorted[self.starts[cell] as usize] = (id as u32, *presence);
+        for presence in everyone.iter().rev() {
+            let (column, row) = cell(presence.position);
+            let bucket = self.bucket((column, row));
+            self.starts[bucket] -= 1;
+            self.sorted[self.starts[bucket] as usize] = (row, *presence);
         }
     }
 
-    /// Everyone but walker `id` who is within `reach` of `at`.
-    pub fn around(&self, id: u32, at: Vec2, reach: f32) -> impl Iterator<Item = &Presence> {
-        let (left, first) = self.locate(at - Vec2::new(reach, reach));
-        let (right, last) = self.locate(at + Vec2::new(reach, reach));
-        let start = |column, row| self.starts[row * self.side + column] as usize;
-        (first..=last).flat_map(move |row| &self.sorted[start(left, row)..start(right + 1, row)]).filter_map(
-            move |(other, presence)| {
-                let apart = presence.position - at;
-                (*other != id && apart.dot(apart) < reach * reach).then_some(presence)
-            },
-        )
+    /// The most metres that anyone needs to stop.
+    pub fn longest_braking(&self) -> f32 {
+        self.longest_braking
     }
 
-    fn locate(&self, at: Vec2) -> (usize, usize) {
-        let cells = (at - self.corner) / self.cell;
-        ((cells.x as usize).min(self.side - 1), (cells.z as usize).min(self.side - 1))
+    /// Everyone within `reach` of `at`, which is at most 60 m.
+    pub fn around(&self, at: Vec2, reach: f32) -> impl Iterator<Item = &Presence> {
+        let [(left, first), (right, last)] = [-reach, reach].map(|side| cell(at + Vec2::new(side, side)));
+        let in_row = move |row| {
+            let [from, to] = [left, right + 1].map(|column| self.bucket((column, row)));
+            let [begin, end] = [from, to].map(|bucket| self.starts[bucket] as usize);
+            // A row's buckets follow each other, but may run over the end of the table.
+            let (head, tail) =
+                if from <= to { (begin..end, 0..0) } else { (begin..self.sorted.len(), 0..end) };
+            self.sorted[head].iter().chain(&self.sorted[tail]).filter(move |(own, _)| *own == row)
+        };
+        (first..=last).flat_map(in_row).map(|(_, presence)| presence).filter(move |presence| {
+            let apart = presence.position - at;
+            apart.dot(apart) < reach * reach
+        })
     }
 
-    fn cell_at(&self, at: Vec2) -> usize {
-        let (column, row) = self.locate(at);
-        row * self.side + column
+    /// Rows begin a golden share of the table apart, which keeps any number of them spread out.
+    fn bucket(&self, (column, row): (u32, u32)) -> usize {
+        let buckets = self.starts.len() - 1;
+        let row_start = row.wrapping_mul(0x9e37_79b9) >> (32 - buckets.ilog2());
+        (row_start + column) as usize & (buckets - 1)
     }
+}
+
+fn cell(at: Vec2) -> (u32, u32) {
+    (((at.x + FIRST_CELL) / CELL) as u32, ((at.z + FIRST_CELL) / CELL) as u32)
 }
 
 #[cfg(test)]
@@ -110,10 +128,10 @@ mod tests {
         let mut root = Root::new(Place::default(), 0.5);
         (root.goal_velocity.z, root.goal_turn_rate) = (1.4, 0.7);
         (0..40).for_each(|_| root.advance());
-        let seen = Presence::of(&root);
+        let seen = Presence::of(0, &root, Claim::default());
         (root.goal_velocity, root.goal_turn_rate) = (Vec2::ZERO, 0.0);
         (0..300).for_each(|_| root.advance());
-        let error = (seen.position + seen.braking - root.place.position).length();
+        let error = (seen.end() - root.place.position).length();
         assert!(error < 0.04, "{error}");
     }
 
@@ -122,16 +140,16 @@ mod tests {
 
         #[test]
         fn the_grid_finds_what_a_search_of_everyone_finds(
-            points in prop::collection::vec((-11f32..11.0, -11f32..11.0), 1..80),
-            reach in 0.5f32..8.0,
+            points in prop::collection::vec((-150f32..150.0, -11f32..11.0), 1..200),
+            reach in 0.5f32..20.0,
         ) {
             let at = |&(x, z)| Presence { position: Vec2::new(x, z), ..Presence::default() };
             let everyone: Vec<_> = points.iter().map(at).collect();
-            let mut grid = Neighbours::new(Field::holding(1, 1.0), everyone.len());
+            let mut grid = Neighbours::default();
             grid.rebuild(&everyone);
             let centre = everyone[0].position;
-            let near = everyone[1..].iter().filter(|other| (other.position - centre).length() < reach);
-            prop_assert_eq!(grid.around(0, centre, reach).count(), near.count());
+            let near = everyone.iter().filter(|other| (other.position - centre).length() < reach);
+            prop_assert_eq!(grid.around(centre, reach).count(), near.count());
         }
     }
 }

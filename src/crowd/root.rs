@@ -4,17 +4,15 @@ use std::f32::consts::LN_2;
 
 use crate::math::{DT, Place, Real, Spring, Vec2, ramp};
 
-/// The fastest side or back step, in metres per second.
-const SIDESTEP_SPEED: f32 = 0.3;
 /// The fastest turn, in radians per second.
-const TURN_RATE: f32 = 1.2;
+const TURN_RATE: f32 = 1.6;
 /// The most sideways acceleration in a curve, in metres per second squared.
 const CORNERING: f32 = 1.1;
 
 // Half-lives of the springs that bound the root's accelerations.
-const SPEEDING_UP: f32 = 0.5;
-const BRAKING: f32 = 0.36;
-const TURNING: f32 = 0.22;
+const SPEEDING_UP: f32 = 0.32;
+const BRAKING: f32 = 0.32;
+const TURNING: f32 = 0.16;
 
 /// What the brain and avoidance ask of a walker.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,6 +38,9 @@ pub struct Root {
 }
 
 impl Root {
+    /// The fastest side or back step, in metres per second.
+    pub const SIDESTEP_SPEED: f32 = 0.3;
+
     /// A root that is already walking straight ahead.
     pub fn new(place: Place, speed: f32) -> Self {
         let velocity = Vec2::new(0.0, speed);
@@ -55,6 +56,12 @@ impl Root {
         speed * BRAKING / LN_2
     }
 
+    /// As much of `speed` as legs manage in a `direction` of the root's own space.
+    pub fn manageable(direction: Vec2, speed: f32) -> f32 {
+        let aside = sidestep_at(speed * direction.z) / direction.x.magnitude().at_least(1e-3);
+        speed.at_most(aside).at_most(Self::SIDESTEP_SPEED / (-direction.z).at_least(1e-3))
+    }
+
     /// Takes a new command, as far as legs can follow it on ground of this `slope`.
     pub fn steer(&mut self, command: Command, top_speed: f32, slope: Vec2) {
         let asked = command.velocity.turned(-command.facing);
@@ -65,8 +72,8 @@ impl Root {
         let steepness = (0.8 * along * along + 0.2 * slope.dot(slope)).sqrt();
         let on_slope = 1.0 / (1.0 + 0.4 * steepness + 4.0 * steepness * steepness);
         let in_curve = CORNERING / turn_rate.magnitude().at_least(1e-3);
-        let ahead = (asked.z.at_most(top_speed) * on_slope).within(-SIDESTEP_SPEED, in_curve);
-        let aside = SIDESTEP_SPEED * (1.0 - 0.5 * ramp(ahead, 0.3, 1.0));
+        let ahead = (asked.z.at_most(top_speed) * on_slope).within(-Self::SIDESTEP_SPEED, in_curve);
+        let aside = sidestep_at(ahead);
         let sharpest = CORNERING / self.velocity.value.length().at_least(1e-3);
         self.goal_velocity = Vec2::new(asked.x.within(-aside, aside), ahead);
         self.goal_turn_rate = turn_rate.within(-sharpest, sharpest);
@@ -109,4 +116,9 @@ impl Root {
     fn half_life(&self) -> f32 {
         self.goal_velocity.length().if_below(self.velocity.value.length(), BRAKING, SPEEDING_UP)
     }
+}
+
+/// The fastest side step of a root that also goes `ahead` at some speed.
+fn sidestep_at(ahead: f32) -> f32 {
+    Root::SIDESTEP_SPEED * (1.0 - 0.5 * ramp(ahead, 0.3, 1.0))
 }

@@ -3,22 +3,26 @@
 use rayon::prelude::*;
 
 use super::avoid::Caution;
+use super::manners::Claim;
 use super::mind::{Mind, Wish};
 use super::neighbours::{Neighbours, Presence};
-use super::sense::{View, sense};
-use super::{Aim, Errand, Member, Roll, Root, Stage, THINK_PERIOD};
+use super::sense::sense;
+use super::view::View;
+use super::{Action, Aim, Errand, Roll, Root, Stage, THINK_PERIOD};
 use crate::brain::Senses;
 
 /// The fewest walkers that are worth handing to another thread.
 pub const CHUNK: usize = 64;
 
-/// Every array holds those who are present, in id order. A pass writes only to a walker's own entries, and reads of others only what
-/// an earlier pass left, so the order in which threads run cannot matter.
+/// Every array holds those who are present, in id order. A pass writes only to a walker's own entries, and reads
+/// of others only what an earlier pass left, so the order in which threads run cannot matter.
+#[derive(Default)]
 pub struct Steering {
     pub roots: Vec<Root>,
     pub senses: Vec<Senses>,
     minds: Vec<Mind>,
-    wishes: Vec<Wish>,
+    /// None is a wish to stand.
+    wishes: Vec<Option<Wish>>,
     cautions: Vec<Caution>,
     presences: Vec<Presence>,
     neighbours: Neighbours,
@@ -27,82 +31,76 @@ pub struct Steering {
 }
 
 impl Steering {
-    /// With nobody yet.
-    pub fn new(stage: &Stage) -> Self {
-        let (roots, senses, minds, wishes, cautions, presences) = Default::default();
-        let neighbours = Neighbours::new(stage.field, stage.cast.len());
-        Self { roots, senses, minds, wishes, cautions, presences, neighbours, turn: 0 }
-    }
-
     /// Follows the last call of the `roll`. `root` gives that of a newcomer.
     pub fn follow(&mut self, stage: &Stage, roll: &Roll, root: impl Fn(u32) -> Root) {
+        let is_idle =
+            |id| stage.member(id).due.is_none() && stage.itinerary(stage.member(id)).stops.is_empty();
         roll.follow(&mut self.roots, &root);
         roll.follow(&mut self.senses, |_| Senses::default());
-        roll.follow(&mut self.minds, |id| Mind::new(stage.member(id)));
-        roll.follow(&mut self.wishes, |id| Wish { velocity: root(id).goal_velocity, turn_rate: 0.0 });
+        roll.follow(&mut self.minds, |id| Mind::new(stage.member(id), is_idle(id)));
+        roll.follow(&mut self.wishes, |_| None);
         roll.follow(&mut self.cautions, |_| Caution::default());
-        roll.follow(&mut self.presences, |id| Presence::of(&root(id)));
+        roll.follow(&mut self.presences, |id| Presence::of(id, &root(id), Claim::default()));
+    }
+
+    /// Tells the walker in `slot` what its body is doing, which its brain may sense.
+    pub fn feel(&mut self, slot: usize, action: Action) {
+        self.minds[slot].feel(action);
     }
 
     pub fn tick(&mut self, stage: &Stage, errands: &[Errand]) {
         self.sense(stage, errands);
         self.think(stage, errands);
         self.avoid(stage, errands);
-        self.advance(stage, errands);
+        self.advance();
     }
 
     pub fn sense(&mut self, stage: &Stage, errands: &[Errand]) {
         self.turn = (self.turn + 1) % THINK_PERIOD;
         self.neighbours.rebuild(&self.presences);
-        let neighbours = &self.neighbours;
-        due(self.turn, stage, errands, (&mut self.senses, &self.minds, &self.roots)).for_each(
-            |(slot, member, (senses, mind, root))| {
-                *senses = sense(View { stage, member, slot, root, neighbours }, mind)
-            },
-        );
+        let walkers = (&mut self.senses, &self.minds, &self.cautions, &self.roots, &self.presences);
+        due(self.turn, stage, errands, walkers).for_each(|(errand, (senses, mind, caution, root, me))| {
+            let view = View::new(stage, errand, root, me, &self.neighbours);
+            *senses = sense(&view, mind, &caution.manners, senses);
+        });
     }
 
     pub fn think(&mut self, stage: &Stage, errands: &[Errand]) {
-        due(self.turn, stage, errands, (&mut self.wishes, &mut self.minds, &self.senses, errands)).for_each(
-            |(_, member, (wish, mind, senses, errand))| {
-                let thought = mind.think(stage.brain(member), member, senses);
-                *wish = if errand.aim == Aim::Wait { Wish::default() } else { thought };
-            },
-        );
+        let walkers = (&mut self.wishes, &mut self.minds, &self.senses);
+        due(self.turn, stage, errands, walkers).for_each(|(errand, (wish, mind, senses))| {
+            let member = stage.member(errand.id);
+            *wish = mind.think(stage.brain(member), member, senses).filter(|_| errand.aim != Aim::Wait);
+        });
     }
 
+    /// Gives each root the safe part of its wish for a command.
     pub fn avoid(&mut self, stage: &Stage, errands: &[Errand]) {
-        let neighbours = &self.neighbours;
-        due(self.turn, stage, errands, (&mut self.wishes, &mut self.cautions, &self.senses, &self.roots))
-            .for_each(|(slot, member, (wish, caution, senses, root))| {
-                *wish =
-                    caution.limit(&View { stage, member, slot, root, neighbours }, *wish, senses.open_side);
-            });
+        let walkers = (&mut self.roots, &mut self.cautions, &self.wishes, &self.senses, &self.presences);
+        due(self.turn, stage, errands, walkers).for_each(|(errand, (root, caution, wish, senses, me))| {
+            let safe = caution.limit(&View::new(stage, errand, root, me, &self.neighbours), senses, *wish);
+            safe.steer(root, stage, stage.member(errand.id));
+        });
     }
 
-    pub fn advance(&mut self, stage: &Stage, errands: &[Errand]) {
-        due(self.turn, stage, errands, (&mut self.roots, &self.wishes))
-            .for_each(|(_, member, (root, wish))| wish.steer(root, stage, member));
-        let walkers = (&mut self.roots, &mut self.presences).into_par_iter();
-        walkers.with_min_len(THINK_PERIOD as usize * CHUNK).for_each(|(root, presence)| {
+    pub fn advance(&mut self) {
+        let walkers = (&mut self.roots, &mut self.presences, &self.cautions).into_par_iter();
+        walkers.with_min_len(THINK_PERIOD as usize * CHUNK).for_each(|(root, presence, caution)| {
             root.advance();
-            *presence = Presence::of(root);
+            *presence = Presence::of(presence.id, root, caution.manners.claim);
         });
     }
 }
 
-/// Those of `walkers` whose `turn` it is, each with its slot and who it is.
+/// Those of `walkers` whose `turn` it is, each with its errand.
 fn due<'a, I>(
     turn: u32,
-    stage: &'a Stage,
-    errands: &[Errand],
+    stage: &Stage,
+    errands: &'a [Errand],
     walkers: I,
-) -> impl ParallelIterator<Item = (u32, &'a Member, I::Item)>
+) -> impl ParallelIterator<Item = (&'a Errand, I::Item)>
 where
     I: IntoParallelIterator<Iter: IndexedParallelIterator>,
 {
-    let walkers = errands.par_iter().zip(walkers).enumerate().with_min_len(THINK_PERIOD as usize * CHUNK);
-    walkers
-        .map(|(slot, (errand, walker))| (slot as u32, stage.member(errand.id), walker))
-        .filter(move |(_, member, _)| member.index % THINK_PERIOD == turn)
+    let walkers = errands.par_iter().zip(walkers).with_min_len(THINK_PERIOD as usize * CHUNK);
+    walkers.filter(move |(errand, _)| stage.member(errand.id).index % THINK_PERIOD == turn)
 }

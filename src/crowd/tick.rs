@@ -90,6 +90,9 @@ impl Crowd {
             record.set_purpose(errands[slot].purpose());
             record.set_senses(&senses[slot].to_array());
         });
+        for (gait, &slot) in self.gaits.iter().zip(&self.slots) {
+            self.traffic.steering.feel(slot, gait.action());
+        }
     }
 
     fn plant(&mut self) {

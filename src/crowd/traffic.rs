@@ -19,7 +19,7 @@ pub struct Traffic {
 impl Traffic {
     /// As the warm-up begins, with those who are there from the first at rest.
     pub fn new(stage: &Stage) -> Self {
-        let (steering, emitters) = (Steering::new(stage), Emitter::all(stage));
+        let (steering, emitters) = (Steering::default(), Emitter::all(stage));
         let mut traffic = Self { roll: Roll::default(), errands: Vec::new(), steering, emitters, ticks: 0 };
         let first = stage.cast.iter().filter(|member| member.due.is_none());
         traffic.turn_over(stage, first.map(|member| (member.id, Root::new(member.start, 0.0))).collect());
