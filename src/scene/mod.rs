@@ -31,12 +31,14 @@ use crate::world::{Field, Obstacle};
 
 /// The most bytes in a scene file.
 const SIZE_LIMIT: u64 = 1 << 20;
-const BUILT_IN: [(&str, &str); 5] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("waves", include_str!("../../data/scenes/waves.toml")),
     ("flat", include_str!("../../data/scenes/flat.toml")),
     ("hills", include_str!("../../data/scenes/hills.toml")),
     ("plaza", include_str!("../../data/scenes/plaza.toml")),
     ("crossing", include_str!("../../data/scenes/crossing.toml")),
+    ("corridor", include_str!("../../data/scenes/corridor.toml")),
+    ("bottleneck", include_str!("../../data/scenes/bottleneck.toml")),
 ];
 
 /// Everything that decides a run.
