@@ -58,7 +58,15 @@ fn check_way(stage: &Stage, member: &Member, itinerary: &Itinerary, at: Vec2) ->
     let Some((stop, goal)) = cut_off(stage, itinerary, at) else { return Ok(()) };
     let (goal, group) = (&stage.scene.goals[goal], &stage.group(member).name);
     let mend = if goal.regions.iter().any(|region| region.bounds().meets(&stage.field)) {
-        format!("move it out of any obstacle, or open a way to it that is over {} m wide", 2.0 * Route::BODY)
+        let steep = if stage.obstacles.rough().is_empty() {
+            ""
+        } else {
+            "; holes, and ground beyond the terrain's `steepest`, are obstacles too"
+        };
+        format!(
+            "move it out of any obstacle, or open a way to it that is over {} m wide{steep}",
+            2.0 * Route::BODY
+        )
     } else {
         "it lies outside the field: move it, or enlarge `[field]`".into()
     };
@@ -164,10 +172,10 @@ impl Spawn<'_> {
     fn fill(&mut self, members: &[Member], area: &Area) -> Result<()> {
         let (stage, first) = (self.stage, &members[0]);
         let mut random = Draw::Layout.stream(group_seed(&stage.scene, stage.group(first)));
-        let [low, high] =
-            [area.bounds().low(), area.bounds().high()].map(|corner| stage.field.nearest(corner));
+        let clipped = |bounds: Field| Field::between(stage.field.nearest(bounds.low()), stage.field.nearest(bounds.high()));
+        let parts: Vec<Field> = area.regions.iter().map(|region| clipped(region.bounds())).collect();
         let suits = |at, gap| self.suits(first, area, at) && self.taken.within(at, gap).is_none();
-        let points = scatter(members.len(), Field::between(low, high), &mut random, suits);
+        let points = scatter(members.len(), &parts, &mut random, suits);
         let points = points.map_err(|room| self.no_room(members, area, room))?;
         members.iter().zip(points).for_each(|(member, at)| self.put(member, at));
         Ok(())

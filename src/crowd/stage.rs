@@ -32,17 +32,18 @@ impl Stage {
     /// Reads the scene's brains, and reads and bakes its clips.
     pub fn load(scene: Scene) -> Result<Self> {
         let brains = scene.brains().into_iter().map(Brain::load).collect::<Result<_>>()?;
-        let sets =
-            scene.clip_sets().into_iter().map(|name| bake(&sets::load(name)?)).collect::<Result<_>>()?;
+        let set = |name: &str| {
+            let origin = scene.groups.iter().find(|group| group.clips == name).and_then(|group| group.clips_origin);
+            bake(&sets::load(name).map_err(|error| origin.into_iter().fold(error, |error, at| scene.blame(at, error)))?)
+        };
+        let sets = scene.clip_sets().into_iter().map(set).collect::<Result<_>>()?;
         Self::new(scene, brains, sets)
     }
 
     /// Builds the scene's world, and casts and places its walkers. `brains` and `sets` are those that
     /// [`Scene::brains`] and [`Scene::clip_sets`] name.
     pub fn new(scene: Scene, brains: Vec<Brain>, sets: Vec<ActionSet>) -> Result<Self> {
-        let field = scene.field();
-        let terrain = scene.terrain.terrain(field, scene.seed);
-        let obstacles = Obstacles::new(scene.obstacles.clone(), Vec::new());
+        let (field, terrain, obstacles) = scene.world()?;
         let routes = Self::route(&scene, field, &obstacles)?;
         let (cast, warnings) = Default::default();
         let mut stage = Self { scene, brains, sets, field, terrain, obstacles, routes, cast, warnings };

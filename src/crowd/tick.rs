@@ -90,6 +90,9 @@ impl Crowd {
             record.set_purpose(errands[slot].purpose());
             record.set_senses(&senses[slot].to_array());
         });
+        for (gait, &slot) in self.gaits.iter().zip(&self.slots) {
+            self.traffic.steering.feel(slot, gait.action());
+        }
     }
 
     fn plant(&mut self) {
@@ -105,7 +108,7 @@ fn gait(stage: &Stage, member: &Member, root: &Root) -> Gait {
         root.place.position -= root.world_velocity() * (ticks as f32 * DT);
         root
     };
-    let (set, slope) = (stage.set(member), stage.terrain.slope(root.place.position));
+    let set = stage.set(member);
     // Gaits that had set off together would march in step.
     let mut gait =
         Gait::new(set, member, &earlier(run_up), &stage.terrain, Draw::Phase.stream(member.seed).random());

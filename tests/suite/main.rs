@@ -6,6 +6,7 @@ mod brains;
 mod common;
 mod damage;
 mod export;
+mod ground;
 #[cfg(unix)]
 mod interruption;
 mod locomotion;
@@ -13,6 +14,8 @@ mod lone;
 #[cfg(feature = "viewer")]
 mod pictures;
 mod runs;
+mod scenes;
+mod staging;
 mod stats;
 mod targets;
 mod trajectories;
