@@ -172,7 +172,9 @@ impl Spawn<'_> {
     fn fill(&mut self, members: &[Member], area: &Area) -> Result<()> {
         let (stage, first) = (self.stage, &members[0]);
         let mut random = Draw::Layout.stream(group_seed(&stage.scene, stage.group(first)));
-        let clipped = |bounds: Field| Field::between(stage.field.nearest(bounds.low()), stage.field.nearest(bounds.high()));
+        let clipped = |bounds: Field| {
+            Field::between(stage.field.nearest(bounds.low()), stage.field.nearest(bounds.high()))
+        };
         let parts: Vec<Field> = area.regions.iter().map(|region| clipped(region.bounds())).collect();
         let suits = |at, gap| self.suits(first, area, at) && self.taken.within(at, gap).is_none();
         let points = scatter(members.len(), &parts, &mut random, suits);

@@ -18,6 +18,10 @@ const AT_REST: f32 = 4.0;
 const BRAKING_STEP: f32 = 0.3;
 /// How far from its place in a stand a foot may stay. People often stand with one foot a little ahead.
 const STANCE_TOLERANCE: Place = Place { position: Vec2 { x: 0.05, z: 0.1 }, yaw: 0.25 };
+/// How far behind the body a foot is as it lifts: at a standstill, and more for each metre per second.
+const TRAILING: (f32, f32) = (0.33, 0.17);
+/// The most that the cadence rises to keep up with the body, as a share.
+const MOST_HURRY: f32 = 0.35;
 /// The least room between the ankles, sideways, when the feet are side by side and when a step apart.
 const NARROWEST: (f32, f32) = (0.13, 0.09);
 /// How far one foot may point towards the other, and away from it, in radians.
@@ -197,6 +201,16 @@ impl Footsteps {
         let allowed = STANCE_TOLERANCE.scaled(plan.scale);
         Vec2::new(off.position.x / allowed.position.x, off.position.z / allowed.position.z).length() < 1.0
             && off.yaw.magnitude() < allowed.yaw
+    }
+
+    /// What to multiply the cadence by so that the body does not leave the supporting foot too far behind, as
+    /// it would when it gathers speed faster than the step was planned for.
+    pub fn hurry(&self, plan: &Plan) -> f32 {
+        let seconds = plan.seconds_until(1.0 + LIFT_OFF);
+        let spot = self.footings[plan.motion.support() as usize].to;
+        let behind = -spot.relative_to(plan.root.predict(seconds)).position.z / plan.scale;
+        let usual = TRAILING.0 + TRAILING.1 * plan.root.goal_velocity.z.at_least(plan.root.velocity.value.z);
+        1.0 + MOST_HURRY * ramp(behind / usual, 0.98, 1.35)
     }
 
     /// How far the foot that swings in this step has to go to where it will stand, at the rig's own size.

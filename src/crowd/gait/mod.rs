@@ -70,6 +70,8 @@ pub struct Gait {
     gesture: Gesture,
     mixer: Mixer,
     footsteps: Footsteps,
+    /// What the playback rate is multiplied by to keep up with the root.
+    hurry: Spring,
     /// Forward, side and look.
     lean: Spring<Vec3>,
 }
@@ -94,6 +96,7 @@ impl Gait {
             gesture: Gesture::new(member.scale, offset),
             mixer: Mixer::default(),
             footsteps: Footsteps::default(),
+            hurry: Spring::at_rest(1.0),
             lean: Spring::default(),
         };
         let blend = gait.blend(walker);
@@ -116,7 +119,8 @@ impl Gait {
     /// Follows the root through one tick.
     pub fn advance(&mut self, set: &ActionSet, member: &Member, root: &Root, terrain: &Terrain) -> Motion {
         let walker = Walker::new(set, member, root, terrain);
-        let blend = self.blend(walker);
+        let mut blend = self.blend(walker);
+        blend.rate *= self.hurry.follow(self.footsteps.hurry(&self.plan(walker, &blend)), 0.08, DT);
         self.choose(&self.plan(walker, &blend), &blend);
         self.mix(set, &blend);
         self.keep_time(set, member, blend.rate_at(self.motion.step_share()));
