@@ -15,6 +15,8 @@ use crate::rig::{LegShape, Side};
 const STRAIGHTEST: f32 = 0.05;
 /// The straightest that the hips aim to leave it.
 const EASY: f32 = 0.13;
+/// The most that a straight knee is made to bend in a tick.
+const KNEE_RECOVERY: f32 = 0.12;
 /// The most that the hips rise, in metres, to keep a short stride from crouching.
 const MOST_HIP_RISE: f32 = 0.02;
 /// The most that a heel lift adds to a leg's reach, as a share of its length.
@@ -26,6 +28,8 @@ const STEEPEST_FOOT: f32 = 1.4;
 pub struct Plant {
     holds: Option<[Hold; 2]>,
     hips: Hips,
+    /// As they were solved in the last tick.
+    knees: Option<[f32; 2]>,
 }
 
 /// One leg in the course of a tick.
@@ -61,8 +65,12 @@ impl Plant {
             match leg.swing {
                 Some(swing) => {
                     let free = ramp(swing, 0.0, 0.2) * ramp(swing, 1.0, 0.75);
-                    (straightest, softness) =
-                        (STRAIGHTEST.mix(EASY, free).at_least(leg.least_knee()), 0.012 * free);
+                    // A knee that was pulled straight after all takes its time over bending.
+                    let least = self
+                        .knees
+                        .map_or(f32::MAX, |knees| knees[index] + KNEE_RECOVERY)
+                        .at_most(leg.least_knee());
+                    (straightest, softness) = (STRAIGHTEST.mix(EASY, free).at_least(least), 0.012 * free);
                 }
                 None => {
                     holds[index].note_heel_lift(leg.lift_heel(shape));
@@ -77,6 +85,7 @@ impl Plant {
             let position = within_reach(leg.hip.position, ankle.position, shape.span(straightest), softness);
             body.legs[index] = reach(shape, pelvis, leg.hip, Transform { position, ..ankle }, toes);
         }
+        self.knees = Some(body.legs.map(|leg| leg.knee));
         body
     }
 }
@@ -152,8 +161,9 @@ impl Leg {
             let span = span_at(pitch);
             // The floor on the gain stops a foot that can reach no farther from tipping over in the attempt.
             let gain = ((span - span_at(pitch + 0.05)) / 0.05).at_least(0.5 * shape.foot.arch);
-            pitch = (pitch + (span - goal) / gain).within(animated, STEEPEST_FOOT.at_least(animated));
+            pitch = (pitch + (span - goal) / gain).within(animated, STEEPEST_FOOT + 0.25);
         }
+        let pitch = soft_min(pitch, STEEPEST_FOOT, 0.25).at_least(animated);
         self.goal = FootGoal::rolled(&shape.foot, base, pitch);
         pitch - animated
     }

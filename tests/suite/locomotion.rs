@@ -96,7 +96,10 @@ fn it_leans_into_curves_and_climbs_and_shortens_its_stride_for_them() {
     let (level, curve, climb, descent) =
         (steady(0.0, 0.0), steady(0.0, 0.8), steady(12.0, 0.0), steady(-12.0, 0.0));
     assert!(curve.0.x > level.0.x + 0.05 && climb.0.z > level.0.z + 0.04);
-    assert!(curve.1 < 0.97 * level.1 && climb.1.at_least(descent.1) < 0.85 * level.1);
+    assert!(
+        curve.1 < 0.97 * level.1 && climb.1.at_least(descent.1) < 0.85 * level.1,
+        "{level:?} {curve:?} {climb:?} {descent:?}"
+    );
 }
 
 #[test]

@@ -21,7 +21,7 @@ const STANCE_TOLERANCE: Place = Place { position: Vec2 { x: 0.05, z: 0.1 }, yaw:
 /// How far behind the body a foot is as it lifts: at a standstill, and more for each metre per second.
 const TRAILING: (f32, f32) = (0.33, 0.17);
 /// The most that the cadence rises to keep up with the body, as a share.
-const MOST_HURRY: f32 = 0.35;
+const MOST_HURRY: f32 = 0.5;
 /// The least room between the ankles, sideways, when the feet are side by side and when a step apart.
 const NARROWEST: (f32, f32) = (0.13, 0.09);
 /// How far one foot may point towards the other, and away from it, in radians.
@@ -203,14 +203,21 @@ impl Footsteps {
             && off.yaw.magnitude() < allowed.yaw
     }
 
-    /// What to multiply the cadence by so that the body does not leave the supporting foot too far behind, as
+    /// What to multiply the cadence by so that the body does not leave a foot too far behind, as
     /// it would when it gathers speed faster than the step was planned for.
     pub fn hurry(&self, plan: &Plan) -> f32 {
-        let seconds = plan.seconds_until(1.0 + LIFT_OFF);
-        let spot = self.footings[plan.motion.support() as usize].to;
-        let behind = -spot.relative_to(plan.root.predict(seconds)).position.z / plan.scale;
+        let left_behind = |side: Side, lift_off: f32| {
+            let hip = plan.root.predict(plan.seconds_until(lift_off))
+                * Vec2::new(plan.set.rig.leg.left_hip.x * plan.scale * side.sign(), 0.0);
+            (self.footings[side as usize].to.position - hip).length() / plan.scale
+        };
+        let support = plan.motion.support();
+        let mut behind = left_behind(support, 1.0 + LIFT_OFF);
+        if plan.motion.swing(support.other()).is_none() {
+            behind = left_behind(support.other(), LIFT_OFF).at_least(behind);
+        }
         let usual = TRAILING.0 + TRAILING.1 * plan.root.goal_velocity.z.at_least(plan.root.velocity.value.z);
-        1.0 + MOST_HURRY * ramp(behind / usual, 0.98, 1.35)
+        1.0 + MOST_HURRY * ramp(behind / usual, 1.0, 1.45)
     }
 
     /// How far the foot that swings in this step has to go to where it will stand, at the rig's own size.
