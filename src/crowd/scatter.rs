@@ -25,7 +25,8 @@ pub fn scatter(
 ) -> Result<Vec<Vec2>, usize> {
     // Spare cells hide the pattern, where there is room for them.
     let wanted = |spacing: f32| if spacing > 2.0 * EASY { 2 * count } else { count };
-    let mut spacing = (parts.iter().map(Field::area).sum::<f32>() / (ROW * (2 * count) as f32)).sqrt().at_least(PACKED);
+    let mut spacing =
+        (parts.iter().map(Field::area).sum::<f32>() / (ROW * (2 * count) as f32)).sqrt().at_least(PACKED);
     loop {
         let gap = spacing.at_most(EASY);
         // In a narrow place it matters which way the rows run, and where the first lies.

@@ -53,19 +53,21 @@ fn cut_off<'a>(stage: &Stage, itinerary: &'a Itinerary, at: Vec2) -> Option<(&'a
     goals.find(|&(_, goal)| stage.routes[goal].lead(at).is_none())
 }
 
+/// `mend`, with a word on any obstacles that the scene does not list.
+fn advice(stage: &Stage, mend: &str) -> String {
+    const ROUGH: &str = "; holes, and ground beyond the terrain's `steepest`, are obstacles too";
+    format!("{mend}{}", if stage.obstacles.rough().is_empty() { "" } else { ROUGH })
+}
+
 /// Refuses a start from which a walker could not go where it is to.
 fn check_way(stage: &Stage, member: &Member, itinerary: &Itinerary, at: Vec2) -> Result<()> {
     let Some((stop, goal)) = cut_off(stage, itinerary, at) else { return Ok(()) };
     let (goal, group) = (&stage.scene.goals[goal], &stage.group(member).name);
     let mend = if goal.regions.iter().any(|region| region.bounds().meets(&stage.field)) {
-        let steep = if stage.obstacles.rough().is_empty() {
-            ""
-        } else {
-            "; holes, and ground beyond the terrain's `steepest`, are obstacles too"
-        };
-        format!(
-            "move it out of any obstacle, or open a way to it that is over {} m wide{steep}",
-            2.0 * Route::BODY
+        let width = 2.0 * Route::BODY;
+        advice(
+            stage,
+            &format!("move it out of any obstacle, or open a way to it that is over {width} m wide"),
         )
     } else {
         "it lies outside the field: move it, or enlarge `[field]`".into()
@@ -151,7 +153,7 @@ impl Spawn<'_> {
             return Ok(());
         };
         let error = Error::new(format!("{} would start {fault}, at {}", name(member), written(at)));
-        Err(scene.blame(origin, error.mend("move it to open ground")))
+        Err(scene.blame(origin, error.mend(advice(self.stage, "move it to open ground"))))
     }
 
     fn line_up(&mut self, members: &[Member], formation: &Formation) -> Result<()> {
@@ -172,7 +174,9 @@ impl Spawn<'_> {
     fn fill(&mut self, members: &[Member], area: &Area) -> Result<()> {
         let (stage, first) = (self.stage, &members[0]);
         let mut random = Draw::Layout.stream(group_seed(&stage.scene, stage.group(first)));
-        let clipped = |bounds: Field| Field::between(stage.field.nearest(bounds.low()), stage.field.nearest(bounds.high()));
+        let clipped = |bounds: Field| {
+            Field::between(stage.field.nearest(bounds.low()), stage.field.nearest(bounds.high()))
+        };
         let parts: Vec<Field> = area.regions.iter().map(|region| clipped(region.bounds())).collect();
         let suits = |at, gap| self.suits(first, area, at) && self.taken.within(at, gap).is_none();
         let points = scatter(members.len(), &parts, &mut random, suits);
@@ -206,7 +210,7 @@ impl Spawn<'_> {
             Some(Err(error)) if room == 0 => return error,
             None if room == 0 => {
                 let place = if area.bounds().meets(&stage.field) { "inside a wall or an obstacle, or too near one or the edge" } else { "outside the field" };
-                Error::new(format!("group `{}` would start {place}, in {name}", group.name)).mend("move or enlarge the area")
+                Error::new(format!("group `{}` would start {place}, in {name}", group.name)).mend(advice(stage, "move or enlarge the area"))
             }
             _ => Error::new(format!(
                 "too many walkers for {name}: group `{}` has {}, and there is room for {room} at {PACKED} m apart",

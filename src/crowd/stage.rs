@@ -33,8 +33,12 @@ impl Stage {
     pub fn load(scene: Scene) -> Result<Self> {
         let brains = scene.brains().into_iter().map(Brain::load).collect::<Result<_>>()?;
         let set = |name: &str| {
-            let origin = scene.groups.iter().find(|group| group.clips == name).and_then(|group| group.clips_origin);
-            bake(&sets::load(name).map_err(|error| origin.into_iter().fold(error, |error, at| scene.blame(at, error)))?)
+            let origin =
+                scene.groups.iter().find(|group| group.clips == name).and_then(|group| group.clips_origin);
+            bake(
+                &sets::load(name)
+                    .map_err(|error| origin.into_iter().fold(error, |error, at| scene.blame(at, error)))?,
+            )
         };
         let sets = scene.clip_sets().into_iter().map(set).collect::<Result<_>>()?;
         Self::new(scene, brains, sets)

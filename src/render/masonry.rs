@@ -47,6 +47,8 @@ type Moulding = (f32, f32, Material);
 pub fn triangles(obstacle: &Obstacle, terrain: &Terrain) -> Vec<MasonryVertex> {
     let mut mason = Mason { terrain, vertices: Vec::new() };
     match &obstacle.footprint {
+        // The mark on the ground shows it.
+        _ if obstacle.height == 0.0 => {}
         Footprint::Wall(wall) => mason.wall(wall, obstacle.height),
         Footprint::Solid(region) => mason.solid(region, obstacle.height, obstacle.style),
     }
@@ -101,16 +103,15 @@ impl Mason<'_> {
         let (low, base) = grounds.fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
         let Field { centre, half_size } = region.bounds();
         let breadth = half_size.x.min(half_size.z).min(region.area() / half_size.length() / 2.0);
-        let (rim, filled) = ((0.2 * breadth).min(0.35), height - 0.1);
+        let (rim, filled) = ((0.2 * breadth).min(0.35), height - (0.5 * height).min(0.1));
         let mut profile = block(height, base - low + FOOTING);
-        match style {
-            Style::Stone => {}
-            Style::Planter => {
-                profile.extend([(-rim, height, Coping), (-rim, filled, Coping), (-rim, filled, Lawn)])
-            }
-            Style::Fountain => {
-                profile.extend([(-rim, height, Coping), (-rim, filled, Coping), (-rim, filled, Water)])
-            }
+        let filling = match style {
+            Style::Stone => None,
+            Style::Planter => Some(Lawn),
+            Style::Fountain => Some(Water),
+        };
+        if let Some(filling) = filling {
+            profile.extend([(-rim, height, Coping), (-rim, filled, Coping), (-rim, filled, filling)]);
         }
         self.sweep(&raised(&outline, base), is_round, &profile);
         if style == Style::Fountain && region.contains(centre) {

@@ -26,7 +26,7 @@ impl SceneryPainter {
         let (mut batches, mut vertices) = (Vec::new(), Vec::new());
         for (obstacle, left) in obstacles.built().iter().zip((0..obstacles.built().len()).rev()) {
             vertices.extend(triangles(obstacle, terrain));
-            if vertices.len() >= BATCH || left == 0 {
+            if vertices.len() >= BATCH || (left == 0 && !vertices.is_empty()) {
                 batches.push((gpu.buffer(wgpu::BufferUsages::VERTEX, &vertices), vertices.len() as u32));
                 vertices.clear();
             }

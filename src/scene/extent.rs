@@ -14,8 +14,10 @@ impl Scene {
             let field = self.field_of_groups();
             // A new field would move everyone's start, so single walkers widen it only if they must.
             let singles = self.groups.iter().flat_map(|group| group.singles.values());
-            let outliers = singles.flat_map(|role| self.places_of(role)).filter(|&at| field.clearance(at) < 0.0);
-            let widened = |outliers: Field| Field::around([field.corners(), outliers.grown(MARGIN).corners()].concat());
+            let outliers =
+                singles.flat_map(|role| self.places_of(role)).filter(|&at| field.clearance(at) < 0.0);
+            let widened =
+                |outliers: Field| Field::around([field.corners(), outliers.grown(MARGIN).corners()].concat());
             Field::around(outliers).and_then(widened).unwrap_or(field)
         })
     }
@@ -26,7 +28,8 @@ impl Scene {
         let open = Field::holding(roamers, self.density);
         let Some(held) = Field::around(self.landmarks()).map(|held| held.grown(MARGIN)) else { return open };
         let (half, least) = (held.half_size, open.half_size);
-        let roomy = Field { half_size: Vec2::new(half.x.at_least(least.x), half.z.at_least(least.z)), ..held };
+        let roomy =
+            Field { half_size: Vec2::new(half.x.at_least(least.x), half.z.at_least(least.z)), ..held };
         let all_have_goals = self.groups.iter().all(|group| group.role.itinerary.goals().next().is_some());
         if roamers == 0 && all_have_goals { held } else { roomy }
     }
@@ -47,7 +50,8 @@ impl Scene {
                 Layout::Area(area) => points.extend(area.bounds().corners()),
                 Layout::Formation(formation) => {
                     // Which way it faces is known only once there are routes.
-                    let [first, last] = [0, group.count.saturating_sub(1)].map(|index| formation.offset(index, group.count));
+                    let [first, last] =
+                        [0, group.count.saturating_sub(1)].map(|index| formation.offset(index, group.count));
                     let reach = Vec2::new(first.x, last.z).length();
                     points.extend(Field::between(formation.at, formation.at).grown(reach).corners());
                 }

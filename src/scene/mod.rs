@@ -103,7 +103,9 @@ impl Scene {
             Group::share(&mut self.groups, file::AGENTS.check(agents)?);
         }
         for group in &mut self.groups {
-            if let Some(clips) = &clips { (group.clips, group.clips_origin) = (clips.clone(), None); }
+            if let Some(clips) = &clips {
+                (group.clips, group.clips_origin) = (clips.clone(), None);
+            }
             brain.iter().for_each(|brain| group.brain.clone_from(brain));
         }
         let seconds = file::SECONDS.check(seconds.unwrap_or(self.seconds))?;
@@ -140,7 +142,9 @@ impl Scene {
 
     /// Names the place in the scene's file that `error` is due to, unless it names another file.
     pub fn blame(&self, origin: Origin, error: Error) -> Error {
-        if error.has_file() { return error; }
+        if error.has_file() {
+            return error;
+        }
         let error = error.at_line(origin.line(&self.text));
         self.file.iter().fold(error, Error::in_file)
     }

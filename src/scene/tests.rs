@@ -3,7 +3,8 @@
 use super::*;
 use crate::math::Vec2;
 
-const AREAS: &str = "[areas]\nhome = [0, 0]\nshop = { box = [[4, 4], [6, 6]] }\ngate = { circle = [9, 0], radius = 1 }\n";
+const AREAS: &str =
+    "[areas]\nhome = [0, 0]\nshop = { box = [[4, 4], [6, 6]] }\ngate = { circle = [9, 0], radius = 1 }\n";
 
 #[test]
 fn a_mistake_in_the_staging_is_named_with_its_line() {
@@ -69,9 +70,12 @@ fn a_single_walker_keeps_what_it_does_not_change() {
 
 #[test]
 fn flags_share_walkers_in_proportion_and_give_every_group_the_same_clips() {
-    let scene = Scene::parse("[[group]]\nname = 'a'\ncount = 30\nclips = 'cmu-16'\n[[group]]\ncount = 10").unwrap();
+    let scene =
+        Scene::parse("[[group]]\nname = 'a'\ncount = 30\nclips = 'cmu-16'\n[[group]]\ncount = 10").unwrap();
     assert_eq!(scene.clip_sets(), ["cmu-16", "builtin"]);
-    let with = |scene: Scene, agents| scene.with(Overrides { agents: Some(agents), ..Overrides::default() }).unwrap();
+    let with = |scene: Scene, agents| {
+        scene.with(Overrides { agents: Some(agents), ..Overrides::default() }).unwrap()
+    };
     let counts = |scene: Scene| [scene.groups[0].count, scene.groups[1].count];
     assert_eq!([1, 7, 400].map(|agents| counts(with(scene.clone(), agents))), [[1, 0], [5, 2], [300, 100]]);
     assert_eq!(with(with(scene.clone(), 1), 40), scene);
@@ -91,41 +95,40 @@ fn a_field_is_given_by_size_or_corners_or_else_holds_the_scene() {
     assert_eq!(field("[[walker]]\nid = 0\nstart = [40, 9]").high().x, 42.0);
 }
 
-    #[test]
-    fn built_in_scenes_load_by_name_and_a_misspelt_one_gets_a_suggestion() {
-        for (name, _) in BUILT_IN {
-            let scene = Scene::load(name).unwrap();
-            assert_eq!(scene.name, name);
-        }
-        let waves = Scene::load("waves").unwrap();
-        assert_eq!((waves.agents(), waves.frames()), (200, 3600));
-        assert!(Scene::load("wavs").unwrap_err().to_string().contains("did you mean `waves`?"));
+#[test]
+fn built_in_scenes_load_by_name_and_a_misspelt_one_gets_a_suggestion() {
+    for (name, _) in BUILT_IN {
+        let scene = Scene::load(name).unwrap();
+        assert_eq!(scene.name, name);
     }
+    let waves = Scene::load("waves").unwrap();
+    assert_eq!((waves.agents(), waves.frames()), (200, 3600));
+    assert!(Scene::load("wavs").unwrap_err().to_string().contains("did you mean `waves`?"));
+}
 
-    #[test]
-    fn paths_in_a_scene_start_from_its_own_folder() {
-        let folder = tempfile::tempdir().unwrap();
-        let load = |text: &str| {
-            std::fs::write(folder.path().join("park.toml"), text).unwrap();
-            Scene::load(folder.path().join("park.toml")).unwrap()
-        };
-        let scene = load("clips = 'walk.bvh'\nbrain = 'shy.fll'");
-        assert_eq!(scene.name, "park");
-        assert_eq!(Path::new(&scene.groups[0].clips), folder.path().join("walk.bvh"));
-        assert_eq!(Path::new(&scene.groups[0].brain), folder.path().join("shy.fll"));
-        let scene = load("clips = 'cmu-16'");
-        assert_eq!((scene.groups[0].clips.as_str(), scene.groups[0].brain.as_str()), ("cmu-16", "default"));
-    }
+#[test]
+fn paths_in_a_scene_start_from_its_own_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |text: &str| {
+        std::fs::write(folder.path().join("park.toml"), text).unwrap();
+        Scene::load(folder.path().join("park.toml")).unwrap()
+    };
+    let scene = load("clips = 'walk.bvh'\nbrain = 'shy.fll'");
+    assert_eq!(scene.name, "park");
+    assert_eq!(Path::new(&scene.groups[0].clips), folder.path().join("walk.bvh"));
+    assert_eq!(Path::new(&scene.groups[0].brain), folder.path().join("shy.fll"));
+    let scene = load("clips = 'cmu-16'");
+    assert_eq!((scene.groups[0].clips.as_str(), scene.groups[0].brain.as_str()), ("cmu-16", "default"));
+}
 
-    #[test]
-    fn absurd_overrides_are_refused_and_large_crowds_are_not() {
-        let with = |agents, seconds| {
-            let overrides =
-                Overrides { agents: Some(agents), seconds: Some(seconds), ..Overrides::default() };
-            Scene::load("waves").unwrap().with(overrides)
-        };
-        assert_eq!(with(200_000, 1.0).unwrap().agents(), 200_000);
-        for (agents, seconds) in [(0, 1.0), (u32::MAX, 1.0), (1, 0.0), (1, -1.0), (1, f32::NAN), (1, 1e30)] {
-            assert!(with(agents, seconds).unwrap_err().to_string().contains("must be"));
-        }
+#[test]
+fn absurd_overrides_are_refused_and_large_crowds_are_not() {
+    let with = |agents, seconds| {
+        let overrides = Overrides { agents: Some(agents), seconds: Some(seconds), ..Overrides::default() };
+        Scene::load("waves").unwrap().with(overrides)
+    };
+    assert_eq!(with(200_000, 1.0).unwrap().agents(), 200_000);
+    for (agents, seconds) in [(0, 1.0), (u32::MAX, 1.0), (1, 0.0), (1, -1.0), (1, f32::NAN), (1, 1e30)] {
+        assert!(with(agents, seconds).unwrap_err().to_string().contains("must be"));
     }
+}

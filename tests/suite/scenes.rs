@@ -57,7 +57,9 @@ fn comings_and_goings_give_one_hash_on_any_number_of_threads_live_or_recorded() 
     assert_eq!(live["hash"], hash);
     assert!(["hash", "crowd", "agents"].iter().all(|part| live[part] == recorded[part]));
     assert_eq!(desk.stats("one.run --feet inertial")["hash"], replanted["hash"]);
-    assert!(desk.succeed("verify one.run").contains(&hash) && desk.succeed("verify few.run").contains(&scaled));
+    assert!(
+        desk.succeed("verify one.run").contains(&hash) && desk.succeed("verify few.run").contains(&scaled)
+    );
     let (frames, _) = play(&mut Source::open(&desk.path("one.run")).unwrap());
     assert!(frames[0].records.len() > 128 && frames.iter().any(|frame| frame.records.is_empty()));
 }
@@ -68,7 +70,9 @@ fn an_export_gives_each_walker_its_own_frames_and_says_which() {
     desk.succeed("record s.toml --agents 30 -o a.run");
     let mut lives = BTreeMap::new();
     for frame in play(&mut Source::open(&desk.path("a.run")).unwrap()).0 {
-        frame.ids().for_each(|id| lives.entry(u64::from(id)).or_insert([i64::from(frame.index); 2])[1] = frame.index.into());
+        frame.ids().for_each(|id| {
+            lives.entry(u64::from(id)).or_insert([i64::from(frame.index); 2])[1] = frame.index.into()
+        });
     }
     assert!(lives.values().any(|life| life[0] > 100) && lives.values().any(|life| life[1] < 200));
     for (source, step, from) in [("a.run", 1, 0), ("s.toml --agents 30 --fps 15 --frames 200..719", 4, 200)] {
@@ -76,11 +80,14 @@ fn an_export_gives_each_walker_its_own_frames_and_says_which() {
         let cast: Value = serde_json::from_slice(&desk.read("out/cast.json")).unwrap();
         let listed = |agent: &Value| {
             let [first, last] = ["first_frame", "last_frame"].map(|key| agent[key].as_i64().unwrap());
-            let bvh = bvh_anim::from_bytes(desk.read(&format!("out/{}", agent["file"].as_str().unwrap()))).unwrap();
+            let bvh =
+                bvh_anim::from_bytes(desk.read(&format!("out/{}", agent["file"].as_str().unwrap()))).unwrap();
             assert_eq!(bvh.frames().len() as i64, last - first + 1);
             (agent["id"].as_u64().unwrap(), [first, last])
         };
-        let shown = lives.iter().map(|(&id, &[first, last])| (id, [(first.max(from) + step - 1) / step, last / step]));
+        let shown = lives
+            .iter()
+            .map(|(&id, &[first, last])| (id, [(first.max(from) + step - 1) / step, last / step]));
         let expected: Vec<_> = shown.filter(|(_, [first, last])| first <= last).collect();
         assert_eq!(cast["agents"].as_array().unwrap().iter().map(listed).collect::<Vec<_>>(), expected);
         assert_eq!(cast["agents"][0]["group"], "late");
@@ -101,7 +108,8 @@ fn hiding_a_walker_changes_nobody_else() {
 
 #[test]
 fn a_scene_that_cannot_be_staged_names_its_file_and_line() {
-    let world = "[field]\nsize = 20\n[[wall]]\npoints = [[-10, 0], [10, 0]]\nthickness = 2\n[[group]]\ncount = 9\n";
+    let world =
+        "[field]\nsize = 20\n[[wall]]\npoints = [[-10, 0], [10, 0]]\nthickness = 2\n[[group]]\ncount = 9\n";
     for (text, expected) in [
         ("area = [0, 0]", "s.toml:8: group `crowd` would start inside a wall"),
         ("area = { box = [[-5, 3], [5, 6]] }\nexit = [0, -5]", "s.toml:9: group `crowd` cannot reach"),
@@ -125,7 +133,10 @@ fn init_writes_a_scene_that_runs_on_its_own_brain_and_never_overwrites() {
     desk.fail("stats new/park/scene.toml", 1, &["brain.fll"]);
     std::fs::remove_file(desk.path("new/park/scene.toml")).unwrap();
     desk.fail("init new/park --from plaza", 1, &["brain.fll", "already there"]);
-    assert_eq!((desk.list("new/park"), desk.read("new/park/brain.fll")), (vec!["brain.fll".into()], b"mine".into()));
+    assert_eq!(
+        (desk.list("new/park"), desk.read("new/park/brain.fll")),
+        (vec!["brain.fll".into()], b"mine".into())
+    );
     desk.fail("init other --from plazza", 1, &["did you mean `plaza`?"]);
     assert_eq!(desk.list(""), ["new"]);
 }

@@ -10,7 +10,10 @@ fn stage(text: &str) -> Stage {
 }
 
 fn closest(points: &[Vec2]) -> f32 {
-    let pairs = points.iter().enumerate().flat_map(|(index, one)| points[..index].iter().map(move |other| *one - *other));
+    let pairs = points
+        .iter()
+        .enumerate()
+        .flat_map(|(index, one)| points[..index].iter().map(move |other| *one - *other));
     pairs.map(Vec2::length).fold(f32::INFINITY, Real::at_most)
 }
 
@@ -35,7 +38,9 @@ fn tracks(stage: &Stage) -> Vec<Vec<(f32, Vec2, Purpose)>> {
 #[test]
 fn changing_or_moving_one_group_leaves_another_as_it_was() {
     let kept = "[[group]]\nname = 'kept'\ncount = 20\narea = { box = [[0, 0], [8, 8]] }\n";
-    let other = |settings: &str| format!("[[group]]\nname = 'other'\narea = {{ box = [[-9, 0], [-2, 8]] }}\n{settings}\n");
+    let other = |settings: &str| {
+        format!("[[group]]\nname = 'other'\narea = {{ box = [[-9, 0], [-2, 8]] }}\n{settings}\n")
+    };
     let of_kept = |groups: String| {
         let stage = stage(&format!("[field]\nsize = 20\n{groups}"));
         let members = stage.cast.iter().filter(|member| stage.group(member).name == "kept");
@@ -53,7 +58,9 @@ fn an_override_changes_only_what_it_names() {
     let scene = "[field]\nsize = 20\n[[group]]\ncount = 60\narea = { box = [[-4, -4], [4, 4]] }\n";
     let before = stage(scene).cast;
     let Vec2 { x, z } = before[9].start.position;
-    let after = stage(&format!("{scene}[[walker]]\nid = 3\nspeed = 0.7\nlook = {{ top = '#102030' }}\nstart = [{x}, {z}]"));
+    let after = stage(&format!(
+        "{scene}[[walker]]\nid = 3\nspeed = 0.7\nlook = {{ top = '#102030' }}\nstart = [{x}, {z}]"
+    ));
     let mut expected = before[3];
     (expected.pace, expected.look.top, expected.start.position) = (0.7, [0x10, 0x20, 0x30], Vec2::new(x, z));
     assert_eq!(after.cast[3], expected);
@@ -64,11 +71,14 @@ fn an_override_changes_only_what_it_names() {
 #[test]
 fn speeds_follow_their_distribution_and_one_that_the_clips_lack_is_warned_of() {
     let calm = stage("agents = 2000\nspeed = { mean = 1.0, deviation = 0.1 }");
-    let mean = |of: fn(f32) -> f32| calm.cast.iter().map(|member| of(member.pace - 1.0)).sum::<f32>() / 2000.0;
+    let mean =
+        |of: fn(f32) -> f32| calm.cast.iter().map(|member| of(member.pace - 1.0)).sum::<f32>() / 2000.0;
     assert!(mean(|off| off).magnitude() < 0.01 && (0.088..0.102).contains(&mean(|off| off * off).sqrt()));
     assert_eq!(calm.warnings, [""; 0]);
     let rushed = stage("agents = 9\nspeed = 2.9");
-    assert!(rushed.warnings[0].starts_with("line 2: the clips `builtin` cannot reach the `speed` of 9 of the 9"));
+    assert!(
+        rushed.warnings[0].starts_with("line 2: the clips `builtin` cannot reach the `speed` of 9 of the 9")
+    );
     assert!(rushed.cast.iter().all(|member| member.pace == rushed.top_speed(member)));
 }
 
@@ -83,14 +93,20 @@ fn dense_starts_keep_bodies_apart_and_off_the_walls() {
         ));
         let starts = starts(&stage);
         assert!(starts.len() == count && closest(&starts) > 0.499);
-        assert!(starts.iter().all(|&at| stage.obstacles.clearance(at, 1.0) >= 0.3 && (0.0..=20.0).contains(&at.x)));
+        assert!(
+            starts
+                .iter()
+                .all(|&at| stage.obstacles.clearance(at, 1.0) >= 0.3 && (0.0..=20.0).contains(&at.x))
+        );
     }
 }
 
 #[test]
 fn groups_that_share_an_area_keep_apart_and_a_formation_stands_in_rows() {
-    let group = |name| format!("[[group]]\nname = '{name}'\ncount = 50\narea = {{ circle = [0, 0], radius = 5 }}\n");
-    let band = "[[group]]\ncount = 5\nfacing = 90\nformation = { at = [1, 0], columns = 3, spacing = [1, 2] }";
+    let group =
+        |name| format!("[[group]]\nname = '{name}'\ncount = 50\narea = {{ circle = [0, 0], radius = 5 }}\n");
+    let band =
+        "[[group]]\ncount = 5\nfacing = 90\nformation = { at = [1, 0], columns = 3, spacing = [1, 2] }";
     let starts = starts(&stage(&format!("{}{}{band}", group("a"), group("b"))));
     assert!(closest(&starts) > 0.499);
     let rows = [(1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (-1.0, -1.0), (-1.0, 0.0)];
@@ -106,16 +122,27 @@ fn a_start_or_goal_that_cannot_work_is_named_with_its_line() {
         ("rate = 1\narea = [-7, -7]", "line 10: group `crowd` would start inside a wall"),
         ("area = [70, 0]", "line 9: group `crowd` would start outside the field"),
         ("formation = { at = [4.5, 6] }", "line 9: walker 1 of group `crowd` would start inside a wall"),
-        ("[[walker]]\nid = 2\nstart = [6, 4]", "line 11: walker 2 of group `crowd` would start inside a wall"),
-        ("[[walker]]\nid = 2\nstart = [6, 3.8]", "line 11: walker 2 of group `crowd` would start within 0.2 m"),
+        (
+            "[[walker]]\nid = 2\nstart = [6, 4]",
+            "line 11: walker 2 of group `crowd` would start inside a wall",
+        ),
+        (
+            "[[walker]]\nid = 2\nstart = [6, 3.8]",
+            "line 11: walker 2 of group `crowd` would start within 0.2 m",
+        ),
         ("[[walker]]\nid = 0\nstart = [0, 0]\n[[walker]]\nid = 1\nstart = [0, 0.2]", "line 14: walker 1 of"),
         ("area = { box = [[0, 0], [0.4, 0.4]] }", "line 9: too many walkers for the area at [0.2, 0.2]"),
-        ("area = { box = [[-3, -3], [3, 3]] }\nexit = [6, 6]", "line 10: group `crowd` cannot reach the area at [6.0, 6.0]"),
+        (
+            "area = { box = [[-3, -3], [3, 3]] }\nexit = [6, 6]",
+            "line 10: group `crowd` cannot reach the area at [6.0, 6.0]",
+        ),
         ("route = [\n[0, 0],\n[-7, -7]]", "line 11: group `crowd` cannot reach the area at [-7.0, -7.0]"),
         ("exit = [0, 50]", "it lies outside the field"),
         ("exit = [0, 0]\n[[walker]]\nid = 0\nstart = [6, 6]", "line 9: group `crowd` cannot reach"),
     ] {
-        let error = Stage::load(Scene::parse(&format!("{world}{text}")).unwrap()).err().map(|error| error.to_string());
+        let error = Stage::load(Scene::parse(&format!("{world}{text}")).unwrap())
+            .err()
+            .map(|error| error.to_string());
         assert!(error.as_ref().is_some_and(|error| error.contains(expected)), "{text}: {error:?}");
     }
 }
@@ -123,11 +150,16 @@ fn a_start_or_goal_that_cannot_work_is_named_with_its_line() {
 #[test]
 fn a_source_keeps_its_rate_and_holds_back_while_it_is_blocked() {
     let entries = |settings: &str| {
-        let stage = stage(&format!("seconds = 40\n[[group]]\ncount = 12\nexit = {{ box = [[6, -2], [7, 2]] }}\n{settings}"));
+        let stage = stage(&format!(
+            "seconds = 40\n[[group]]\ncount = 12\nexit = {{ box = [[6, -2], [7, 2]] }}\n{settings}"
+        ));
         tracks(&stage).iter().map(|track| track[0].0).collect::<Vec<_>>()
     };
     let free = entries("area = { box = [[0, -4], [1, 4]] }\nrate = 2\nbegin = 3");
-    assert!((0..).zip(&free).all(|(index, entry)| (-0.02..0.62).contains(&(entry - 3.0 - index as f32 / 2.0))), "{free:?}");
+    assert!(
+        (0..).zip(&free).all(|(index, entry)| (-0.02..0.62).contains(&(entry - 3.0 - index as f32 / 2.0))),
+        "{free:?}"
+    );
     let blocked = entries("area = { circle = [0, 0], radius = 0.1 }\nrate = 100");
     assert!(blocked.windows(2).all(|pair| pair[1] - pair[0] > 0.3), "{blocked:?}");
 }
@@ -136,13 +168,22 @@ fn a_source_keeps_its_rate_and_holds_back_while_it_is_blocked() {
 fn a_walker_passes_waits_and_ends_as_its_itinerary_says() {
     let track = |end: &str| {
         let route = "route = [[0, 6], { to = [6, 6], wait = 4 }]";
-        tracks(&stage(&format!("seconds = 50\n[[group]]\ncount = 1\nformation = {{ at = [0, 0] }}\n{route}\n{end}"))).remove(0)
+        tracks(&stage(&format!(
+            "seconds = 50\n[[group]]\ncount = 1\nformation = {{ at = [0, 0] }}\n{route}\n{end}"
+        )))
+        .remove(0)
     };
-    let purposes = |track: &[(f32, Vec2, Purpose)]| track.chunk_by(|one, next| one.2 == next.2).map(|spell| spell[0].2).collect::<Vec<_>>();
+    let purposes = |track: &[(f32, Vec2, Purpose)]| {
+        track.chunk_by(|one, next| one.2 == next.2).map(|spell| spell[0].2).collect::<Vec<_>>()
+    };
     let leaver = track("exit = [6, 0]");
     assert_eq!(purposes(&leaver), [Purpose::Travel, Purpose::Wait, Purpose::Travel]);
     let wait: Vec<_> = leaver.iter().filter(|moment| moment.2 == Purpose::Wait).collect();
-    assert!(wait.len() == 40 && (wait[39].1 - Vec2::new(6.0, 6.0)).length() < 1.0 && (wait[39].1 - wait[25].1).length() < 0.05);
+    assert!(
+        wait.len() == 40
+            && (wait[39].1 - Vec2::new(6.0, 6.0)).length() < 1.0
+            && (wait[39].1 - wait[25].1).length() < 0.05
+    );
     assert!(leaver.iter().any(|moment| (moment.1 - Vec2::new(0.0, 6.0)).length() < 0.8));
     let (seconds, last, _) = leaver[leaver.len() - 1];
     assert!(seconds < 30.0 && (last - Vec2::new(6.0, 0.0)).length() < 1.0);
@@ -168,8 +209,10 @@ fn everyone_in_the_shipped_scenes_enters_and_leaves_in_time() {
             let stage = Stage::load(scene).unwrap();
             assert_eq!(stage.warnings, [""; 0]);
             for (member, track) in stage.cast.iter().zip(tracks(&stage)) {
-                let (exit, (seconds, at, _)) = (stage.itinerary(member).goals().last().unwrap(), track[track.len() - 1]);
-                let has_left = seconds < stage.scene.seconds - 1.0 && stage.routes[exit].lead(at).unwrap().distance < 0.3;
+                let (exit, (seconds, at, _)) =
+                    (stage.itinerary(member).goals().last().unwrap(), track[track.len() - 1]);
+                let has_left = seconds < stage.scene.seconds - 1.0
+                    && stage.routes[exit].lead(at).unwrap().distance < 0.3;
                 assert!(has_left, "{} with seed {seed}: walker {} is at {at:?}", stage.scene.name, member.id);
             }
         }
