@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::cast::{Draw, draw};
 use super::spawn::is_open;
 use super::{Member, Root, Stage, THINK_PERIOD};
-use crate::math::{DT, Vec2};
+use crate::math::{DT, Real, Vec2};
 use crate::scene::{End, Layout};
 use crate::world::Lead;
 
@@ -146,7 +146,9 @@ impl Errand {
             let braking = Root::braking_distance(root.velocity.value.length());
             return lead.distance < braking + PROGRESS || self.clock > PATIENCE;
         }
-        lead.distance < (self.clock - PATIENCE) * SETTLING
+        // Further off than the whole cast would reach, standing round the goal, something else holds it up.
+        let throng = (stage.cast.len() as f32).sqrt();
+        lead.distance < ((self.clock - PATIENCE) * SETTLING).at_most(throng)
             && !self.is_last_before(stage, End::Leave)
             && (self.lingers(stage) || lead.distance < NEAR_ENOUGH)
             && stage.obstacles.free_distance(root.place.position, lead.direction, lead.distance)
