@@ -11,7 +11,8 @@ import random
 import sys
 from pathlib import Path
 
-import fuzzylite
+import fuzzylite  # type: ignore
+import numpy
 
 
 def span_of_terms(variable: fuzzylite.Variable) -> tuple[float, float]:
@@ -38,7 +39,7 @@ def main(path: Path, count: int) -> None:
             share = chance.choice([0.0, 1.0, chance.random() ** 6, *[chance.random()] * 5])
             sense.value = round(sense.minimum + share * sense.drange, 4)
         engine.process()
-        values = [float(fuzzylite.scalar(variable.value).item()) for variable in engine.variables]
+        values = [numpy.asarray(variable.value).item() for variable in engine.variables]
         rows.append([None if math.isnan(value) else value for value in values])
 
     inputs = [sense.name for sense in engine.input_variables]

@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-import pedpy
+import pedpy  # type: ignore
 
 
 def main(path: Path) -> None:

@@ -1,7 +1,7 @@
 //! The `gesture` output, whose terms are named for clips.
 
-use super::Brain;
 use super::section::{Section, first_word, keyword};
+use super::{Brain, Decision};
 use crate::error::Result;
 
 /// The term that asks for no gesture.
@@ -26,15 +26,16 @@ impl GestureTerm {
 }
 
 impl Brain {
-    /// For each term of the `gesture` output, what it stands for among `clips`, which are names and indices.
-    pub fn gestures_among<'a>(
-        &self,
-        clips: impl Iterator<Item = (&'a str, usize)>,
-    ) -> Result<Vec<Option<usize>>> {
-        let known: Vec<_> = clips.map(|(name, index)| (name, Some(index))).chain([(NONE, None)]).collect();
-        let find = |term: &GestureTerm| {
-            keyword("gesture", &term.name, &known).map_err(|error| error.at_line(term.line))
-        };
-        self.gestures.iter().map(find).collect()
+    /// Refuses a brain that could ask for a gesture that is none of these `clips`.
+    pub fn check_gestures<'a>(&self, clips: impl Iterator<Item = &'a str>) -> Result<()> {
+        let known: Vec<_> = clips.chain([NONE]).map(|name| (name, ())).collect();
+        let check =
+            |term: &GestureTerm| keyword("gesture", &term.name, &known).map_err(|e| e.at_line(term.line));
+        self.gestures.iter().try_for_each(check)
+    }
+
+    /// The clip that one of its decisions asks for.
+    pub fn gesture(&self, decision: &Decision) -> Option<&str> {
+        Some(self.gestures[decision.gesture()?].name.as_str()).filter(|name| !name.eq_ignore_ascii_case(NONE))
     }
 }

@@ -24,6 +24,10 @@ use crate::files::read_text;
 
 /// The most bytes in a brain file.
 const SIZE_LIMIT: u64 = 256 << 10;
+const BUILT_IN: [(&str, &str); 2] = [
+    (Brain::DEFAULT, include_str!("../../data/brains/default.fll")),
+    ("ripple", include_str!("../../data/brains/ripple.fll")),
+];
 
 /// A fuzzy engine that turns a walker's senses into a decision.
 #[derive(Clone, Debug)]
@@ -35,10 +39,10 @@ pub struct Brain {
 }
 
 impl Brain {
-    /// The name of the built-in brain.
+    /// The name of the brain that walkers have unless they are given another.
     pub const DEFAULT: &str = "default";
 
-    /// The built-in brain by its name, or else a brain file.
+    /// A built-in brain by its name, or else a brain file.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         let path = source.as_ref();
         Self::parse(&Self::text(path)?).map_err(|error| error.in_file(path))
@@ -46,10 +50,16 @@ impl Brain {
 
     /// What [`Brain::load`] reads.
     pub fn text(source: &Path) -> Result<String> {
-        if source.as_os_str() == Self::DEFAULT {
-            return Ok(include_str!("../../data/brains/default.fll").into());
-        }
-        read_text(source, SIZE_LIMIT)
+        let built_in = BUILT_IN.iter().find(|(name, _)| source.as_os_str() == *name);
+        built_in.map_or_else(|| read_text(source, SIZE_LIMIT), |&(_, text)| Ok(text.into()))
+    }
+
+    pub fn is_built_in(name: &str) -> bool {
+        BUILT_IN.iter().any(|(known, _)| name == *known)
+    }
+
+    pub fn makes_sound(&self) -> bool {
+        self.engine.outputs.iter().any(|output| Decision::NAMES[output.slot] == "sound")
     }
 
     pub fn parse(text: &str) -> Result<Self> {

@@ -75,6 +75,14 @@ senses! {
     held_up,
     /// Seconds since it entered.
     age,
+    /// Seconds since it last began to ask for a gesture.
+    gestured,
+    /// From 0 to 1: the loudest sound that reaches it.
+    heard,
+    /// The pitch of that sound.
+    heard_pitch,
+    /// Degrees from straight ahead to whoever makes it.
+    heard_bearing,
     /// Smooth noise from -1 to 1.
     whim,
     /// Slower noise from -1 to 1.
@@ -98,7 +106,8 @@ impl Default for Decision {
 }
 
 impl Decision {
-    pub const NAMES: [&str; 4] = ["go", "speed", "turn", "sidestep"];
+    pub const NAMES: [&str; 9] =
+        ["go", "speed", "turn", "sidestep", "sound", "pitch", "tint", "colour", "gesture"];
 
     /// From 0, stand still, to 1.
     pub fn go(&self) -> f32 {
@@ -120,7 +129,36 @@ impl Decision {
         self.read(3, 0.0).within(-1.0, 1.0)
     }
 
+    /// From 0, silent, to 1.
+    pub fn sound(&self) -> f32 {
+        self.read(4, 0.0).within(0.0, 1.0)
+    }
+
+    /// From 0 to 1.
+    pub fn pitch(&self) -> f32 {
+        self.read(5, 0.5).within(0.0, 1.0)
+    }
+
+    /// How much of its own colour the brain's replaces, from 0 to 1.
+    pub fn tint(&self) -> f32 {
+        self.read(6, 1.0).within(0.0, 1.0)
+    }
+
+    /// From 0, blue, to 1, red.
+    pub fn colour(&self) -> Option<f32> {
+        self.get(7).map(|colour| colour.within(0.0, 1.0))
+    }
+
+    /// Which term of the output was chosen.
+    pub(super) fn gesture(&self) -> Option<usize> {
+        self.get(8).map(|term| term as usize)
+    }
+
+    fn get(&self, output: usize) -> Option<f32> {
+        Some(self.0[output]).filter(|value| !value.is_nan())
+    }
+
     fn read(&self, output: usize, if_open: f32) -> f32 {
-        if self.0[output].is_nan() { if_open } else { self.0[output] }
+        self.get(output).unwrap_or(if_open)
     }
 }

@@ -4,8 +4,9 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::cast::Draw;
+use super::expression::Expression;
 use super::{Action, Command, Member, Root, Stage, THINK_PERIOD};
-use crate::brain::{Brain, Decision, Senses};
+use crate::brain::{Decision, Senses};
 use crate::math::{DT, Real, Vec2, ramp};
 
 /// Seconds from one thought to the next.
@@ -18,7 +19,7 @@ const STAND: f32 = 0.4;
 /// The least seconds between changes of mind.
 const RESOLVE: f32 = 1.0;
 /// The most seconds that a timer counts to.
-const MEMORY: f32 = 600.0;
+pub const MEMORY: f32 = 600.0;
 
 /// How a walker would move, in its own space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +38,7 @@ impl Wish {
 }
 
 pub struct Mind {
+    pub expression: Expression,
     whim: Noise,
     mood: Noise,
     quirk: f32,
@@ -58,7 +60,20 @@ impl Mind {
         let since = THOUGHT + random.random::<f32>() * if going { 8.0 } else { 1.0 };
         let (whim, mood) = (Noise::new(4.0, &mut random), Noise::new(6.0, &mut random));
         let (quirk, action, decision) = (random.random(), Action::default(), Decision::default());
-        Self { whim, mood, quirk, going, since, action, action_time: 0.0, age: 0.0, decision, random }
+        let expression = Expression::default();
+        Self {
+            expression,
+            whim,
+            mood,
+            quirk,
+            going,
+            since,
+            action,
+            action_time: 0.0,
+            age: 0.0,
+            decision,
+            random,
+        }
     }
 
     /// Notes what the body is doing.
@@ -76,6 +91,7 @@ impl Mind {
             walked: if self.going { self.since } else { 0.0 },
             stood: if self.going { 0.0 } else { self.since },
             age: self.age,
+            gestured: self.expression.gestured,
             whim: self.whim.value(),
             mood: self.mood.value(),
             temperament: member.temperament,
@@ -86,8 +102,9 @@ impl Mind {
     }
 
     /// None is a wish to stand.
-    pub fn think(&mut self, brain: &Brain, member: &Member, senses: &Senses) -> Option<Wish> {
-        brain.think(senses, &mut self.decision);
+    pub fn think(&mut self, stage: &Stage, member: &Member, senses: &Senses) -> Option<Wish> {
+        stage.brain(member).think(senses, &mut self.decision);
+        self.expression.follow(stage, member, &self.decision);
         let go = self.decision.go();
         if self.since >= RESOLVE && if self.going { go < STAND } else { go > SET_OFF } {
             (self.going, self.since) = (!self.going, 0.0);

@@ -2,14 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use super::{Action, Body, LAYERS, Motion, Purpose, SENSES};
+use super::{Action, Body, LAYERS, Motion, Purpose, SENSES, Tint};
 use crate::feet::FootState;
 use crate::math::{Place, Quat, Real, Vec3};
 
 const MOTION_CHANNELS: usize = 21 + 3 * LAYERS;
 const BODY_CHANNELS: usize = 25;
 const PURPOSE_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
-const SENSES_AT: usize = PURPOSE_AT + 1;
+const TINT_AT: usize = PURPOSE_AT + 1;
+const SENSES_AT: usize = TINT_AT + 2;
 /// Whole numbers in a [`Record`].
 pub const CHANNELS: usize = SENSES_AT + SENSES;
 
@@ -19,9 +20,10 @@ const PER_RADIAN: f32 = 65_536.0 / TAU;
 const PER_QUAT: f32 = 32_768.0;
 const PER_STEP: f32 = 16_384.0;
 const PER_WEIGHT: f32 = 8_192.0;
+const PER_TINT: f32 = 1_020.0;
 const PER_SENSE: f32 = 100.0;
 
-/// A walker's motion, body, purpose and senses. Hashes and run files cover exactly these numbers.
+/// A walker's motion, body, purpose, tint and senses. Hashes and run files cover exactly these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record {
     pub id: u32,
@@ -59,6 +61,11 @@ impl Record {
         Purpose::ALL[self.values[PURPOSE_AT] as usize % Purpose::ALL.len()]
     }
 
+    pub fn tint(&self) -> Tint {
+        let [colour, strength] = [0, 1].map(|part| self.values[TINT_AT + part] as f32 / PER_TINT);
+        Tint { colour, strength }
+    }
+
     /// The brain's inputs at its last thought.
     pub fn senses(&self) -> [f32; SENSES] {
         std::array::from_fn(|sense| self.values[SENSES_AT + sense] as f32 / PER_SENSE)
@@ -74,6 +81,11 @@ impl Record {
 
     pub fn set_purpose(&mut self, purpose: Purpose) {
         self.values[PURPOSE_AT] = purpose as i32;
+    }
+
+    pub fn set_tint(&mut self, Tint { colour, strength }: Tint) {
+        self.values[TINT_AT..SENSES_AT]
+            .copy_from_slice(&[colour, strength].map(|part| nearest(part * PER_TINT)));
     }
 
     pub fn set_senses(&mut self, senses: &[f32; SENSES]) {
@@ -180,7 +192,7 @@ impl Namer {
         let mut namer = Self(Vec::new());
         namer.motion(&mut Motion::default());
         namer.body(&mut Body::default());
-        namer.0.push("purpose");
+        namer.0.extend(["purpose", "colour", "tint"]);
         namer.0
     }
 }

@@ -52,6 +52,7 @@ impl Stage {
         let (cast, warnings) = Default::default();
         let mut stage = Self { scene, brains, sets, field, terrain, obstacles, routes, cast, warnings };
         stage.cast();
+        stage.check_gestures()?;
         let starts = spawn::starts(&stage)?;
         stage.cast.iter_mut().zip(starts).for_each(|(member, start)| member.start = start);
         Ok(stage)
@@ -85,6 +86,18 @@ impl Stage {
             .collect();
         cast.iter_mut().for_each(|member| member.pace = member.pace.at_most(self.top_speed(member)));
         self.cast = cast;
+    }
+
+    /// Refuses a brain that could ask for a clip that its walkers lack.
+    fn check_gestures(&self) -> Result<()> {
+        self.cast.chunk_by(|one, next| one.group == next.group).map(|group| &group[0]).try_for_each(
+            |member| {
+                let clips = self.set(member).gestures().map(|(_, clip)| clip.name.as_str());
+                self.brain(member)
+                    .check_gestures(clips)
+                    .map_err(|error| error.in_file(&self.group(member).brain))
+            },
+        )
     }
 
     /// The warning for a `group` of whom some are to walk faster than their clips can.

@@ -7,9 +7,10 @@ use super::manners::Claim;
 use super::mind::{Mind, Wish};
 use super::neighbours::{Neighbours, Presence};
 use super::sense::sense;
+use super::sound::Air;
 use super::view::View;
 use super::{Action, Aim, Errand, Roll, Root, Stage, THINK_PERIOD};
-use crate::brain::Senses;
+use crate::brain::{Brain, Senses};
 
 /// The fewest walkers that are worth handing to another thread.
 pub const CHUNK: usize = 64;
@@ -20,12 +21,13 @@ pub const CHUNK: usize = 64;
 pub struct Steering {
     pub roots: Vec<Root>,
     pub senses: Vec<Senses>,
-    minds: Vec<Mind>,
+    pub minds: Vec<Mind>,
     /// None is a wish to stand.
     wishes: Vec<Option<Wish>>,
     cautions: Vec<Caution>,
     presences: Vec<Presence>,
     neighbours: Neighbours,
+    air: Air,
     /// Walkers think when this is their index in their group, modulo the period.
     turn: u32,
 }
@@ -50,6 +52,7 @@ impl Steering {
 
     pub fn tick(&mut self, stage: &Stage, errands: &[Errand]) {
         self.sense(stage, errands);
+        self.listen(stage, errands);
         self.think(stage, errands);
         self.avoid(stage, errands);
         self.advance();
@@ -65,11 +68,20 @@ impl Steering {
         });
     }
 
+    pub fn listen(&mut self, stage: &Stage, errands: &[Errand]) {
+        if stage.brains.iter().any(Brain::makes_sound) {
+            let everyone = self.presences.iter().zip(&self.minds);
+            self.air.fill(everyone.map(|(seen, mind)| (seen.position, (seen.id, mind.expression.sound))));
+            due(self.turn, stage, errands, (&mut self.senses, &self.roots))
+                .for_each(|(errand, (senses, root))| self.air.hear(errand.id, root.place, senses));
+        }
+    }
+
     pub fn think(&mut self, stage: &Stage, errands: &[Errand]) {
         let walkers = (&mut self.wishes, &mut self.minds, &self.senses);
         due(self.turn, stage, errands, walkers).for_each(|(errand, (wish, mind, senses))| {
             let member = stage.member(errand.id);
-            *wish = mind.think(stage.brain(member), member, senses).filter(|_| errand.aim != Aim::Wait);
+            *wish = mind.think(stage, member, senses).filter(|_| errand.aim != Aim::Wait);
         });
     }
 

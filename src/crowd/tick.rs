@@ -82,10 +82,13 @@ impl Crowd {
 
     fn pose(&mut self) {
         let stage = &*self.stage;
-        let Traffic { errands, steering: Steering { roots, senses, .. }, .. } = &self.traffic;
+        let Traffic { errands, steering: Steering { roots, senses, minds, .. }, .. } = &self.traffic;
         let walkers = (&mut self.frame.records, &mut self.gaits, &self.slots).into_par_iter();
         walkers.with_min_len(CHUNK).for_each(|(record, gait, &slot)| {
             let (member, root) = (stage.member(record.id), &roots[slot]);
+            let expression = &minds[slot].expression;
+            gait.ask_for(expression.gesture);
+            record.set_tint(expression.tint);
             record.set_motion(gait.advance(stage.set(member), member, root, &stage.terrain));
             record.set_purpose(errands[slot].purpose());
             record.set_senses(&senses[slot].to_array());

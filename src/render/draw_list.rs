@@ -79,10 +79,13 @@ impl DrawList {
                     first_joint: (slot * rig.skeleton.joints.len()) as u32,
                     extras:
                         Extra::of(stage.member(walker.record.id).index).map(|extra| 1 << extra as u32).sum(),
-                    colours:
-                        Region::ALL.map(|region| {
-                            colour(&stage.member(walker.record.id).look, region, walker.opacity)
-                        }),
+                    colours: Region::ALL.map(|region| {
+                        colour(
+                            &walker.record.tint().over(stage.member(walker.record.id).look),
+                            region,
+                            walker.opacity,
+                        )
+                    }),
                 }));
                 *batch = first..self.instances.len() as u32;
             }

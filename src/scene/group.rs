@@ -34,7 +34,7 @@ pub struct Group {
     pub clips: String,
     /// Where the scene names it, if it does.
     pub clips_origin: Option<Origin>,
-    /// [`Brain::DEFAULT`], or a path.
+    /// A built-in brain's name, or a path.
     pub brain: String,
     pub role: Role,
     /// Those who differ, by their index in the group.

@@ -31,7 +31,7 @@ use crate::world::{Field, Obstacle};
 
 /// The most bytes in a scene file.
 const SIZE_LIMIT: u64 = 1 << 20;
-const BUILT_IN: [(&str, &str); 7] = [
+const BUILT_IN: [(&str, &str); 8] = [
     ("waves", include_str!("../../data/scenes/waves.toml")),
     ("flat", include_str!("../../data/scenes/flat.toml")),
     ("hills", include_str!("../../data/scenes/hills.toml")),
@@ -39,6 +39,7 @@ const BUILT_IN: [(&str, &str); 7] = [
     ("crossing", include_str!("../../data/scenes/crossing.toml")),
     ("corridor", include_str!("../../data/scenes/corridor.toml")),
     ("bottleneck", include_str!("../../data/scenes/bottleneck.toml")),
+    ("ripple", include_str!("../../data/scenes/ripple.toml")),
 ];
 
 /// Everything that decides a run.
@@ -175,7 +176,7 @@ fn locate_clips(folder: &Path, name: &str) -> String {
 }
 
 fn locate_brain(folder: &Path, name: &str) -> String {
-    if name == Brain::DEFAULT { name.into() } else { folder.join(name).to_string_lossy().into() }
+    if Brain::is_built_in(name) { name.into() } else { folder.join(name).to_string_lossy().into() }
 }
 
 fn is_bare_name(path: &Path) -> bool {

@@ -5,6 +5,7 @@ mod brains;
 mod common;
 mod damage;
 mod export;
+mod expression;
 mod ground;
 #[cfg(unix)]
 mod interruption;

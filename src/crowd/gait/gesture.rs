@@ -30,7 +30,7 @@ impl Gesture {
     /// What to play in this tick, weighted against the stand.
     ///
     /// A gesture that has begun is played to its end, and an idle for as long as it is wanted. A start
-    /// breaks off either at once.
+    /// breaks off either.
     pub fn advance(&mut self, set: &ActionSet, standing: bool) -> Layer {
         let begin = |index: usize| {
             let clip = &set.clips[index];
@@ -40,7 +40,7 @@ impl Gesture {
                 weight: 0.0,
             }
         };
-        let Some(mut layer) = self.playing.take().or(self.wanted.map(begin)).filter(|_| standing) else {
+        let Some(mut layer) = self.playing.take().or(self.wanted.filter(|_| standing).map(begin)) else {
             return Layer::default();
         };
         let clip = &set.clips[layer.clip];
@@ -48,7 +48,8 @@ impl Gesture {
             true => self.wanted == Some(layer.clip),
             false => layer.time + FADE * clip.cadence < clip.steps(),
         };
-        layer.weight = (layer.weight + if goes_on { self.tick } else { -self.tick } / FADE).within(0.0, 1.0);
+        layer.weight =
+            (layer.weight + if goes_on && standing { self.tick } else { -self.tick } / FADE).within(0.0, 1.0);
         let next = Layer { time: clip.time_after(layer.time, self.tick), ..layer };
         self.playing = Some(next).filter(|next| next.weight > 0.0);
         layer

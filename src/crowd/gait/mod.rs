@@ -231,6 +231,7 @@ impl Gait {
             _ => blend.stride,
         };
         let gesture = self.gesture.advance(set, self.state == State::Stand);
+        let stride = stride * (1.0 - gesture.weight);
         self.mixer.want(set, Layer { weight: 1.0 - stride - gesture.weight, ..self.idle });
         self.mixer.want(set, gesture);
         match self.transition {
