@@ -22,6 +22,12 @@ impl Roll {
         self.changed
     }
 
+    /// Makes everyone a newcomer, for state that is kept from now on.
+    pub fn forget(&mut self) {
+        self.before.clear();
+        self.changed = true;
+    }
+
     /// Brings `states`, one for each who was present before the last call, into line with it. `enter` makes
     /// the state of a newcomer. Returns the states of those who left.
     pub fn follow<T>(&self, states: &mut Vec<T>, mut enter: impl FnMut(u32) -> T) -> Vec<T> {

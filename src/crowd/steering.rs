@@ -9,7 +9,7 @@ use super::neighbours::{Neighbours, Presence};
 use super::sense::sense;
 use super::sound::Air;
 use super::view::View;
-use super::{Action, Aim, Errand, Roll, Root, Stage, THINK_PERIOD};
+use super::{Aim, Errand, Roll, Root, Stage, THINK_PERIOD};
 use crate::brain::{Brain, Senses};
 
 /// The fewest walkers that are worth handing to another thread.
@@ -43,11 +43,6 @@ impl Steering {
         roll.follow(&mut self.wishes, |_| None);
         roll.follow(&mut self.cautions, |_| Caution::default());
         roll.follow(&mut self.presences, |id| Presence::of(id, &root(id), Claim::default()));
-    }
-
-    /// Tells the walker in `slot` what its body is doing, which its brain may sense.
-    pub fn feel(&mut self, slot: usize, action: Action) {
-        self.minds[slot].feel(action);
     }
 
     pub fn tick(&mut self, stage: &Stage, errands: &[Errand]) {

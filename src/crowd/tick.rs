@@ -17,10 +17,11 @@ const RUN_UP: u32 = 3 * TICK_RATE / 2;
 pub struct Crowd {
     stage: Arc<Stage>,
     traffic: Traffic,
-    /// Those of the traffic who are not hidden. Each has a slot there, a gait and a record.
+    /// One for each of the traffic. Even a hidden walker's brain senses what its body does.
+    gaits: Vec<Gait>,
+    /// Those who are not hidden, and so have a record, and the slot of each in the traffic.
     shown: Roll,
     slots: Vec<usize>,
-    gaits: Vec<Gait>,
     planting: Planting,
     frame: Frame,
 }
@@ -35,13 +36,15 @@ impl Crowd {
         (embodied..warm_up).for_each(|_| _ = traffic.tick(&stage));
         let planting = Planting::new(stage.scene.feet);
         let (shown, slots, gaits, frame) = Default::default();
-        let mut crowd = Self { stage, traffic, shown, slots, gaits, planting, frame };
+        traffic.roll.forget();
+        let mut crowd = Self { stage, traffic, gaits, shown, slots, planting, frame };
         crowd.embody();
         crowd.pose();
         for _ in 0..embodied {
             crowd.walk();
             crowd.pose();
         }
+        crowd.record();
         // Planting begins at frame 0, as it must when it is replayed from a run.
         crowd.plant();
         crowd
@@ -60,6 +63,7 @@ impl Crowd {
         self.frame.index += 1;
         self.walk();
         self.pose();
+        self.record();
         self.plant();
     }
 
@@ -71,31 +75,36 @@ impl Crowd {
 
     /// Gives newcomers a gait and a record, and takes away those of walkers who have left.
     fn embody(&mut self) {
-        let (stage, ids) = (&*self.stage, self.traffic.roll.ids());
+        let (stage, Traffic { roll, steering, .. }) = (&*self.stage, &self.traffic);
+        let ids = roll.ids();
+        let root = |id| &steering.roots[ids.partition_point(|&other| other < id)];
+        roll.follow(&mut self.gaits, |id| gait(stage, stage.member(id), root(id)));
         self.slots.clear();
         self.slots.extend((0..ids.len()).filter(|&slot| !stage.member(ids[slot]).hidden));
         self.shown.call(self.slots.iter().map(|&slot| ids[slot]));
-        let root = |id| &self.traffic.steering.roots[ids.partition_point(|&other| other < id)];
-        self.shown.follow(&mut self.gaits, |id| gait(stage, stage.member(id), root(id)));
         self.shown.follow(&mut self.frame.records, Record::new);
     }
 
     fn pose(&mut self) {
         let stage = &*self.stage;
-        let Traffic { errands, steering: Steering { roots, senses, minds, .. }, .. } = &self.traffic;
-        let walkers = (&mut self.frame.records, &mut self.gaits, &self.slots).into_par_iter();
-        walkers.with_min_len(CHUNK).for_each(|(record, gait, &slot)| {
-            let (member, root) = (stage.member(record.id), &roots[slot]);
-            let expression = &minds[slot].expression;
-            gait.ask_for(expression.gesture);
-            record.set_tint(expression.tint);
-            record.set_motion(gait.advance(stage.set(member), member, root, &stage.terrain));
+        let Traffic { roll, steering: Steering { roots, minds, .. }, .. } = &mut self.traffic;
+        let walkers = (&mut self.gaits, minds, &*roots, roll.ids()).into_par_iter();
+        walkers.with_min_len(CHUNK).for_each(|(gait, mind, root, &id)| {
+            let member = stage.member(id);
+            gait.ask_for(mind.expression.gesture);
+            mind.feel(gait.advance(stage.set(member), member, root, &stage.terrain).action);
+        });
+    }
+
+    fn record(&mut self) {
+        let Traffic { errands, steering: Steering { senses, minds, .. }, .. } = &self.traffic;
+        let walkers = (&mut self.frame.records, &self.slots).into_par_iter();
+        walkers.with_min_len(4 * CHUNK).for_each(|(record, &slot)| {
+            record.set_motion(*self.gaits[slot].motion());
+            record.set_tint(minds[slot].expression.tint);
             record.set_purpose(errands[slot].purpose());
             record.set_senses(&senses[slot].to_array());
         });
-        for (gait, &slot) in self.gaits.iter().zip(&self.slots) {
-            self.traffic.steering.feel(slot, gait.action());
-        }
     }
 
     fn plant(&mut self) {

@@ -97,13 +97,16 @@ fn an_export_gives_each_walker_its_own_frames_and_says_which() {
 #[test]
 fn hiding_a_walker_changes_nobody_else() {
     let frames = |extra: &str| {
-        let desk = desk_with(&format!("agents = 40\nseconds = 4\n[field]\nsize = 9\n{extra}"));
+        let desk =
+            desk_with(&format!("brain = 'mine.fll'\nagents = 40\nseconds = 4\n[field]\nsize = 9\n{extra}"));
+        // The hidden walker's way depends on its body too.
+        desk.write("mine.fll", "InputVariable: action\nterm: moving Ramp 0 1\nOutputVariable: turn\ndefuzzifier: WeightedAverage\ndefault: 0\nterm: left Constant 30\nRuleBlock:\nrule: if action is moving then turn is left");
         desk.succeed("record s.toml -o a.run");
         play(&mut Source::open(&desk.path("a.run")).unwrap()).0
     };
     let mut all = frames("");
-    all.iter_mut().for_each(|frame| frame.records.retain(|record| record.id != 7));
-    assert!(frames("[[walker]]\nid = 7\nhide = true") == all);
+    all.iter_mut().for_each(|frame| frame.records.retain(|record| record.id != 6));
+    assert!(frames("[[walker]]\nid = 6\nhide = true") == all);
 }
 
 #[test]

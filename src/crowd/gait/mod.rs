@@ -107,8 +107,9 @@ impl Gait {
         gait
     }
 
-    pub fn action(&self) -> Action {
-        self.motion.action
+    /// As of the last tick.
+    pub fn motion(&self) -> &Motion {
+        &self.motion
     }
 
     /// Names the gesture or idle to play whenever it stands.
