@@ -19,19 +19,24 @@ const JAM_MARGIN: f32 = Route::BODY - 0.01;
 /// Walkers a square metre at which a throng begins to be a jam, and is one.
 const THRONG: f32 = 1.54;
 const JAM: f32 = 2.2;
+/// A throng that moves at this many metres per second is no jam.
+const FLOWING: f32 = 1.0;
 /// Seconds that it takes to get used to a jam, and to get over it.
 const CLOSING_UP: f32 = 2.0;
 const SPREADING_OUT: f32 = 5.0;
 /// Slower than this towards its goal, in metres per second, a walker is held up.
 const STALLED: f32 = 0.15;
-/// Seconds that it puts up with that before others must make way.
+/// Seconds of that after which it is at its most insistent, and seconds of headway that calm it again.
 const PATIENCE: f32 = 2.24;
+const CALMING: f32 = 3.0;
+/// The insistence from which others must make way.
+const INSISTING: f32 = 0.7;
 /// Metres beyond its spacing within which a walker is in another's way.
 const IN_THE_WAY: f32 = 0.08;
 /// And those within which it queues behind someone who goes first, and so asks nobody to make way.
 const QUEUE: f32 = 0.45;
 /// The cosine of the widest angle from another's way at which it is.
-const IN_LINE: f32 = 0.0;
+const IN_LINE: f32 = -0.15;
 /// The least seconds for which it then makes way.
 const MAKING_WAY: f32 = 0.85;
 /// The rank of one who has no goal, which is behind that of anyone who has.
@@ -65,6 +70,7 @@ pub struct Manners {
     pub claim: Claim,
     /// Seconds for which it has got no nearer to its goal.
     pub held_up: f32,
+    insistence: f32,
     /// From 0, at ease, to 1, in a jam.
     crush: f32,
     /// The direction in which it makes way, and the seconds for which it still will.
@@ -81,47 +87,63 @@ impl Manners {
         MARGIN.mix(JAM_MARGIN, self.crush)
     }
 
+    /// From 0 to 1: how far it counts on those whom it outranks to get out of its way.
+    pub fn insistence(&self) -> f32 {
+        self.insistence
+    }
+
     /// Takes stock after a thought. Returns the direction in which it must step to make way, if it must.
     pub fn update(&mut self, view: &View, senses: &Senses, going: bool) -> Option<Vec2> {
-        let (me, lead) = (view.me, view.lead.filter(|_| going));
-        let stalled = lead.is_some_and(|lead| me.velocity.dot(lead.direction) < STALLED);
+        let lead = view.lead.filter(|_| going);
+        let stalled = lead.is_some_and(|lead| view.me.velocity.dot(lead.direction) < STALLED);
         self.held_up = if stalled { self.held_up + THOUGHT } else { 0.0 };
-        let impatient = self.held_up > PATIENCE;
+        self.insistence = (self.insistence + THOUGHT / if stalled { PATIENCE } else { -CALMING }).within(0.0, 1.0);
         // Only those with somewhere to go put up with a crush, or squeeze through a gap.
-        let crush = ramp(senses.density, THRONG, JAM).at_least(ramp(self.held_up, PATIENCE, 3.0 * PATIENCE));
+        let slow_throng = ramp(senses.density, THRONG, JAM) * ramp(senses.own_speed, FLOWING, 0.5 * FLOWING);
+        let crush = lead.map_or(0.0, |_| slow_throng.at_least(ramp(self.held_up, PATIENCE, 3.0 * PATIENCE)));
         // Were it to want its room back while others are still in it, it would have no way left to move.
         let hemmed_in = self.crush > 0.0 && view.others(SPACING + IN_THE_WAY).next().is_some();
         let least = if hemmed_in { self.crush } else { self.crush - THOUGHT / SPREADING_OUT };
-        self.crush = lead.map_or(0.0, |_| crush).within(least, self.crush + THOUGHT / CLOSING_UP);
+        self.crush = crush.within(least, self.crush + THOUGHT / CLOSING_UP);
 
-        let idle_aim = if going { me.heading } else { Vec2::ZERO };
-        let (aim, own_rank) = lead.map_or((idle_aim, IDLE), |lead| (lead.direction, lead.distance));
+        let idle_aim = if going { view.me.heading } else { Vec2::ZERO };
+        let (aim, rank) = lead.map_or((idle_aim, IDLE), |lead| (lead.direction, lead.distance));
+        self.claim = self.give_way(view, Claim { aim, route: view.route, rank, urge: Vec2::ZERO });
+        (self.making_way > 0.0).then_some(self.aside)
+    }
+
+    /// Heeds those who urge it out of their way. Returns its `own` claim, with what that adds to it.
+    fn give_way(&mut self, view: &View, own: Claim) -> Claim {
         self.making_way = (self.making_way - THOUGHT).at_least(0.0);
-        let mut rank = if self.making_way > 0.0 { self.claim.rank } else { own_rank };
+        let mut rank = if self.making_way > 0.0 { self.claim.rank } else { own.rank };
         let mut queueing = false;
         for other in view.others(self.spacing() + QUEUE) {
-            let (apart, theirs) = (me.position - other.position, other.claim);
+            let (apart, theirs) = (view.me.position - other.position, other.claim);
             let away = apart.normalized();
-            queueing |= theirs.rank < own_rank && away.dot(aim) < -0.3;
+            queueing |= theirs.rank < own.rank && away.dot(own.aim) < -0.3;
             let in_line = away.dot(theirs.urge);
-            let queues_behind = away.dot(aim) > 0.3 && theirs.aim.dot(aim) > 0.5;
-            let goes_first = (theirs.rank, other.id) < (rank, me.id);
-            if goes_first
-                && apart.length() < self.spacing() + IN_THE_WAY
-                && in_line > IN_LINE
-                && !queues_behind
-            {
+            let in_the_way = apart.length() < self.spacing() + IN_THE_WAY && in_line > IN_LINE;
+            // Nobody jumps a queue for having a nearer goal beyond it.
+            let is_behind = away.dot(own.aim) > 0.3 && theirs.aim.dot(own.aim) > 0.5 && theirs.route != own.route;
+            let goes_first = (theirs.rank, other.id) < (rank, view.me.id);
+            if theirs.urge != Vec2::ZERO && in_the_way && goes_first && !is_behind {
                 (rank, self.making_way) = (theirs.rank + PASSED_ON, MAKING_WAY);
-                self.aside = (away - theirs.urge * (0.5 * in_line)).normalized();
+                self.aside = self.along_walls(view, (away - theirs.urge * (0.5 * in_line)).normalized());
             }
         }
-        let aside = (self.making_way > 0.0).then_some(self.aside);
-        let urge = match aside {
-            Some(aside) if view.root.goal_velocity == Vec2::ZERO => aside,
-            None if impatient && !queueing => aim,
+        let urge = match self.making_way > 0.0 {
+            true if view.root.goal_velocity == Vec2::ZERO => self.aside,
+            false if self.insistence > INSISTING && self.held_up > 0.0 && !queueing => self.along_walls(view, own.aim),
             _ => Vec2::ZERO,
         };
-        self.claim = Claim { aim, route: view.route, rank, urge };
-        aside
+        Claim { rank, urge, ..own }
+    }
+
+    /// `direction`, or else the nearest way along a wall that stands right in it.
+    fn along_walls(&self, view: &View, direction: Vec2) -> Vec2 {
+        view.surfaces(self.margin() + IN_THE_WAY).fold(direction, |direction, (_, gap)| {
+            let along = gap.away.left() * direction.dot(gap.away.left()).if_below(0.0, -1.0, 1.0);
+            if direction.dot(gap.away) < 0.0 { along } else { direction }
+        })
     }
 }

@@ -13,14 +13,14 @@ const WALL_FORESIGHT: f32 = 1.59;
 /// Metres at which it likes to pass someone who goes its own way, and someone who does not.
 const BERTH_ALONG: f32 = 0.6;
 const BERTH_AGAINST: f32 = 0.9;
-/// What it costs to walk straight into either. Half of a squared radian off the aim costs 1.
+/// What it costs to walk straight into either. A squared radian off the aim costs a half.
 const COST_ALONG: f32 = 0.67;
 const COST_AGAINST: f32 = 1.1;
-/// What is left of the first in a throng, where there is no overtaking.
-const IN_A_THRONG: f32 = 1.0;
 const COST_OF_WALL: f32 = 1.7;
 /// The cost of a squared radian off its present course, which keeps it to a side once it has chosen one.
 const COST_OF_CHANGE: f32 = 0.24;
+/// The further cost of a radian to the fourth off the aim, so that nobody turns their back on a busy door.
+const COST_OF_DETOUR: f32 = 0.2;
 /// How much it expects others to go as they aim to, and not as they are going.
 const TRUST: f32 = 0.25;
 /// Metres by which those who come towards it seem further left, so that both keep to their right.
@@ -34,8 +34,6 @@ const AS_GOOD: f32 = 0.04;
 pub struct Prospect {
     aim: Vec2,
     speed: f32,
-    /// The cost of walking into someone who goes its own way.
-    cost_along: f32,
     /// Metres within which a wall matters.
     pub reach: f32,
     directions: Fan<Vec2>,
@@ -44,13 +42,12 @@ pub struct Prospect {
 }
 
 impl Prospect {
-    /// For a walker that would go along `aim` at `speed` for `distance`, among `density` others a square metre.
-    pub fn new(aim: Vec2, speed: f32, distance: f32, density: f32) -> Self {
+    /// For a walker that would go along `aim` at `speed` for `distance`.
+    pub fn new(aim: Vec2, speed: f32, distance: f32) -> Self {
         let reach = (WALL_FORESIGHT * speed).at_most(distance).at_least(0.01);
         Self {
             aim,
             speed,
-            cost_along: COST_ALONG * IN_A_THRONG.mix(1.0, ramp(density, 2.0, 0.8)),
             reach,
             directions: fan::about(aim),
             costs: [0.0; _],
@@ -64,7 +61,7 @@ impl Prospect {
         let against = ramp(alike, 0.7, -0.3);
         // One who is closer than its berth already counts only for coming closer still.
         let berth = BERTH_ALONG.mix(BERTH_AGAINST, against).at_most(apart.length()).at_least(0.01);
-        let weight = noticed * self.cost_along.mix(COST_AGAINST, against) / (berth * berth);
+        let weight = noticed * COST_ALONG.mix(COST_AGAINST, against) / (berth * berth);
         let velocity = other.velocity.mix(other.claim.aim * self.speed, TRUST);
         let apart = apart + self.aim.left() * (KEEP_RIGHT * against);
         let Vec2 { x: aside, z: ahead } = seen_along(self.aim, apart);
@@ -93,7 +90,7 @@ impl Prospect {
         let present = seen_along(self.aim, course).yaw().within(-1.0, 1.0);
         for ((cost, free), angle) in self.costs.iter_mut().zip(self.free).zip(ANGLES) {
             let (lost, change) = (1.0 - free / self.reach, angle - present);
-            *cost += COST_OF_WALL * lost * lost + 0.5 * angle * angle + COST_OF_CHANGE * change * change;
+            *cost += COST_OF_WALL * lost * lost + angle * angle * (0.5 + COST_OF_DETOUR * angle * angle) + COST_OF_CHANGE * change * change;
         }
         let least = self.costs.into_iter().fold(f32::INFINITY, Real::at_most);
         let cheapest = self.costs.iter().position(|&cost| cost == least).unwrap_or(0);

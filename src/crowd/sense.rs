@@ -35,7 +35,7 @@ pub fn sense(view: &View, mind: &Mind, manners: &Manners, last: &Senses) -> Sens
     let speed = me.velocity.length().at_least(WALKING_ON * member.pace);
     let way = course.turned(LOOKING_ROUND * last.opening.to_radians().within(-0.8, 0.8));
 
-    let mut prospect = Prospect::new(aim, speed, distance, last.density);
+    let mut prospect = Prospect::new(aim, speed, distance);
     let mut headway = Headway::along(way, manners);
     let mut room = Room { distance: SIGHT, crowding: 0.0 };
     let (mut threats, mut throng) = (Threats::default(), Throng::default());
@@ -47,7 +47,8 @@ pub fn sense(view: &View, mind: &Mind, manners: &Manners, last: &Senses) -> Sens
         headway.add_walker(me, other);
         let noticed = ramp(apart.dot(course) / distance, -0.4, 0.1) * ramp(distance / sight, 1.0, 0.7);
         if noticed > 0.0 {
-            prospect.add_walker(me, other, noticed);
+            let heeded = me.claim.rank.if_below(other.claim.rank, 1.0 - manners.insistence(), 1.0);
+            prospect.add_walker(me, other, noticed * heeded);
             threats.add(course, apart, other.velocity - course * speed, noticed);
         }
         if other.velocity.dot(other.velocity) < STANDING * STANDING {
