@@ -15,23 +15,21 @@ use crate::math::{Real, Vec2};
 
 /// The least seconds in which a walker may close a gap. Two who close it from both sides, each a thought
 /// late, must not overshoot.
-const CLOSING_TIME: f32 = 0.22;
-/// The same for one who has halted: it is not worth setting off only to halt again.
-const CLEAR_START: f32 = 0.23;
+const CLOSING_TIME: f32 = 2.0 * THOUGHT;
 /// Metres per second of a turn's sweep that are overlooked, or nobody hemmed in could turn on the spot.
 const SWAY: f32 = 0.03;
 /// Slower than this, in metres per second, is creeping, which no gait can show.
 pub const CREEP: f32 = 0.1;
-/// What it takes to set off again.
-const SETTING_OFF: f32 = 0.22;
+/// The share of its pace that it takes to set off again, so that a queue moves up in whole steps.
+const SETTING_OFF: f32 = 0.2;
 /// A turn on the spot that is slower than this, in radians per second, is not worth a step.
 const FIDGET: f32 = 0.35;
 /// What it takes to begin one.
-const FIRST_TURN: f32 = 0.88;
+const FIRST_TURN: f32 = 0.7;
 /// Metres per second at which it would edge round something, so that a glancing step does not creep.
 const SLIDE: f32 = 0.3;
 /// The least seconds that a halt lasts.
-const PAUSE: f32 = 0.54;
+const PAUSE: f32 = 0.45;
 /// Seconds that a blocked walker waits before it turns away, and the radians per second at which it does.
 const BLOCKED: f32 = 1.5;
 const TURNING_AWAY: f32 = 1.2;
@@ -52,6 +50,11 @@ impl Caution {
         let aside = self.manners.update(view, senses, wish.is_some());
         let mut wish = wish.unwrap_or_default();
         wish.velocity = wish.velocity.capped(view.stage.top_speed(view.member));
+        // Everyone else in a knot waits for its first, who must therefore take any step that it can.
+        let is_first = self.manners.claim.urge != Vec2::ZERO;
+        if is_first {
+            wish.velocity = wish.velocity.normalized() * wish.velocity.length().at_least(SLIDE);
+        }
         if let Some(aside) = aside {
             wish.velocity = seen_along(view.me.heading, aside) * Root::SIDESTEP_SPEED;
         } else if self.blocked > BLOCKED {
@@ -60,14 +63,15 @@ impl Caution {
             wish.turn_rate = TURNING_AWAY * towards;
         }
         let halted = view.root.goal_velocity == Vec2::ZERO;
-        let safe = safe_part(view, &self.manners, wish, if halted { CLEAR_START } else { CLOSING_TIME });
+        let safe = safe_part(view, &self.manners, wish);
         // Slopes and curves take a further share of the speed.
         let mut trial = *view.root;
         safe.steer(&mut trial, view.stage, view.member);
-        let has_way = trial.goal_velocity.length() >= if halted { SETTING_OFF } else { CREEP };
+        let setting_off = if is_first { CREEP } else { (SETTING_OFF * view.member.pace).at_least(CREEP) };
+        let has_way = trial.goal_velocity.length() >= if halted { setting_off } else { CREEP };
         self.pause = if halted { (self.pause - THOUGHT).at_least(0.0) } else { PAUSE };
         self.blocked =
-            if has_way || wish.velocity.length() < SETTING_OFF { 0.0 } else { self.blocked + THOUGHT };
+            if has_way || wish.velocity.length() < setting_off { 0.0 } else { self.blocked + THOUGHT };
         if has_way && !(halted && self.pause > 0.0) {
             return safe;
         }
@@ -79,16 +83,16 @@ impl Caution {
     }
 }
 
-fn safe_part(view: &View, manners: &Manners, wish: Wish, closing_time: f32) -> Wish {
+fn safe_part(view: &View, manners: &Manners, wish: Wish) -> Wish {
     if wish == Wish::default() {
         return wish;
     }
     let (me, end) = (view.me, view.me.end());
     let mut choice = Choice::about(wish, seen_along(me.heading, me.braking));
     let mut keep_off = |towards, gap: f32| {
-        choice.limit(seen_along(me.heading, towards), gap.at_least(0.0) / closing_time);
+        choice.limit(seen_along(me.heading, towards), gap.at_least(0.0) / CLOSING_TIME);
     };
-    let own_reach = me.braking.length() + (wish.velocity.length() + 1.0) * closing_time;
+    let own_reach = me.braking.length() + (wish.velocity.length() + 1.0) * CLOSING_TIME;
     for (surface, gap) in view.surfaces(own_reach + manners.margin()) {
         // The line that parts them is taken where the path to its end comes nearest.
         let gaps = [me.position.mix(end, 0.5), end].map(|at| surface.gap(at));

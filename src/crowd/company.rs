@@ -9,17 +9,16 @@ use super::view::seen_along;
 use crate::math::{Real, Vec2, ramp};
 use crate::world::Gap;
 
-/// Metres beyond its spacing, sideways, at which someone begins to be in its way, and inside it at which they
-/// are wholly so.
-const BRUSHING: f32 = -0.05;
-const BLOCKING: f32 = 0.38;
+/// Metres of sideways overlap at which someone begins to be in its way, and is wholly so.
+const BRUSHING: f32 = 0.04;
+const BLOCKING: f32 = 0.5;
 /// Metres of headway that it grants itself over someone who has no right of way.
-const PRECEDENCE: f32 = 0.39;
+const PRECEDENCE: f32 = 0.35;
 /// Metres from someone, and beyond its margin from a wall, within which it feels squeezed.
-const ELBOW_ROOM: f32 = 0.67;
-const WALL_ROOM: f32 = 0.05;
+const ELBOW_ROOM: f32 = 0.65;
+const WALL_ROOM: f32 = 0.1;
 /// Metres from the walker to the middle of the disc in which it counts the crowd, and the disc's radius.
-const DISC_AHEAD: f32 = 1.01;
+const DISC_AHEAD: f32 = 1.0;
 const DISC: f32 = 1.2;
 /// How far it looks ahead for threats, in seconds.
 const THREAT_TIME: f32 = 4.0;
@@ -47,7 +46,7 @@ impl Headway {
     pub fn add_walker(&mut self, me: &Presence, other: &Presence) {
         let apart = seen_along(self.way, other.end() - me.end());
         let distance = apart.length().at_least(1e-3);
-        let in_the_way = ramp(apart.x.magnitude() - self.spacing, BRUSHING, -BLOCKING);
+        let in_the_way = ramp(self.spacing - apart.x.magnitude(), BRUSHING, BLOCKING);
         if apart.z > 0.0 && in_the_way > 0.0 {
             let precedence = me.claim.rank.if_below(other.claim.rank, PRECEDENCE, 0.0);
             let gap = (distance - self.spacing + precedence).at_least(0.01);

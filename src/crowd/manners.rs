@@ -17,26 +17,28 @@ pub const JAM_SPACING: f32 = 0.4;
 pub const MARGIN: f32 = 0.28;
 const JAM_MARGIN: f32 = Route::BODY - 0.01;
 /// Walkers a square metre at which a throng begins to be a jam, and is one.
-const THRONG: f32 = 1.54;
-const JAM: f32 = 2.2;
+const THRONG: f32 = 1.4;
+const JAM: f32 = 1.9;
 /// A throng that moves at this many metres per second is no jam.
-const FLOWING: f32 = 1.0;
+const FLOWING: f32 = 0.4;
 /// Seconds that it takes to get used to a jam, and to get over it.
-const CLOSING_UP: f32 = 2.0;
+const CLOSING_UP: f32 = 3.0;
 const SPREADING_OUT: f32 = 5.0;
+/// The share of the first that passes before it gives up any room, so that a brief check is no jam.
+const FORBEARANCE: f32 = 0.5;
 /// Slower than this towards its goal, in metres per second, a walker is held up.
 const STALLED: f32 = 0.15;
-/// Seconds of that after which it is at its most insistent, and seconds of headway that calm it again.
-const PATIENCE: f32 = 2.24;
+/// Seconds of that after which it is at its most insistent, and seconds of progress that calm it again.
+const PATIENCE: f32 = 1.8;
 const CALMING: f32 = 3.0;
 /// The insistence from which others must make way.
 const INSISTING: f32 = 0.7;
 /// Metres beyond its spacing within which a walker is in another's way.
-const IN_THE_WAY: f32 = 0.08;
+const IN_THE_WAY: f32 = 0.15;
 /// And those within which it queues behind someone who goes first, and so asks nobody to make way.
-const QUEUE: f32 = 0.45;
+const QUEUE: f32 = 0.5;
 /// The cosine of the widest angle from another's way at which it is.
-const IN_LINE: f32 = -0.15;
+const IN_LINE: f32 = -0.05;
 /// The least seconds for which it then makes way.
 const MAKING_WAY: f32 = 0.85;
 /// The rank of one who has no goal, which is behind that of anyone who has.
@@ -80,11 +82,11 @@ pub struct Manners {
 
 impl Manners {
     pub fn spacing(&self) -> f32 {
-        SPACING.mix(JAM_SPACING, self.crush)
+        SPACING.mix(JAM_SPACING, ramp(self.crush, FORBEARANCE, 1.0))
     }
 
     pub fn margin(&self) -> f32 {
-        MARGIN.mix(JAM_MARGIN, self.crush)
+        MARGIN.mix(JAM_MARGIN, self.crush.at_least(self.insistence))
     }
 
     /// From 0 to 1: how far it counts on those whom it outranks to get out of its way.
@@ -97,10 +99,12 @@ impl Manners {
         let lead = view.lead.filter(|_| going);
         let stalled = lead.is_some_and(|lead| view.me.velocity.dot(lead.direction) < STALLED);
         self.held_up = if stalled { self.held_up + THOUGHT } else { 0.0 };
-        self.insistence = (self.insistence + THOUGHT / if stalled { PATIENCE } else { -CALMING }).within(0.0, 1.0);
-        // Only those with somewhere to go put up with a crush, or squeeze through a gap.
+        self.insistence =
+            (self.insistence + THOUGHT / if stalled { PATIENCE } else { -CALMING }).within(0.0, 1.0);
+        // Only those with somewhere to go put up with a crush.
         let slow_throng = ramp(senses.density, THRONG, JAM) * ramp(senses.own_speed, FLOWING, 0.5 * FLOWING);
-        let crush = lead.map_or(0.0, |_| slow_throng.at_least(ramp(self.held_up, PATIENCE, 3.0 * PATIENCE)));
+        let crush =
+            lead.map_or(0.0, |_| slow_throng.at_least(ramp(self.held_up, 3.0 * PATIENCE, 6.0 * PATIENCE)));
         // Were it to want its room back while others are still in it, it would have no way left to move.
         let hemmed_in = self.crush > 0.0 && view.others(SPACING + IN_THE_WAY).next().is_some();
         let least = if hemmed_in { self.crush } else { self.crush - THOUGHT / SPREADING_OUT };
@@ -124,7 +128,8 @@ impl Manners {
             let in_line = away.dot(theirs.urge);
             let in_the_way = apart.length() < self.spacing() + IN_THE_WAY && in_line > IN_LINE;
             // Nobody jumps a queue for having a nearer goal beyond it.
-            let is_behind = away.dot(own.aim) > 0.3 && theirs.aim.dot(own.aim) > 0.5 && theirs.route != own.route;
+            let is_behind =
+                away.dot(own.aim) > 0.3 && theirs.aim.dot(own.aim) > 0.5 && theirs.route != own.route;
             let goes_first = (theirs.rank, other.id) < (rank, view.me.id);
             if theirs.urge != Vec2::ZERO && in_the_way && goes_first && !is_behind {
                 (rank, self.making_way) = (theirs.rank + PASSED_ON, MAKING_WAY);
@@ -133,7 +138,9 @@ impl Manners {
         }
         let urge = match self.making_way > 0.0 {
             true if view.root.goal_velocity == Vec2::ZERO => self.aside,
-            false if self.insistence > INSISTING && self.held_up > 0.0 && !queueing => self.along_walls(view, own.aim),
+            false if self.insistence > INSISTING && self.held_up > 0.0 && !queueing => {
+                self.along_walls(view, own.aim)
+            }
             _ => Vec2::ZERO,
         };
         Claim { rank, urge, ..own }

@@ -8,26 +8,26 @@ use crate::math::{Real, Vec2, ramp};
 use crate::world::{Gap, Segment};
 
 /// Seconds ahead for which it foresees others, and walls.
-const FORESIGHT: f32 = 2.5;
-const WALL_FORESIGHT: f32 = 1.59;
+const FORESIGHT: f32 = 1.7;
+const WALL_FORESIGHT: f32 = 1.7;
 /// Metres at which it likes to pass someone who goes its own way, and someone who does not.
-const BERTH_ALONG: f32 = 0.6;
+const BERTH_ALONG: f32 = 0.72;
 const BERTH_AGAINST: f32 = 0.9;
 /// What it costs to walk straight into either. A squared radian off the aim costs a half.
-const COST_ALONG: f32 = 0.67;
-const COST_AGAINST: f32 = 1.1;
-const COST_OF_WALL: f32 = 1.7;
+const COST_ALONG: f32 = 1.35;
+const COST_AGAINST: f32 = 2.0;
+const COST_OF_WALL: f32 = 1.0;
 /// The cost of a squared radian off its present course, which keeps it to a side once it has chosen one.
-const COST_OF_CHANGE: f32 = 0.24;
+const COST_OF_CHANGE: f32 = 0.1;
 /// The further cost of a radian to the fourth off the aim, so that nobody turns their back on a busy door.
-const COST_OF_DETOUR: f32 = 0.2;
+const COST_OF_DETOUR: f32 = 0.04;
 /// How much it expects others to go as they aim to, and not as they are going.
-const TRUST: f32 = 0.25;
+const TRUST: f32 = 0.7;
 /// Metres by which those who come towards it seem further left, so that both keep to their right.
 const KEEP_RIGHT: f32 = 0.08;
 /// Those who come towards it within this many metres to a side make it shy away, at this gain a radian and metre.
 const LANE: f32 = 1.5;
-const SHYNESS: f32 = 0.03;
+const SHYNESS: f32 = 0.2;
 /// Directions within this cost of the best are blended, so that the choice glides between them.
 const AS_GOOD: f32 = 0.04;
 
@@ -45,14 +45,7 @@ impl Prospect {
     /// For a walker that would go along `aim` at `speed` for `distance`.
     pub fn new(aim: Vec2, speed: f32, distance: f32) -> Self {
         let reach = (WALL_FORESIGHT * speed).at_most(distance).at_least(0.01);
-        Self {
-            aim,
-            speed,
-            reach,
-            directions: fan::about(aim),
-            costs: [0.0; _],
-            free: [reach; _],
-        }
+        Self { aim, speed, reach, directions: fan::about(aim), costs: [0.0; _], free: [reach; _] }
     }
 
     /// Someone who is `noticed` from 0 to 1.
@@ -90,7 +83,9 @@ impl Prospect {
         let present = seen_along(self.aim, course).yaw().within(-1.0, 1.0);
         for ((cost, free), angle) in self.costs.iter_mut().zip(self.free).zip(ANGLES) {
             let (lost, change) = (1.0 - free / self.reach, angle - present);
-            *cost += COST_OF_WALL * lost * lost + angle * angle * (0.5 + COST_OF_DETOUR * angle * angle) + COST_OF_CHANGE * change * change;
+            *cost += COST_OF_WALL * lost * lost
+                + angle * angle * (0.5 + COST_OF_DETOUR * angle * angle)
+                + COST_OF_CHANGE * change * change;
         }
         let least = self.costs.into_iter().fold(f32::INFINITY, Real::at_most);
         let cheapest = self.costs.iter().position(|&cost| cost == least).unwrap_or(0);

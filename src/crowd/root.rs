@@ -10,8 +10,8 @@ const TURN_RATE: f32 = 1.6;
 const CORNERING: f32 = 1.1;
 
 // Half-lives of the springs that bound the root's accelerations.
-const SPEEDING_UP: f32 = 0.32;
-const BRAKING: f32 = 0.32;
+const SPEEDING_UP: f32 = 0.3;
+const BRAKING: f32 = 0.29;
 const TURNING: f32 = 0.16;
 
 /// What the brain and avoidance ask of a walker.

@@ -15,15 +15,15 @@ pub const SIGHT: f32 = 6.0;
 /// How far it sees others at a density of one a square metre. It sees about as many of them in any crowd.
 const SIGHT_IN_A_CROWD: f32 = 3.6;
 /// Seconds for which a turn carries on after the brain has ended it.
-const TURN_LAG: f32 = 0.28;
+const TURN_LAG: f32 = 0.32;
 /// One who is slow or standing judges by what would happen if it walked on at this share of its pace.
-const WALKING_ON: f32 = 0.5;
+const WALKING_ON: f32 = 0.45;
 /// How much of the way to its last opening it looks for those whom it follows.
-const LOOKING_ROUND: f32 = 0.21;
+const LOOKING_ROUND: f32 = 0.65;
 /// Someone slower than this, in metres per second, is as good as standing.
 const STANDING: f32 = 0.3;
 /// The share of a change in density that it takes in at each thought, so that one passer-by is no crowd.
-const TAKING_IN: f32 = 0.3;
+const TAKING_IN: f32 = 0.65;
 
 /// `last` is what it sensed at its last thought.
 pub fn sense(view: &View, mind: &Mind, manners: &Manners, last: &Senses) -> Senses {

@@ -1,5 +1,6 @@
 //! Running the program, and the referee, as a user would.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -99,8 +100,19 @@ pub fn referee(source: &str) -> Value {
     let shared = std::env::var_os("SUREFOOT_SHARED").expect("SUREFOOT_SHARED must name the shared folder");
     let desk = Desk::new();
     desk.succeed(&format!("export {source} --format bvh -o out"));
+    python(&Path::new(&shared).join("tools/referee.py"), &[desk.path("out").as_ref(), "--json".as_ref()])
+}
+
+/// The JSON that one of the scripts in checks/ prints.
+#[track_caller]
+pub fn checker(script: &str, args: &[&OsStr]) -> Value {
+    python(&Path::new(env!("CARGO_MANIFEST_DIR")).join("checks").join(script), args)
+}
+
+#[track_caller]
+fn python(script: &Path, args: &[&OsStr]) -> Value {
     let mut python = Command::new(std::env::var_os("SUREFOOT_PYTHON").unwrap_or("python3".into()));
-    python.arg(Path::new(&shared).join("tools").join("referee.py")).arg(desk.path("out")).arg("--json");
+    python.arg(script).args(args);
     let outcome = Outcome::of(python);
     assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
     serde_json::from_str(&outcome.stdout).unwrap()

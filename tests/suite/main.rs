@@ -20,5 +20,6 @@ mod staging;
 mod stats;
 mod targets;
 mod trajectories;
+mod validation;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -1,13 +1,11 @@
 //! Trajectory exports, and the journeys that `stats` reports, on a scene where walkers come and go.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::process::Command;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::common::{Desk, Outcome, figure};
+use crate::common::{Desk, checker, figure};
 
 /// Three enter one after another and walk along +Z to an exit. Two stand 0.8 m apart, well out of their way.
 const SCENE: &str = r#"
@@ -130,12 +128,7 @@ fn journeys_in_stats_are_those_of_the_exported_paths() {
 fn pedpy_takes_the_frame_rate_and_the_unit_from_the_header() {
     let (desk, flags) = (desk(), "--fps 23.976 --only 0..2");
     desk.succeed(&format!("export lane.toml --format pedpy -o out {flags}"));
-    let mut python = Command::new(std::env::var_os("SUREFOOT_PYTHON").unwrap_or("python3".into()));
-    python.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("checks").join("pedpy_summary.py"));
-    python.arg(desk.path("out/crowd.txt"));
-    let outcome = Outcome::of(python);
-    assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
-    let found: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let found = checker("pedpy_summary.py", &[desk.path("out/crowd.txt").as_ref()]);
     let rows = paths(&desk, flags).values().flatten().count() as f64;
     assert_eq!(["frame_rate", "walkers", "rows"].map(|name| figure(&found, name)), [23.976, 3.0, rows]);
     assert!((figure(&found, "median_speed") - 1.2).abs() < 0.15, "{found}");

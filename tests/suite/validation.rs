@@ -1,0 +1,119 @@
+//! Whole bodies with the default brain against real pedestrians, as docs/validation.md describes, and knots that
+//! nobody may be caught in.
+
+use serde_json::Value;
+
+use crate::common::{Desk, checker, figure, referee, stats};
+
+const SCENES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/scenes/validation");
+
+fn scene(name: &str) -> String {
+    shlex::try_quote(&format!("{SCENES}/{name}.toml")).unwrap().into()
+}
+
+/// The figures of a crowd in which nobody touches another or a wall, and everyone arrives.
+#[track_caller]
+fn safe_arrivals(mut stats: Value, spacing: f64) -> Value {
+    let crowd = stats["crowd"].take();
+    assert!(crowd["pelvis_distance_min_m"].as_f64().is_none_or(|least| least >= spacing), "{crowd}");
+    assert_eq!(["wall_crossings", "under_way"].map(|name| figure(&crowd, name)), [0.0; 2], "{crowd}");
+    crowd
+}
+
+/// What checks/pedestrians.py measures in a source with its flags.
+fn measured(what: &str, source: &str) -> Value {
+    let desk = Desk::new();
+    desk.succeed(&format!("export {source} --format pedpy --fps 10 -o out"));
+    checker("pedestrians.py", &[what.as_ref(), desk.path("out/crowd.txt").as_ref()])
+}
+
+/// The figures of a scene that has these `groups` on both sides of a wall with a gap of some `width`.
+#[track_caller]
+fn through_a_gap(width: f32, groups: &str) -> Value {
+    let wall = |side: f32| format!("[[wall]]\npoints = [[0, {}], [0, {}]]\n", side * width / 2.0, side * 4.0);
+    let areas = "west = { box = [[-5, -3], [-3, 3]] }\neast = { box = [[3, -3], [5, 3]] }";
+    let (desk, walls) = (Desk::new(), wall(1.0) + &wall(-1.0));
+    desk.write(
+        "gap.toml",
+        format!("seconds = 150\n[field]\nsize = [12, 8]\n[areas]\n{areas}\n{walls}{groups}"),
+    );
+    safe_arrivals(desk.stats("gap.toml"), 0.3)
+}
+
+fn group(count: u32, from: &str, to: &str) -> String {
+    format!("[[group]]\nname = '{from}'\ncount = {count}\narea = '{from}'\nexit = '{to}'\n")
+}
+
+#[test]
+fn a_lone_walker_keeps_its_pace_down_a_corridor() {
+    let seconds = figure(&safe_arrivals(stats(&scene("lone-walker")), 0.3), "arrival_last_s");
+    assert!((26.0..=34.0).contains(&seconds), "{seconds}");
+}
+
+#[test]
+fn twenty_round_a_corner_and_none_crosses_a_wall() {
+    assert_eq!(figure(&safe_arrivals(stats(&scene("corner")), 0.3), "arrived"), 20.0);
+}
+
+#[test]
+fn crowds_that_meet_in_a_door_both_get_through() {
+    let crowd = through_a_gap(1.0, &(group(12, "west", "east") + &group(12, "east", "west")));
+    assert_eq!(figure(&crowd, "arrived"), 24.0);
+}
+
+#[test]
+fn walkers_squeeze_through_any_gap_that_a_route_takes() {
+    assert_eq!(figure(&through_a_gap(0.45, &group(6, "west", "east")), "arrived"), 6.0);
+}
+
+#[test]
+fn someone_who_stands_in_a_door_makes_way() {
+    let idler = "[[group]]\nname = 'idler'\ncount = 1\nformation = { at = [0, 0] }\nroute = [[0, 0]]\nthen = 'stand'\n";
+    assert_eq!(figure(&through_a_gap(0.8, &(group(3, "west", "east") + idler)), "arrived"), 4.0);
+}
+
+#[test]
+#[ignore = "needs a minute or two"]
+fn half_the_doors_take_twice_the_time() {
+    let [four, two] = ["four-doors", "two-doors"].map(|name| safe_arrivals(stats(&scene(name)), 0.3));
+    assert_eq!([&four, &two].map(|crowd| figure(crowd, "arrived")), [1000.0; 2]);
+    let ratio = figure(&two, "arrival_last_s") / figure(&four, "arrival_last_s");
+    assert!((1.7..=2.3).contains(&ratio), "{ratio}");
+}
+
+#[test]
+#[ignore = "needs numpy"]
+fn speed_falls_with_density_as_it_does_for_real_people() {
+    for (density, speed) in [(0.5, 1.34), (1.14, 1.2), (1.68, 0.96), (2.06, 0.66), (2.46, 0.43)] {
+        let found = measured("speed", &format!("{} --agents {:.0}", scene("one-way"), 144.0 * density));
+        assert!((figure(&found, "density") - density).abs() < 0.15, "{density}: {found}");
+        assert!((figure(&found, "speed") - speed).abs() <= 0.25, "{density}: {found}");
+    }
+}
+
+#[test]
+#[ignore = "needs numpy"]
+fn doors_pass_as_many_as_real_ones() {
+    for (source, width) in [("bottleneck".into(), 1.0), (scene("wide-door"), 2.0)] {
+        let flow = figure(&measured("flow", &source), "flow") / width;
+        assert!((1.3..=2.3).contains(&flow), "{source}: {flow}");
+    }
+}
+
+#[test]
+#[ignore = "needs numpy"]
+fn lanes_form_in_a_two_way_corridor() {
+    let found = measured("order", "corridor");
+    assert!(figure(&found, "order") >= 0.6 && (figure(&found, "density") - 1.0).abs() < 0.2, "{found}");
+}
+
+#[test]
+#[ignore = "needs the referee"]
+fn crowds_keep_their_distance_and_their_feet_planted() {
+    for (source, spacing) in [("bottleneck", 0.3), ("corridor", 0.3), ("plaza", 0.45), ("waves", 0.45)] {
+        safe_arrivals(stats(source), spacing);
+        let feet = referee(&format!("{source} --only 40..52"));
+        assert!(figure(&feet, "slide_p95_mm") <= 5.0, "{source}: {feet}");
+        assert!(figure(&feet, "knee_step_max_deg") <= 20.0, "{source}: {feet}");
+    }
+}
