@@ -108,8 +108,14 @@ impl Tile {
         let vertex = |index: i32| {
             let (column, row) = (index % POINTS - 1, index / POINTS - 1);
             let (x, z) = (column.clamp(0, CELLS), row.clamp(0, CELLS));
-            let skirt = if (x, z) == (column, row) { 0.0 } else { 0.5 * cell };
             let rise = [height(x + 1, z) - height(x - 1, z), height(x, z + 1) - height(x, z - 1)];
+            // A cliff can open a crack as tall as itself.
+            let depth = || {
+                let beside = [(x + 1, z), (x - 1, z), (x, z + 1), (x, z - 1)];
+                0.5 * cell
+                    + beside.map(|other| (height(other.0, other.1) - height(x, z)).abs()).iter().sum::<f32>()
+            };
+            let skirt = if (x, z) == (column, row) { 0.0 } else { depth() };
             let at = self.point(terrain, x, z);
             GroundVertex {
                 position: Vec3::new(at.x, height(x, z) - skirt, at.z),

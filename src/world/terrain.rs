@@ -3,7 +3,7 @@
 use super::Field;
 use super::lattice::Lattice;
 use crate::feet::Ground;
-use crate::math::{Real, Vec2};
+use crate::math::{Real, Vec2, ramp};
 
 /// The one surface that feet stand on, the picture shows and exports carry. Its edge heights continue
 /// outwards.
@@ -57,7 +57,17 @@ impl Terrain {
     /// The rise per metre along x and z, over a stride rather than at a point so that it has no jumps.
     pub fn slope(&self, at: Vec2) -> Vec2 {
         const REACH: f32 = 0.4;
-        let rise = |along: Vec2| (self.height(at + along) - self.height(at - along)) / (2.0 * REACH);
+        /// A change of slope over that reach, from the most that a hill has to the least that marks a cliff.
+        const CLIFF: [f32; 2] = [0.6, 0.9];
+        let here = self.height(at);
+        let rise = |along: Vec2| {
+            let (ahead, behind) = (self.height(at + along), self.height(at - along));
+            let (up, down) = ((ahead - here) / REACH, (here - behind) / REACH);
+            // The wall beside a walker is no part of the slope that it walks on.
+            let gentler = up.magnitude().if_below(down.magnitude(), up, down).within(-1.0, 1.0);
+            let mean = (ahead - behind) / (2.0 * REACH);
+            mean.mix(gentler, ramp((up - down).magnitude(), CLIFF[0], CLIFF[1]))
+        };
         Vec2::new(rise(Vec2::new(REACH, 0.0)), rise(Vec2::new(0.0, REACH)))
     }
 }

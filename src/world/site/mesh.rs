@@ -1,6 +1,7 @@
 //! Ground from faces: the highest surface over each point of the grid.
 
 use crate::error::{Error, Result};
+use crate::feet::Ground;
 use crate::math::{Real, Vec2, Vec3};
 use crate::world::{Field, Segment, Terrain};
 
@@ -123,7 +124,9 @@ fn raise_fence(face: &[Vec3], terrain: &mut Terrain) {
         for (index, at) in terrain.lattice().within(edge.bounds().grown(reach)) {
             let gap = edge.gap(at);
             let top = from.y.mix(to.y, (gap.point - edge.from).length() / length);
-            if gap.distance <= reach && top > terrain.heights[index] + FENCE {
+            // Sampling has found the side of a solid already, and lifting more would only narrow the way past.
+            let is_solid = terrain.height(gap.point - gap.away * (1.5 * terrain.spacing)) + FENCE >= top;
+            if gap.distance <= reach && top > terrain.heights[index] + FENCE && !is_solid {
                 terrain.heights[index] = top;
             }
         }

@@ -80,7 +80,7 @@ impl Site {
 fn fill(terrain: &mut Terrain, holes: &[bool]) {
     let (columns, count) = (terrain.columns, holes.len());
     let beside = |index: usize| {
-        let (left, right) = (index % columns > 0, index % columns + 1 < columns);
+        let (left, right) = (!index.is_multiple_of(columns), index % columns + 1 < columns);
         let steps = [(left, -1), (right, 1), (true, -(columns as isize)), (true, columns as isize)];
         let others =
             steps.into_iter().filter_map(move |(open, step)| index.checked_add_signed(step).filter(|_| open));

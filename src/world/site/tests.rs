@@ -137,6 +137,15 @@ fn a_fence_with_no_thickness_is_in_the_way_at_any_angle() {
 }
 
 #[test]
+fn a_building_takes_no_more_than_a_cell_of_the_street_and_does_not_tilt_it() {
+    let building = "v 105.1 7 -50\nv 105.1 7 -40\nv 105.1 12 -40\nv 105.1 12 -50\nv 110 12 -50\nv 110 12 -40\n\
+        f 5 6 7 8\nf 7 8 9 10";
+    let (terrain, obstacles) = ground(&open("street.obj", [RAMP, building].concat()).unwrap());
+    assert!((obstacles.free_distance(at(104.0, -45.0), at(1.0, 0.0), 2.0) - 1.0).abs() < 0.01);
+    assert!((terrain.slope(at(104.8, -45.0)) - at(0.1, 0.0)).length() < 1e-3);
+}
+
+#[test]
 fn a_heightmap_keeps_all_sixteen_bits_with_x_rightwards_and_z_downwards() {
     let shade = |at: Vec2| 0.5 + 0.05 * at.x + 0.0007 * at.z;
     let (terrain, obstacles) = ground(&open("slope.png", png(|at| [shade(at), 1.0])).unwrap());
