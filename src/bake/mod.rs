@@ -32,7 +32,6 @@ use upright::Upright;
 use crate::error::{Error, Result};
 use crate::math::series::mean;
 use crate::math::{Real, Transform};
-use crate::rig::LegShape;
 
 /// Walks whose speeds are within this ratio become one clip.
 const SAME_SPEED: f32 = 1.12;
@@ -56,8 +55,10 @@ pub fn bake(set: &ClipSet) -> Result<ActionSet> {
         Performance::new(postures, retarget.rig.leg, take.capture.frame_time)
     };
     let performances = set.takes.par_iter().zip(&frames).map(perform).collect();
-    let cutter = Cutter { set, performances, twins: &retarget.twins, shape: retarget.rig.leg };
-    let mut clips = [cutter.clips()?, cutter.gestures()?].concat();
+    let cutter = Cutter { set, performances, twins: &retarget.twins };
+    let stands = cutter.each(ClipKind::Stand, cut::stand)?;
+    let upright = Upright::measure(retarget.rig.leg, &stands[0]);
+    let mut clips = [cutter.clips(stands, &upright)?, cutter.gestures(&upright)?].concat();
     gesture::add_builtin(&retarget.rig, &mut clips);
     let ClipSet { name, synthetic, credit, .. } = set.clone();
     Ok(ActionSet { name, synthetic, credit, rig: retarget.rig, clips })
@@ -67,19 +68,17 @@ struct Cutter<'a> {
     set: &'a ClipSet,
     performances: Vec<Performance>,
     twins: &'a [usize],
-    shape: LegShape,
 }
 
 impl Cutter<'_> {
-    fn clips(&self) -> Result<Vec<Clip>> {
-        let (stands, walks) = (self.each(ClipKind::Stand, cut::stand)?, self.walks()?);
-        let upright = Upright::measure(self.shape, &stands[0]);
+    fn clips(&self, stands: Vec<Cut>, upright: &Upright) -> Result<Vec<Clip>> {
+        let walks = self.walks()?;
         let stands: Vec<Cut> = stands.into_iter().map(|stand| upright.stand(stand)).collect();
         // A start or a stop sets its feet down between a stand's width and a walk's.
         let spots = [0, 1].map(|side| stands[0].spots[side].mix(walks[0].spots[side], 0.5));
         let both_ways = |cuts: Vec<Cut>| cuts.into_iter().flat_map(|cut| [cut.mirrored(self.twins), cut]);
         let transitions = |cuts, straighten: fn(&Upright, Cut) -> Cut| {
-            both_ways(cuts).map(|cut| Cut { spots, ..straighten(&upright, cut) }).collect()
+            both_ways(cuts).map(|cut| Cut { spots, ..straighten(upright, cut) }).collect()
         };
         let cuts: [(ClipKind, Vec<Cut>); 5] = [
             (ClipKind::Start, transitions(self.each(ClipKind::Start, cut::start)?, Upright::start)),
@@ -97,9 +96,12 @@ impl Cutter<'_> {
     }
 
     /// The actions that have names. A stand that has one can be asked for as an idle.
-    fn gestures(&self) -> Result<Vec<Clip>> {
+    fn gestures(&self, upright: &Upright) -> Result<Vec<Clip>> {
         let named = |from: ClipKind, kind: ClipKind, cuts: Vec<Cut>| {
-            self.set.names(from).zip(cuts).filter_map(move |(name, cut)| Some(cut.into_clip(name?, kind)))
+            self.set
+                .names(from)
+                .zip(cuts)
+                .filter_map(move |(name, cut)| Some(upright.stand(cut).into_clip(name?, kind)))
         };
         let once = named(ClipKind::Gesture, ClipKind::Gesture, self.each(ClipKind::Gesture, gesture::once)?);
         let looped = named(ClipKind::Idle, ClipKind::Idle, self.each(ClipKind::Idle, gesture::looped)?);

@@ -24,6 +24,13 @@ fn one_seed_gives_one_hash_on_any_number_of_threads_live_or_recorded() {
     assert_ne!(desk.stats(&format!("{scene} --seed 6"))["hash"], hash);
 }
 
+/// Any change to the simulation changes these. A platform that disagrees with them is a fault.
+#[test]
+fn a_seed_gives_the_same_hash_on_every_machine() {
+    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "PIN1");
+    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "PIN2");
+}
+
 #[test]
 fn planting_replayed_from_a_run_is_the_live_planting() {
     let (desk, scene) = (Desk::new(), "--agents 6 --seconds 4");
