@@ -118,7 +118,7 @@ fn damage_leaves_no_result_behind() {
 #[test]
 fn a_section_that_unpacks_to_far_too_much_is_refused_unread() {
     let desk = Desk::new();
-    for tag in [b"ACTS", b"KEYS", b"HGTS", b"CAST", b"RECS"] {
+    for tag in [b"ACTS", b"KEYS", b"HGTS", b"CAST", b"STAY", b"RECS"] {
         let bytes = SOUND.altered(SOUND.tagged(tag).next().unwrap(), |plain| *plain = vec![0; 4 << 20]);
         assert!(open(&desk, &bytes).err().unwrap().to_string().contains("larger than it can be"));
     }
@@ -128,8 +128,10 @@ fn a_section_that_unpacks_to_far_too_much_is_refused_unread() {
 fn a_difference_is_put_down_to_another_version_when_there_is_one() {
     let desk = Desk::new();
     let reseeded = SOUND.altered(SOUND.tagged(b"SCEN").next().unwrap(), |plain| {
-        let at = plain.windows(8).position(|text| text == b"seed = 1").unwrap();
-        plain[at + 7] = b'2';
+        // The seed comes before the count of walkers, the seconds, the feet mode and two more counts.
+        let seed = plain.len() - 9;
+        assert_eq!(plain[seed..seed + 2], [1, 2]);
+        plain[seed] = 2;
     });
     let reseeded = Sound { bytes: reseeded, frames: Vec::new(), sections: Vec::new() };
     desk.write("a.run", reseeded.altered(SOUND.sections[0].clone(), |plain| *plain = b"\x050.0.9".into()));
@@ -140,7 +142,9 @@ fn a_difference_is_put_down_to_another_version_when_there_is_one() {
 fn a_made_up_run_with_good_checksums_never_panics() {
     let (desk, mut random) = (Desk::new(), Xoshiro256PlusPlus::seed_from_u64(104));
     let (mut refused, mut played) = (0, 0);
-    for tag in [b"SCEN", b"ACTS", b"LEGS", b"KEYS", b"UPPR", b"GRND", b"HGTS", b"CAST", b"MARK", b"RECS"] {
+    for tag in
+        [b"SCEN", b"ACTS", b"LEGS", b"KEYS", b"UPPR", b"GRND", b"HGTS", b"CAST", b"MARK", b"STAY", b"RECS"]
+    {
         let sections: Vec<_> = SOUND.tagged(tag).collect();
         for _ in 0..24 {
             let bytes = SOUND.altered(sections[random.random_range(0..sections.len())].clone(), |plain| {
