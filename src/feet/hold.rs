@@ -7,7 +7,7 @@ use crate::rig::{FootShape, Side};
 /// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
 const TWIST_IN_AND_OUT: (f32, f32) = (0.35, 0.8);
 /// The least height of a sole in the middle of a swing, in metres: in a stride, and in a short step.
-const CLEARANCE: (f32, f32) = (0.02, 0.035);
+const CLEARANCE: (f32, f32) = (0.02, 0.04);
 /// Seconds over which a swing forgets the extra heel lift that it began with.
 const RELEASE: f32 = 0.25;
 
