@@ -3,6 +3,7 @@
 Usage: python validation_plots.py SUREFOOT TRAJECTORIES SEED
 """
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -18,10 +19,13 @@ JUELICH = {0.5: 1.34, 1.14: 1.20, 1.68: 0.96, 2.06: 0.66, 2.46: 0.43}
 ORANGE, BLUE = "#d9642b", "#2c5a9c"
 
 
-def simulate(scene: str, *flags: str, fps: int = 10) -> Tracks:
+def surefoot(*args: str) -> bytes:
+    return subprocess.run([sys.argv[1], *args, "--seed", sys.argv[3]], check=True, capture_output=True).stdout
+
+
+def simulate(scene: str, *flags: str) -> Tracks:
     with tempfile.TemporaryDirectory() as folder:
-        export = ["export", scene, "--format", "pedpy", "--fps", str(fps), "--seed", sys.argv[3]]
-        subprocess.run([sys.argv[1], *export, "-o", folder, *flags], check=True, capture_output=True)
+        surefoot("export", scene, "--format", "pedpy", "--fps", "10", "-o", folder, *flags)
         return Tracks.load(Path(folder) / "crowd.txt")
 
 
@@ -92,9 +96,9 @@ def rimea() -> None:
     draw_paths(left, simulate(f"{SCENES}/corner.toml"), "Test 6", (-0.5, 12.5, -12, 0.5))
     left.plot([12, 12, 0, 0, 10, 10], [-12, 0, 0, -2, -2, -12], "k")
     for count, colour in [("four", BLUE), ("two", ORANGE)]:
-        tracks = simulate(f"{SCENES}/{count}-doors.toml", fps=2)
-        times = np.sort([tracks.time[rows[-1]] for rows in tracks.each()])
-        print(count, "doors", times[-1])
+        stats = json.loads(surefoot("stats", f"{SCENES}/{count}-doors.toml", "--json"))
+        times = np.sort([agent["arrival_last_s"] for agent in stats["agents"]])
+        print(count, "doors", stats["crowd"])
         right.plot(times, np.arange(len(times))[::-1], color=colour, label=f"{count} doors")
     right.set(xlabel="s", title="Test 9: people yet to leave")
     right.legend()
