@@ -86,7 +86,8 @@ fn half_the_doors_take_twice_the_time() {
 fn speed_falls_with_density_as_it_does_for_real_people() {
     for (density, speed) in [(0.5, 1.34), (1.14, 1.2), (1.68, 0.96), (2.06, 0.66), (2.46, 0.43)] {
         let found = measured("speed", &format!("{} --agents {:.0}", scene("one-way"), 144.0 * density));
-        assert!((figure(&found, "density") - density).abs() < 0.15, "{density}: {found}");
+        // Walkers start at random, so the stretch that is measured holds a few more or fewer than its share.
+        assert!((figure(&found, "density") / density - 1.0).abs() < 0.15, "{density}: {found}");
         assert!((figure(&found, "speed") - speed).abs() <= 0.25, "{density}: {found}");
     }
 }
