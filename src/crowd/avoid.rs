@@ -67,7 +67,10 @@ impl Caution {
         // Slopes and curves take a further share of the speed.
         let mut trial = *view.root;
         safe.steer(&mut trial, view.stage, view.member);
-        let setting_off = if is_first { CREEP } else { (SETTING_OFF * view.member.pace).at_least(CREEP) };
+        // A brain that only steps back or aside can never reach a share of a brisk pace.
+        let only_steps = aside.is_none() && wish.velocity.z <= 0.0;
+        let pace = if only_steps { view.member.pace.at_most(1.0) } else { view.member.pace };
+        let setting_off = if is_first { CREEP } else { (SETTING_OFF * pace).at_least(CREEP) };
         let has_way = trial.goal_velocity.length() >= if halted { setting_off } else { CREEP };
         self.pause = if halted { (self.pause - THOUGHT).at_least(0.0) } else { PAUSE };
         self.blocked =

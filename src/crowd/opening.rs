@@ -91,9 +91,10 @@ impl Prospect {
         let cheapest = self.costs.iter().position(|&cost| cost == least).unwrap_or(0);
         // Only its neighbours: the mean of two ways round someone would lead straight into them.
         let (mut sum, mut total) = (0.0, 0.0);
-        for near in cheapest.saturating_sub(1)..ANGLES.len().min(cheapest + 2) {
-            let weight = (least + AS_GOOD - self.costs[near]).at_least(0.0);
-            (sum, total) = (sum + weight * ANGLES[near], total + weight);
+        for (cost, angle) in self.costs.iter().zip(ANGLES).take(cheapest + 2).skip(cheapest.saturating_sub(1))
+        {
+            let weight = (least + AS_GOOD - cost).at_least(0.0);
+            (sum, total) = (sum + weight * angle, total + weight);
         }
         self.aim.turned(sum / total)
     }

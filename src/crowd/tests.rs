@@ -8,7 +8,7 @@ use crate::brain::Brain;
 use crate::math::{Place, Real, TICK_RATE, Vec2};
 use crate::rig::Rig;
 use crate::scene::Scene;
-use crate::world::Landform;
+use crate::world::{Landform, Route};
 
 static SET: LazyLock<ActionSet> = LazyLock::new(|| bake(&builtin::clip_set()).unwrap());
 
@@ -78,7 +78,8 @@ impl Minute {
         for roots in &self.moments {
             for (id, root) in roots.iter().enumerate() {
                 let at = root.place.position;
-                assert!(self.stage.field.clearance(at) > 0.25, "walker {id} is at the edge");
+                let clearance = self.stage.field.clearance(at);
+                assert!(clearance > Route::BODY, "walker {id} is {clearance} m from the edge");
                 assert!(
                     roots[..id].iter().all(|other| (other.place.position - at).length() > 0.5),
                     "{id} collides"
