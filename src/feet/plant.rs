@@ -23,6 +23,8 @@ const MOST_HIP_RISE: f32 = 0.02;
 const TIPTOE: f32 = 0.07;
 /// Radians.
 const STEEPEST_FOOT: f32 = 1.4;
+/// Radians before that from which the foot holds back. A steep foot gains little reach by tipping further.
+const STEEP_EASING: f32 = 0.55;
 
 #[derive(Clone, Debug, Default)]
 pub struct Plant {
@@ -161,9 +163,9 @@ impl Leg {
             let span = span_at(pitch);
             // The floor on the gain stops a foot that can reach no farther from tipping over in the attempt.
             let gain = ((span - span_at(pitch + 0.05)) / 0.05).at_least(0.5 * shape.foot.arch);
-            pitch = (pitch + (span - goal) / gain).within(animated, STEEPEST_FOOT + 0.25);
+            pitch = (pitch + (span - goal) / gain).within(animated, STEEPEST_FOOT + STEEP_EASING);
         }
-        let pitch = soft_min(pitch, STEEPEST_FOOT, 0.25).at_least(animated);
+        let pitch = soft_min(pitch, STEEPEST_FOOT, STEEP_EASING).at_least(animated);
         self.goal = FootGoal::rolled(&shape.foot, base, pitch);
         pitch - animated
     }
