@@ -4,9 +4,11 @@
 //! [`LIFT_OFF`] of the way through it and lands as it ends. Any two clips are thus in step at equal
 //! fractions of a step with the same foot down.
 
+use std::sync::Arc;
+
 use crate::feet::FootTrack;
 use crate::math::{Place, Quat, Real, Transform, Vec3};
-use crate::rig::{LegPose, Rig, Side};
+use crate::rig::{Figure, LegPose, Rig, Side};
 
 pub const KEYS_PER_STEP: usize = 64;
 /// The share of a step for which both feet are down.
@@ -20,6 +22,8 @@ pub struct ActionSet {
     pub synthetic: bool,
     pub credit: String,
     pub rig: Rig,
+    /// The character that `rig` is the skeleton of. With none, walkers are drawn as the mannequin.
+    pub figure: Option<Arc<Figure>>,
     pub clips: Vec<Clip>,
 }
 

@@ -61,7 +61,7 @@ pub fn bake(set: &ClipSet) -> Result<ActionSet> {
     let mut clips = [cutter.clips(stands, &upright)?, cutter.gestures(&upright)?].concat();
     gesture::add_builtin(&retarget.rig, &mut clips);
     let ClipSet { name, synthetic, credit, .. } = set.clone();
-    Ok(ActionSet { name, synthetic, credit, rig: retarget.rig, clips })
+    Ok(ActionSet { name, synthetic, credit, rig: retarget.rig, figure: None, clips })
 }
 
 struct Cutter<'a> {

@@ -19,6 +19,14 @@ pub struct Look {
     pub shoes: [u8; 3],
 }
 
+impl Look {
+    /// What a character's tinted materials are multiplied by. It is kept where the mannequin keeps its top, so
+    /// a brain's colour reaches both.
+    pub fn tint(&self) -> [u8; 3] {
+        self.top
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Member {
     /// Also its index in the cast. It moves when an earlier group grows, so nothing is drawn from it.

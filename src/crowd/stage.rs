@@ -5,7 +5,7 @@ use crate::bake::{ActionSet, bake, sets};
 use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::math::Real;
-use crate::rig::LegShape;
+use crate::rig::{Figure, LegShape};
 use crate::scene::{Area, End, Group, Itinerary, Role, Scene};
 use crate::world::{Field, Obstacles, Route, Router, Terrain};
 
@@ -135,6 +135,11 @@ impl Stage {
 
     pub fn set(&self, member: &Member) -> &ActionSet {
         &self.sets[member.set]
+    }
+
+    /// The walker's character, or none for the mannequin. Its colour is [`Look::tint`](super::Look::tint).
+    pub fn figure(&self, member: &Member) -> Option<&Figure> {
+        self.set(member).figure.as_deref()
     }
 
     pub fn brain(&self, member: &Member) -> &Brain {

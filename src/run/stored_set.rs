@@ -55,7 +55,7 @@ struct StoredClip {
 }
 
 pub fn write(set: &ActionSet, out: &mut impl Write) -> io::Result<()> {
-    let ActionSet { name, synthetic, credit, rig: Rig { skeleton, roles, leg }, clips } = set;
+    let ActionSet { name, synthetic, credit, rig: Rig { skeleton, roles, leg }, clips, .. } = set;
     let joint = |joint: &Joint| StoredJoint {
         name: joint.name.clone(),
         parent: joint.parent,
@@ -117,7 +117,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<ActionSet, Fault> {
     let clips = clips.into_iter().map(|clip| clip.read(file, joints)).collect::<Result<Vec<_>, _>>()?;
     let has = |kind: ClipKind| clips.iter().any(|clip| clip.kind == kind);
     ensure(has(ClipKind::Stand) && has(ClipKind::Walk), "its clip set cannot both stand and walk")?;
-    Ok(ActionSet { name, synthetic, credit, rig, clips })
+    Ok(ActionSet { name, synthetic, credit, rig, figure: None, clips })
 }
 
 impl StoredSet {
