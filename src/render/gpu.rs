@@ -8,6 +8,8 @@ use super::Size;
 use crate::error::{Error, Result};
 
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// The most that one shader binds.
+const STORAGE_BUFFERS: u32 = 8;
 
 #[derive(Clone)]
 pub struct Gpu {
@@ -32,12 +34,6 @@ impl Gpu {
     }
 
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let unusable = |cause: String| {
-            Error::new(cause).mend(
-                "install a Vulkan, Metal or DirectX 12 driver; with no GPU, Mesa's software Vulkan will do \
-                 (mesa-vulkan-drivers on Debian and Ubuntu)",
-            )
-        };
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
@@ -46,13 +42,34 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|_| unusable("no graphics adapter was found".into()))?;
+        let descriptor = Self::needs(&adapter);
+        Self::open(adapter, &descriptor)
+    }
+
+    /// The features and limits to open a device with. Buffers are cut to fit whatever the adapter allows.
+    pub fn needs(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() }
+    }
+
+    pub fn open(adapter: wgpu::Adapter, descriptor: &wgpu::DeviceDescriptor) -> Result<Self> {
         let name = adapter.get_info().name;
-        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
-            return Err(unusable(format!("the graphics adapter {name} has no storage buffers for skinning")));
-        }
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = pollster::block_on(adapter.request_device(descriptor))
             .map_err(|error| unusable(format!("cannot open the graphics adapter {name}: {error}")))?;
+        Self::adopt(adapter, device, queue)
+    }
+
+    /// Takes a device that was opened elsewhere, as [`Gpu::needs`] describes.
+    pub fn adopt(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
+        use wgpu::DownlevelFlags as Can;
+        let needed = Can::COMPUTE_SHADERS | Can::INDIRECT_EXECUTION | Can::VERTEX_STORAGE;
+        if !adapter.get_downlevel_capabilities().flags.contains(needed)
+            || device.limits().max_storage_buffers_per_shader_stage < STORAGE_BUFFERS
+        {
+            return Err(unusable(format!(
+                "the graphics adapter {} lacks the compute shaders, indirect draws or storage buffers for a crowd",
+                adapter.get_info().name
+            )));
+        }
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
@@ -191,6 +208,13 @@ impl Gpu {
             cache: None,
         })
     }
+}
+
+fn unusable(cause: String) -> Error {
+    Error::new(cause).mend(
+        "install a Vulkan, Metal or DirectX 12 driver; with no GPU, Mesa's software Vulkan will do \
+         (mesa-vulkan-drivers on Debian and Ubuntu)",
+    )
 }
 
 /// What a pipeline draws into.
