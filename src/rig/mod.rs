@@ -5,10 +5,12 @@ mod humanoid;
 mod identify;
 mod leg;
 pub mod mannequin;
+mod roles;
 mod skeleton;
 mod standard;
 
 pub use figure::Figure;
 pub use humanoid::{ArmJoints, LegJoints, Rig, Roles, Side};
+pub use identify::{FoundArm, FoundLeg, Humanoid};
 pub use leg::{FootShape, LegPoints, LegPose, LegShape};
 pub use skeleton::{Joint, MAX_JOINTS, Skeleton};

@@ -36,6 +36,25 @@ impl Skeleton {
         std::iter::successors(Some(joint), |&joint| self.joints[joint].parent)
     }
 
+    /// The last joint that is in the lineage of both.
+    pub fn fork(&self, mut a: usize, mut b: usize) -> usize {
+        while a != b {
+            (a, b) = (a.min(b), self.joints[a.max(b)].parent.unwrap_or(0));
+        }
+        a
+    }
+
+    /// Whether `joint` is `top`, or hangs from it.
+    pub fn carries(&self, top: usize, joint: usize) -> bool {
+        self.lineage(joint).take_while(|&above| above >= top).any(|above| above == top)
+    }
+
+    /// Where a joint's bone ends, in its own space: at its tip or its child, whichever is farthest.
+    pub fn end_of(&self, joint: usize) -> Option<Vec3> {
+        let ends = self.children(joint).map(|child| self.joints[child].offset).chain(self.joints[joint].tip);
+        ends.max_by(|a, b| a.length().total_cmp(&b.length()))
+    }
+
     /// Each joint at its offset with no rotation, relative to its parent.
     pub fn rest_pose(&self) -> Vec<Transform> {
         self.joints

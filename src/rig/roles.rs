@@ -1,4 +1,4 @@
-//! Finding a person in a skeleton.
+//! The roles of a skeleton whose joints have the standard names.
 
 use super::{ArmJoints, LegJoints, Roles, Side, Skeleton};
 use crate::error::{Error, Result};
@@ -33,8 +33,8 @@ impl Roles {
             limb(side, ["hand", "wrist"]).map(|[shoulder, elbow, wrist]| ArmJoints { shoulder, elbow, wrist })
         };
         let (legs, arms) = ([leg(Side::Left)?, leg(Side::Right)?], [arm(Side::Left)?, arm(Side::Right)?]);
-        let chest = fork(skeleton, arms[0].shoulder, arms[1].shoulder);
-        match (fork(skeleton, legs[0].hip, legs[1].hip), branch(skeleton, 0, chest)) {
+        let chest = skeleton.fork(arms[0].shoulder, arms[1].shoulder);
+        match (skeleton.fork(legs[0].hip, legs[1].hip), branch(skeleton, 0, chest)) {
             (0, Some(waist)) => Ok(Self { waist, chest, head: named(&["head".into()])?, arms, legs }),
             _ => Err(Error::new("the first joint must be the pelvis, with the legs and a spine below it")),
         }
@@ -65,11 +65,6 @@ impl Roles {
 fn plain(name: &str) -> String {
     let own = name.rsplit(':').next().unwrap_or(name);
     own.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
-}
-
-/// The last joint that two joints both hang from.
-fn fork(skeleton: &Skeleton, a: usize, b: usize) -> usize {
-    skeleton.lineage(a).find(|&above| skeleton.lineage(b).any(|joint| joint == above)).unwrap_or(0)
 }
 
 /// The child of `fork` that leads to `joint`.
