@@ -8,7 +8,6 @@ pub fn seeded() -> Config {
 }
 
 /// `waves` with the built-in gait.
-#[cfg(feature = "viewer")]
 pub fn stage(agents: u32, seconds: f32) -> std::sync::Arc<crate::crowd::Stage> {
     let overrides =
         crate::scene::Overrides { agents: Some(agents), seconds: Some(seconds), ..Default::default() };

@@ -1,5 +1,6 @@
 //! Chunks: stretches of frames that decode with no help from the others.
 
+use std::borrow::Borrow;
 use std::io::{self, Read, Seek, Write};
 use std::ops::Range;
 
@@ -15,6 +16,7 @@ use crate::math::TICK_RATE;
 const MARK: Tag = *b"MARK";
 const STAYS: Tag = *b"STAY";
 const BLOCK: Tag = *b"RECS";
+const MARK_BYTES: usize = 32;
 
 /// Blocks are packed and unpacked in parallel.
 const WALKERS_PER_BLOCK: usize = 128;
@@ -41,7 +43,7 @@ impl Mark {
 
     /// Reads the mark that comes after `before` frames.
     pub fn read(file: &mut Sections<impl Read + Seek>, stage: &Stage, before: u32) -> Result<Self, Fault> {
-        let mark = file.read(MARK, 32)?;
+        let mark = file.read(MARK, MARK_BYTES)?;
         let follows = match mark {
             Self::Chunk(Shape { first, frames, walkers }) => {
                 let room = (capacity(walkers) as u32).min(stage.scene.frames().saturating_sub(before));
@@ -87,10 +89,11 @@ struct Stay {
 }
 
 /// Writes a chunk, mark and all.
-pub fn write(frames: &[Frame], out: &mut impl Write) -> io::Result<()> {
+pub fn write(frames: &[impl Borrow<Frame>], out: &mut impl Write) -> io::Result<()> {
+    let frames: Vec<&Frame> = frames.iter().map(Borrow::borrow).collect();
     let Some(first) = frames.first() else { return Ok(()) };
     let (mut roll, mut present, mut tracks) = (Roll::default(), Vec::new(), Vec::new());
-    for (row, frame) in (0..).zip(frames) {
+    for (row, frame) in (0..).zip(&frames) {
         roll.call(frame.ids());
         let enter = |id| (Stay { id, rows: row..row }, Vec::with_capacity(frames.len()));
         tracks.extend(roll.follow(&mut present, enter));
@@ -148,9 +151,16 @@ impl Chunk {
         Ok(Self { shape, stays, blocks: unpacked.into_iter().collect::<Result<_, _>>()? })
     }
 
-    /// The frame after its last.
-    pub fn end(&self) -> u32 {
-        self.shape.first + self.shape.frames
+    /// Reads a chunk that this process wrote, mark and all. It may lie past the end of the scene.
+    pub fn read_own(file: &mut Sections<impl Read + Seek>, stage: &Stage) -> Result<Self, Fault> {
+        match file.read(MARK, MARK_BYTES)? {
+            Mark::Chunk(shape) => Self::read(file, stage, shape),
+            Mark::End { .. } => Err(Fault::Cut),
+        }
+    }
+
+    pub fn holds(&self, frame: u32) -> bool {
+        (self.shape.first..self.shape.first + self.shape.frames).contains(&frame)
     }
 
     /// Fills the records of `frame`, whose index lies in this chunk.

@@ -5,6 +5,7 @@ mod hash;
 mod numbers;
 mod reader;
 mod recorder;
+mod reel;
 mod section;
 mod source;
 mod stored_ground;
@@ -16,6 +17,7 @@ mod verify;
 pub use hash::{Hash, Hasher};
 pub use reader::is_run;
 pub use recorder::{Recorder, Recording};
+pub use reel::Reel;
 pub use source::{Lifetime, Source};
 pub use verify::verify;
 

@@ -33,7 +33,8 @@ pub struct Reader {
     /// What the recorder found, unless it was cut off.
     pub hash: Option<Hash>,
     file: Sections<File>,
-    first_chunk: u64,
+    /// Each chunk's first frame, and where in the file it begins.
+    starts: Vec<(u32, u64)>,
     chunk: Chunk,
 }
 
@@ -53,10 +54,10 @@ impl Reader {
         let mut file = Sections::open(file)?;
         let version = file.read(WRITER, 64)?;
         let stage = Arc::new(stored_stage::read(&mut file)?);
-        let (path, first_chunk, chunk) = (path.into(), file.offset(), Chunk::default());
-        let mut reader = Self { path, version, stage, frames: 0, hash: None, file, first_chunk, chunk };
+        let (path, starts, chunk) = (path.into(), Vec::new(), Chunk::default());
+        let mut reader = Self { path, version, stage, frames: 0, hash: None, file, starts, chunk };
         match reader.survey() {
-            Ok(()) | Err(Fault::Cut) if reader.frames > 0 => reader.file.go_to(first_chunk).map(|()| reader),
+            Ok(()) | Err(Fault::Cut) if reader.frames > 0 => Ok(reader),
             Ok(()) => Err(Fault::Cut),
             Err(fault) => Err(fault),
         }
@@ -64,9 +65,11 @@ impl Reader {
 
     fn survey(&mut self) -> Result<(), Fault> {
         while self.hash.is_none() {
+            let start = (self.frames, self.file.offset());
             match Mark::read(&mut self.file, &self.stage, self.frames)? {
                 Mark::Chunk(shape) => {
                     shape.skip(&mut self.file)?;
+                    self.starts.push(start);
                     self.frames += shape.frames;
                 }
                 Mark::End { hash, .. } => self.hash = Some(hash),
@@ -83,12 +86,7 @@ impl Reader {
         })
     }
 
-    pub fn rewind(&mut self) -> Result<()> {
-        self.chunk = Chunk::default();
-        self.file.go_to(self.first_chunk).map_err(|fault| Error::from(fault).in_file(&self.path))
-    }
-
-    /// Fills `frame` with the one at `index`, which is not before the last that was read.
+    /// Fills `frame` with the one at `index`, which is one of its frames. This reads one chunk at most.
     pub fn fill(&mut self, index: u32, frame: &mut Frame) -> Result<()> {
         frame.index = index;
         self.reach(index).and_then(|()| self.chunk.fill(frame, &self.stage)).map_err(|fault| {
@@ -102,20 +100,49 @@ impl Reader {
     }
 
     fn reach(&mut self, index: u32) -> Result<(), Fault> {
-        let mut end = self.chunk.end();
-        while end <= index {
-            let Mark::Chunk(shape) = Mark::read(&mut self.file, &self.stage, end)? else {
-                return Err(Fault::Cut);
-            };
-            end += shape.frames;
-            if end <= index {
-                shape.skip(&mut self.file)?;
-            } else {
-                // Freed first, since a large crowd's chunk is most of the memory in use.
-                self.chunk = Chunk::default();
-                self.chunk = Chunk::read(&mut self.file, &self.stage, shape)?;
-            }
+        if self.chunk.holds(index) {
+            return Ok(());
         }
-        Ok(())
+        let (first, offset) = self.starts[self.starts.partition_point(|&(first, _)| first <= index) - 1];
+        self.file.go_to(offset)?;
+        let Mark::Chunk(shape) = Mark::read(&mut self.file, &self.stage, first)? else {
+            return Err(Fault::Cut);
+        };
+        // Freed first, since a large crowd's chunk is most of the memory in use.
+        self.chunk = Chunk::default();
+        self.chunk = Chunk::read(&mut self.file, &self.stage, shape)?;
+        if self.chunk.holds(index) { Ok(()) } else { Err(Fault::Cut) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use crate::run::{Recorder, Source};
+    use crate::testing::stage;
+
+    #[test]
+    fn a_seek_anywhere_in_a_ten_minute_run_reads_one_chunk() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut live) = (folder.path().join("long.run"), Source::live(stage(1, 600.0)));
+        let (mut recorder, mut frames) = (Recorder::create(&path, &live).unwrap(), Vec::new());
+        while let Some(frame) = live.next_frame().unwrap() {
+            recorder.push(frame).unwrap();
+            frames.push(frame.clone());
+        }
+        recorder.finish().unwrap();
+        let (whole, mut run) = (fs::read(&path).unwrap(), Source::open(&path).unwrap());
+        let starts = run.reader().unwrap().starts.clone();
+        for index in [35_999, 0, 18_030, 17_999, 18_000, 61] {
+            // Every other chunk is wiped, headers and all.
+            let offset = |chunk: usize| starts.get(chunk).map_or(whole.len(), |start| start.1 as usize);
+            let kept = offset(index / 60)..offset(index / 60 + 1);
+            let mut wiped = vec![0; whole.len()];
+            wiped[kept.clone()].copy_from_slice(&whole[kept]);
+            fs::write(&path, wiped).unwrap();
+            run.skip_to(index as u32).unwrap();
+            assert_eq!(run.next_frame().unwrap(), Some(&frames[index]));
+        }
     }
 }

@@ -107,10 +107,22 @@ impl Source {
         }
     }
 
-    /// Goes forward so that frame `index` comes next. A run as recorded gets there without reading the rest.
+    /// Whether it gets to any frame without going through those before: a run, as it was recorded.
+    pub fn can_jump(&self) -> bool {
+        matches!(&self.origin, Origin::Run(playback) if playback.planting.is_none())
+    }
+
+    /// The index of the frame that comes next.
+    pub fn position(&self) -> u32 {
+        self.next
+    }
+
+    /// Makes frame `index` come next. Unless it [can jump](Source::can_jump), going back means starting again.
     pub fn skip_to(&mut self, index: u32) -> Result<()> {
-        if matches!(&self.origin, Origin::Run(playback) if playback.planting.is_none()) {
-            self.next = self.next.max(index);
+        if self.can_jump() {
+            self.next = index;
+        } else if index < self.next {
+            self.restart(None)?;
         }
         while self.next < index && self.next_frame()?.is_some() {}
         Ok(())
@@ -125,9 +137,6 @@ impl Source {
             return Ok(shown.map(|member| Lifetime { id: member.id, frames: [first, last] }).collect());
         }
         let mut lives: Vec<Option<Lifetime>> = vec![None; self.stage.cast.len()];
-        if self.next > first {
-            self.restart(None)?;
-        }
         self.skip_to(first)?;
         for index in first..=last {
             for id in self.next_frame()?.into_iter().flat_map(Frame::ids) {
@@ -148,7 +157,6 @@ impl Source {
             Origin::Run(playback) => {
                 let (feet, recorded) = (self.stage.scene.feet, playback.reader.stage.scene.feet);
                 playback.planting = (feet != recorded).then(|| Planting::new(feet));
-                playback.reader.rewind()?;
             }
         }
         Ok(())
