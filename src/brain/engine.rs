@@ -120,7 +120,7 @@ impl Engine {
     }
 
     /// How true each rule is.
-    fn fire(&self, inputs: &[f32]) -> [f32; MAX_RULES] {
+    pub fn fire(&self, inputs: &[f32]) -> [f32; MAX_RULES] {
         let mut memberships = [0.0; 2 * MAX_TERMS];
         let (plain, negated) = memberships.split_at_mut(MAX_TERMS);
         for ((membership, complement), term) in plain.iter_mut().zip(negated).zip(&self.terms) {
@@ -170,7 +170,7 @@ impl Output {
     }
 
     /// Each term that a rule concludes, and how true it is.
-    fn truths(&self, degrees: &[f32]) -> impl Iterator<Item = (usize, f32)> {
+    pub fn truths(&self, degrees: &[f32]) -> impl Iterator<Item = (usize, f32)> {
         self.conclusions.chunk_by(|a, b| a.term == b.term).map(|group| {
             (
                 group[0].term,
@@ -245,6 +245,6 @@ fn halfway(mut samples: impl Iterator<Item = (f32, f32)>, area: f32) -> Option<f
     })
 }
 
-fn bounded(value: f32, [low, high]: [f32; 2]) -> f32 {
+pub fn bounded(value: f32, [low, high]: [f32; 2]) -> f32 {
     value.within(low, high)
 }

@@ -1,6 +1,7 @@
 //! Fuzzy brains in the FuzzyLite language (FLL).
 
 mod engine;
+mod explain;
 mod gestures;
 mod norm;
 mod reader;
@@ -15,6 +16,7 @@ mod vocabulary;
 use std::path::Path;
 
 use engine::{Engine, Output};
+pub use explain::{Outline, Reasoning};
 use gestures::GestureTerm;
 pub use table::Tabulator;
 pub use vocabulary::{Decision, Senses};

@@ -187,7 +187,7 @@ fn shape(name: &str, text: &str) -> Result<Shape> {
     Shape::new(name, text)
 }
 
-fn range(section: &Section) -> Result<Option<[f32; 2]>> {
+pub fn range(section: &Section) -> Result<Option<[f32; 2]>> {
     section.get("range", |text| match numbers(text)?[..] {
         [low, high] if low < high => Ok([low, high]),
         _ => Err(Error::new("a range is two numbers, the lower first")),
