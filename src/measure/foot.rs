@@ -23,12 +23,14 @@ const SKATING_SPEED: f32 = 0.5;
 
 const ANKLE: usize = 0;
 const BALL: usize = 1;
+const TIP: usize = 2;
 const POINTS: usize = 5 + HEEL_POINTS.len();
 
 /// One leg in one frame. Points have the world's axes and heights, but x and z count from the walker's root,
 /// where an `f32` is fine enough however large the field.
 #[derive(Clone, Copy, Debug)]
 pub struct Leg {
+    root: Vec2,
     pub hip: Vec3,
     /// The three joints of the foot, then its sole.
     points: [Vec3; POINTS],
@@ -62,6 +64,7 @@ impl Leg {
         let (thigh, shin) = (knee.position - hip.position, ankle.position - knee.position);
         let lowest = least(&sole[..3]);
         Self {
+            root,
             hip: hip.position,
             points,
             rotation: ankle.rotation,
@@ -102,6 +105,7 @@ impl Leg {
         let overtaking =
             self.gap > TOUCH_HEIGHT && speed > (travel.hip.flat().length() / DT).at_least(FIXED_SPEED);
         Sample {
+            span: [ANKLE, TIP].map(|point| self.root + self.points[point].flat()),
             slip: travel.slowest,
             turn: travel.turn,
             unrest: (travel.ankle.flat().length() / DT).at_least(travel.ball_speed),
@@ -144,6 +148,8 @@ pub struct Travel {
 /// What stances and swings are measured from: one foot in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
+    /// The ankle and the toe tip, in the world.
+    pub span: [Vec2; 2],
     pub slip: Vec2,
     /// About the vertical.
     pub turn: f32,

@@ -39,6 +39,12 @@ impl Histogram {
         self.counts.iter().map(|&count| u64::from(count)).sum()
     }
 
+    /// The middle of each bin, and its count.
+    pub fn bins(&self) -> impl Iterator<Item = (f32, u32)> {
+        let middle = |bin: usize| top_of(bin.saturating_sub(1), self.knee).mix(top_of(bin, self.knee), 0.5);
+        self.counts.iter().enumerate().map(move |(bin, &count)| (middle(bin), count))
+    }
+
     /// The value that `share` of those in all the `parts` lie below. The greatest, at 1, is exact.
     pub fn quantile<'a>(parts: impl Iterator<Item = &'a Self>, share: f64) -> Option<f64> {
         let (mut counts, mut greatest, mut knee) = (Vec::<u64>::new(), 0.0, 0.0);
@@ -48,8 +54,6 @@ impl Histogram {
             (greatest, knee) = (part.greatest.at_least(greatest), part.knee);
         }
         let last = counts.iter().sum::<u64>().checked_sub(1)?;
-        let top_of =
-            |bin: usize| (f32::from_bits(1f32.to_bits() + ((bin as u32) << DROPPED_BITS)) - 1.0) * knee;
         let ranked = |mut rank: u64| {
             if rank >= last {
                 return f64::from(greatest);
@@ -60,12 +64,16 @@ impl Histogram {
                 bin += 1;
             }
             let within = (rank as f32 + 0.5) / counts[bin] as f32;
-            f64::from(top_of(bin.saturating_sub(1)).mix(top_of(bin).at_most(greatest), within))
+            f64::from(top_of(bin.saturating_sub(1), knee).mix(top_of(bin, knee).at_most(greatest), within))
         };
         let position = share * last as f64;
         let (below, above) = (ranked(position as u64), ranked(position as u64 + 1));
         Some(below + (above - below) * position.fract())
     }
+}
+
+fn top_of(bin: usize, knee: f32) -> f32 {
+    (f32::from_bits(1f32.to_bits() + ((bin as u32) << DROPPED_BITS)) - 1.0) * knee
 }
 
 #[cfg(test)]

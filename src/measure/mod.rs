@@ -6,6 +6,7 @@
 
 mod figures;
 mod foot;
+mod footwork;
 mod glitch;
 mod histogram;
 mod journey;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use figures::{Figure, Figures, GROUPS, JOURNEYS};
+pub use footwork::{Footprint, foot_speeds};
 pub use glitch::{Glitch, GlitchKind};
 
 use crate::brain::Senses;
@@ -75,6 +77,19 @@ impl Meter {
         });
     }
 
+    /// The stances that have ended since this was last asked: each foot's latest.
+    pub fn take_footprints(&mut self) -> impl Iterator<Item = Footprint> {
+        self.walkers.iter_mut().flat_map(|walker| std::mem::take(&mut walker.tally.footprints)).flatten()
+    }
+
+    /// What has been found so far, without the stances that are under way.
+    pub fn so_far(&self) -> Report {
+        let present = self.walkers.iter().map(|walker| &walker.tally);
+        let mut tallies: Vec<Tally> = self.tallies.iter().chain(present).cloned().collect();
+        tallies.sort_by_key(|tally| tally.id);
+        Report { tallies }
+    }
+
     pub fn finish(mut self) -> Report {
         self.tallies.par_extend(self.walkers.into_par_iter().map(Walker::finish));
         self.tallies.sort_by_key(|tally| tally.id);
@@ -109,6 +124,11 @@ impl Report {
         Action::ALL.map(|action| {
             (action, self.crowd().per_frame(|tally| tally.actions[action as usize].into()).unwrap_or(0.0))
         })
+    }
+
+    /// Slides in metres, each to within a few percent, and how many stances had it.
+    pub fn slides(&self) -> impl Iterator<Item = (f32, u32)> {
+        self.tallies.iter().flat_map(|tally| tally.slide.bins())
     }
 
     /// The `each` worst moments of every kind, the most severe first.

@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use std::sync::LazyLock;
 
 use super::foot::Sample;
+use super::footwork::Footprint;
 use super::glitch::{GlitchKind, around};
 use super::tally::Tally;
 use crate::math::{Real, Vec2};
@@ -163,6 +164,8 @@ impl Stance {
         // The last sample's slip ends in the frame after it.
         tally.note(GlitchKind::Slide, side, [self.first, last + 1], slide);
         tally.note(GlitchKind::Float, side, around(self.floats_most_at), self.float);
+        let (walker, span) = (tally.id, self.flattest.span);
+        tally.footprints[side as usize] = Some(Footprint { walker, span, first: self.first, last, slide });
         tally.spin.add(self.spin.width());
         tally.straightest_knee.add(self.straightest_knee);
         tally.ball_height.add(self.flattest.ball_height);

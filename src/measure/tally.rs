@@ -1,5 +1,6 @@
 //! All that is remembered of one walker's past. Lengths are in metres and angles in radians.
 
+use super::footwork::Footprint;
 use super::glitch::{Glitch, GlitchKind, Worst};
 use super::histogram::Histogram;
 use super::journey::Journey;
@@ -13,6 +14,8 @@ pub struct Tally {
     pub actions: [u32; Action::ALL.len()],
     pub worst: Worst,
     pub journey: Journey,
+    /// Each foot's latest, until it is taken.
+    pub footprints: [Option<Footprint>; 2],
 
     // One value for each stance.
     pub slide: Histogram,
@@ -60,6 +63,7 @@ impl Tally {
             actions: Default::default(),
             worst: Worst::default(),
             journey: Journey::default(),
+            footprints: [None; 2],
             slide: fine(),
             float: fine(),
             spin: angles(),

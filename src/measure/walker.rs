@@ -7,7 +7,7 @@ use super::tally::Tally;
 use crate::crowd::{Body, Motion};
 use crate::feet::Ground;
 use crate::math::{DT, Quat, Real, Transform, Vec2, Vec3};
-use crate::rig::{LegPose, LegShape, Side};
+use crate::rig::{LegPoints, LegPose, LegShape, Side};
 
 pub struct Walker {
     shape: LegShape,
@@ -27,6 +27,18 @@ struct Moment {
     corrections: [Vec3; 2],
 }
 
+/// Both legs of a `body`, over the ground.
+pub fn legs(shape: &LegShape, motion: &Motion, body: &Body, ground: &impl Ground) -> [Leg; 2] {
+    Side::BOTH
+        .map(|side| Leg::new(&joints(shape, motion, body, side), &shape.foot, motion.root.position, ground))
+}
+
+/// With the world's axes, from under the root.
+fn joints(shape: &LegShape, motion: &Motion, body: &Body, side: Side) -> LegPoints {
+    let facing = Transform { position: Vec3::ZERO, rotation: Quat::from_yaw(motion.root.yaw) };
+    shape.points(side, facing * body.pelvis, &body.legs[side as usize])
+}
+
 impl Walker {
     pub fn new(id: u32, shape: LegShape) -> Self {
         let steps = Side::BOTH.map(Steps::new);
@@ -35,14 +47,10 @@ impl Walker {
 
     /// Takes the next frame: the final `body`, and the same before planting.
     pub fn observe(&mut self, frame: u32, motion: &Motion, body: &Body, before: &Body, ground: &impl Ground) {
-        let facing = Transform { position: Vec3::ZERO, rotation: Quat::from_yaw(motion.root.yaw) };
-        let joints = |body: &Body, side: Side| {
-            self.shape.points(side, facing * body.pelvis, &body.legs[side as usize])
-        };
-        let root = motion.root.position;
-        let legs = Side::BOTH.map(|side| Leg::new(&joints(body, side), &self.shape.foot, root, ground));
-        let corrections =
-            Side::BOTH.map(|side| legs[side as usize].ankle() - joints(before, side).ankle.position);
+        let (root, legs) = (motion.root.position, legs(&self.shape, motion, body, ground));
+        let corrections = Side::BOTH.map(|side| {
+            legs[side as usize].ankle() - joints(&self.shape, motion, before, side).ankle.position
+        });
         let now = Moment { frame, root, legs, corrections };
 
         self.tally.frames += 1;
