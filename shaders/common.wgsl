@@ -4,31 +4,36 @@ struct View {
     // Of the pass being drawn: the camera's, or a shadow map's.
     world_to_clip: mat4x4f,
     clip_to_ray: mat4x4f,
-    // The sun's near map, its far one, and the one from below.
-    world_to_shadow: array<mat4x4f, 3>,
+    // The sun's cascades from the nearest out, and the map from below.
+    world_to_shadow: array<mat4x4f, 4>,
     eye: vec3f,
     // Metres at which the haze is about two thirds thick.
     haze_distance: f32,
     to_sun: vec3f,
     // From the ground's mean height to its crests, in metres.
     relief: f32,
-    shadow_texel_metres: vec3f,
-    mean_height: f32,
+    shadow_texel_metres: vec4f,
     field_half_size: vec2f,
     field_centre: vec2f,
     // The middle of the followed walker, and 1 if there is one.
     subject: vec4f,
+    mean_height: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var shadow_maps: texture_depth_2d_array;
 @group(0) @binding(2) var shadow_sampler: sampler_comparison;
 
-const SUN = vec3f(1.02, 0.90, 0.72);
-const SKY_LIGHT = vec3f(0.40, 0.47, 0.60);
-const GROUND_LIGHT = vec3f(0.34, 0.29, 0.24);
-const HORIZON = vec3f(0.78, 0.82, 0.86);
-const ZENITH = vec3f(0.22, 0.42, 0.78);
+const CASCADES = 3;
+const FROM_BELOW = 3;
+
+const SUN = vec3f(1.62, 1.33, 0.98);
+const SKY_LIGHT = vec3f(0.36, 0.46, 0.66);
+const GROUND_LIGHT = vec3f(0.38, 0.31, 0.24);
+const ZENITH = vec3f(0.10, 0.28, 0.74);
+// The haze away from the sun, and towards it.
+const COOL_HAZE = vec3f(0.66, 0.77, 0.92);
+const WARM_HAZE = vec3f(1.15, 1.02, 0.86);
 
 // A shadow map's texture coordinates and depth at a point, lifted off its surface by `lift` texels.
 fn in_shadow_map(map: i32, position: vec3f, lift: vec3f) -> vec3f {
@@ -62,19 +67,19 @@ fn compared(map: i32, at: vec2f, depth: f32) -> f32 {
     return textureSampleCompareLevel(shadow_maps, shadow_sampler, at, map, depth);
 }
 
-// The share of the sun that reaches a point.
+// The share of the sun that reaches a point. Each cascade fades into the next at its edge.
 fn sunlit(position: vec3f, lift: vec3f) -> f32 {
-    let near = in_shadow_map(0, position, lift);
-    let near_share = coverage(near);
-    var lit = 1.0;
-    if near_share < 1.0 {
-        let far = in_shadow_map(1, position, lift);
-        lit = mix(1.0, filtered(1, far), coverage(far));
+    var lit = 0.0;
+    var left = 1.0;
+    for (var map = 0; map < CASCADES && left > 0.0; map++) {
+        let at = in_shadow_map(map, position, lift);
+        let share = left * coverage(at);
+        if share > 0.0 {
+            lit += share * filtered(map, at);
+            left -= share;
+        }
     }
-    if near_share > 0.0 {
-        lit = mix(lit, filtered(0, near), near_share);
-    }
-    return lit;
+    return lit + left;
 }
 
 // How much of a pattern's coordinates one pixel spans.
@@ -94,14 +99,45 @@ fn ruling(at: vec2f, pixel: vec2f, spacing: f32, width: f32) -> f32 {
     return covered.x + covered.y - covered.x * covered.y;
 }
 
+// From 0 to 1, the same all over a cell. Whole numbers make it the same on every adapter.
+fn speckle(at: vec2f) -> f32 {
+    let cell = bitcast<vec2u>(vec2i(floor(at)));
+    var stirred = cell.x * 0x9e3779b1u + cell.y * 0x85ebca77u;
+    stirred = (stirred ^ (stirred >> 15u)) * 0x2c1b3c6du;
+    return f32(((stirred ^ (stirred >> 13u)) * 0x297a2d39u) >> 8u) / 16777216.0;
+}
+
+// The same, blended from cell to cell.
+fn mottle(at: vec2f) -> f32 {
+    let cell = floor(at);
+    let share = smoothstep(vec2f(0.0), vec2f(1.0), at - cell);
+    let near = mix(speckle(cell), speckle(cell + vec2f(1.0, 0.0)), share.x);
+    return mix(near, mix(speckle(cell + vec2f(0.0, 1.0)), speckle(cell + 1.0), share.x), share.y);
+}
+
 fn ambient(normal: vec3f) -> vec3f {
     return mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y);
 }
 
-// Rolls off highlights, so that white cloth keeps its shape, and adds the haze.
-fn finished(light: vec3f, position: vec3f) -> vec4f {
-    let over = max(light - 0.7, vec3f(0.0));
-    let exposed = light - over + 0.3 * over / (over + 0.3);
-    let depth = distance(position, view.eye) / view.haze_distance;
-    return vec4f(mix(HORIZON, exposed, exp(-depth * sqrt(depth))), 1.0);
+fn haze_towards(ray: vec3f) -> vec3f {
+    let sunward = 0.5 + 0.5 * dot(ray, view.to_sun);
+    return mix(COOL_HAZE, WARM_HAZE, sunward * sunward);
+}
+
+// From light to what a screen can show. The brightest band rolls off and takes the others with it, which keeps
+// hues true, and what is very bright pales. Each sample is toned before the samples are averaged, or a bright edge
+// would stay jagged.
+fn toned(light: vec3f) -> vec3f {
+    const KNEE = 0.55;
+    let peak = max(max(light.r, light.g), max(light.b, 1e-4));
+    let over = max(peak - KNEE, 0.0);
+    let shown = peak - over + (1.0 - KNEE) * (1.0 - exp(-over / (1.0 - KNEE)));
+    return mix(light * (shown / peak), vec3f(shown), 1.0 - exp(-0.25 * over * over));
+}
+
+// The colour on the screen of the `light` that leaves a point.
+fn finished(light: vec3f, position: vec3f) -> vec3f {
+    let away = distance(position, view.eye);
+    let depth = away / view.haze_distance;
+    return toned(mix(haze_towards((position - view.eye) / away), light, exp(-depth * sqrt(depth))));
 }

@@ -1,9 +1,10 @@
-// The terrain, paved with half-metre squares and ruled every ten centimetres, so that any slide shows.
+// The terrain, paved with half-metre slabs and ruled every ten centimetres so that any slide shows, with grass beyond.
 
-const CREST = vec3f(0.62, 0.52, 0.37);
-const TROUGH = vec3f(0.31, 0.28, 0.24);
-const BEYOND_THE_FIELD = vec3f(0.48, 0.70, 0.42);
-const EDGE_LINE = vec3f(0.85, 0.84, 0.80);
+const CREST = vec3f(0.50, 0.42, 0.31);
+const TROUGH = vec3f(0.30, 0.26, 0.22);
+const LUSH = vec3f(0.075, 0.16, 0.04);
+const DRY = vec3f(0.23, 0.26, 0.07);
+const EDGE_LINE = vec3f(0.60, 0.57, 0.51);
 const ROUGH = vec3f(0.13, 0.115, 0.10);
 const GOAL = vec3f(0.16, 0.36, 0.62);
 const EXIT = vec3f(0.14, 0.48, 0.24);
@@ -30,18 +31,32 @@ fn vertex(@location(0) position: vec3f, @location(1) slope: vec2f) -> Ground {
     return Ground(view.world_to_clip * vec4f(position, 1.0), position, slope);
 }
 
-// The patterns are averaged exactly over a `pixel`, so that they fade with distance and never shimmer.
+// From -0.5 to 0.5 in blotches of `size`. It fades before a `pixel` is that large, so it never shimmers.
+fn blotches(at: vec2f, pixel: vec2f, size: f32) -> f32 {
+    let distinct = saturate(1.5 - 1.5 * max(pixel.x, pixel.y) / size);
+    if distinct <= 0.0 {
+        return 0.0;
+    }
+    return (mottle(at / size) - 0.5) * distinct;
+}
 
-// From -1 to 1 on squares of `size`.
-fn chequer(at: vec2f, pixel: vec2f, size: f32) -> f32 {
-    let before = abs(fract((at - 0.5 * pixel) / (2.0 * size)) - 0.5);
-    let after = abs(fract((at + 0.5 * pixel) / (2.0 * size)) - 0.5);
-    let wave = (before - after) * 2.0 * size / pixel * saturate(2.0 - pixel / size);
-    return wave.x * wave.y;
+// `height` is from 0 in the troughs to 1 on the crests.
+fn paving(at: vec2f, pixel: vec2f, height: f32) -> vec3f {
+    // Each slab has its own shade, which fades towards its edges by as much as a pixel.
+    let inside = saturate((0.25 - abs(fract(2.0 * at) - 0.5) * 0.5) / (0.5 * pixel));
+    let shade = (speckle(2.0 * at) - 0.5) * inside.x * inside.y * saturate(1.5 - 3.0 * max(pixel.x, pixel.y));
+    let stone = 1.0 + shade * vec3f(0.2, 0.17, 0.12) + 0.1 * blotches(at, pixel, 0.012) + 0.1 * blotches(at, pixel, 1.7);
+    let ink = 0.2 * ruling(at, pixel, 0.1, 0.003) + 0.42 * ruling(at, pixel, 0.5, 0.009);
+    return mix(TROUGH, CREST, height) * stone * (1.0 - ink);
+}
+
+fn grass(at: vec2f, pixel: vec2f, height: f32) -> vec3f {
+    let dryness = 0.2 + 0.55 * height + 0.6 * blotches(at, pixel, 23.0) + 0.3 * blotches(at, pixel, 2.3);
+    return mix(LUSH, DRY, saturate(dryness)) * (1.0 + 0.25 * blotches(at, pixel, 0.21) + 0.5 * blotches(at, pixel, 0.03));
 }
 
 // Tints what cannot be walked, goals and exits, and dims the ground at the foot of whatever stands on it.
-fn marked(paving: vec3f, at: vec2f, pixel: f32) -> vec3f {
+fn marked(bare: vec3f, at: vec2f, pixel: f32) -> vec3f {
     let texel = textureSampleLevel(mark_distances, mark_sampler, (at - marks.corner) / marks.size, 0.0);
     let metres = (2.0 * texel.rgb - 1.0) * marks.reach;
     let soft = clamp(pixel, 0.01, 0.5 * marks.reach);
@@ -49,19 +64,19 @@ fn marked(paving: vec3f, at: vec2f, pixel: f32) -> vec3f {
     let outline = inside - saturate(0.5 - (metres + 0.07) / soft);
     let paint = 0.16 * inside + 0.5 * outline;
     let open = saturate(metres.x / 0.7);
-    let colour = mix(mix(paving, GOAL, paint.y), EXIT, paint.z) * (0.7 + 0.3 * open * (2.0 - open));
+    let colour = mix(mix(bare, GOAL, paint.y), EXIT, paint.z) * (0.7 + 0.3 * open * (2.0 - open));
     return mix(colour, ROUGH, 0.65 * inside.x);
 }
 
 // How much light is kept from the ground by soles on it or just over it.
 fn contact(position: vec3f) -> f32 {
-    let over = in_shadow_map(2, position + vec3f(0.0, 0.09, 0.0), vec3f(0.0));
+    let over = in_shadow_map(FROM_BELOW, position + vec3f(0.0, 0.09, 0.0), vec3f(0.0));
     var shade = 0.0;
     if coverage(over) > 0.0 {
-        shade = 0.25 * (1.0 - filtered(2, over));
+        shade = 0.25 * (1.0 - filtered(FROM_BELOW, over));
     }
     if shade > 0.0 {
-        shade += 0.95 * (1.0 - filtered(2, in_shadow_map(2, position + vec3f(0.0, 0.015, 0.0), vec3f(0.0))));
+        shade += 0.95 * (1.0 - filtered(FROM_BELOW, in_shadow_map(FROM_BELOW, position + vec3f(0.0, 0.015, 0.0), vec3f(0.0))));
     }
     return min(shade, 0.72) * coverage(over);
 }
@@ -71,15 +86,18 @@ fn fragment(ground: Ground) -> @location(0) vec4f {
     let at = ground.position.xz;
     let pixel = footprint(at);
 
-    let height = (ground.position.y - view.mean_height) / view.relief;
-    var colour = mix(TROUGH, CREST, saturate(0.5 + 0.65 * height));
+    let height = saturate(0.5 + 0.65 * (ground.position.y - view.mean_height) / view.relief);
     let past_edge = (abs(at - view.field_centre) - view.field_half_size) / pixel;
     let past_line = past_edge - 0.15 / pixel;
     let outside = saturate(0.5 + max(past_edge.x, past_edge.y));
-    colour *= 1.0 + 0.07 * chequer(at, pixel, 0.5) * (1.0 - 0.7 * outside);
-    let ink = 0.28 * ruling(at, pixel, 0.1, 0.003) + 0.3 * ruling(at, pixel, 0.5, 0.007);
     let beyond = saturate(0.5 + max(past_line.x, past_line.y));
-    colour = mix(mix(colour * (1.0 - ink), EDGE_LINE, outside), colour * BEYOND_THE_FIELD, beyond);
+    var colour = EDGE_LINE;
+    if outside < 1.0 {
+        colour = mix(paving(at, pixel, height), colour, outside);
+    }
+    if beyond > 0.0 {
+        colour = mix(colour, grass(at, pixel, height), beyond);
+    }
     colour = marked(colour, at, min(pixel.x, pixel.y));
 
     // Shaded as if steeper than it is, since walkable waves would otherwise look flat.
@@ -88,5 +106,6 @@ fn fragment(ground: Ground) -> @location(0) vec4f {
     let facing = 0.88 * length(vec2f(saturate(dot(normal, view.to_sun)), 0.34));
     // The ground casts no shadow, so it needs no bias, and a shadow begins exactly at the sole.
     let sun = facing * sunlit(ground.position, vec3f(0.0));
-    return finished(colour * (ambient(normal) + SUN * sun) * (1.0 - contact(ground.position)), ground.position);
+    let light = (ambient(normal) + SUN * sun) * (1.0 - contact(ground.position));
+    return vec4f(finished(colour * light, ground.position), 1.0);
 }

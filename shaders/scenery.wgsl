@@ -34,13 +34,6 @@ fn vertex(vertex: Vertex) -> Surface {
     return Surface(clip, vertex.position, vertex.normal, vertex.pattern, vertex.material);
 }
 
-// From 0 to 1, the same all over a cell.
-fn speckle(cell: vec2f) -> f32 {
-    let mixed = fract(floor(cell).xyx * 0.1031);
-    let stirred = mixed + dot(mixed, mixed.yzx + 33.33);
-    return fract((stirred.x + stirred.y) * stirred.z);
-}
-
 // The shade of a running bond: every block a little different, with dark joints.
 fn bond(metres: vec2f, pixel: vec2f) -> f32 {
     var at = metres / BLOCK;
@@ -81,5 +74,5 @@ fn fragment(surface: Surface) -> @location(0) vec4f {
         colour *= 1.0 + 0.35 * (speckle(surface.pattern * 25.0) - 0.5) * saturate(1.0 - 12.0 * pixel.y);
     }
     let sun = saturate(dot(normal, view.to_sun)) * sunlit(surface.position, 2.5 * normal + view.to_sun);
-    return vec4f(finished(colour * (1.1 * ambient(normal) + 0.9 * SUN * sun) + glint, surface.position).rgb, opacity);
+    return vec4f(finished(colour * (1.1 * ambient(normal) + 0.9 * SUN * sun) + glint, surface.position), opacity);
 }

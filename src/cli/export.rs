@@ -52,7 +52,7 @@ pub struct ShotArgs {
     fps: f64,
     /// The number of the first frame written [default: counted from the start of the run]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    start_frame: Option<i32>,
+    pub start_frame: Option<i32>,
 }
 
 impl ShotArgs {

@@ -12,7 +12,8 @@ use super::{console, stats};
 use crate::error::{Error, Result};
 use crate::export::Shot;
 use crate::feet::FeetMode;
-use crate::render::{Gpu, Moment, Offscreen, Orbit, SUN, Size, Strip, StripRow, Video, save_png};
+use crate::math::TICK_RATE;
+use crate::render::{Director, Gpu, Moment, Offscreen, SUN, Size, Strip, StripRow, Timing, Video, save_png};
 use crate::run::Source;
 use crate::viewer::{self, Shown};
 
@@ -107,14 +108,14 @@ enum Output {
 }
 
 impl Output {
-    fn create(path: &Path, size: Size, shot: &Shot) -> Result<Self> {
+    fn create(path: &Path, size: Size, fps: f64, first_number: i64) -> Result<Self> {
         if is(path, "png") {
             Ok(Self::Still)
         } else if is(path, "mp4") {
-            Video::create(path, size, shot.fps).map(Self::Video)
+            Video::create(path, size, fps).map(Self::Video)
         } else {
             std::fs::create_dir_all(path).map_err(|error| Error::io("create", path, &error))?;
-            Ok(Self::Folder(shot.start_frame))
+            Ok(Self::Folder(first_number))
         }
     }
 
@@ -156,18 +157,19 @@ pub fn render(args: &RenderArgs) -> Result<()> {
                 shot.first
             ));
         }
-        shot.last = shot.first;
+        shot = Shot::new([shot.first; 2], TICK_RATE.into(), None);
     }
+    let timing = Timing::new(&shot)?;
     if let Some(id) = args.follow
         && !source.lifetimes([shot.first, shot.last])?.iter().any(|life| life.id == id)
     {
         return Err(absent(&mut source, id, &format!("frames {}..{}", shot.first, shot.last)));
     }
     let mut offscreen = Offscreen::new(&Gpu::headless()?, source.stage().clone(), args.size)?;
-    let mut output = Output::create(path, args.size, &shot)?;
-    source.skip_to(shot.first)?;
+    let first_number = args.shot.start_frame.map_or(timing.pictures().start as i64, i64::from);
+    let mut output = Output::create(path, args.size, shot.fps, first_number)?;
     console::catch_ctrl_c();
-    let filmed = film(args, &mut source, &shot, &mut offscreen, &mut output);
+    let filmed = film(args, &mut source, &timing, &mut offscreen, &mut output);
     // Ctrl-C ends ffmpeg too, which is then no failure of its own.
     if console::was_interrupted() {
         console::note("Interrupted");
@@ -177,10 +179,10 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     if let Output::Video(video) = output {
         video.finish()?;
     }
-    let what = if shot.frames() == 1 {
+    let what = if shot.first == shot.last {
         format!("frame {}", shot.first)
     } else {
-        format!("{} frames at {} fps", shot.frames(), shot.fps)
+        format!("{} frames at {} fps", timing.pictures().len(), shot.fps)
     };
     console::print(|out| writeln!(out, "Drew {what} to {}", path.display()))
 }
@@ -188,26 +190,25 @@ pub fn render(args: &RenderArgs) -> Result<()> {
 fn film(
     args: &RenderArgs,
     source: &mut Source,
-    shot: &Shot,
+    timing: &Timing,
     offscreen: &mut Offscreen,
     output: &mut Output,
 ) -> Result<()> {
-    let stage = source.stage().clone();
-    let progress = console::progress("Drawing", shot.last - shot.first + 1);
-    let (mut earlier, mut close_up) = (Vec::new(), None);
-    for _ in (shot.first..=shot.last).take_while(|_| !console::was_interrupted()) {
+    let (stage, mut director) = (source.stage().clone(), Director::new(args.follow));
+    let start = timing.first.saturating_sub(director.lead_in());
+    source.skip_to(start)?;
+    let progress = console::progress("Drawing", timing.pictures().len() as u32);
+    let mut earlier = Vec::new();
+    for _ in (start..=timing.clock.last).take_while(|_| !console::was_interrupted()) {
         let Some(frame) = source.next_frame()? else { break };
-        for share in shot.shares_up_to(frame.index) {
+        director.watch(frame);
+        for share in timing.shares_up_to(frame.index) {
             let moment = Moment { records: &frame.records, earlier: &earlier, share, subject: args.follow };
-            if let Some(record) = args.follow.and_then(|id| moment.find(id)) {
-                let root = moment.root(record);
-                close_up.get_or_insert_with(|| Orbit::close_up(&stage, record.id, root)).track(root);
-            }
-            let camera = close_up.unwrap_or(Orbit::overview(&stage)).camera(&stage.terrain, args.size);
+            let camera = director.camera(&stage, moment, args.size);
             output.push(&args.output, &offscreen.picture(&camera, SUN, moment)?)?;
+            progress.inc(1);
         }
         earlier.clone_from(&frame.records);
-        progress.inc(1);
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::bake::ActionSet;
 use crate::math::{Place, Real, TICK_RATE};
+use crate::rig::mannequin::{Outfit, Region};
 use crate::scene::{Flow, Group, Scene, Spread};
 
 /// A walker's colours, in sRGB.
@@ -24,6 +25,22 @@ impl Look {
     /// a brain's colour reaches both.
     pub fn tint(&self) -> [u8; 3] {
         self.top
+    }
+
+    /// Of a region of the mannequin.
+    pub fn colour(&self, region: Region) -> [u8; 3] {
+        match region {
+            Region::Skin => self.skin,
+            Region::Hair => self.hair,
+            Region::Top => self.top,
+            Region::Trousers => self.trousers,
+            Region::Shoes => self.shoes,
+            Region::Trim => [240, 238, 232],
+            Region::Eyes => [34, 28, 28],
+            Region::Lips => {
+                std::array::from_fn(|band| (f32::from(self.skin[band]) * [0.84, 0.66, 0.68][band]) as u8)
+            }
+        }
     }
 }
 
@@ -71,6 +88,7 @@ pub(super) enum Draw {
     Errand,
     Mind,
     Phase,
+    Outfit = 32,
 }
 
 impl Draw {
@@ -149,6 +167,11 @@ impl Member {
             due: group.flow.map(|flow| self.due(scene, flow)),
             ..self
         }
+    }
+
+    /// The build, clothes and hair of its mannequin.
+    pub fn outfit(&self) -> Outfit {
+        Outfit::draw(self.height, &mut Draw::Outfit.stream(self.seed))
     }
 
     fn dress(&self, palettes: &[Option<Vec<[u8; 3]>>; 5]) -> Look {

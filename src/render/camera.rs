@@ -75,7 +75,7 @@ impl Camera {
 
 /// The four sides of what a camera or a shadow map sees, as planes that face inwards.
 #[derive(Clone, Copy, Debug)]
-pub struct Frustum([Vec4; 4]);
+pub struct Frustum(pub [Vec4; 4]);
 
 impl Frustum {
     pub fn new(world_to_clip: Mat4) -> Self {

@@ -1,6 +1,6 @@
 //! The graphics device, and shorthands for making things on it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use wgpu::util::DeviceExt;
 
@@ -109,16 +109,45 @@ impl Gpu {
         samples: u32,
         usage: wgpu::TextureUsages,
     ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size,
-            mip_level_count: 1,
-            sample_count: samples,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
+        self.device.create_texture(&descriptor(size, format, samples, usage))
+    }
+
+    /// A texture to be read by shaders. `texels` are those of each of its `levels` in turn.
+    pub(super) fn image(
+        &self,
+        size: Size,
+        format: wgpu::TextureFormat,
+        levels: u32,
+        texels: &[u8],
+    ) -> wgpu::TextureView {
+        let plain = descriptor(size.into(), format, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        let descriptor = wgpu::TextureDescriptor { mip_level_count: levels, ..plain };
+        let texture =
+            self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), texels);
+        texture.create_view(&Default::default())
+    }
+
+    /// A buffer's contents, once all that was submitted is done.
+    pub(super) fn read<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
+        let copy = self.blank_buffer(wgpu::BufferUsages::MAP_READ, buffer.size() as usize);
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
+        self.queue.submit([encoder.finish()]);
+        self.mapped(&copy, |bytes| {
+            bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
         })
+    }
+
+    /// Waits for all that was submitted, and shows `look` a buffer that can be mapped.
+    pub(super) fn mapped<T>(&self, buffer: &wgpu::Buffer, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        self.check()?;
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(unreadable)?;
+        mapped.recv().map_err(unreadable)?.map_err(unreadable)?;
+        let seen = look(&buffer.get_mapped_range(..).map_err(unreadable)?);
+        buffer.unmap();
+        Ok(seen)
     }
 
     pub(super) fn smooth_sampler(&self, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
@@ -173,15 +202,25 @@ impl Gpu {
         buffers: &[Option<wgpu::VertexBufferLayout>],
         output: &Output,
     ) -> wgpu::RenderPipeline {
-        let layout =
-            wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: groups, immediate_size: 0 };
+        let entries = ("vertex", output.colour.is_some().then_some("fragment"));
+        self.pipeline_from(shader, entries, groups, buffers, output)
+    }
+
+    pub(super) fn pipeline_from(
+        &self,
+        shader: &wgpu::ShaderModule,
+        (vertex, fragment): (&str, Option<&str>),
+        groups: &[Option<&wgpu::BindGroupLayout>],
+        buffers: &[Option<wgpu::VertexBufferLayout>],
+        output: &Output,
+    ) -> wgpu::RenderPipeline {
         let targets = [output.colour.clone()];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            layout: Some(&self.pipeline_layout(groups)),
             vertex: wgpu::VertexState {
                 module: shader,
-                entry_point: Some("vertex"),
+                entry_point: Some(vertex),
                 compilation_options: Default::default(),
                 buffers,
             },
@@ -198,16 +237,61 @@ impl Gpu {
                 alpha_to_coverage_enabled: output.fades,
                 ..Default::default()
             },
-            fragment: output.colour.is_some().then(|| wgpu::FragmentState {
+            fragment: fragment.map(|fragment| wgpu::FragmentState {
                 module: shader,
-                entry_point: Some("fragment"),
+                entry_point: Some(fragment),
                 compilation_options: Default::default(),
-                targets: &targets,
+                targets: &targets[..usize::from(output.colour.is_some())],
             }),
             multiview_mask: None,
             cache: None,
         })
     }
+
+    /// A pipeline from a shader's one compute entry.
+    pub(super) fn kernel(
+        &self,
+        shader: &wgpu::ShaderModule,
+        groups: &[Option<&wgpu::BindGroupLayout>],
+    ) -> wgpu::ComputePipeline {
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: Some(&self.pipeline_layout(groups)),
+            module: shader,
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    fn pipeline_layout(&self, groups: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {
+        let layout =
+            wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: groups, immediate_size: 0 };
+        self.device.create_pipeline_layout(&layout)
+    }
+}
+
+fn descriptor(
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+    sample_count: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    let dimension = wgpu::TextureDimension::D2;
+    wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: 1,
+        sample_count,
+        dimension,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}
+
+fn unreadable(error: impl std::fmt::Display) -> Error {
+    Error::new(format!("cannot read back from the graphics adapter: {error}"))
 }
 
 fn unusable(cause: String) -> Error {
@@ -240,17 +324,26 @@ impl From<Size> for wgpu::Extent3d {
     }
 }
 
-pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+pub const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
+pub const READ: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+pub const WRITE: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
+
+const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
-/// One of the shaders in `shaders/`, after the part that they share.
-macro_rules! lit_shader {
-    ($name:literal) => {
-        concat!(
-            include_str!("../../shaders/common.wgsl"),
-            include_str!(concat!("../../shaders/", $name, ".wgsl"))
-        )
+pub const fn image_binding(filterable: bool) -> wgpu::BindingType {
+    wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    }
+}
+
+/// Files of `shaders/`, one after another.
+macro_rules! wgsl {
+    ($($name:literal),+) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),+)
     };
 }
-pub(super) use lit_shader;
+pub(super) use wgsl;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::ShaderStages;
 
-use super::gpu::{Gpu, Output, buffer_binding, lit_shader};
+use super::gpu::{Gpu, Output, UNIFORM, image_binding, wgsl};
 use super::marks::Marks;
 use super::tiles::{GroundVertex, Tile};
 use crate::world::Terrain;
@@ -28,7 +28,7 @@ impl GroundPainter {
         let indices = Tile::indices();
         Self {
             pipeline: gpu.pipeline(
-                &gpu.shader(lit_shader!("ground")),
+                &gpu.shader(wgsl!("common", "ground")),
                 &[Some(view), Some(&marks_layout)],
                 &[Some(vertices)],
                 output,
@@ -59,29 +59,17 @@ impl GroundPainter {
 }
 
 fn upload(gpu: &Gpu, marks: &Marks) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
-    let image = wgpu::BindingType::Texture {
-        sample_type: wgpu::TextureSampleType::Float { filterable: true },
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled: false,
-    };
-    let bindings = [
-        buffer_binding(wgpu::BufferBindingType::Uniform),
-        image,
-        wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-    ];
+    let bindings =
+        [UNIFORM, image_binding(true), wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
     let layout = gpu.layout(&bindings.map(|binding| (ShaderStages::FRAGMENT, binding)));
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let texture = gpu.texture(marks.size.into(), wgpu::TextureFormat::Rgba8Unorm, 1, usage);
-    let rows =
-        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * marks.size.width), ..Default::default() };
-    gpu.queue.write_texture(texture.as_image_copy(), marks.texels.as_flattened(), rows, texture.size());
+    let image = gpu.image(marks.size, wgpu::TextureFormat::Rgba8Unorm, 1, marks.texels.as_flattened());
     let (corner, size) = (marks.area.low(), marks.area.half_size * 2.0);
     // `Marks` in the shader.
     let extent = [corner.x, corner.z, size.x, size.z, marks.reach, 0.0, 0.0, 0.0];
     let extent = gpu.buffer(wgpu::BufferUsages::UNIFORM, &extent);
     let resources = [
         extent.as_entire_binding(),
-        wgpu::BindingResource::TextureView(&texture.create_view(&Default::default())),
+        wgpu::BindingResource::TextureView(&image),
         wgpu::BindingResource::Sampler(&gpu.smooth_sampler(None)),
     ];
     let group = gpu.bind(&layout, &resources);

@@ -3,12 +3,15 @@
 //! Nothing here feeds the simulation, so it is free to use `glam` and the standard library's maths.
 
 mod camera;
-mod draw_list;
+mod canvas;
+mod director;
+mod dolly;
 mod gpu;
 mod ground;
 mod lettering;
 mod marks;
 mod masonry;
+mod mipmaps;
 mod moment;
 mod offscreen;
 mod orbit;
@@ -18,19 +21,23 @@ mod scenery;
 mod shadow;
 mod strip;
 mod tiles;
+mod timing;
 mod video;
 mod walkers;
 
 pub use camera::{Camera, Size};
+pub use director::Director;
 pub use gpu::Gpu;
 pub use lettering::Lettering;
 pub use moment::Moment;
-pub use offscreen::{Offscreen, save_png};
+pub use offscreen::{Offscreen, likeness, save_png};
 pub use orbit::Orbit;
 pub use overlay::{Overlay, Panel};
 pub use renderer::{Renderer, SUN};
 pub use strip::{Strip, StripLayout, StripRow, toe_tip};
+pub use timing::Timing;
 pub use video::Video;
+pub use walkers::Census;
 
 fn to_glam(v: crate::math::Vec3) -> glam::Vec3 {
     v.to_array().into()

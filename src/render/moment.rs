@@ -1,11 +1,11 @@
 //! The crowd at any time: at a frame, or between two.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::to_glam;
-use crate::crowd::{Record, Stage, world_pose};
+use crate::crowd::{Record, Stage};
 use crate::feet::Ground;
-use crate::math::{Place, Transform};
+use crate::math::Place;
 
 /// Screens and films have their own frame rates, and would judder if they showed only whole ticks.
 #[derive(Clone, Copy)]
@@ -31,7 +31,8 @@ impl<'a> Moment<'a> {
 
     pub fn root(&self, record: &Record) -> Place {
         let root = record.motion().root;
-        self.before(record).map_or(root, |before| before.motion().root.mix(root, self.share))
+        let before = Record::find(self.earlier, record.id).filter(|_| self.share < 1.0);
+        before.map_or(root, |before| before.motion().root.mix(root, self.share))
     }
 
     /// The point halfway up a walker, and its height.
@@ -45,20 +46,16 @@ impl<'a> Moment<'a> {
         Some(self.stature(stage, self.find(self.subject?)?).0)
     }
 
-    /// Fills the first of `poses` with every joint in the world. The second is scratch space.
-    pub fn pose(&self, stage: &Stage, record: &Record, [pose, scratch]: &mut [Vec<Transform>; 2]) {
-        let member = stage.member(record.id);
-        let set = stage.set(member);
-        pose.resize(set.rig.skeleton.joints.len(), Transform::IDENTITY);
-        scratch.resize(pose.len(), Transform::IDENTITY);
-        world_pose(set, member, &record.motion(), &record.body(), pose);
-        if let Some(before) = self.before(record) {
-            world_pose(set, member, &before.motion(), &before.body(), scratch);
-            pose.iter_mut().zip(scratch).for_each(|(joint, before)| *joint = before.mix(*joint, self.share));
-        }
+    /// That point and 1, or zeros if nobody is followed, as the shaders take it.
+    pub(super) fn subject_mark(&self, stage: &Stage) -> Vec4 {
+        self.subject_centre(stage).map_or(Vec4::ZERO, |centre| centre.extend(1.0))
     }
 
-    fn before(&self, record: &Record) -> Option<&'a Record> {
-        if self.share < 1.0 { Record::find(self.earlier, record.id) } else { None }
+    /// The record in the frame before of the walker at `index`, or its own if it has only just entered.
+    pub(super) fn before(&self, index: usize) -> &'a Record {
+        let record = &self.records[index];
+        // Most frames have the same walkers as the last, which spares the search.
+        let in_place = self.earlier.get(index).filter(|earlier| earlier.id == record.id);
+        in_place.or_else(|| Record::find(self.earlier, record.id)).unwrap_or(record)
     }
 }

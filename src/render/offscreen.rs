@@ -1,7 +1,7 @@
 //! Pictures with no window.
 
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use glam::Vec3;
 use image::{ImageEncoder, RgbaImage};
@@ -15,7 +15,7 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
 pub struct Offscreen {
     gpu: Gpu,
-    renderer: Renderer,
+    pub renderer: Renderer,
     target: wgpu::TextureView,
     readback: wgpu::Buffer,
     padded_row: u32,
@@ -49,26 +49,22 @@ impl Offscreen {
         let readback = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
         encoder.copy_texture_to_buffer(texture.as_image_copy(), readback, texture.size());
         self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.check()?;
-
-        let (sender, mapped) = mpsc::channel();
-        self.readback.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
-        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(unreadable)?;
-        mapped.recv().map_err(unreadable)?.map_err(unreadable)?;
         let mut picture = RgbaImage::new(texture.width(), texture.height());
-        let padded = self.readback.get_mapped_range(..).map_err(unreadable)?;
         let row = 4 * texture.width() as usize;
-        for (row, padded) in picture.chunks_mut(row).zip(padded.chunks(self.padded_row as usize)) {
-            row.copy_from_slice(&padded[..row.len()]);
-        }
-        drop(padded);
-        self.readback.unmap();
+        self.gpu.mapped(&self.readback, |padded| {
+            for (row, padded) in picture.chunks_mut(row).zip(padded.chunks(self.padded_row as usize)) {
+                row.copy_from_slice(&padded[..row.len()]);
+            }
+        })?;
         Ok(picture)
     }
 }
 
-fn unreadable(error: impl std::fmt::Display) -> Error {
-    Error::new(format!("cannot read the picture back from the graphics adapter: {error}"))
+/// The peak signal-to-noise ratio of two pictures of one size, in decibels. It is infinite if they are equal.
+pub fn likeness(one: &RgbaImage, other: &RgbaImage) -> f64 {
+    let squares = one.iter().zip(other.iter()).map(|(one, other)| f64::from(one.abs_diff(*other)).powi(2));
+    let bands = 3.0 * f64::from(one.width()) * f64::from(one.height());
+    10.0 * (255.0 * 255.0 * bands / squares.sum::<f64>()).log10()
 }
 
 pub fn save_png(picture: &RgbaImage, path: &Path) -> Result<()> {

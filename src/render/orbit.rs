@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3};
 
+use super::dolly::camera_at;
 use super::{Camera, Size, ground_below, to_glam};
 use crate::crowd::Stage;
 use crate::feet::Ground;
@@ -12,7 +13,7 @@ use crate::world::{Field, Terrain};
 
 const FIELD_OF_VIEW: f32 = 0.6;
 /// The least height of the eye over the ground, in metres.
-const CLEARANCE: f32 = 0.15;
+pub const CLEARANCE: f32 = 0.15;
 const NEAREST: f32 = 0.6;
 const STEEPEST: f32 = 1.5;
 /// How far past the field's edge the focus may be moved, in metres.
@@ -32,13 +33,29 @@ pub struct Orbit {
     yaw: f32,
     pitch: f32,
     distance: f32,
+    field_of_view: f32,
 }
 
 impl Orbit {
-    /// The opening view.
+    /// The opening view: the scene's camera at frame 0, if it has one.
     pub fn overview(stage: &Stage) -> Self {
+        if let Some(camera) = camera_at(&stage.scene.camera, &stage.terrain, 0.0) {
+            return Self::through(&camera, &stage.terrain);
+        }
         let is_staged = !stage.obstacles.is_empty() || !stage.scene.goals.is_empty();
         if is_staged { Self::taking_in(&stage.field, &stage.terrain) } else { Self::across(&stage.field) }
+    }
+
+    fn through(&Camera { eye, focus, field_of_view }: &Camera, terrain: &Terrain) -> Self {
+        let back = eye - focus;
+        Self {
+            centre: Vec2::new(focus.x, focus.z),
+            height: focus.y - ground_below(terrain, focus),
+            yaw: back.x.atan2(back.z),
+            pitch: back.y.atan2(back.x.hypot(back.z)),
+            distance: back.length(),
+            field_of_view,
+        }
     }
 
     /// From just outside one edge, so that nobody is cut off in the foreground, and low enough to tell how people
@@ -47,7 +64,14 @@ impl Orbit {
         // A small field has few walkers, and must be seen whole for the picture to have any.
         let small = ramp(field.half_size.x.max(field.half_size.z), 15.0, 10.0);
         let centre = Vec2::new(field.centre.x, (field.high().z - 8.2).max(field.centre.z));
-        Self { centre, height: 0.8, yaw: 0.06, pitch: 0.24.mix(0.33, small), distance: 17.0.mix(23.0, small) }
+        Self {
+            centre,
+            height: 0.8,
+            yaw: 0.06,
+            pitch: 0.24.mix(0.33, small),
+            distance: 17.0.mix(23.0, small),
+            field_of_view: FIELD_OF_VIEW,
+        }
     }
 
     /// The whole field with its longer side across the picture, from high enough to see over walls.
@@ -57,7 +81,7 @@ impl Orbit {
         let (yaw, centre) = (turn + 0.2, Vec2::new(field.centre.x, field.centre.z));
         // The near wall of a corridor would hide all of its floor.
         let pitch = 0.58.mix(0.95, ramp(field.half_size.x.min(field.half_size.z), 8.0, 3.0));
-        let mut orbit = Self { centre, height: 0.6, yaw, pitch, distance: 8.0 };
+        let mut orbit = Self { centre, height: 0.6, yaw, pitch, distance: 8.0, field_of_view: FIELD_OF_VIEW };
         let corners = field.corners().map(|corner| to_glam(corner.at_height(terrain.height(corner))));
         while orbit.distance < FARTHEST_OPENING {
             let camera = orbit.camera(terrain, SCREEN);
@@ -84,7 +108,14 @@ impl Orbit {
     pub fn close_up(stage: &Stage, id: u32, root: Place) -> Self {
         let tall = stage.member(id).height;
         let centre = Vec2::new(root.position.x, root.position.z);
-        Self { centre, height: 0.48 * tall, yaw: root.yaw + 0.95, pitch: 0.2, distance: 2.25 * tall }
+        Self {
+            centre,
+            height: 0.48 * tall,
+            yaw: root.yaw + 0.95,
+            pitch: 0.2,
+            distance: 2.25 * tall,
+            field_of_view: FIELD_OF_VIEW,
+        }
     }
 
     /// Keeps a walker in the middle, and returns how far that moved the focus. A root neither bobs nor sways,
@@ -104,6 +135,7 @@ impl Orbit {
             yaw: goal.yaw + close((self.yaw - goal.yaw).wrapped()),
             pitch: goal.pitch + close(self.pitch - goal.pitch),
             distance: goal.distance * close((self.distance / goal.distance).ln()).exp(),
+            field_of_view: goal.field_of_view + close(self.field_of_view - goal.field_of_view),
         };
     }
 
@@ -124,7 +156,7 @@ impl Orbit {
         let right = Vec2::new(self.yaw.cos(), -self.yaw.sin());
         // The ground is foreshortened along the view.
         let along = by.y / self.pitch.sin().max(0.35);
-        let metres = 2.0 * (0.5 * FIELD_OF_VIEW).tan() * self.distance;
+        let metres = 2.0 * (0.5 * self.field_of_view).tan() * self.distance;
         let moved = self.centre + (right * by.x - right.perp() * along) * metres;
         let kept = field.grown(ROAM).nearest(crate::math::Vec2::new(moved.x, moved.y));
         self.centre = Vec2::new(kept.x, kept.z);
@@ -132,7 +164,7 @@ impl Orbit {
 
     /// Raises the focus, in heights of the picture, between the ground and just overhead.
     pub fn lift(&mut self, by: f32) {
-        self.height = (self.height + by * FIELD_OF_VIEW * self.distance).clamp(0.05, 2.5);
+        self.height = (self.height + by * self.field_of_view * self.distance).clamp(0.05, 2.5);
     }
 
     pub fn camera(&self, terrain: &Terrain, size: Size) -> Camera {
@@ -142,7 +174,7 @@ impl Orbit {
         eye.y = eye.y.max(ground_below(terrain, eye) + CLEARANCE);
         // An upright picture widens the lens rather than lose what is at the sides.
         let field_of_view =
-            2.0 * ((0.5 * FIELD_OF_VIEW).tan() / (1.6 * size.aspect()).clamp(0.3, 1.0)).atan();
+            2.0 * ((0.5 * self.field_of_view).tan() / (1.6 * size.aspect()).clamp(0.3, 1.0)).atan();
         Camera { eye, focus, field_of_view }
     }
 }

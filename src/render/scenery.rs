@@ -1,6 +1,6 @@
 //! Draws walls and obstacles, and casts their shadows.
 
-use super::gpu::{Gpu, Output, lit_shader};
+use super::gpu::{Gpu, Output, wgsl};
 use super::masonry::{MasonryVertex, triangles};
 use crate::world::{Obstacles, Terrain};
 
@@ -32,7 +32,7 @@ impl SceneryPainter {
             }
         }
         batches.first()?;
-        let shader = gpu.shader(lit_shader!("scenery"));
+        let shader = gpu.shader(wgsl!("common", "scenery"));
         let buffers = [Some(wgpu::VertexBufferLayout {
             array_stride: size_of::<MasonryVertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,

@@ -1,16 +1,19 @@
-//! Shadow maps fitted to the view: a sharp one round the focus, a wide one for the rest, and one from below
-//! that darkens the ground where a sole is close to it.
+//! Shadow maps fitted to the view: cascades from the sun, each wider than the last, and one from below that
+//! darkens the ground where a sole is close to it.
 
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 
-use super::Camera;
+use super::{Camera, Size};
 
-pub const MAPS: usize = 3;
 /// The first maps are the sun's.
-pub const SUN_MAPS: usize = 2;
-/// Texels along a side of a map.
-pub const RESOLUTION: u32 = 2048;
+pub const CASCADES: usize = 3;
+pub const MAPS: usize = CASCADES + 1;
+
+/// Texels along a side of the maps for a picture of this `size`.
+pub fn resolution(size: Size) -> u32 {
+    size.width.max(size.height).next_power_of_two().clamp(1024, 4096)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowMap {
@@ -20,24 +23,32 @@ pub struct ShadowMap {
 }
 
 impl ShadowMap {
-    pub fn fitted(camera: &Camera, to_sun: Vec3) -> [Self; MAPS] {
-        let half_height = camera.distance() * (0.5 * camera.field_of_view).tan();
+    /// The first cascade is round the focus, with texels about the size of a pixel there. The others reach ahead.
+    pub fn fitted(camera: &Camera, size: Size, to_sun: Vec3, resolution: u32) -> [Self; MAPS] {
+        let half_side = camera.distance() * (0.5 * camera.field_of_view).tan() * size.aspect().max(1.0);
         let ahead = (camera.focus - camera.eye).normalize().with_y(0.0);
-        let (near, far) = ((2.6 * half_height).max(4.0), (5.0 * half_height).max(30.0));
+        let near = (1.4 * half_side).max(3.0);
+        let middle = (2.8 * near).max(16.0);
+        let far = (3.0 * middle).max(80.0);
+        let around = |radius: f32, lead: f32, towards: Vec3| {
+            Self::around(camera.focus + ahead * lead * radius, radius, towards, resolution)
+        };
         [
-            Self::around(camera.focus, near, to_sun),
-            Self::around(camera.focus + ahead * 0.6 * far, far, to_sun),
-            Self::around(camera.focus, near.max(16.0), Vec3::NEG_Y),
+            around(near, 0.0, to_sun),
+            around(middle, 0.6, to_sun),
+            around(far, 0.7, to_sun),
+            around(near.max(12.0), 0.3, Vec3::NEG_Y),
         ]
     }
 
     /// Sizes go in steps and places in whole texels, so that shadows hold still while the camera moves.
-    fn around(centre: Vec3, radius: f32, to_sun: Vec3) -> Self {
+    fn around(centre: Vec3, radius: f32, to_sun: Vec3, resolution: u32) -> Self {
         let radius = ((radius.log2() * 4.0).ceil() / 4.0).exp2();
-        let texel = 2.0 * radius / RESOLUTION as f32;
+        let texel = 2.0 * radius / resolution as f32;
         let world_to_sun = view::look_to_mat4(Vec3::ZERO, -to_sun, to_sun.any_orthonormal_vector());
         let Vec3 { x, y, z } = (world_to_sun.transform_point3(centre) / texel).round() * texel;
-        let depth = 3.0 * radius;
+        // A wall far towards the sun can shade a close-up.
+        let depth = 3.0 * radius + 100.0;
         let sun_to_clip = proj::directx::orthographic(
             x - radius,
             x + radius,
@@ -55,8 +66,11 @@ mod tests {
     use super::*;
     use crate::render::SUN;
 
+    const SIZE: Size = Size { width: 1280, height: 720 };
+
     fn close_up(focus: Vec3) -> [ShadowMap; MAPS] {
-        ShadowMap::fitted(&Camera { eye: focus + Vec3::new(0.0, 1.0, 4.0), focus, field_of_view: 0.6 }, SUN)
+        let camera = Camera { eye: focus + Vec3::new(0.0, 1.0, 4.0), focus, field_of_view: 0.6 };
+        ShadowMap::fitted(&camera, SIZE, SUN, resolution(SIZE))
     }
 
     #[test]
@@ -69,9 +83,9 @@ mod tests {
 
     #[test]
     fn shadows_move_by_whole_texels_when_the_camera_does() {
-        for (before, after) in close_up(Vec3::ZERO).iter().zip(close_up(Vec3::new(0.123, 0.045, -0.678))) {
+        for (before, after) in close_up(Vec3::ZERO).iter().zip(close_up(Vec3::new(0.423, 0.045, -0.678))) {
             let clip = |map: &ShadowMap| map.world_to_clip.transform_point3(Vec3::ONE).truncate();
-            let texels = (clip(before) - clip(&after)) * 0.5 * RESOLUTION as f32;
+            let texels = (clip(before) - clip(&after)) * 0.5 * resolution(SIZE) as f32;
             assert!(texels.length() > 1.0 && texels.abs_diff_eq(texels.round(), 0.01), "{texels}");
         }
     }

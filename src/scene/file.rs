@@ -1,13 +1,13 @@
 //! A scene as TOML text.
 
 use super::table::{self, Quantity, Table};
-use super::{Group, Landscape, Scene, Traits, places};
+use super::{Group, Landscape, Scene, Traits, Viewpoint, places};
 use crate::error::Result;
 use crate::feet::FeetMode;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "name", "seed", "seconds", "warm_up", "feet", "agents", "density", "clips", "brain", "field", "terrain",
-    "wall", "obstacle", "areas", "group", "walker",
+    "wall", "obstacle", "areas", "group", "walker", "camera",
 ];
 const SEED: Quantity<u64> = Quantity { key: "seed", meaning: "a whole number", range: 0..=u64::MAX };
 pub const AGENTS: Quantity<u32> =
@@ -49,6 +49,7 @@ impl Scene {
             obstacles: places::obstacles(&table)?,
             groups: Group::read_all(&table, &mut goals)?,
             goals,
+            camera: Viewpoint::read_all(&table)?,
             text: text.into(),
             file: None,
         }

@@ -1,5 +1,6 @@
 //! The scene file.
 
+mod camera;
 mod copy;
 mod extent;
 mod file;
@@ -14,6 +15,7 @@ mod traits;
 
 use std::path::{Path, PathBuf};
 
+pub use camera::Viewpoint;
 pub use group::{Flow, Formation, Group, Layout, Role};
 pub use itinerary::{End, Itinerary, Stop};
 pub use landscape::Landscape;
@@ -60,6 +62,8 @@ pub struct Scene {
     pub groups: Vec<Group>,
     /// Every area that anyone walks to, once.
     pub goals: Vec<Area>,
+    /// In order of time, or none. It changes nothing in a run.
+    pub camera: Vec<Viewpoint>,
     /// What it was read from, and the file that held that.
     pub text: String,
     file: Option<PathBuf>,

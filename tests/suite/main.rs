@@ -5,6 +5,8 @@ mod bad_input;
 mod brains;
 mod common;
 mod damage;
+#[cfg(feature = "viewer")]
+mod drawing;
 mod export;
 mod expression;
 mod ground;

@@ -38,7 +38,7 @@ fn briskest(frames: &[Frame]) -> usize {
     (0..frames[0].records.len()).max_by_key(travel).unwrap()
 }
 
-fn pixels_where(picture: &RgbaImage, test: impl Fn([i32; 4]) -> bool) -> Vec<Vec2> {
+pub fn pixels_where(picture: &RgbaImage, test: impl Fn([i32; 4]) -> bool) -> Vec<Vec2> {
     let chosen = picture.enumerate_pixels().filter(|(.., Rgba(colour))| test(colour.map(i32::from)));
     chosen.map(|(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5).collect()
 }
@@ -126,7 +126,7 @@ fn the_device_skins_a_walker_as_the_processor_does_and_it_casts_a_shadow() {
     let stage = Arc::new(stage);
     let mut offscreen = Offscreen::new(&Gpu::headless().unwrap(), stage.clone(), SIZE).unwrap();
     let (rig, member) = (&stage.sets[0].rig, &stage.cast[id]);
-    let (mesh, standing) = (Mannequin::new(rig, Detail::Fine), rig.standing());
+    let (mesh, standing) = (Mannequin::built(rig, Detail::Fine, member.outfit().build), rig.standing());
     for record in [20, 45, 70].map(|frame| frames[frame].records[id]) {
         let camera = Orbit::close_up(&stage, record.id, record.motion().root).camera(&stage.terrain, SIZE);
         let picture = offscreen.picture(&camera, SUN, Moment::at(&[record])).unwrap();
@@ -134,13 +134,12 @@ fn the_device_skins_a_walker_as_the_processor_does_and_it_casts_a_shadow() {
         let mut pose = standing.clone();
         world_pose(&stage.sets[0], member, &record.motion(), &record.body(), &mut pose);
         let mut expected = Vec::new();
-        for vertex in mesh.vertices.iter().filter(|vertex| vertex.region != Region::Trim) {
+        for vertex in mesh.vertices.iter().filter(|vertex| member.outfit().wears(vertex)) {
             let point = vertex.weights.carry(vertex.position, &standing, &pose, member.scale);
             let pixel = camera.project(point.to_array().into(), SIZE).unwrap();
             // A shoe can be hidden by its own sole.
-            let shows = vertex.extra.is_none()
-                && vertex.region != Region::Shoes
-                && point.y > pose[0].position.y - 0.5;
+            let shows =
+                ![Region::Shoes, Region::Trim].contains(&vertex.region) && point.y > pose[0].position.y - 0.5;
             assert!(
                 !shows || drawn.iter().any(|near| near.distance(pixel) < 2.0),
                 "{vertex:?} is not at {pixel}"

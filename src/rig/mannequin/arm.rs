@@ -88,7 +88,9 @@ pub fn arm(loft: &mut Loft, fit: &Fit, side: Side) {
         let axis = upper.normalized().mix(lower.normalized(), ramp(along, 0.8, 1.2)).normalized();
         let forwards = axis.cross(Vec3::X).normalized();
         let outwards = forwards.cross(axis) * side.sign();
-        let ring = oval(round, [thickness, depth, depth], 0.12 * ramp(along, 2.0, 2.3));
+        let girth = 1.0 + (0.16 * fit.build.stout - 0.15 * fit.build.curved) * ramp(along, 2.3, 1.2);
+        let ring = oval(round, [thickness, depth, depth], 0.12 * ramp(along, 2.0, 2.3)) * girth;
+        let out = out + (0.006 * fit.build.stout - 0.012 * fit.build.curved) * ramp(along, 1.0, 0.2);
         // The sleeve leaves the trunk sideways and turns down, so that the shoulder is one curve.
         let (rise, reach) = (6.0 * (0.21 - along).at_least(0.0)).sine_cosine();
         let flat = Vec2::new(out + ring.x * reach, ahead + ring.z);
@@ -98,17 +100,17 @@ pub fn arm(loft: &mut Loft, fit: &Fit, side: Side) {
             .towards(joints.wrist, ramp(along, 1.85, 2.1));
         (centre + (outwards * flat.x + forwards * flat.z - axis * (ring.x * rise)) * fit.size, weights)
     };
-    loft.tube(Region::Top, [20, 8, 5], &SLEEVE, place);
-    loft.extra(Extra::LongSleeves, |loft| loft.tube(Region::Top, [20, 8, 5], &LONG_SLEEVE, place));
-    loft.tube(Region::Skin, [14, 7, 4], &ARM, place);
-    loft.tube(Region::Skin, [8, 4, 0], &THUMB, place);
+    loft.tube(Region::Top, [20, 8, 5, 3], &SLEEVE, place);
+    loft.extra(Extra::LongSleeves, |loft| loft.tube(Region::Top, [20, 8, 5, 3], &LONG_SLEEVE, place));
+    loft.tube(Region::Skin, [14, 7, 4, 3], &ARM, place);
+    loft.tube(Region::Skin, [8, 4, 0, 0], &THUMB, place);
     for (across, length) in FINGERS {
-        loft.tube(Region::Skin, [6, 0, 0], &FINGER, |[along, out, _, thickness, depth], round| {
+        loft.tube(Region::Skin, [6, 0, 0, 0], &FINGER, |[along, out, _, thickness, depth], round| {
             place([FINGER[0][0].mix(along, length), out * length, across, thickness, depth], round)
         });
     }
     // From afar the fingers are one.
-    loft.tube(Region::Skin, [0, 6, 4], &FINGER, |[along, out, ahead, thickness, depth], round| {
+    loft.tube(Region::Skin, [0, 6, 4, 0], &FINGER, |[along, out, ahead, thickness, depth], round| {
         place([along, out, ahead, thickness, 3.9 * depth], round)
     });
 }

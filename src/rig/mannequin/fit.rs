@@ -1,6 +1,6 @@
 //! From the standard body, on which the tables are drawn, to the rig at hand.
 
-use super::Weights;
+use super::{Build, Weights};
 use crate::math::{Real, Vec3, ramp};
 use crate::rig::{Rig, Side};
 
@@ -13,6 +13,7 @@ const CROWN_HEIGHT: f32 = 1.75;
 
 pub struct Fit<'a> {
     pub rig: &'a Rig,
+    pub build: Build,
     /// Every joint's place, standing.
     pub joints: Vec<Vec3>,
     /// Girth, relative to the standard body's.
@@ -28,7 +29,7 @@ pub struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
-    pub fn new(rig: &'a Rig) -> Self {
+    pub fn new(rig: &'a Rig, build: Build) -> Self {
         let joints: Vec<Vec3> = rig.standing().iter().map(|joint| joint.position).collect();
         let (leg, shoulder) = (rig.roles.legs[0], joints[rig.roles.arms[0].shoulder]);
         let size = shoulder.y / SHOULDER.y;
@@ -53,7 +54,7 @@ impl<'a> Fit<'a> {
         let mut spine: Vec<usize> =
             rig.skeleton.lineage(rig.roles.head).filter(|&joint| joint != 0).collect();
         spine.reverse();
-        Self { rig, hip, joints, size, shoulder, levels, spine }
+        Self { rig, build, hip, joints, size, shoulder, levels, spine }
     }
 
     /// The height on this body of what is at `y` on the standard one.

@@ -1,6 +1,6 @@
 //! Smooth tubes through tables of cross-sections.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use super::{Detail, Extra, Mannequin, Region, Vertex, Weights};
 use crate::math::{Real, Vec2, Vec3};
@@ -11,7 +11,7 @@ pub struct Loft {
 }
 
 /// Points round a cross-section at each [`Detail`]. A part with none is left out.
-pub type Sides = [usize; 3];
+pub type Sides = [usize; Detail::ALL.len()];
 
 impl Loft {
     pub fn new(detail: Detail) -> Self {
@@ -20,7 +20,7 @@ impl Loft {
 
     /// A tube through the rows of `table`. `place` gets a row and a direction on the unit circle.
     ///
-    /// The fine mesh adds rows between those given, and the coarse one keeps only the even ones and the last.
+    /// The fine mesh adds rows between those given, and the coarser ones skip rows but keep the last.
     pub fn tube<const N: usize>(
         &mut self,
         region: Region,
@@ -32,14 +32,18 @@ impl Loft {
         if sides == 0 {
             return;
         }
-        let (last, step) = ((table.len() - 1) as f32, [0.5, 1.0, 2.0][self.detail as usize]);
+        let (last, step) = ((table.len() - 1) as f32, [0.5, 1.0, 2.0, 4.0][self.detail as usize]);
         let rings = (last / step).ceil() as usize + 1;
+        // From afar, a tube of few sides must be as wide on average as the round one, or a crowd would thin out.
+        let half_side = PI / sides as f32;
+        let swell = if self.detail < Detail::Coarse { 1.0 } else { half_side / half_side.sine_cosine().0 };
         let mut vertices = Vec::with_capacity(rings * sides);
         for ring in 0..rings {
             let row = between(table, ring as f32 * step);
             vertices.extend((0..sides).map(|side| {
-                let (position, weights) = place(row, Vec2::from_yaw(TAU * side as f32 / sides as f32));
-                Vertex { position, normal: Vec3::ZERO, weights, region, extra: None }
+                let (position, weights) =
+                    place(row, Vec2::from_yaw(TAU * side as f32 / sides as f32) * swell);
+                Vertex { position, normal: Vec3::ZERO, weights, region, extra: None, unless: None }
             }));
         }
         let triangles = stitch(&vertices, sides);
@@ -54,6 +58,13 @@ impl Loft {
         let first = self.mesh.vertices.len();
         build(self);
         self.mesh.vertices[first..].iter_mut().for_each(|vertex| vertex.extra = Some(extra));
+    }
+
+    /// Marks all that `build` adds as left off by those who have `extra`.
+    pub fn unless(&mut self, extra: Extra, build: impl FnOnce(&mut Self)) {
+        let first = self.mesh.vertices.len();
+        build(self);
+        self.mesh.vertices[first..].iter_mut().for_each(|vertex| vertex.unless = Some(extra));
     }
 
     /// A unit sphere, put in its place by `place`.

@@ -5,14 +5,18 @@
 
 mod arm;
 mod fit;
+mod hair;
 mod head;
+mod legs;
 mod loft;
+mod outfit;
 mod shoe;
 #[cfg(test)]
 mod tests;
 mod trunk;
 mod weights;
 
+pub use outfit::{Build, Extra, Outfit};
 pub use weights::Weights;
 
 use super::{Rig, Side};
@@ -24,10 +28,12 @@ pub enum Detail {
     Fine,
     Medium,
     Coarse,
+    /// For a walker a few pixels tall.
+    Speck,
 }
 
 impl Detail {
-    pub const ALL: [Self; 3] = [Self::Fine, Self::Medium, Self::Coarse];
+    pub const ALL: [Self; 4] = [Self::Fine, Self::Medium, Self::Coarse, Self::Speck];
 }
 
 /// What a part of the surface is made of, which decides its colour.
@@ -49,22 +55,6 @@ impl Region {
         [Self::Skin, Self::Hair, Self::Top, Self::Trousers, Self::Shoes, Self::Trim, Self::Eyes, Self::Lips];
 }
 
-/// Parts that only some walkers have, so that a crowd is not all one person.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extra {
-    LongSleeves,
-    Ponytail,
-    Bob,
-}
-
-impl Extra {
-    /// What the walker with this id has. The periods share no factor, so every mix turns up.
-    pub fn of(id: u32) -> impl Iterator<Item = Self> {
-        let hair = [None, Some(Self::Ponytail), None, None, Some(Self::Bob)][id as usize % 5];
-        (id % 3 == 2).then_some(Self::LongSleeves).into_iter().chain(hair)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
     /// On the rig as [`Rig::standing`] poses it.
@@ -72,7 +62,10 @@ pub struct Vertex {
     pub normal: Vec3,
     pub weights: Weights,
     pub region: Region,
+    /// Only those who have this extra have the vertex.
     pub extra: Option<Extra>,
+    /// Those who have this one lack it.
+    pub unless: Option<Extra>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -83,13 +76,22 @@ pub struct Mannequin {
 }
 
 impl Mannequin {
+    /// Of the standard build, with every extra.
     pub fn new(rig: &Rig, detail: Detail) -> Self {
-        let fit = fit::Fit::new(rig);
+        Self::built(rig, detail, Build::default())
+    }
+
+    /// Every build has the same vertices, in other places.
+    pub fn built(rig: &Rig, detail: Detail, build: Build) -> Self {
+        let fit = fit::Fit::new(rig, build);
         let mut loft = loft::Loft::new(detail);
         trunk::shirt(&mut loft, &fit);
+        trunk::rucksack(&mut loft, &fit);
+        legs::skirt(&mut loft, &fit);
         head::head(&mut loft, &fit);
+        hair::hair(&mut loft, &fit);
         for side in Side::BOTH {
-            trunk::leg(&mut loft, &fit, side);
+            legs::leg(&mut loft, &fit, side);
             arm::arm(&mut loft, &fit, side);
             shoe::shoe(&mut loft, &fit, side);
         }

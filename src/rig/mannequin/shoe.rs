@@ -52,13 +52,13 @@ pub fn shoe(loft: &mut Loft, fit: &Fit, side: Side) {
     let upper = |[_, centre, width, welt, top]: [f32; 5], round: Vec2| {
         Vec2::new(centre, welt) + oval(round, [0.95 * width, top - welt, 0.4 * welt], 0.1)
     };
-    loft.tube(Region::Shoes, [16, 8, 4], &LAST, |row, round| place(row[0], upper(row, round)));
-    loft.tube(Region::Trim, [12, 6, 3], &LAST, |[along, centre, width, welt, _], round| {
+    loft.tube(Region::Shoes, [16, 8, 4, 3], &LAST, |row, round| place(row[0], upper(row, round)));
+    loft.tube(Region::Trim, [12, 6, 3, 0], &LAST, |[along, centre, width, welt, _], round| {
         let boxy = |unit: f32| (2.1 * unit).within(-1.0, 1.0);
         place(along, Vec2::new(centre + width * boxy(round.x), 0.5 * welt * (1.0 + boxy(round.z))))
     });
     for row in LACES.map(|row| between(&LAST, row)) {
-        loft.ball(Region::Trim, [4, 0, 0], |unit| {
+        loft.ball(Region::Trim, [4, 0, 0, 0], |unit| {
             let over = upper(row, Vec2::from_yaw(0.42 * unit.y));
             place(row[0] + 0.028 * unit.x, over + Vec2::new(0.0, 0.001 + 0.003 * unit.z))
         });

@@ -1,0 +1,238 @@
+// One thread a walker: decides which passes see it and how finely, and poses it if any does.
+// The pose is that of `crowd::world_pose`. DEPTH is put before it.
+
+// A camera or a shadow map.
+struct Onlooker {
+    // Each column is a plane that faces inwards.
+    sides: mat4x4f,
+    // At a metre from the camera, or anywhere in a shadow map.
+    pixels_per_metre: f32,
+}
+
+struct Lookout {
+    passes: array<Onlooker, PASSES>,
+    eye: vec3f,
+    range: f32,
+    to_sun: vec3f,
+    // From 0 at the frame before to 1 at this one.
+    share: f32,
+    // The middle of the followed walker, and 1 if there is one.
+    subject: vec4f,
+    // The heights in pixels under which a walker takes the next level.
+    coarser_under: vec3f,
+    shortcuts: u32,
+}
+
+// The part of a record that decides the pose.
+struct Posture {
+    pelvis: vec3f,
+    actor: u32,
+    rotation: vec4f,
+    hips: array<vec4f, 2>,
+    ankles: array<vec4f, 2>,
+    knees: vec2f,
+    toes: vec2f,
+    // For each layer, where the key before its time begins, and the weights of that key and the next.
+    keys: vec4u,
+    before: vec4f,
+    after: vec4f,
+    // Forward, side and look.
+    lean: vec3f,
+    top: u32,
+}
+
+struct Bone {
+    offset: vec3f,
+    // How many joints are above it.
+    depth: u32,
+    standing: vec3f,
+    role: u32,
+}
+
+const WAIST = 1u;
+const HEAD = 2u;
+// The left leg's. The right's follow each.
+const HIP = 4u;
+const KNEE = 6u;
+const ANKLE = 8u;
+const BALL = 10u;
+
+struct Transform {
+    position: vec3f,
+    rotation: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> lookout: Lookout;
+@group(0) @binding(1) var<storage, read> bones: array<Bone>;
+@group(0) @binding(2) var rotations: texture_2d<f32>;
+@group(1) @binding(0) var<uniform> batch: Batch;
+@group(1) @binding(1) var<storage, read> actors: array<Actor>;
+// Everyone in this frame, and then everyone in the frame before.
+@group(1) @binding(2) var<storage, read> postures: array<Posture>;
+@group(1) @binding(3) var<storage, read_write> joints: array<Joint>;
+@group(1) @binding(4) var<storage, read_write> sightings: array<Sighting>;
+// How many of each block of walkers are in each list.
+@group(1) @binding(5) var<storage, read_write> tallies: array<atomic<u32>>;
+
+const X = vec3f(1.0, 0.0, 0.0);
+const Y = vec3f(0.0, 1.0, 0.0);
+const Z = vec3f(0.0, 0.0, 1.0);
+
+fn about(axis: vec3f, angle: f32) -> vec4f {
+    return vec4f(axis * sin(0.5 * angle), cos(0.5 * angle));
+}
+
+// Applies `b` first.
+fn product(a: vec4f, b: vec4f) -> vec4f {
+    return vec4f(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
+fn turned(rotation: vec4f, v: vec3f) -> vec3f {
+    let twice = 2.0 * cross(rotation.xyz, v);
+    return v + rotation.w * twice + cross(rotation.xyz, twice);
+}
+
+// Adds a rotation to a weighted sum, on the sum's own side.
+fn plus(sum: vec4f, rotation: vec4f, weight: f32) -> vec4f {
+    return sum + rotation * select(weight, -weight, dot(sum, rotation) < 0.0);
+}
+
+fn baked(index: u32) -> vec4f {
+    let width = textureDimensions(rotations).x;
+    return textureLoad(rotations, vec2u(index % width, index / width), 0);
+}
+
+fn blended(posture: Posture, joint: u32) -> vec4f {
+    var sum = vec4f(0.0);
+    for (var layer = 0; layer < 4; layer++) {
+        if posture.before[layer] + posture.after[layer] > 0.0 {
+            let key = posture.keys[layer] + joint;
+            sum = plus(plus(sum, baked(key), posture.before[layer]), baked(key + batch.joints), posture.after[layer]);
+        }
+    }
+    return normalize(sum);
+}
+
+// Relative to the joint's parent.
+fn local_rotation(posture: Posture, joint: u32, role: u32) -> vec4f {
+    let side = role & 1u;
+    switch role - side {
+        case HIP: { return select(posture.hips[0], posture.hips[1], side == 1u); }
+        case KNEE: { return about(X, posture.knees[side]); }
+        case ANKLE: { return select(posture.ankles[0], posture.ankles[1], side == 1u); }
+        case BALL: { return about(X, -posture.toes[side]); }
+        default: {}
+    }
+    let lean = posture.lean;
+    var turn = vec4f(0.0, 0.0, 0.0, 1.0);
+    if role == WAIST {
+        turn = product(about(Y, 0.3 * lean.z), about(X, 0.5 * lean.x));
+    } else if role == HEAD {
+        turn = product(about(Y, 0.7 * lean.z), product(about(X, -0.7 * lean.x), about(Z, -0.6 * lean.y)));
+    }
+    return product(turn, blended(posture, joint));
+}
+
+fn child(parent: Transform, offset: vec3f, rotation: vec4f) -> Transform {
+    return Transform(parent.position + turned(parent.rotation, offset), product(parent.rotation, rotation));
+}
+
+fn skinning(posed: Transform, standing: vec3f, scale: f32) -> Joint {
+    let axes = mat3x3f(turned(posed.rotation, X), turned(posed.rotation, Y), turned(posed.rotation, Z)) * scale;
+    return transpose(mat4x3f(axes[0], axes[1], axes[2], posed.position - axes * standing));
+}
+
+// Two frames are mixed in the world, joint by joint, so that a foot which is still in both stays still between.
+fn pose(slot: u32, now: Posture, earlier: Posture, scale: f32) {
+    // Joints come depth first, so a joint's parent is the last one that was a level up.
+    var line: array<Transform, DEPTH>;
+    var earlier_line: array<Transform, DEPTH>;
+    line[0] = Transform(now.pelvis, now.rotation);
+    earlier_line[0] = Transform(earlier.pelvis, earlier.rotation);
+    for (var joint = 0u; joint < batch.joints; joint++) {
+        let bone = bones[joint];
+        let offset = bone.offset * scale;
+        if joint > 0u {
+            line[bone.depth] = child(line[bone.depth - 1u], offset, local_rotation(now, joint, bone.role));
+        }
+        var posed = line[bone.depth];
+        if lookout.share < 1.0 {
+            if joint > 0u {
+                let rotation = local_rotation(earlier, joint, bone.role);
+                earlier_line[bone.depth] = child(earlier_line[bone.depth - 1u], offset, rotation);
+            }
+            let before = earlier_line[bone.depth];
+            let rotation = plus(before.rotation * (1.0 - lookout.share), posed.rotation, lookout.share);
+            posed = Transform(mix(before.position, posed.position, lookout.share), normalize(rotation));
+        }
+        joints[slot * batch.joints + joint] = skinning(posed, bone.standing, scale);
+    }
+}
+
+// False only if a ball of `radius` is outside the pass all the way from one point to another.
+fn meets(index: u32, start: vec3f, end: vec3f, radius: f32) -> bool {
+    let sides = lookout.passes[index].sides;
+    return all(max(vec4f(start, 1.0) * sides, vec4f(end, 1.0) * sides) > vec4f(-radius));
+}
+
+fn level_at(index: u32, metres: f32) -> u32 {
+    let pixels = metres * lookout.passes[index].pixels_per_metre;
+    return u32(dot(vec3f(vec3f(pixels) < lookout.coarser_under), vec3f(1.0)));
+}
+
+fn level_in(index: u32, pelvis: vec3f, scale: f32) -> u32 {
+    if lookout.shortcuts == 0u {
+        return 0u;
+    }
+    let tall = batch.height * scale;
+    let radius = batch.reach * scale;
+    let away = max(distance(pelvis, lookout.eye), 0.01);
+    // A walker out of the picture can cast a shadow into it, which is longest down a slope.
+    let in_sun_map = index > 0u && index < PASSES - 1u;
+    let shadow = select(0.0, 1.5 * tall / lookout.to_sun.y, in_sun_map) * lookout.to_sun;
+    if away > lookout.range || !meets(0u, pelvis, pelvis - shadow, radius) || !meets(index, pelvis, pelvis, radius) {
+        return UNSEEN;
+    }
+    let level = level_at(0u, tall / away);
+    return select(max(level, level_at(index, tall)), level, index == 0u);
+}
+
+// 0 for a walker in the way from the eye to the followed one, rising smoothly to 1 beside it.
+fn opacity_at(pelvis: vec3f) -> f32 {
+    let way = lookout.eye - lookout.subject.xyz;
+    let from_subject = pelvis - lookout.subject.xyz;
+    let along = clamp(dot(from_subject, normalize(way)), 0.0, length(way));
+    // A body is about three times as tall as it is wide.
+    let off_the_way = length((from_subject - normalize(way) * along) * vec3f(1.0, 0.35, 1.0));
+    return 1.0 - smoothstep(0.3, 0.6, along) * (1.0 - smoothstep(0.55, 0.85, off_the_way));
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+    let slot = thread.x;
+    if slot >= batch.walkers {
+        return;
+    }
+    let now = postures[slot];
+    let earlier = postures[slot + select(0u, batch.walkers, lookout.share < 1.0)];
+    let pelvis = mix(earlier.pelvis, now.pelvis, lookout.share);
+    let scale = actors[now.actor].scale;
+    var levels = 0u;
+    var seen = false;
+    for (var index = 0u; index < PASSES; index++) {
+        let level = level_in(index, pelvis, scale);
+        levels |= level << (4u * index);
+        if level != UNSEEN {
+            atomicAdd(&tallies[slot / BLOCK * LISTS + index * LEVELS + level], 1u);
+            seen = true;
+        }
+    }
+    var opacity = 1.0;
+    if lookout.subject.w > 0.0 {
+        opacity = opacity_at(pelvis);
+    }
+    sightings[slot] = Sighting(levels, now.actor, now.top | pack4x8unorm(vec4f(0.0, 0.0, 0.0, opacity)));
+    if seen {
+        pose(slot, now, earlier, scale);
+    }
+}

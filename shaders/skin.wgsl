@@ -1,0 +1,34 @@
+// Linear blend skinning, and the light on a walker.
+
+@group(1) @binding(0) var<uniform> batch: Batch;
+@group(1) @binding(1) var<storage, read> actors: array<Actor>;
+@group(1) @binding(2) var<storage, read> joints: array<Joint>;
+@group(1) @binding(3) var<storage, read> sightings: array<Sighting>;
+
+// The largest weight is first.
+fn skinning(slot: u32, influences: vec4u, weights: vec4f) -> Joint {
+    let at = slot * batch.joints + influences;
+    var sum = joints[at.x] * weights.x;
+    for (var nth = 1; nth < 4 && weights[nth] > 0.0; nth++) {
+        sum += joints[at[nth]] * weights[nth];
+    }
+    return sum;
+}
+
+fn linear(srgb: vec3f) -> vec3f {
+    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb < vec3f(0.04045));
+}
+
+// `up` is how far up the standing body the point is, from 0 to 1.
+fn lit_walker(colour: vec3f, position: vec3f, normal: vec3f, up: f32) -> vec3f {
+    let to_eye = normalize(view.eye - position);
+    let head_on = saturate(dot(normal, to_eye));
+    let sun = saturate(dot(normal, view.to_sun)) * sunlit(position, 2.0 * normal + view.to_sun);
+    // The body hides some of the sky from its legs. A little light from the camera and a sheen at the outline
+    // keep the shape of what is in shade or black.
+    let open = mix(0.75, 1.0, saturate(1.4 * up));
+    let light = ambient(normal) * open * (0.7 + 0.8 * head_on * (1.0 - sun)) + SUN * sun;
+    let grazing = (1.0 - head_on) * (1.0 - head_on);
+    let gloss = pow(saturate(dot(normal, normalize(to_eye + view.to_sun))), 14.0);
+    return finished(colour * light + 0.06 * SKY_LIGHT * grazing + SUN * sun * (0.03 * gloss + 0.04 * grazing), position);
+}

@@ -1,0 +1,130 @@
+//! Walkers, from their records to their triangles.
+//!
+//! The processor uploads one posture for each walker and issues the same draws whatever is in view. The device
+//! does the rest: `pose.wgsl` culls, picks levels and makes skinning matrices, and `lists.wgsl` fills in the draws.
+
+mod batch;
+mod costume;
+mod figure;
+mod inspect;
+mod lookout;
+mod mannequin;
+mod posture;
+mod repertoire;
+mod shaders;
+
+use std::cell::LazyCell;
+
+use rayon::prelude::*;
+
+use self::batch::Batch;
+use self::costume::Costume;
+pub use self::inspect::Census;
+pub use self::lookout::Lookout;
+use self::posture::{Actor, Posture};
+use self::repertoire::Repertoire;
+use self::shaders::Shaders;
+use super::Moment;
+use super::gpu::{Gpu, Output};
+use super::shadow::MAPS;
+use crate::crowd::Stage;
+use crate::rig::mannequin::Detail;
+
+/// The camera's pass, then each shadow map's.
+pub const PASSES: usize = 1 + MAPS;
+const LEVELS: usize = Detail::ALL.len();
+/// Walkers whom one thread of `lists.wgsl` goes through.
+const BLOCK: usize = 256;
+
+pub struct WalkerPainter {
+    shaders: Shaders,
+    lookout: wgpu::Buffer,
+    /// For each action set.
+    troupes: Vec<Troupe>,
+    /// For each id, its batch in its troupe and its place in that batch's cast.
+    seats: Vec<(u32, u32)>,
+    postures: Vec<Posture>,
+}
+
+/// The walkers of one action set, who share a rig.
+struct Troupe {
+    repertoire: Repertoire,
+    costume: Costume,
+    batches: Vec<Batch>,
+}
+
+impl WalkerPainter {
+    /// `views` are the layouts of the first bind group in the camera's pass and in a shadow map's.
+    pub fn new(gpu: &Gpu, stage: &Stage, views: [&wgpu::BindGroupLayout; 2], output: &Output) -> Self {
+        let depth = stage.sets.iter().map(|set| repertoire::depth(&set.rig)).fold(1, usize::max);
+        let shaders = Shaders::new(gpu, depth, views, output);
+        let lookout = gpu.blank_buffer(wgpu::BufferUsages::UNIFORM, size_of::<Lookout>());
+        let (mut troupes, mut seats) = (Vec::new(), vec![(0, 0); stage.cast.len()]);
+        let (plain, mut tailor) = (LazyCell::new(|| mannequin::pipelines(gpu, &shaders)), None);
+        for (index, set) in stage.sets.iter().enumerate() {
+            let costume = match &set.figure {
+                Some(own) => {
+                    tailor.get_or_insert_with(|| figure::Tailor::new(gpu, &shaders)).costume(&set.rig, own)
+                }
+                None => mannequin::costume(gpu, &set.rig, &plain),
+            };
+            let members: Vec<_> = stage.cast.iter().filter(|member| member.set == index).collect();
+            let mut batches = Vec::new();
+            for (batch, members) in (0..).zip(members.chunks(Batch::limit(gpu, costume.joints))) {
+                (0..).zip(members).for_each(|(actor, member)| seats[member.id as usize] = (batch, actor));
+                let cast: Vec<_> = members.iter().map(|member| Actor::new(member)).collect();
+                batches.push(Batch::new(gpu, &cast, &costume));
+            }
+            let repertoire = Repertoire::new(gpu, set, &shaders.repertoire_layout, &lookout);
+            troupes.push(Troupe { repertoire, costume, batches });
+        }
+        drop((plain, tailor));
+        Self { shaders, lookout, troupes, seats, postures: Vec::new() }
+    }
+
+    pub fn upload(&mut self, gpu: &Gpu, stage: &Stage, moment: Moment, mut lookout: Lookout) {
+        (lookout.share, lookout.subject) = (moment.share, moment.subject_mark(stage));
+        gpu.queue.write_buffer(&self.lookout, 0, bytemuck::bytes_of(&lookout));
+        self.troupes
+            .iter_mut()
+            .flat_map(|troupe| &mut troupe.batches)
+            .for_each(|batch| batch.present.clear());
+        for (index, record) in moment.records.iter().enumerate() {
+            let (batch, _) = self.seats[record.id as usize];
+            self.troupes[stage.member(record.id).set].batches[batch as usize].present.push(index);
+        }
+        for (Troupe { repertoire, costume, batches }, set) in self.troupes.iter_mut().zip(&stage.sets) {
+            for batch in batches.iter_mut().filter(|batch| !batch.present.is_empty()) {
+                let walkers = batch.present.len();
+                let posture = |slot: usize| {
+                    let index = batch.present[slot % walkers];
+                    let record = if slot < walkers { &moment.records[index] } else { moment.before(index) };
+                    let (_, actor) = self.seats[record.id as usize];
+                    Posture::new(record, stage.member(record.id), actor, set, &repertoire.clip_starts)
+                };
+                let slots = if moment.share < 1.0 { 2 * walkers } else { walkers };
+                (0..slots)
+                    .into_par_iter()
+                    .with_min_len(1024)
+                    .map(posture)
+                    .collect_into_vec(&mut self.postures);
+                batch.upload(gpu, &self.shaders, costume, &self.postures);
+            }
+        }
+    }
+
+    /// Culls and poses what was uploaded.
+    pub fn compute(&self, encoder: &mut wgpu::CommandEncoder) {
+        self.batches()
+            .for_each(|(troupe, batch)| batch.compute(encoder, &self.shaders, &troupe.repertoire.group));
+    }
+
+    /// Draws the walkers of the pass with this `index`.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, index: usize) {
+        self.batches().for_each(|(troupe, batch)| batch.draw(pass, index, &troupe.costume));
+    }
+
+    fn batches(&self) -> impl Iterator<Item = (&Troupe, &Batch)> {
+        self.troupes.iter().flat_map(|troupe| troupe.batches.iter().map(move |batch| (troupe, batch)))
+    }
+}

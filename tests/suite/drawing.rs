@@ -1,0 +1,291 @@
+//! What the device makes of a crowd: its poses, culling, levels, batches, shadows and materials.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use image::RgbaImage;
+use surefoot::internal::crowd::{Crowd, Look, Record, Stage, world_pose};
+use surefoot::internal::math;
+use surefoot::internal::render::{Camera, Gpu, Moment, Offscreen, Orbit, SUN, Size, likeness};
+use surefoot::internal::rig::figure::{Figure, Material, Mesh, Primitive, SkinVertex, Texture, Wrap};
+use surefoot::internal::scene::Scene;
+
+use crate::common::Desk;
+use crate::pictures::{decoded, pixels_where, waves};
+
+const SIZE: Size = Size { width: 320, height: 180 };
+
+fn offscreen(stage: &Stage) -> Offscreen {
+    Offscreen::new(&Gpu::headless().unwrap(), Arc::new(stage.clone()), SIZE).unwrap()
+}
+
+/// A scene at frame 0.
+fn staged(text: &str) -> (Stage, Vec<Record>) {
+    let stage = Stage::load(Scene::parse(text).unwrap()).unwrap();
+    let records = Crowd::new(Arc::new(stage.clone())).frame().records.clone();
+    (stage, records)
+}
+
+/// One walker, who stands at the origin and faces +Z.
+fn alone() -> (Stage, Vec<Record>) {
+    staged("[field]\nsize = 40\n[[group]]\ncount = 1\nformation = { at = [0, 0] }\nfacing = 0\nheight = 1.75")
+}
+
+fn facing_the_origin(eye: Vec3) -> Camera {
+    Camera { eye, focus: Vec3::Y, field_of_view: 0.6 }
+}
+
+fn pose(stage: &Stage, record: &Record) -> Vec<math::Transform> {
+    let member = stage.member(record.id);
+    let mut pose = stage.set(member).rig.standing();
+    world_pose(stage.set(member), member, &record.motion(), &record.body(), &mut pose);
+    pose
+}
+
+/// The farthest that the device puts a joint, or a point 10 cm from it along any axis, from where it belongs.
+fn worst_joint(stage: &Stage, offscreen: &mut Offscreen, moment: Moment) -> f32 {
+    let camera = Camera { eye: Vec3::new(0.0, 150.0, 150.0), focus: Vec3::ZERO, field_of_view: 0.8 };
+    offscreen.picture(&camera, SUN, moment).unwrap();
+    let mut worst = 0.0_f32;
+    for (record, matrices) in moment.records.iter().zip(offscreen.renderer.skinning().unwrap()) {
+        let member = stage.member(record.id);
+        let earlier = pose(stage, Record::find(moment.earlier, record.id).unwrap_or(record));
+        let (now, standing) = (pose(stage, record), stage.set(member).rig.standing());
+        assert_eq!(matrices.len(), now.len());
+        for (joint, matrix) in matrices.iter().enumerate() {
+            for out in [math::Vec3::ZERO, math::Vec3::X, math::Vec3::Y, math::Vec3::Z].map(|axis| axis * 0.1)
+            {
+                let expected = earlier[joint].mix(now[joint], moment.share) * (out * member.scale);
+                let drawn = matrix.transform_point3((standing[joint].position + out).to_array().into());
+                assert!(drawn.is_finite());
+                worst = worst.max(drawn.distance(expected.to_array().into()));
+            }
+        }
+    }
+    worst
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_device_puts_every_joint_where_the_processor_does_at_a_frame_and_between_two() {
+    let (stage, frames) = waves(60);
+    let mut offscreen = offscreen(&stage);
+    let motions = || frames[30].records.iter().map(Record::motion);
+    assert!(motions().any(|motion| motion.layers[2].weight > 0.0) && motions().any(|it| it.lean.look > 0.05));
+    for (index, share) in [(30, 1.0), (70, 0.25), (110, 0.6)] {
+        // The first walker has only just entered.
+        let (records, earlier) = (&frames[index].records, &frames[index - 1].records[1..]);
+        let worst = worst_joint(&stage, &mut offscreen, Moment { records, earlier, share, subject: None });
+        println!("{:.4} mm in frame {index}", 1e3 * worst);
+        assert!(worst < 1e-4, "{worst} m in frame {index}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter and SUREFOOT_DATA"]
+fn the_device_poses_each_rig_of_a_mixed_crowd() {
+    let (stage, records) = staged(
+        "warm_up = 2\n[[group]]\ncount = 5\n[[group]]\nname = 'captured'\ncount = 5\nclips = 'cmu-104'",
+    );
+    assert!(worst_joint(&stage, &mut offscreen(&stage), Moment::at(&records)) < 1e-4);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn culling_and_levels_spare_most_triangles_and_the_picture_looks_the_same() {
+    let (stage, records) = staged("agents = 80\nwarm_up = 1\ndensity = 0.05");
+    let camera = Camera { eye: Vec3::new(0.0, 2.0, 9.0), ..facing_the_origin(Vec3::ZERO) };
+    let mut offscreen = offscreen(&stage);
+    let empty = offscreen.picture(&camera, SUN, Moment::at(&[])).unwrap();
+    let [(all, reference), (few, picture)] = [false, true].map(|shortcuts| {
+        offscreen.renderer.shortcuts = shortcuts;
+        let picture = offscreen.picture(&camera, SUN, Moment::at(&records)).unwrap();
+        (offscreen.renderer.census().unwrap(), picture)
+    });
+    assert!(all.walkers.iter().all(|levels| *levels == [80, 0, 0, 0]), "{all:?}");
+    assert!(few.walkers[0].iter().sum::<u32>() < 50 && 30 * few.triangles < all.triangles, "{few:?}");
+    // The shortcuts change less than a tenth as much as the walkers do.
+    let (alike, unlike) = (likeness(&picture, &reference), likeness(&empty, &reference));
+    assert!(alike > 35.0 && alike > unlike + 10.0, "{alike} dB against {unlike}");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_walker_takes_each_level_in_turn_as_it_shrinks_and_none_behind_the_camera() {
+    let (stage, records) = alone();
+    let mut offscreen = offscreen(&stage);
+    let mut level = |camera: Camera| {
+        offscreen.picture(&camera, SUN, Moment::at(&records)).unwrap();
+        offscreen.renderer.census().unwrap().walkers[0].iter().position(|&walkers| walkers == 1)
+    };
+    let levels = [2.0, 5.0, 14.0, 40.0].map(|away| level(facing_the_origin(Vec3::new(0.0, 1.0, away))));
+    assert_eq!(levels, [0, 1, 2, 3].map(Some));
+    assert_eq!(level(Camera { focus: Vec3::Z * 20.0, ..facing_the_origin(Vec3::new(0.0, 1.0, 4.0)) }), None);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_crowd_too_large_for_one_buffer_is_split_and_drawn_the_same() {
+    let (stage, records) = staged("agents = 600\nwarm_up = 0.5\ndensity = 0.5");
+    let camera = Orbit::overview(&stage).camera(&stage.terrain, SIZE);
+    let adapter = Gpu::headless().unwrap().adapter;
+    let [(whole, expected), (split, picture)] = [1 << 24, 1 << 17].map(|bytes| {
+        let mut needs = Gpu::needs(&adapter);
+        needs.required_limits.max_storage_buffer_binding_size = bytes;
+        let gpu = Gpu::open(adapter.clone(), &needs).unwrap();
+        let mut offscreen = Offscreen::new(&gpu, Arc::new(stage.clone()), SIZE).unwrap();
+        // Its buffers then have to grow.
+        offscreen.picture(&camera, SUN, Moment::at(&records[..3])).unwrap();
+        let picture = offscreen.picture(&camera, SUN, Moment::at(&records)).unwrap();
+        (offscreen.renderer.census().unwrap(), picture)
+    });
+    assert_eq!((whole.batches, split.batches), (1, 5));
+    assert!(whole.walkers == split.walkers && whole.walkers[0].iter().sum::<u32>() > 400, "{whole:?}");
+    assert!(likeness(&picture, &expected) > 70.0);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_shadow_falls_in_every_cascade_and_from_a_walker_out_of_the_picture() {
+    let (stage, records) = alone();
+    let mut offscreen = Offscreen::new(&Gpu::headless().unwrap(), stage.into(), SIZE).unwrap();
+    let low_sun = Vec3::new(-0.95, 0.31, 0.0).normalize();
+    let of_the_chest = Vec3::X * 1.25 * low_sun.x.abs() / low_sun.y;
+    let eye = of_the_chest + Vec3::new(0.0, 9.0, 30.0);
+    // Shadows are sharpest at the focus, so drawing it back along the view leaves the walker to wider cascades.
+    for (share, cascades) in [(1.0, [1, 1, 1]), (0.7, [0, 1, 1]), (0.05, [0, 0, 1])] {
+        let camera = Camera { eye, focus: eye.lerp(of_the_chest, share), field_of_view: 0.04 };
+        let [lit, shaded] = [&[], &records[..]].map(|records| {
+            offscreen.picture(&camera, low_sun, Moment::at(records)).unwrap()
+                [(SIZE.width / 2, SIZE.height / 2)]
+        });
+        let seen = offscreen.renderer.census().unwrap().walkers.map(|levels| levels.iter().sum::<u32>());
+        assert_eq!((seen[0], &seen[1..4]), (0, &cascades[..]));
+        assert!(shaded[0] + 12 < lit[0], "{shaded:?} against {lit:?} in {cascades:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn only_a_walker_between_the_eye_and_the_followed_one_fades() {
+    let (mut stage, records) = staged(
+        "[[group]]\ncount = 2\nfacing = 0\nformation = { at = [0, 1.5], columns = 1, spacing = [1, 1.5] }",
+    );
+    stage.cast[0].look = Look { top: [255, 0, 255], ..Look::default() };
+    let mut offscreen = offscreen(&stage);
+    let mut shows = |eye: Vec3, subject: Option<u32>| {
+        let moment = Moment { subject, ..Moment::at(&records) };
+        let picture = offscreen.picture(&facing_the_origin(eye), SUN, moment).unwrap();
+        !pixels_where(&picture, |[red, green, blue, _]| red.min(blue) > green + 60).is_empty()
+    };
+    let (ahead, aside) = (Vec3::new(0.0, 1.2, 5.0), Vec3::new(5.0, 1.2, 0.0));
+    assert_eq!([shows(ahead, None), shows(ahead, Some(1)), shows(aside, Some(1))], [true, false, true]);
+}
+
+/// Two upright cards on the pelvis that face +Z. The upper has red, green, blue and a hole in its quarters, and
+/// shows from behind. The lower is tinted.
+fn cards() -> Figure {
+    let corner = |index: u32| {
+        let (right, down, card) = ((index & 1) as f32, (index >> 1 & 1) as f32, (index >> 2) as f32);
+        SkinVertex {
+            position: math::Vec3::new(right - 0.5, 1.8 - 0.8 * (card + down), 0.0),
+            normal: math::Vec3::Z,
+            uv: [right, down],
+            colour: [1.0; 3],
+            joints: [0; 4],
+            weights: [1.0, 0.0, 0.0, 0.0],
+        }
+    };
+    let card = |material: usize| Primitive {
+        material,
+        triangles: [[0, 2, 1], [1, 2, 3]].map(|corners| corners.map(|at| at + 4 * material as u32)).into(),
+    };
+    let mesh = Mesh { vertices: (0..8).map(corner).collect(), primitives: vec![card(0), card(1)] };
+    let tinted = Material {
+        name: "".into(),
+        colour: [1.0; 4],
+        texture: None,
+        cut_off: None,
+        double_sided: false,
+        tinted: true,
+    };
+    let textured = Material {
+        texture: Some(0),
+        cut_off: Some(0.5),
+        double_sided: true,
+        tinted: false,
+        ..tinted.clone()
+    };
+    let pixels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 0]].concat();
+    Figure {
+        name: "cards".into(),
+        levels: std::array::from_fn(|_| mesh.clone()),
+        materials: vec![textured, tinted],
+        textures: vec![Texture {
+            width: 2,
+            height: 2,
+            pixels,
+            file: Vec::new(),
+            wrap: [Wrap::Clamp; 2],
+            nearest: true,
+        }],
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_character_is_drawn_with_its_textures_cut_outs_sides_and_tint() {
+    let (mut stage, records) = alone();
+    stage.sets[0].figure = Some(cards().into());
+    stage.cast[0].look.top = [255, 0, 255];
+    let mut offscreen = offscreen(&stage);
+    let mut seen_from = |eye: Vec3| {
+        let camera = facing_the_origin(eye);
+        let [empty, picture]: [RgbaImage; 2] =
+            [&[], &records[..]].map(|records| offscreen.picture(&camera, SUN, Moment::at(records)).unwrap());
+        [(-0.25, 1.6), (0.25, 1.6), (-0.25, 1.2), (0.25, 1.2), (0.0, 0.6)].map(|(x, y)| {
+            let pixel = camera.project(Vec3::new(x, y, 0.0), SIZE).unwrap().as_uvec2().into();
+            (picture[pixel] != empty[pixel])
+                .then(|| [0, 1, 2].map(|band| u8::from(picture[pixel][band] > 110)))
+        })
+    };
+    let quarters = [Some([1, 0, 0]), Some([0, 1, 0]), Some([0, 0, 1]), None];
+    let (front, back) = (seen_from(Vec3::new(0.0, 1.0, 4.0)), seen_from(Vec3::new(0.0, 0.5, -4.0)));
+    assert_eq!((&front[..4], front[4]), (&quarters[..], Some([1, 0, 1])));
+    assert_eq!((&back[..4], back[4]), (&quarters[..], None));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn pieces_of_a_shot_are_those_of_one_pass_with_a_moving_camera_or_a_followed_walker() {
+    let desk = Desk::new();
+    let camera =
+        "[[camera]]\nposition = [0, 2, 14]\nlook_at = [0, 1, 0]\n[[camera]]\ntime = 9\nposition = [9, 4, 9]";
+    desk.write("a.toml", &format!("agents = 12\nseconds = 5\n{camera}"));
+    desk.succeed("record a.toml -o a.run");
+    for follow in ["", "--follow 3"] {
+        let settings = format!("{follow} --fps 24 --size 96x54");
+        desk.succeed(&format!("render a.toml {settings} --frames 271..281 -o whole"));
+        desk.succeed(&format!("render a.run {settings} --frames 278..281 -o pieces"));
+        desk.succeed(&format!("render a.run {settings} --frames 271..277 -o pieces"));
+        let names = desk.list("whole");
+        assert_eq!(names, [109, 110, 111, 112].map(|number| format!("frame_00{number}.png")));
+        let read = |folder: &str| {
+            names.iter().map(|name| desk.read(&format!("{folder}/{name}"))).collect::<Vec<_>>()
+        };
+        assert!(read("whole") == read("pieces") && read("whole")[0] != read("whole")[1]);
+    }
+    desk.fail("render a.run --fps 24 --frames 271..272 -o none", 1, &["no picture falls"]);
+}
+
+#[test]
+#[ignore = "needs Vulkan and OpenGL adapters"]
+fn opengl_draws_what_vulkan_does() {
+    let desk = Desk::new();
+    let [vulkan, gl] = ["vulkan", "gl"].map(|backend| {
+        let mut command = desk.command("render plaza --agents 60 --frames 90 --size 320x180 -o a.png");
+        assert!(command.env("WGPU_BACKEND", backend).status().unwrap().success(), "{backend}");
+        decoded(&desk.read("a.png"))
+    });
+    assert!(likeness(&vulkan, &gl) > 45.0, "{} dB", likeness(&vulkan, &gl));
+}
