@@ -76,7 +76,7 @@ mod tests {
     fn with_parts(parts: &[(ClipKind, RangeInclusive<usize>, &str)]) -> Result<ActionSet> {
         let mut set = builtin::clip_set();
         for (kind, frames, name) in parts.iter().cloned() {
-            set.takes[0].actions.push(Part { kind, frames, name: Some(name.into()) });
+            set.takes[0].actions.push(Part { kind, frames, cycle: false, name: Some(name.into()) });
         }
         bake(&set)
     }

@@ -13,22 +13,19 @@ const SPREAD: f32 = 0.3;
 /// Seconds. Walking has next to nothing above 10 Hz, where this begins to cut.
 const JITTER: f32 = 0.011;
 
-/// Every joint in the world, in metres, for each frame from `skip` on.
+/// Every joint in the world, for each frame of a `capture` in metres with rigid bones.
 ///
 /// The repair works in world space: when a pelvis jumps, the limbs mostly stay where they were, and it is
 /// their local rotations that jump back.
-pub fn repaired(capture: &Capture, skip: usize, metres_per_unit: f32) -> Vec<Vec<Transform>> {
+pub fn repaired(capture: &Capture) -> Vec<Vec<Transform>> {
     let dt = capture.frame_time;
-    let mut frames: Vec<Vec<Transform>> =
-        (skip..capture.frames()).map(|frame| capture.world(frame)).collect();
+    let mut frames: Vec<Vec<Transform>> = (0..capture.frames()).map(|frame| capture.world(frame)).collect();
     for (index, joint) in capture.skeleton.joints.iter().enumerate() {
         let rotations = repair_turns(frames.iter().map(|frame| frame[index].rotation).collect(), dt);
         let positions = match joint.parent {
-            None => {
-                repair_moves(frames.iter().map(|frame| frame[0].position * metres_per_unit).collect(), dt)
-            }
+            None => repair_moves(frames.iter().map(|frame| frame[0].position).collect(), dt),
             Some(parent) => {
-                let offset = capture.local(skip)[index].position * metres_per_unit;
+                let offset = joint.offset;
                 frames.iter().map(|frame| frame[parent] * offset).collect()
             }
         };
@@ -64,22 +61,25 @@ fn repair_turns(rotations: Vec<Quat>, dt: f32) -> Vec<Quat> {
 
 /// What to add to each frame so that every jump among the `changes` between frames becomes a slow drift.
 fn corrections(changes: &[Vec3], threshold: f32, dt: f32) -> Vec<Vec3> {
-    // A real change of speed shows more from one frame to the next at a lower frame rate.
-    let threshold = threshold * (dt * 120.0).at_least(1.0);
     let reach = (SPREAD / dt) as usize + 1;
     let mut fixes = vec![Vec3::ZERO; changes.len() + 1];
-    for (at, &change) in changes.iter().enumerate() {
-        let around = &changes[at.saturating_sub(2)..changes.len().min(at + 3)];
-        let median = |axis: usize| quantile(around.iter().map(|change| change.to_array()[axis]), 0.5);
-        let jump = change - Vec3::from_array([0, 1, 2].map(median));
-        if jump.length() > threshold {
-            for (frame, fix) in
-                fixes.iter_mut().enumerate().take(at + reach + 1).skip(at.saturating_sub(reach))
-            {
-                let eased = ramp(frame as f32 - at as f32 - 0.5, -(reach as f32), reach as f32);
-                *fix += jump * (eased - f32::from(frame > at));
-            }
+    for (at, jump) in jumps(changes, threshold, dt) {
+        for (frame, fix) in fixes.iter_mut().enumerate().take(at + reach + 1).skip(at.saturating_sub(reach)) {
+            let eased = ramp(frame as f32 - at as f32 - 0.5, -(reach as f32), reach as f32);
+            *fix += jump * (eased - f32::from(frame > at));
         }
     }
     fixes
+}
+
+/// The `changes` that stand out from those round them, and by how much.
+fn jumps(changes: &[Vec3], threshold: f32, dt: f32) -> impl Iterator<Item = (usize, Vec3)> {
+    // A real change of speed shows far more from one frame to the next at a lower frame rate.
+    let slower = (dt * 120.0).at_least(1.0);
+    changes.iter().enumerate().filter_map(move |(at, &change)| {
+        let around = &changes[at.saturating_sub(2)..changes.len().min(at + 3)];
+        let median = |axis: usize| quantile(around.iter().map(|change| change.to_array()[axis]), 0.5);
+        let jump = change - Vec3::from_array([0, 1, 2].map(median));
+        (jump.length() > threshold * slower * slower.sqrt()).then_some((at, jump))
+    })
 }

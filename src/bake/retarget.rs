@@ -1,6 +1,9 @@
 //! From an actor's own skeleton to the same body in standard form.
 
+use super::actor::STANDARD;
+use super::footage::Footage;
 use super::leg_fit::LegFit;
+use super::performance::Performance;
 use crate::error::{Error, Result};
 use crate::feet::reach;
 use crate::math::series::{mean, quantile};
@@ -15,6 +18,23 @@ pub struct Posture {
     pub legs: [LegPose; 2],
     /// Every joint relative to its parent, with pelvis and legs left unturned.
     pub upper: Vec<Quat>,
+}
+
+impl Posture {
+    /// From a `pose` of the `rig` itself, with every joint relative to its parent.
+    pub fn of(rig: &Rig, pose: &[Transform]) -> Self {
+        let pitch = |joint: usize| pose[joint].rotation.positive().to_rotation_vector().x;
+        let leg = |LegJoints { hip, knee, ankle, ball }| LegPose {
+            hip: pose[hip].rotation,
+            knee: pitch(knee),
+            ankle: pose[ankle].rotation,
+            toes: -pitch(ball),
+        };
+        let upper = |joint: usize| {
+            if rig.skeleton.carries(rig.roles.waist, joint) { pose[joint].rotation } else { Quat::IDENTITY }
+        };
+        Self { pelvis: pose[0], legs: rig.roles.legs.map(leg), upper: (0..pose.len()).map(upper).collect() }
+    }
 }
 
 /// An actor's standard rig, and what it takes to pose it from the captured skeleton.
@@ -32,9 +52,9 @@ pub struct Retarget {
 }
 
 impl Retarget {
-    /// `walks` are straight walks, as frames of joints in the world.
-    pub fn measure(captured: &Skeleton, metres_per_unit: f32, walks: &[&[Vec<Transform>]]) -> Result<Self> {
-        let roles = Roles::identify(captured)?;
+    /// `walks` are fairly straight, and `captured` is their skeleton, which has the standard tree.
+    pub fn measure(captured: &Skeleton, walks: &[&[Vec<Transform>]]) -> Result<Self> {
+        let roles = STANDARD.roles;
         let twins = roles.twins(captured)?;
         let facing_ahead: Vec<Vec<Transform>> = walks.iter().flat_map(|walk| facing_ahead(walk)).collect();
         let mut axes: Vec<Quat> = (0..twins.len())
@@ -56,7 +76,7 @@ impl Retarget {
         for (index, joint) in skeleton.joints.iter_mut().enumerate() {
             let seen_from = |p: usize| axes[p].inverse() * (first[p].inverse() * first[index].position);
             joint.offset = joint.parent.map_or(Vec3::ZERO, seen_from);
-            joint.tip = joint.tip.map(|tip| axes[index].inverse() * tip * metres_per_unit);
+            joint.tip = joint.tip.map(|tip| axes[index].inverse() * tip);
         }
         straighten(&mut skeleton, &roles)?;
         let fit = LegFit::measure(&facing_ahead, &roles);
@@ -73,6 +93,11 @@ impl Retarget {
             joint.tip = joint.tip.map(|tip| tip.mix(twin.tip.map_or(tip, Vec3::mirrored), 0.5));
         }
         Ok(Self { rig: Rig::new(skeleton, roles), twins, axes, fit })
+    }
+
+    pub fn perform(&self, footage: &Footage) -> Performance {
+        let postures = footage.frames.iter().map(|frame| self.posture(frame)).collect();
+        Performance::new(postures, self.rig.leg, footage.dt)
     }
 
     /// The posture that matches captured joints in the world.
@@ -97,7 +122,7 @@ impl Retarget {
         });
         let upper = (skeleton.joints.iter().enumerate())
             .map(|(index, joint)| match joint.parent {
-                Some(parent) if skeleton.lineage(index).any(|above| above == roles.waist) => {
+                Some(parent) if skeleton.carries(roles.waist, index) => {
                     (rotation(parent).inverse() * rotation(index)).positive()
                 }
                 _ => Quat::IDENTITY,
@@ -144,10 +169,6 @@ fn straighten(skeleton: &mut Skeleton, roles: &Roles) -> Result<()> {
     for leg in roles.legs {
         let [thigh, shin] = [leg.knee, leg.ankle].map(|joint| joints[joint].offset.length());
         let arch = joints[leg.ball].offset.flat().length();
-        if !(0.2..=3.0).contains(&(thigh + shin)) {
-            return Err(Error::new(format!("the legs come out {:.3} m long", thigh + shin))
-                .mend("check metres_per_unit in the clip set"));
-        }
         if thigh.at_most(shin) < 0.25 * (thigh + shin) || arch < 0.03 * (thigh + shin) {
             return Err(Error::new("a thigh, a shin or a foot is too short to be a person's"));
         }

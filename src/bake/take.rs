@@ -4,21 +4,24 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::ClipKind;
-use crate::capture::Capture;
+use super::actor::{Actor, Known, lead_in};
+use crate::capture::{Capture, Recording};
 use crate::error::{Error, Result};
 
 /// Seconds.
 const LONGEST_TAKE: f32 = 900.0;
 
-/// Captures of one actor, Y up, and the parts of them that are to become actions.
-#[derive(Clone, Debug)]
+/// Captures of one actor, and the parts of them that are to become actions.
+#[derive(Clone, Debug, Default)]
 pub struct ClipSet {
     pub name: String,
-    /// Authored rather than captured.
+    /// Authored rather than captured, and so on the standard rig already.
     pub synthetic: bool,
     pub credit: String,
-    pub metres_per_unit: f32,
+    pub known: Known,
     pub takes: Vec<Take>,
+    /// What was wrong with its files and could be got round.
+    pub warnings: Vec<String>,
 }
 
 /// One file and the actions in it.
@@ -26,6 +29,8 @@ pub struct ClipSet {
 pub struct Take {
     /// The file's name, for messages.
     pub name: String,
+    /// Which of the file's motions it is, in a format that can hold several.
+    pub animation: Option<String>,
     pub capture: Arc<Capture>,
     /// Leading frames that are no part of the motion, such as an added T-pose.
     pub skip: usize,
@@ -38,56 +43,75 @@ pub struct Part {
     pub kind: ClipKind,
     /// It lies somewhere within these frames of the file; the bake cuts it at steps.
     pub frames: RangeInclusive<usize>,
+    /// Whether the frames are exactly one cycle, in which the first follows the last.
+    pub cycle: bool,
     /// What brains call it. A gesture and an idle have one, and a stand may.
     pub name: Option<String>,
 }
 
 impl ClipSet {
-    /// The take and the frames of each action of one kind, counted from the end of what the take skips.
-    pub(super) fn ranges(&self, kind: ClipKind) -> impl Iterator<Item = (usize, RangeInclusive<usize>)> {
-        self.takes.iter().enumerate().flat_map(move |(index, take)| {
-            let own = take.actions.iter().filter(move |action| action.kind == kind);
-            own.map(move |Part { frames, .. }| (index, frames.start() - take.skip..=frames.end() - take.skip))
-        })
+    /// Who performs it, and in what axes and units.
+    pub fn actor(&self) -> Result<Actor> {
+        let takes: Vec<_> = self.takes.iter().map(|take| (&*take.capture, take.skip)).collect();
+        Actor::measure(&takes, &self.known).map_err(|error| error.in_file(&self.takes[0].name))
     }
 
-    /// The names of the same actions.
-    pub(super) fn names(&self, kind: ClipKind) -> impl Iterator<Item = Option<String>> {
-        let actions = self.takes.iter().flat_map(|take| &take.actions);
-        actions.filter(move |action| action.kind == kind).map(|action| action.name.clone())
+    pub(super) fn has(&self, kind: ClipKind) -> bool {
+        self.takes.iter().flat_map(|take| &take.actions).any(|action| action.kind == kind)
     }
 
     /// Refuses what the bake could make nothing of.
     pub(super) fn check(&self) -> Result<()> {
         for take in &self.takes {
-            take.check(&self.takes[0]).map_err(|error| error.in_file(&take.name))?;
+            take.check(&self.takes[0])?;
         }
-        match [ClipKind::Stand, ClipKind::Walk].into_iter().find(|&kind| self.ranges(kind).next().is_none()) {
-            Some(kind) => Err(Error::new(format!("the clip set has no {}", kind.name()))
-                .in_file(&self.name)
-                .mend("a set needs a stand and a walk; starts, stops and turns are optional")),
-            None => Ok(()),
+        if !self.has(ClipKind::Walk) {
+            let error = Error::new("the clip set has no walk").in_file(&self.name);
+            return Err(error.mend("a set needs a walk; stands, starts, stops and turns are optional"));
         }
+        Ok(())
     }
 }
 
 impl Take {
-    fn check(&self, first: &Self) -> Result<()> {
-        let tree = |take: &Self| {
-            take.capture.skeleton.joints.iter().map(|j| (j.name.clone(), j.parent)).collect::<Vec<_>>()
-        };
-        if tree(self) != tree(first) {
+    /// A file's motion, with no actions yet.
+    pub fn new(name: String, Recording { animation, capture, .. }: Recording) -> Self {
+        Self { name, animation, skip: lead_in(&capture), capture: Arc::new(capture), actions: Vec::new() }
+    }
+
+    /// Its file, and its animation if it has a name.
+    pub fn label(&self) -> String {
+        self.animation.iter().fold(self.name.clone(), |file, animation| format!("{file} ({animation})"))
+    }
+
+    /// Seconds of motion.
+    pub fn seconds(&self) -> f32 {
+        self.capture.frames().saturating_sub(self.skip) as f32 * self.capture.frame_time
+    }
+
+    pub fn has_tree_of(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|take| take.capture.skeleton.joints.iter());
+        own.map(|joint| (&joint.name, joint.parent)).eq(other.map(|joint| (&joint.name, joint.parent)))
+    }
+
+    /// Refuses a take that steps cannot be found in, or that does not go with the `first` of its set.
+    pub fn check(&self, first: &Self) -> Result<()> {
+        self.fault(first).map_err(|error| error.in_file(&self.name))
+    }
+
+    fn fault(&self, first: &Self) -> Result<()> {
+        if !self.has_tree_of(first) {
             return Err(Error::new(format!("its joints differ from those of {}", first.name))
                 .mend("make a set from captures of one skeleton"));
         }
         let rate = 1.0 / self.capture.frame_time;
-        if !(10.0..=1000.0).contains(&rate) {
+        if !(9.9..=1001.0).contains(&rate) {
             return Err(Error::new(format!(
                 "it has {rate} frames a second, and steps can be found at 10 to 1000"
             )));
         }
         let usable = self.skip..self.capture.frames();
-        if usable.len() as f32 / rate > LONGEST_TAKE {
+        if self.seconds() > LONGEST_TAKE {
             return Err(Error::new(format!("it is longer than the limit of {LONGEST_TAKE} s")));
         }
         let fits = |range: &RangeInclusive<usize>| {

@@ -1,19 +1,22 @@
 //! The bake against a walk whose steps are known, with the flaws of real captures put into it.
 
+use std::ops::RangeInclusive;
+
 use super::builtin::flaws::{self, KnownWalk, Stance};
+use super::footage::Footage;
+use super::performance::Performance;
+use super::retarget::Retarget;
 use super::*;
 use crate::capture::Capture;
-use crate::math::{Quat, Vec3};
+use crate::math::{Quat, Real, Transform, Vec3};
 use crate::rig::{Rig, Side};
 
 /// The frames of the known walk in which it is under way.
 const WALKING: RangeInclusive<usize> = 200..=480;
 
 fn perform(capture: &Capture) -> Performance {
-    let frames = repair::repaired(capture, 0, 1.0);
-    let retarget = Retarget::measure(&capture.skeleton, 1.0, &[&frames[WALKING]]).unwrap();
-    let postures = frames.iter().map(|frame| retarget.posture(frame)).collect();
-    Performance::new(postures, retarget.rig.leg, capture.frame_time)
+    let footage = Footage::new(capture, 0, 0);
+    Retarget::measure(&capture.skeleton, &[&footage.frames[WALKING]]).unwrap().perform(&footage)
 }
 
 /// Pairs each true stance with the step found for it, having checked that they are as many and on time.
@@ -39,11 +42,16 @@ fn steps_of<'a>(walk: &'a KnownWalk, found: &'a Performance) -> Vec<(&'a Stance,
 fn set_of(capture: Capture, actions: &[(ClipKind, RangeInclusive<usize>)]) -> ClipSet {
     let mut set = builtin::clip_set();
     set.takes.retain(|take| take.actions[0].kind == ClipKind::Stand);
-    let actions =
-        actions.iter().map(|(kind, frames)| Part { kind: *kind, frames: frames.clone(), name: None });
+    let actions = actions.iter().map(|(kind, frames)| Part {
+        kind: *kind,
+        frames: frames.clone(),
+        cycle: false,
+        name: None,
+    });
     set.takes.push(Take {
         name: "known.bvh".into(),
         capture: capture.into(),
+        animation: None,
         skip: 0,
         actions: actions.collect(),
     });
@@ -110,7 +118,7 @@ fn a_one_frame_pelvis_jump_leaves_no_twitch() {
 #[test]
 fn hips_that_were_fitted_too_far_forward_are_put_back() {
     let rig = Rig::standard();
-    let mut frames = repair::repaired(&KnownWalk::default().capture(), 0, 1.0);
+    let mut frames = repair::repaired(&KnownWalk::default().capture());
     assert!(leg_fit::LegFit::measure(&frames[WALKING], &rig.roles).hips_back < 0.005);
     // A fit that moves the hips bends the knees to leave the feet where they were, and lengthens the legs to reach.
     let long = rig.leg.scaled(1.02);

@@ -3,12 +3,14 @@
 mod acclaim;
 mod bvh;
 mod channel;
+mod file;
 #[cfg(test)]
 pub(crate) mod samples;
 mod words;
 
 pub use acclaim::{Asf, parse_amc, read_amc, read_asf};
-pub use bvh::{BvhWriter, parse_bvh, read_bvh};
+pub use bvh::{Bvh, BvhWriter, parse_bvh, read_bvh};
+pub use file::{Recording, asf_beside, extension, files_in, read_file};
 
 use crate::error::{Error, Result};
 use crate::math::Transform;

@@ -38,6 +38,11 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// The text from here to where `later`, a copy that has read on, has got.
+    pub fn text_before(&self, later: Self) -> &'a str {
+        &self.rest[..self.rest.len() - later.rest.len()]
+    }
+
     pub fn starts_with(&self, test: impl Fn(char) -> bool) -> bool {
         self.rest.trim_start().starts_with(test)
     }
@@ -86,8 +91,17 @@ impl<'a> Words<'a> {
         Ok(())
     }
 
+    /// Columns of a fixed width leave no space before a long negative number, so a minus sign parts two.
     pub fn number(&mut self) -> Result<f32> {
-        let word = self.next();
+        self.skip_space();
+        let rest = self.rest;
+        let word = self.next().map(|word| {
+            let joined =
+                word.as_bytes().array_windows().position(|pair| matches!(pair, [b'0'..=b'9' | b'.', b'-']));
+            let (number, after) = rest.split_at(joined.map_or(word.len(), |last| last + 1));
+            self.rest = after;
+            number
+        });
         match word.map(|word| (word, word.parse::<f32>())) {
             Some((_, Ok(number))) if number.abs() <= MAX_MAGNITUDE => Ok(number),
             Some((_, Ok(_))) => Err(self.unexpected("a finite number within ±1e9", word)),

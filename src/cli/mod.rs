@@ -1,6 +1,7 @@
 //! The command line: arguments and printing only.
 
 mod brain;
+mod clip;
 mod console;
 mod export;
 mod init;
@@ -60,6 +61,9 @@ enum Command {
     Export(export::ExportArgs),
     /// Write a commented scene and brain to edit
     Init(init::InitArgs),
+    /// Measure, clean and sort out motion captures
+    #[command(subcommand)]
+    Clip(clip::ClipCommand),
     /// Try out a fuzzy brain
     #[command(subcommand)]
     Brain(brain::BrainCommand),
@@ -97,6 +101,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Stats(args)) => stats::stats(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::Init(args)) => init::init(&args),
+        Some(Command::Clip(command)) => clip::clip(&command),
         Some(Command::Brain(command)) => brain::brain(&command),
     }
 }

@@ -30,7 +30,7 @@ pub struct SourceArgs {
     /// How long the run lasts
     #[arg(long, value_name = "S", allow_negative_numbers = true, help_heading = "Source")]
     pub seconds: Option<f32>,
-    /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), or a set .toml
+    /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), a capture, a folder of them, or a set .toml
     #[arg(long, value_name = "SET", help_heading = "Source")]
     clips: Option<String>,
     /// A FuzzyLite .fll file that replaces every group's brain

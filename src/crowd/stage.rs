@@ -32,16 +32,19 @@ impl Stage {
     /// Reads the scene's brains, and reads and bakes its clips.
     pub fn load(scene: Scene) -> Result<Self> {
         let brains = scene.brains().into_iter().map(Brain::load).collect::<Result<_>>()?;
+        let mut warnings = Vec::new();
         let set = |name: &str| {
             let origin =
                 scene.groups.iter().find(|group| group.clips == name).and_then(|group| group.clips_origin);
-            bake(
-                &sets::load(name)
-                    .map_err(|error| origin.into_iter().fold(error, |error, at| scene.blame(at, error)))?,
-            )
+            let mut set = sets::load(name)
+                .map_err(|error| origin.into_iter().fold(error, |error, at| scene.blame(at, error)))?;
+            warnings.append(&mut set.warnings);
+            bake(&set)
         };
         let sets = scene.clip_sets().into_iter().map(set).collect::<Result<_>>()?;
-        Self::new(scene, brains, sets)
+        let mut stage = Self::new(scene, brains, sets)?;
+        stage.warnings.append(&mut warnings);
+        Ok(stage)
     }
 
     /// Builds the scene's world, and casts and places its walkers. `brains` and `sets` are those that

@@ -35,7 +35,6 @@ const STOPPING: [(f32, f32); 3] = [(0.63, 0.55), (0.46, 0.57), (0.0, 0.58)];
 /// The set `builtin`: a stand, a start, three walks and a stop.
 pub fn clip_set() -> ClipSet {
     let rig = Rig::standard();
-    let standing = frames(0.0..stand::LENGTH).map(|time| stand::posture(&rig.leg, time));
     // Every other take is a part of a whole walk. Starting and stopping leave no trace in its middle.
     let part = |name, kind, length| {
         let steps = steps(length, 18);
@@ -50,7 +49,7 @@ pub fn clip_set() -> ClipSet {
         take(name, kind, capture(&rig, frames(seconds).map(|time| walk.posture(time))))
     };
     let takes = vec![
-        take("stand", ClipKind::Stand, capture(&rig, standing)),
+        take("stand", ClipKind::Stand, standing(&rig)),
         part("start", ClipKind::Start, NORMAL),
         part("slow", ClipKind::Walk, SLOW),
         part("normal", ClipKind::Walk, NORMAL),
@@ -58,7 +57,12 @@ pub fn clip_set() -> ClipSet {
         part("stop", ClipKind::Stop, NORMAL),
     ];
     let credit = "Synthetic: authored for Surefoot from general gait figures".into();
-    ClipSet { name: "builtin".into(), synthetic: true, credit, metres_per_unit: 1.0, takes }
+    ClipSet { name: "builtin".into(), synthetic: true, credit, takes, ..ClipSet::default() }
+}
+
+/// Standing at ease, on any `rig` with the standard tree.
+pub(super) fn standing(rig: &Rig) -> Capture {
+    capture(rig, frames(0.0..stand::LENGTH).map(|time| stand::posture(&rig.leg, time)))
 }
 
 /// A start, `count` steady steps of one length, and a stop.
@@ -81,8 +85,9 @@ fn capture(rig: &Rig, postures: impl Iterator<Item = Posture>) -> Capture {
 fn take(name: &str, kind: ClipKind, capture: Capture) -> Take {
     Take {
         name: name.into(),
+        animation: None,
         skip: 0,
-        actions: vec![Part { kind, frames: 0..=capture.frames() - 1, name: None }],
+        actions: vec![Part { kind, frames: 0..=capture.frames() - 1, cycle: false, name: None }],
         capture: Arc::new(capture),
     }
 }

@@ -1,84 +1,24 @@
 //! The TOML file that lists a set's captures and the actions in them.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::extension;
+use super::MAX_FRAMES;
 use super::store::{Source, Store};
+use super::tables::{ActionTable, FileTable, Frame, SetTable};
+use crate::bake::actor::{Known, Up};
 use crate::bake::{ClipKind, ClipSet, Part, Take};
-use crate::capture::{read_amc, read_asf, read_bvh};
+use crate::capture::{Recording, extension, read_asf, read_file};
 use crate::error::{Error, Result, closest};
 use crate::files::{line_at, parse_toml};
 
 const MAX_ACTIONS: usize = 256;
-/// Over all of a set's files, which are in memory together.
-const MAX_FRAMES: usize = 1_000_000;
-/// The rate of most of the CMU database.
-const AMC_FPS: f32 = 120.0;
 
 /// A manifest that is sound as far as can be told without its files.
 pub struct Manifest<'a> {
     text: &'a str,
     set: SetTable,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SetTable {
-    #[serde(default)]
-    credit: String,
-    metres_per_unit: Spanned<f32>,
-    skeleton: Option<SkeletonTable>,
-    #[serde(rename = "file")]
-    files: Spanned<Vec<FileTable>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SkeletonTable {
-    name: Spanned<String>,
-    sha256: Option<Spanned<String>>,
-    #[serde(default)]
-    addresses: Vec<Spanned<String>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct FileTable {
-    name: Spanned<String>,
-    sha256: Option<Spanned<String>>,
-    #[serde(default)]
-    addresses: Vec<Spanned<String>>,
-    fps: Option<Spanned<f32>>,
-    #[serde(default)]
-    skip: Frame,
-    actions: Vec<ActionTable>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ActionTable {
-    kind: Spanned<String>,
-    name: Option<Spanned<String>>,
-    /// Not an array of two, from which a third number would be dropped in silence.
-    frames: Spanned<Vec<Frame>>,
-}
-
-/// A type of its own, so that a wrong value is not told that it should be a `usize`.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "toml::Value")]
-struct Frame(usize);
-
-impl TryFrom<toml::Value> for Frame {
-    type Error = String;
-
-    fn try_from(value: toml::Value) -> Result<Self, String> {
-        let frame = value.as_integer().and_then(|number| number.try_into().ok());
-        frame.map(Self).ok_or_else(|| format!("frames are counted in whole numbers from 0, not {value}"))
-    }
 }
 
 impl<'a> Manifest<'a> {
@@ -90,8 +30,9 @@ impl<'a> Manifest<'a> {
         })?;
         let manifest = Self { text, set };
         let SetTable { metres_per_unit, files, .. } = &manifest.set;
-        if !(1e-4..=100.0).contains(metres_per_unit.get_ref()) {
-            let error = manifest.error(metres_per_unit, "`metres_per_unit` is outside 0.0001 to 100");
+        manifest.up()?;
+        if let Some(unit) = metres_per_unit.as_ref().filter(|unit| !(1e-4..=100.0).contains(unit.get_ref())) {
+            let error = manifest.error(unit, "`metres_per_unit` is outside 0.0001 to 100");
             return Err(
                 error.mend("it is 0.01 for centimetres, 0.0254 for inches and 0.056444 for CMU files")
             );
@@ -109,15 +50,13 @@ impl<'a> Manifest<'a> {
     pub fn load(&self, name: &str, folder: Option<&Path>, store: &Store) -> Result<ClipSet> {
         let mut paths = store.gather(&self.sources()?, folder)?;
         let asf = paths.pop_if(|_| self.set.skeleton.is_some()).map(|path| read_asf(&path)).transpose()?;
-        let mut takes = Vec::new();
+        let mut set =
+            ClipSet { name: name.to_owned(), credit: self.set.credit.clone(), ..ClipSet::default() };
         let mut total = 0;
         for (file, path) in self.set.files.get_ref().iter().zip(&paths) {
-            let frame_time = file.fps.as_ref().map(|fps| 1.0 / fps.get_ref());
-            let mut capture = match asf.as_ref().filter(|_| file.is_amc()) {
-                Some(asf) => read_amc(path, asf, 1.0 / AMC_FPS)?,
-                None => read_bvh(path)?,
-            };
-            capture.frame_time = frame_time.unwrap_or(capture.frame_time);
+            let mut recording = self.choose(file, read_file(path, asf.as_ref())?)?;
+            let capture = &mut recording.capture;
+            capture.frame_time = file.fps.as_ref().map_or(capture.frame_time, |fps| 1.0 / fps.get_ref());
             total += capture.frames();
             if total > MAX_FRAMES {
                 return Err(
@@ -125,11 +64,41 @@ impl<'a> Manifest<'a> {
                 );
             }
             let actions = self.actions(file, capture.frames() - 1)?;
-            let name = file.name.get_ref().clone();
-            takes.push(Take { name, capture: Arc::new(capture), skip: file.skip.0, actions });
+            set.warnings.append(&mut recording.warnings);
+            set.takes.push(Take {
+                skip: file.skip.0,
+                actions,
+                ..Take::new(file.name.get_ref().clone(), recording)
+            });
         }
-        let (credit, metres_per_unit) = (self.set.credit.clone(), *self.set.metres_per_unit.get_ref());
-        Ok(ClipSet { name: name.to_owned(), synthetic: false, credit, metres_per_unit, takes })
+        let skeleton = &set.takes[0].capture.skeleton;
+        set.known = Known {
+            joints: self.set.joints.as_ref().map(|joints| joints.resolve(skeleton, self.text)).transpose()?,
+            up: self.up()?,
+            metres_per_unit: self.set.metres_per_unit.as_ref().map(|unit| *unit.get_ref()),
+        };
+        Ok(set)
+    }
+
+    /// The animation that a `file` names, or its first.
+    fn choose(&self, file: &FileTable, mut recordings: Vec<Recording>) -> Result<Recording> {
+        let Some(name) = &file.animation else { return Ok(recordings.swap_remove(0)) };
+        match recordings.iter().position(|recording| recording.animation.as_ref() == Some(name.get_ref())) {
+            Some(index) => Ok(recordings.swap_remove(index)),
+            None => {
+                let known = recordings.iter().filter_map(|recording| recording.animation.as_deref());
+                Err(Error::unknown("animation", name.get_ref(), known)
+                    .at_line(line_at(self.text, name.span().start)))
+            }
+        }
+    }
+
+    fn up(&self) -> Result<Option<Up>> {
+        let axis = |name: &Spanned<String>| {
+            let axis = Up::ALL.into_iter().find(|axis| axis.name().eq_ignore_ascii_case(name.get_ref()));
+            axis.ok_or_else(|| self.error(name, "`up` is X, Y or Z, with or without a minus sign"))
+        };
+        self.set.up.as_ref().map(axis).transpose()
     }
 
     /// The captures in order, then the skeleton.
@@ -191,7 +160,7 @@ impl<'a> Manifest<'a> {
     }
 
     fn actions(&self, file: &FileTable, last_frame: usize) -> Result<Vec<Part>> {
-        let action = |ActionTable { kind, name, frames }: &ActionTable| {
+        let action = |ActionTable { kind, name, frames, cycle }: &ActionTable| {
             let cause = match frames.get_ref()[..] {
                 [Frame(first), Frame(last)] if first >= last => {
                     format!("the range ends at {last}, which is not after {first}")
@@ -202,9 +171,12 @@ impl<'a> Manifest<'a> {
                 [_, Frame(last)] if last > last_frame => {
                     format!("there is no frame {last}: {} has frames 0 to {last_frame}", file.name)
                 }
+                [_, _] if *cycle && self.kind(kind)? != ClipKind::Walk => {
+                    "only a walk is a `cycle`".to_owned()
+                }
                 [Frame(first), Frame(last)] => {
                     let name = self.name(kind, name.as_ref())?;
-                    return Ok(Part { kind: self.kind(kind)?, frames: first..=last, name });
+                    return Ok(Part { kind: self.kind(kind)?, frames: first..=last, cycle: *cycle, name });
                 }
                 _ => "`frames` is two numbers: the first frame and the last".to_owned(),
             };

@@ -58,9 +58,10 @@ impl Store {
         if let Some(path) = own {
             let advice =
                 "replace it with a whole, unedited copy; if the edit was meant, change the set's `sha256`";
-            source
-                .check(&read_text(&path, MAX_FILE_BYTES)?)
-                .map_err(|error| error.in_file(&path).mend(advice))?;
+            if source.sha256.is_some() {
+                let text = read_text(&path, MAX_FILE_BYTES)?;
+                source.check(&text).map_err(|error| error.in_file(&path).mend(advice))?;
+            }
             return Ok(Some(path));
         }
         let is_sound =

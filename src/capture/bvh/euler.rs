@@ -4,26 +4,30 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use crate::math::Quat;
 
-/// The angles in radians about Y, Z and X, outermost first, that make `rotation` and lie nearest `previous`.
+/// The angles in radians about three axes, outermost first, that make `rotation` and lie nearest to `near`.
 ///
-/// Only the middle angle can lock the gimbal. That is the bank here, so a body may yaw and a knee may pitch
-/// without limit. The method is Bernardes and Viollet's, which stays exact at the lock itself.
-pub fn nearest_angles(rotation: Quat, previous: [f64; 3]) -> [f64; 3] {
-    let [x, y, z, w] = rotation.to_array().map(f64::from);
-    let [last_yaw, _, last_pitch] = previous;
-    // At a lock the yaw and pitch share an axis, and either their sum or their difference is free.
-    let polar = |sine: f64, cosine: f64, if_free: f64| {
+/// The method is Bernardes and Viollet's, which stays exact where the gimbal locks.
+pub fn nearest_angles(rotation: Quat, [i, j, k]: [usize; 3], near: [f64; 3]) -> [f64; 3] {
+    let parts = rotation.to_array().map(f64::from);
+    let hand = if j == (i + 1) % 3 { 1.0 } else { -1.0 };
+    let (w, x, y, z) = (parts[3], parts[i], parts[j], parts[3 - i - j] * hand);
+    // Three different axes are the same problem as two, with the middle angle a quarter turn on.
+    let ([a, b, c, d], quarter, sign) =
+        if i == k { ([w, x, y, z], 0.0, 1.0) } else { ([w - y, x - z, w + y, x + z], FRAC_PI_2, -hand) };
+    // At a lock the outer and the inner angle share an axis, and either their sum or their difference is free.
+    let polar = |cosine: f64, sine: f64, if_free: f64| {
         let radius = (sine * sine + cosine * cosine).sqrt();
         (radius, if radius < 2e-7 { if_free } else { libm::atan2(sine, cosine) })
     };
-    let (rising, half_sum) = polar(y + x, w + z, (last_yaw + last_pitch) / 2.0);
-    let (falling, half_difference) = polar(y - x, w - z, (last_yaw - last_pitch) / 2.0);
-    let (yaw, pitch) = (half_sum + half_difference, half_sum - half_difference);
-    let bank = 2.0 * libm::atan2(rising, falling) - FRAC_PI_2;
+    let (level, half_sum) = polar(a, b, (near[0] + near[2] * sign) / 2.0);
+    let (raised, half_difference) = polar(c, d, (near[0] - near[2] * sign) / 2.0);
+    let (outer, inner) = (half_sum + half_difference, (half_sum - half_difference) * sign);
+    let middle = 2.0 * libm::atan2(raised, level);
 
-    let [upright, flipped] = [[yaw, bank, pitch], [yaw + PI, PI - bank, pitch + PI]].map(|angles| {
-        std::array::from_fn(|axis| angles[axis] + libm::rint((previous[axis] - angles[axis]) / TAU) * TAU)
+    let both = [[outer, middle - quarter, inner], [outer + PI, -middle - quarter, inner + PI]];
+    let [one, other] = both.map(|angles| {
+        std::array::from_fn(|axis| angles[axis] + libm::rint((near[axis] - angles[axis]) / TAU) * TAU)
     });
-    let distance = |angles: [f64; 3]| angles.iter().zip(previous).map(|(a, b)| (a - b).abs()).sum::<f64>();
-    if distance(flipped) < distance(upright) { flipped } else { upright }
+    let distance = |angles: [f64; 3]| angles.iter().zip(near).map(|(a, b)| (a - b).abs()).sum::<f64>();
+    if distance(other) < distance(one) { other } else { one }
 }

@@ -2,9 +2,10 @@
 
 mod euler;
 mod read;
+mod rewrite;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use read::{parse_bvh, read_bvh};
+pub use read::{Bvh, parse_bvh, read_bvh};
 pub use write::BvhWriter;

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::capture::channel::{Channel, turn_about};
 use crate::capture::words::{Words, quoted};
 use crate::capture::{Capture, MAX_FILE_BYTES, check_size};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::read_text;
 use crate::math::{Quat, Transform, Vec3};
 use crate::rig::{Joint, MAX_JOINTS, Skeleton};
@@ -13,43 +13,110 @@ use crate::rig::{Joint, MAX_JOINTS, Skeleton};
 const CHANNEL_NAMES: [&str; 6] =
     ["Xposition", "Yposition", "Zposition", "Xrotation", "Yrotation", "Zrotation"];
 
+/// A file as it was read: its motion, and what it takes to write that back.
+#[derive(Clone, Debug)]
+pub struct Bvh {
+    pub capture: Capture,
+    /// What was wrong with it and could be got round.
+    pub warnings: Vec<String>,
+    /// All the text before `MOTION`.
+    pub(super) hierarchy: String,
+    /// For each joint, in the order of a row's numbers.
+    pub(super) channels: Vec<Vec<Channel>>,
+    /// Row after row.
+    pub(super) values: Vec<f32>,
+}
+
 pub fn read_bvh(path: &Path) -> Result<Capture> {
-    parse_bvh(&read_text(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
+    Bvh::read(path).map(|bvh| bvh.capture)
 }
 
 pub fn parse_bvh(text: &str) -> Result<Capture> {
-    let mut words = Words::of_file(text);
-    words.expect("HIERARCHY").map_err(|error| error.mend("is this a BVH file?"))?;
-    let tree = Tree::parse(&mut words)?;
-    if words.accept("ROOT") {
-        return Err(words.error("the file holds a second skeleton").mend("export one actor to a file"));
-    }
-    words.expect("MOTION")?;
-    words.expect_label("Frames")?;
-    let frames = words.whole("the number of frames")?;
-    tree.check_frames(frames, words)?;
-    let stated = words;
-    words.expect_label("Frame Time")?;
-    let frame_time = words.number()?;
-    if !(1e-4..=10.0).contains(&frame_time) {
-        let cause = format!("a frame time of {frame_time} s is outside 0.0001 to 10");
-        return Err(words.error(cause).mend("give the seconds between frames: 0.008333 for 120 a second"));
+    Bvh::parse(text, |error| error).map(|bvh| bvh.capture)
+}
+
+impl Bvh {
+    pub fn read(path: &Path) -> Result<Self> {
+        let in_file = |error: Error| error.in_file(path);
+        Self::parse(&read_text(path, MAX_FILE_BYTES)?, in_file).map_err(in_file)
     }
 
-    let mut poses = Vec::new();
-    let mut rows = 0;
-    for row in words.lines() {
-        if rows < frames {
-            tree.pose(row, &mut poses)?;
+    /// `place` says where each warning is.
+    pub(super) fn parse(text: &str, place: impl Fn(Error) -> Error) -> Result<Self> {
+        let mut words = Words::of_file(text);
+        let beginning = words;
+        words.expect("HIERARCHY").map_err(|error| error.mend("is this a BVH file?"))?;
+        let tree = Tree::parse(&mut words)?;
+        let hierarchy = beginning.text_before(words).to_owned();
+        if words.accept("ROOT") {
+            return Err(words.error("the file holds a second skeleton").mend("export one actor to a file"));
         }
-        rows += 1;
+        words.expect("MOTION")?;
+        words.expect_label("Frames")?;
+        let stated = words.whole("the number of frames")?;
+        let count = words;
+        words.expect_label("Frame Time")?;
+        let frame_time = words.number()?;
+        if !(1e-4..=10.0).contains(&frame_time) {
+            let cause = format!("a frame time of {frame_time} s is outside 0.0001 to 10");
+            return Err(words
+                .error(cause)
+                .mend("give the seconds between frames: 0.008333 for 120 a second"));
+        }
+
+        // The rows are believed rather than the count, which editors and recorders often leave stale.
+        let (width, rows) = (tree.row_length(), words.lines().count());
+        check_size(rows, tree.channels.len()).map_err(|error| error.at_line(count.line()))?;
+        let (mut values, mut warnings) = (Vec::new(), Vec::new());
+        for (index, row) in words.lines().enumerate() {
+            match read_row(row, width, &mut values) {
+                Err(_) if index > 0 && index + 1 == rows && is_cut(row, width) => {
+                    values.truncate(index * width);
+                    warnings.push(row.error("the last frame is cut short, and is left out"));
+                }
+                read => read?,
+            }
+        }
+        if values.is_empty() {
+            return Err(count.error("the file holds a skeleton but no motion"));
+        }
+        if rows != stated {
+            let cause = format!("the file states {stated} frames but holds {rows}, which are used");
+            warnings.push(count.error(cause));
+        }
+        let poses = values.chunks(width).flat_map(|row| tree.pose(row)).collect();
+        Ok(Self {
+            capture: Capture { skeleton: tree.skeleton, frame_time, poses },
+            warnings: warnings.into_iter().map(|warning| place(warning).to_string()).collect(),
+            hierarchy,
+            channels: tree.channels,
+            values,
+        })
     }
-    if rows != frames {
-        let cause = format!("the file states {frames} frames but holds {rows}");
-        let mend = format!("if it was cut short, copy it again; if it is whole, write `Frames: {rows}`");
-        return Err(stated.error(cause).mend(mend));
+}
+
+/// Appends the `width` numbers of a `row`.
+fn read_row(mut row: Words, width: usize, values: &mut Vec<f32>) -> Result<()> {
+    let mut found = 0;
+    while !row.is_empty() {
+        values.push(row.number()?);
+        found += 1;
     }
-    Ok(Capture { skeleton: tree.skeleton, frame_time, poses })
+    if found != width {
+        let cause = format!("this frame has {found} values, but the skeleton has {width} channels");
+        return Err(row.error(cause).mend("each frame is one line"));
+    }
+    Ok(())
+}
+
+/// Whether a row is sound but stops early, perhaps in the middle of a number.
+fn is_cut(mut row: Words, width: usize) -> bool {
+    let (mut ahead, mut found) = (row, 0);
+    while ahead.number().is_ok() {
+        (row, found) = (ahead, found + 1);
+    }
+    let is_begun = |word: &str| format!("{word}0").parse::<f32>().is_ok() && word.parse::<f32>().is_err();
+    found < width && row.next().is_none_or(is_begun) && row.is_empty()
 }
 
 /// The `HIERARCHY` section.
@@ -106,34 +173,19 @@ impl Tree {
         self.channels.iter().map(Vec::len).sum()
     }
 
-    fn check_frames(&self, frames: usize, place: Words) -> Result<()> {
-        if frames == 0 || self.row_length() == 0 {
-            return Err(place.error("the file holds a skeleton but no motion"));
-        }
-        check_size(frames, self.channels.len()).map_err(|error| error.at_line(place.line()))
-    }
-
-    /// Appends the frame that `row` holds.
-    fn pose(&self, row: Words, poses: &mut Vec<Transform>) -> Result<()> {
-        let miscounted = || {
-            let (found, wanted) = (row.count(), self.row_length());
-            row.error(format!("this frame has {found} values, but the skeleton has {wanted} channels"))
-                .mend("each frame is one line; if the file was cut short, copy it again")
-        };
-        let mut values = row;
-        for (joint, channels) in self.skeleton.joints.iter().zip(&self.channels) {
+    /// Every joint in the frame that `row` holds.
+    fn pose(&self, row: &[f32]) -> impl Iterator<Item = Transform> {
+        let mut values = row.iter();
+        self.skeleton.joints.iter().zip(&self.channels).map(move |(joint, channels)| {
             let (mut position, mut rotation) = (joint.offset.to_array(), Quat::IDENTITY);
-            for channel in channels {
-                let ended = values.is_empty();
-                let value = values.number().map_err(|error| if ended { miscounted() } else { error })?;
+            for (channel, &value) in channels.iter().zip(&mut values) {
                 match *channel {
                     Channel::Position(axis) => position[axis] = value,
                     Channel::Rotation(axis) => rotation = rotation * turn_about(axis, value),
                 }
             }
-            poses.push(Transform { position: Vec3::from_array(position), rotation: rotation.normalized() });
-        }
-        if values.is_empty() { Ok(()) } else { Err(miscounted()) }
+            Transform { position: Vec3::from_array(position), rotation: rotation.normalized() }
+        })
     }
 }
 

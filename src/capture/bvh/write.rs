@@ -8,7 +8,10 @@ use crate::math::{Transform, Vec3};
 use crate::rig::Skeleton;
 
 const DECIMALS: usize = 6;
+/// Only the middle angle can lock the gimbal. That is the bank here, so a body may yaw and a knee may pitch
+/// without limit.
 const ROTATIONS: &str = "Yrotation Zrotation Xrotation";
+const AXES: [usize; 3] = [1, 2, 0];
 
 /// Writes the header at once, then a row for each pose, in one `write_all` each.
 ///
@@ -40,7 +43,7 @@ impl<W: Write> BvhWriter<W> {
         self.row.clear();
         push_numbers(&mut self.row, pose[0].position.to_array().map(f64::from))?;
         for (joint, angles) in pose.iter().zip(&mut self.angles) {
-            *angles = nearest_angles(joint.rotation, *angles);
+            *angles = nearest_angles(joint.rotation, AXES, *angles);
             push_numbers(&mut self.row, angles.map(f64::to_degrees))?;
         }
         self.row.push(b'\n');

@@ -39,9 +39,15 @@ fn offline(data: Option<std::path::PathBuf>) -> Store {
 #[test]
 fn a_users_set_reads_its_files_from_beside_the_manifest() {
     let set = desk_with_captures().load(MANIFEST).unwrap();
-    assert_eq!((&*set.name, &*set.credit, set.metres_per_unit, set.synthetic), ("mine", "Me", 0.1, false));
+    assert_eq!(
+        (&*set.name, &*set.credit, set.known.metres_per_unit, set.synthetic),
+        ("mine", "Me", Some(0.1), false)
+    );
     assert_eq!(*set.takes[0].capture, parse_bvh(BVH).unwrap());
-    assert_eq!(set.takes[1].actions, [Part { kind: ClipKind::Stop, frames: 0..=1, name: None }]);
+    assert_eq!(
+        set.takes[1].actions,
+        [Part { kind: ClipKind::Stop, frames: 0..=1, cycle: false, name: None }]
+    );
     assert_eq!(set.takes[1].capture.frame_time, 0.02);
 }
 
@@ -92,15 +98,6 @@ fn an_unknown_name_gets_a_guess_and_the_list() {
         &["did you mean `cmu-104`?", "builtin, cmu-104, cmu-16"],
     );
     assert!(load_from("builtin", &offline(None)).unwrap().synthetic);
-}
-
-#[test]
-fn a_bare_capture_is_read_and_then_answered_with_a_manifest_that_loads() {
-    let desk = Desk::new();
-    assert_fails(load_from(&desk.put("cut.bvh", &BVH[..30]), &desk.store), &["cut.bvh:4: "]);
-    let message = load_from(&desk.put("Jo's walk.bvh", BVH), &desk.store).unwrap_err().to_string();
-    let set = desk.load(&message[message.find("metres_per_unit").unwrap()..]).unwrap();
-    assert_eq!(set.takes[0].name, "Jo's walk.bvh");
 }
 
 #[test]

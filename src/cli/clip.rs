@@ -1,0 +1,64 @@
+//! `clip info`, `clip clean` and `clip set`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+
+use super::console::{self, counted};
+use crate::bake::sets::{bare, manifest_of};
+use crate::bake::{ClipKind, bake};
+use crate::capture::extension;
+use crate::error::{Error, Result};
+use crate::files::{check_destination, write_atomically};
+
+#[derive(Subcommand)]
+pub enum ClipCommand {
+    /// Write the actions that are found in captures as a clip set to correct
+    #[command(after_help = "Examples:
+  surefoot clip set takes -o actor.toml
+  surefoot clip set stand.bvh walk.bvh -o actor.toml
+  surefoot --clips actor.toml")]
+    Set(SetArgs),
+}
+
+#[derive(Args)]
+pub struct SetArgs {
+    /// Captures of one actor, or folders of them
+    #[arg(value_name = "FILE_OR_DIR", required = true)]
+    files: Vec<PathBuf>,
+    /// The set to write
+    #[arg(short, long, value_name = "F.toml")]
+    output: PathBuf,
+}
+
+pub fn clip(command: &ClipCommand) -> Result<()> {
+    match command {
+        ClipCommand::Set(args) => set(args),
+    }
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
+}
+
+fn set(SetArgs { files, output }: &SetArgs) -> Result<()> {
+    if extension(output) != "toml" {
+        console::refuse(&Error::new("a clip set's name ends in .toml").in_file(output));
+    }
+    check_destination(output)?;
+    let found = bare::read(files)?;
+    warn(&found.set.warnings);
+    let actions = bake(&found.set)?;
+    let text = manifest_of(&found, output.parent().unwrap_or(Path::new("")))?;
+    write_atomically(output, |out| out.write_all(text.as_bytes()))?;
+
+    let parts =
+        |kind| found.set.takes.iter().flat_map(|take| &take.actions).filter(move |part| part.kind == kind);
+    let others = [ClipKind::Stand, ClipKind::Start, ClipKind::Turn, ClipKind::Stop];
+    let others = others.map(|kind| counted(parts(kind).count(), kind.name()));
+    let speeds: Vec<_> =
+        actions.clips_of(ClipKind::Walk).map(|(_, walk)| format!("{:.2}", walk.speed)).collect();
+    console::print(|out| {
+        writeln!(out, "{}: walking at {} m/s; {}", output.display(), speeds.join(", "), others.join(", "))
+    })
+}
