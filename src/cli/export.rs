@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::console;
 use super::ranges::Span;
 use super::source::SourceArgs;
 use crate::error::Result;
-use crate::export::{BvhExport, Dialect, Export, Shot, TrajectoryExport};
+use crate::export::{Format, Shot};
 use crate::math::TICK_RATE;
 use crate::run::Source;
 
@@ -29,16 +29,6 @@ pub struct ExportArgs {
     shot: ShotArgs,
     #[command(flatten)]
     source: SourceArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// A BVH file for each walker, terrain.obj and cast.json
-    Bvh,
-    /// crowd.csv, with a row for each pelvis in each frame
-    Csv,
-    /// crowd.txt, the same paths as PedPy reads them
-    Pedpy,
 }
 
 #[derive(Args)]
@@ -75,12 +65,7 @@ pub fn export(args: &ExportArgs) -> Result<()> {
     lifetimes.retain(|life| chosen(life.id));
     source.skip_to(shot.first)?;
     console::catch_ctrl_c();
-    let paths = |dialect| TrajectoryExport::create(&args.output, stage.clone(), shot, &lifetimes, dialect);
-    let mut export: Box<dyn Export> = match args.format {
-        Format::Bvh => Box::new(BvhExport::create(&args.output, stage.clone(), shot, &lifetimes)?),
-        Format::Csv => Box::new(paths(Dialect::Csv)?),
-        Format::Pedpy => Box::new(paths(Dialect::Pedpy)?),
-    };
+    let mut export = args.format.create(&args.output, stage, shot, &lifetimes)?;
     let walkers = export.walkers();
     let folder = args.output.display();
     let progress = console::progress("Exporting", shot.last - shot.first + 1);

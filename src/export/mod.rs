@@ -7,12 +7,50 @@ mod shot;
 mod terrain;
 mod trajectories;
 
+use std::path::Path;
+use std::sync::Arc;
+
 pub use bvh::BvhExport;
 pub use shot::Shot;
 pub use trajectories::{Dialect, TrajectoryExport, text_cell};
 
-use crate::crowd::Frame;
+use crate::crowd::{Frame, Stage};
 use crate::error::Result;
+use crate::run::Lifetime;
+
+/// The command line and the window both offer every one of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A BVH file for each walker, terrain.obj and cast.json
+    Bvh,
+    /// crowd.csv, with a row for each pelvis in each frame
+    Csv,
+    /// crowd.txt, the same paths as PedPy reads them
+    Pedpy,
+}
+
+impl Format {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Begins an export of the walkers who have these `lifetimes`.
+    pub fn create(
+        self,
+        folder: &Path,
+        stage: Arc<Stage>,
+        shot: Shot,
+        lifetimes: &[Lifetime],
+    ) -> Result<Box<dyn Export>> {
+        Ok(match self {
+            Self::Bvh => Box::new(BvhExport::create(folder, stage, shot, lifetimes)?),
+            Self::Csv => Box::new(TrajectoryExport::create(folder, stage, shot, lifetimes, Dialect::Csv)?),
+            Self::Pedpy => {
+                Box::new(TrajectoryExport::create(folder, stage, shot, lifetimes, Dialect::Pedpy)?)
+            }
+        })
+    }
+}
 
 /// An export in progress. Dropping it leaves its folder as it was.
 pub trait Export {

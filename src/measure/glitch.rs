@@ -57,6 +57,11 @@ impl Glitch {
         }
     }
 
+    /// The one to look at first: where a slide begins, or where anything else happens.
+    pub fn frame(&self) -> u32 {
+        if self.kind == GlitchKind::Slide { self.first } else { self.first.midpoint(self.last) }
+    }
+
     /// One scale for all kinds: over 1 is a fault.
     pub fn severity(&self) -> f32 {
         self.size() / self.kind.limit()

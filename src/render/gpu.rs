@@ -102,7 +102,7 @@ impl Gpu {
         })
     }
 
-    pub(super) fn texture(
+    pub fn texture(
         &self,
         size: wgpu::Extent3d,
         format: wgpu::TextureFormat,
@@ -177,7 +177,7 @@ impl Gpu {
             .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
     }
 
-    pub(super) fn bind(
+    pub fn bind(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: &[wgpu::BindingResource],

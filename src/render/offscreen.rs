@@ -17,8 +17,6 @@ pub struct Offscreen {
     gpu: Gpu,
     pub renderer: Renderer,
     target: wgpu::TextureView,
-    readback: wgpu::Buffer,
-    padded_row: u32,
 }
 
 impl Offscreen {
@@ -29,30 +27,38 @@ impl Offscreen {
                 .mend(format!("keep each side from 1 to {longest}")));
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let padded_row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let offscreen = Self {
             gpu: gpu.clone(),
             renderer: Renderer::new(gpu, stage, FORMAT),
             target: gpu.texture(size.into(), FORMAT, 1, usage).create_view(&Default::default()),
-            readback: gpu.blank_buffer(wgpu::BufferUsages::MAP_READ, padded_row as usize * height as usize),
-            padded_row,
         };
         gpu.check().map(|()| offscreen)
     }
 
     pub fn picture(&mut self, camera: &Camera, to_sun: Vec3, moment: Moment) -> Result<RgbaImage> {
         self.renderer.draw(&self.target, camera, to_sun, moment);
-        let texture = self.target.texture();
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.padded_row), ..Default::default() };
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let readback = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), readback, texture.size());
-        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.read_picture(self.target.texture())
+    }
+}
+
+impl Gpu {
+    /// A `texture` of four bytes a texel, once all that was submitted is done.
+    pub fn read_picture(&self, texture: &wgpu::Texture) -> Result<RgbaImage> {
         let mut picture = RgbaImage::new(texture.width(), texture.height());
         let row = 4 * texture.width() as usize;
-        self.gpu.mapped(&self.readback, |padded| {
-            for (row, padded) in picture.chunks_mut(row).zip(padded.chunks(self.padded_row as usize)) {
+        let padded_row = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+        let buffer = &self.blank_buffer(wgpu::BufferUsages::MAP_READ, padded_row * texture.height() as usize);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row as u32), ..Default::default() };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            texture.size(),
+        );
+        self.queue.submit([encoder.finish()]);
+        self.mapped(buffer, |padded| {
+            for (row, padded) in picture.chunks_mut(row).zip(padded.chunks(padded_row)) {
                 row.copy_from_slice(&padded[..row.len()]);
             }
         })?;

@@ -39,11 +39,16 @@ pub struct Orbit {
 impl Orbit {
     /// The opening view: the scene's camera at frame 0, if it has one.
     pub fn overview(stage: &Stage) -> Self {
-        if let Some(camera) = camera_at(&stage.scene.camera, &stage.terrain, 0.0) {
-            return Self::through(&camera, &stage.terrain);
+        if let Some(orbit) = Self::of_scene(stage, 0.0) {
+            return orbit;
         }
         let is_staged = !stage.obstacles.is_empty() || !stage.scene.goals.is_empty();
         if is_staged { Self::taking_in(&stage.field, &stage.terrain) } else { Self::across(&stage.field) }
+    }
+
+    /// The scene's camera after some `seconds`, if it has one.
+    pub fn of_scene(stage: &Stage, seconds: f32) -> Option<Self> {
+        Some(Self::through(&camera_at(&stage.scene.camera, &stage.terrain, seconds)?, &stage.terrain))
     }
 
     fn through(&Camera { eye, focus, field_of_view }: &Camera, terrain: &Terrain) -> Self {

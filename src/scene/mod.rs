@@ -81,6 +81,11 @@ pub struct Overrides {
 }
 
 impl Scene {
+    /// Of those that are built in.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.into_iter().map(|(name, _)| name)
+    }
+
     /// A built-in scene by its name, or else a scene file.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         let path = source.as_ref();
