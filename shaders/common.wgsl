@@ -7,7 +7,7 @@ struct View {
     // The sun's cascades from the nearest out, and the map from below.
     world_to_shadow: array<mat4x4f, 4>,
     eye: vec3f,
-    // Metres at which the haze is about two thirds thick.
+    // Metres at which the haze is about half thick.
     haze_distance: f32,
     to_sun: vec3f,
     // From the ground's mean height to its crests, in metres.
@@ -27,12 +27,12 @@ struct View {
 const CASCADES = 3;
 const FROM_BELOW = 3;
 
-const SUN = vec3f(1.62, 1.33, 0.98);
-const SKY_LIGHT = vec3f(0.36, 0.46, 0.66);
+const SUN = vec3f(1.80, 1.50, 1.08);
+const SKY_LIGHT = vec3f(0.32, 0.43, 0.60);
 const GROUND_LIGHT = vec3f(0.38, 0.31, 0.24);
-const ZENITH = vec3f(0.10, 0.28, 0.74);
+const ZENITH = vec3f(0.08, 0.29, 0.72);
 // The haze away from the sun, and towards it.
-const COOL_HAZE = vec3f(0.66, 0.77, 0.92);
+const COOL_HAZE = vec3f(0.60, 0.74, 0.88);
 const WARM_HAZE = vec3f(1.15, 1.02, 0.86);
 
 // A shadow map's texture coordinates and depth at a point, lifted off its surface by `lift` texels.
@@ -139,5 +139,5 @@ fn toned(light: vec3f) -> vec3f {
 fn finished(light: vec3f, position: vec3f) -> vec3f {
     let away = distance(position, view.eye);
     let depth = away / view.haze_distance;
-    return toned(mix(haze_towards((position - view.eye) / away), light, exp(-depth * sqrt(depth))));
+    return toned(mix(haze_towards((position - view.eye) / away), light, exp(-0.6 * depth * depth)));
 }

@@ -1,7 +1,7 @@
 // The terrain, paved with half-metre slabs and ruled every ten centimetres so that any slide shows, with grass beyond.
 
-const CREST = vec3f(0.50, 0.42, 0.31);
-const TROUGH = vec3f(0.30, 0.26, 0.22);
+const CREST = vec3f(0.50, 0.425, 0.30);
+const TROUGH = vec3f(0.29, 0.255, 0.20);
 const LUSH = vec3f(0.075, 0.16, 0.04);
 const DRY = vec3f(0.23, 0.26, 0.07);
 const EDGE_LINE = vec3f(0.60, 0.57, 0.51);
@@ -103,7 +103,7 @@ fn fragment(ground: Ground) -> @location(0) vec4f {
     // Shaded as if steeper than it is, since walkable waves would otherwise look flat.
     let normal = normalize(vec3f(-2.6 * ground.slope.x, 1.0, -2.6 * ground.slope.y));
     // Some sun is left on the far side of every wave, or walkers would lose their shadows there.
-    let facing = 0.88 * length(vec2f(saturate(dot(normal, view.to_sun)), 0.34));
+    let facing = 0.95 * length(vec2f(saturate(dot(normal, view.to_sun)), 0.26));
     // The ground casts no shadow, so it needs no bias, and a shadow begins exactly at the sole.
     let sun = facing * sunlit(ground.position, vec3f(0.0));
     let light = (ambient(normal) + SUN * sun) * (1.0 - contact(ground.position));

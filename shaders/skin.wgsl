@@ -27,7 +27,7 @@ fn lit_walker(colour: vec3f, position: vec3f, normal: vec3f, up: f32) -> vec3f {
     // The body hides some of the sky from its legs. A little light from the camera and a sheen at the outline
     // keep the shape of what is in shade or black.
     let open = mix(0.75, 1.0, saturate(1.4 * up));
-    let light = ambient(normal) * open * (0.7 + 0.8 * head_on * (1.0 - sun)) + SUN * sun;
+    let light = ambient(normal) * open * (0.7 + 0.8 * head_on * (1.0 - sun)) + 0.82 * SUN * sun;
     let grazing = (1.0 - head_on) * (1.0 - head_on);
     let gloss = pow(saturate(dot(normal, normalize(to_eye + view.to_sun))), 14.0);
     return finished(colour * light + 0.06 * SKY_LIGHT * grazing + SUN * sun * (0.03 * gloss + 0.04 * grazing), position);

@@ -45,7 +45,7 @@ fn fragment(sky: Sky) -> @location(0) vec4f {
     light = with_clouds(light, vec3f(ray.x, height, ray.z));
     for (var range = 0.0; range < 2.0 && height < 0.06; range += 1.0) {
         let ridge = (0.075 - 0.035 * range) * (billows(ray.xz * (4.0 + 2.0 * range) + 31.0 * range) - 0.2);
-        let hill = mix(haze, HILLS, (0.3 + 0.2 * range) * smoothstep(0.0, 0.03 - 0.012 * range, height));
+        let hill = mix(haze, HILLS, (0.42 + 0.22 * range) * smoothstep(0.0, 0.03 - 0.012 * range, height));
         light = mix(light, hill, saturate(0.5 + (ridge - height) / pixel));
     }
     return vec4f(toned(light), 1.0);

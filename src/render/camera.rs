@@ -37,7 +37,7 @@ impl Camera {
         self.eye.distance(self.focus)
     }
 
-    /// Metres at which the haze is two thirds thick. It draws back with the camera, so a whole field can be seen.
+    /// Metres at which the haze is half thick. It draws back with the camera, so a whole field can be seen.
     pub fn haze_distance(&self) -> f32 {
         (100.0 + 4.0 * self.distance()).max(9.0 * self.distance())
     }
