@@ -33,7 +33,7 @@ const GROUND_LIGHT = vec3f(0.38, 0.31, 0.24);
 const ZENITH = vec3f(0.08, 0.29, 0.72);
 // The haze away from the sun, and towards it.
 const COOL_HAZE = vec3f(0.60, 0.74, 0.88);
-const WARM_HAZE = vec3f(1.15, 1.02, 0.86);
+const WARM_HAZE = vec3f(0.98, 0.97, 0.86);
 
 // A shadow map's texture coordinates and depth at a point, lifted off its surface by `lift` texels.
 fn in_shadow_map(map: i32, position: vec3f, lift: vec3f) -> vec3f {

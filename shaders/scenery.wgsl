@@ -5,11 +5,11 @@ const WATER = 2u;
 const SPRAY = 3u;
 const LAWN = 4u;
 const COLOURS = array(
-    vec3f(0.50, 0.39, 0.28),
-    vec3f(0.66, 0.62, 0.54),
+    vec3f(0.36, 0.22, 0.14),
+    vec3f(0.56, 0.53, 0.46),
     vec3f(0.03, 0.19, 0.21),
     vec3f(0.72, 0.85, 0.92),
-    vec3f(0.14, 0.27, 0.08),
+    vec3f(0.09, 0.19, 0.04),
 );
 const BLOCK = vec2f(0.56, 0.23);
 

@@ -24,10 +24,12 @@ fn lit_walker(colour: vec3f, position: vec3f, normal: vec3f, up: f32) -> vec3f {
     let to_eye = normalize(view.eye - position);
     let head_on = saturate(dot(normal, to_eye));
     let sun = saturate(dot(normal, view.to_sun)) * sunlit(position, 2.0 * normal + view.to_sun);
-    // The body hides some of the sky from its legs. A little light from the camera and a sheen at the outline
-    // keep the shape of what is in shade or black.
-    let open = mix(0.75, 1.0, saturate(1.4 * up));
-    let light = ambient(normal) * open * (0.7 + 0.8 * head_on * (1.0 - sun)) + 0.82 * SUN * sun;
+    // The body hides some of the sky from its legs. The ground throws the sun back at the shaded side, which with
+    // a little light from the camera and a sheen at the outline keeps the shape of what is in shade or black.
+    let open = mix(0.8, 1.0, saturate(1.4 * up));
+    let thrown_back = saturate(dot(normal, normalize(vec3f(-view.to_sun.x, 0.1, -view.to_sun.z))));
+    let fill = ambient(normal) * (0.6 + 0.75 * head_on * (1.0 - sun)) + 0.2 * SUN * thrown_back * thrown_back;
+    let light = fill * open + 0.72 * SUN * sun;
     let grazing = (1.0 - head_on) * (1.0 - head_on);
     let gloss = pow(saturate(dot(normal, normalize(to_eye + view.to_sun))), 14.0);
     return finished(colour * light + 0.06 * SKY_LIGHT * grazing + SUN * sun * (0.03 * gloss + 0.04 * grazing), position);

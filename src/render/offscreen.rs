@@ -41,31 +41,6 @@ impl Offscreen {
     }
 }
 
-impl Gpu {
-    /// A `texture` of four bytes a texel, once all that was submitted is done.
-    pub fn read_picture(&self, texture: &wgpu::Texture) -> Result<RgbaImage> {
-        let mut picture = RgbaImage::new(texture.width(), texture.height());
-        let row = 4 * texture.width() as usize;
-        let padded_row = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
-        let buffer = &self.blank_buffer(wgpu::BufferUsages::MAP_READ, padded_row * texture.height() as usize);
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row as u32), ..Default::default() };
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer, layout },
-            texture.size(),
-        );
-        self.queue.submit([encoder.finish()]);
-        self.mapped(buffer, |padded| {
-            for (row, padded) in picture.chunks_mut(row).zip(padded.chunks(padded_row)) {
-                row.copy_from_slice(&padded[..row.len()]);
-            }
-        })?;
-        Ok(picture)
-    }
-}
-
 /// The peak signal-to-noise ratio of two pictures of one size, in decibels. It is infinite if they are equal.
 pub fn likeness(one: &RgbaImage, other: &RgbaImage) -> f64 {
     let squares = one.iter().zip(other.iter()).map(|(one, other)| f64::from(one.abs_diff(*other)).powi(2));

@@ -142,7 +142,7 @@ fn a_crowd_too_large_for_one_buffer_is_split_and_drawn_the_same() {
     assert_eq!((whole.batches, split.batches), (1, 5));
     assert!(whole.walkers == split.walkers && whole.walkers[0].iter().sum::<u32>() > 400, "{whole:?}");
 
-    assert!(likeness(&picture, &expected) > 70.0);
+    assert!(picture == expected, "{} dB", likeness(&picture, &expected));
 }
 
 #[test]

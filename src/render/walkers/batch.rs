@@ -142,19 +142,18 @@ impl Batch {
         pass.dispatch_workgroups(self.present.len().div_ceil(BLOCK) as u32, 1, 1);
     }
 
-    /// Draws into the pass with this `index`. The finest are the nearest, and go first to hide the rest.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, index: usize, costume: &Costume) {
+    /// Draws those at one `level` into the pass with this `index`.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, index: usize, level: usize, costume: &Costume) {
         let Some(room) = self.occupied() else { return };
+        let (list, level) = (index * LEVELS + level, &costume.levels[level]);
         pass.set_bind_group(1, &room.skin_group, &[]);
-        for (list, level) in (index * LEVELS..).zip(&costume.levels) {
-            // An offset in the buffer works everywhere, which a first instance in an indirect draw does not.
-            pass.set_vertex_buffer(0, room.lists.slice((list * room.capacity * size_of::<u32>()) as u64..));
-            pass.set_vertex_buffer(1, level.vertices.slice(..));
-            pass.set_index_buffer(level.indices.slice(..), wgpu::IndexFormat::Uint32);
-            for (draw, part) in (list * costume.most_parts()..).zip(&level.parts) {
-                costume.fabrics[part.fabric].put_on(pass, index);
-                pass.draw_indexed_indirect(&self.draws, (draw * size_of::<Draw>()) as u64);
-            }
+        // An offset in the buffer works everywhere, which a first instance in an indirect draw does not.
+        pass.set_vertex_buffer(0, room.lists.slice((list * room.capacity * size_of::<u32>()) as u64..));
+        pass.set_vertex_buffer(1, level.vertices.slice(..));
+        pass.set_index_buffer(level.indices.slice(..), wgpu::IndexFormat::Uint32);
+        for (draw, part) in (list * costume.most_parts()..).zip(&level.parts) {
+            costume.fabrics[part.fabric].put_on(pass, index);
+            pass.draw_indexed_indirect(&self.draws, (draw * size_of::<Draw>()) as u64);
         }
     }
 }

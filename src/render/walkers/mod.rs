@@ -119,9 +119,11 @@ impl WalkerPainter {
             .for_each(|(troupe, batch)| batch.compute(encoder, &self.shaders, &troupe.repertoire.group));
     }
 
-    /// Draws the walkers of the pass with this `index`.
+    /// Draws the walkers of the pass with this `index`. The finest are the nearest, and go first to hide the rest.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, index: usize) {
-        self.batches().for_each(|(troupe, batch)| batch.draw(pass, index, &troupe.costume));
+        for level in 0..LEVELS {
+            self.batches().for_each(|(troupe, batch)| batch.draw(pass, index, level, &troupe.costume));
+        }
     }
 
     fn batches(&self) -> impl Iterator<Item = (&Troupe, &Batch)> {

@@ -1,14 +1,12 @@
 //! The camera as people steer it: circling a point over the ground.
 
-use std::f32::consts::FRAC_PI_2;
+mod opening;
 
 use glam::{Vec2, Vec3};
 
-use super::dolly::camera_at;
-use super::{Camera, Size, ground_below, to_glam};
+use super::{Camera, Size, ground_below};
 use crate::crowd::Stage;
-use crate::feet::Ground;
-use crate::math::{Place, Real, ramp};
+use crate::math::{Place, Real};
 use crate::world::{Field, Terrain};
 
 const FIELD_OF_VIEW: f32 = 0.6;
@@ -18,8 +16,6 @@ const NEAREST: f32 = 0.6;
 const STEEPEST: f32 = 1.5;
 /// How far past the field's edge the focus may be moved, in metres.
 const ROAM: f32 = 10.0;
-/// Metres. From farther off, the walkers of a large field would be specks.
-const FARTHEST_OPENING: f32 = 120.0;
 /// Seconds.
 const GLIDE_HALF_LIFE: f32 = 0.06;
 
@@ -37,78 +33,6 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    /// The opening view: the scene's camera at frame 0, if it has one.
-    pub fn overview(stage: &Stage) -> Self {
-        if let Some(orbit) = Self::of_scene(stage, 0.0) {
-            return orbit;
-        }
-        let is_staged = !stage.obstacles.is_empty() || !stage.scene.goals.is_empty();
-        if is_staged { Self::taking_in(&stage.field, &stage.terrain) } else { Self::across(&stage.field) }
-    }
-
-    /// The scene's camera after some `seconds`, if it has one.
-    pub fn of_scene(stage: &Stage, seconds: f32) -> Option<Self> {
-        Some(Self::through(&camera_at(&stage.scene.camera, &stage.terrain, seconds)?, &stage.terrain))
-    }
-
-    fn through(&Camera { eye, focus, field_of_view }: &Camera, terrain: &Terrain) -> Self {
-        let back = eye - focus;
-        Self {
-            centre: Vec2::new(focus.x, focus.z),
-            height: focus.y - ground_below(terrain, focus),
-            yaw: back.x.atan2(back.z),
-            pitch: back.y.atan2(back.x.hypot(back.z)),
-            distance: back.length(),
-            field_of_view,
-        }
-    }
-
-    /// From just outside one edge, so that nobody is cut off in the foreground, and low enough to tell how people
-    /// walk.
-    fn across(field: &Field) -> Self {
-        // A small field has few walkers, and must be seen whole for the picture to have any.
-        let small = ramp(field.half_size.x.max(field.half_size.z), 15.0, 10.0);
-        let centre = Vec2::new(field.centre.x, (field.high().z - 8.2).max(field.centre.z));
-        Self {
-            centre,
-            height: 0.8,
-            yaw: 0.06,
-            pitch: 0.24.mix(0.33, small),
-            distance: 17.0.mix(23.0, small),
-            field_of_view: FIELD_OF_VIEW,
-        }
-    }
-
-    /// The whole field with its longer side across the picture, from high enough to see over walls.
-    fn taking_in(field: &Field, terrain: &Terrain) -> Self {
-        const SCREEN: Size = Size { width: 1600, height: 900 };
-        let turn = if field.half_size.z > 1.2 * field.half_size.x { -FRAC_PI_2 } else { 0.0 };
-        let (yaw, centre) = (turn + 0.2, Vec2::new(field.centre.x, field.centre.z));
-        // The near wall of a corridor would hide all of its floor.
-        let pitch = 0.58.mix(0.95, ramp(field.half_size.x.min(field.half_size.z), 8.0, 3.0));
-        let mut orbit = Self { centre, height: 0.6, yaw, pitch, distance: 8.0, field_of_view: FIELD_OF_VIEW };
-        let corners = field.corners().map(|corner| to_glam(corner.at_height(terrain.height(corner))));
-        while orbit.distance < FARTHEST_OPENING {
-            let camera = orbit.camera(terrain, SCREEN);
-            let pixels = corners
-                .iter()
-                .flat_map(|&foot| [foot, foot + 2.0 * Vec3::Y])
-                .map(|point| camera.project(point, SCREEN));
-            let shares =
-                pixels.map(|pixel| pixel.map_or(Vec2::splat(9.0), |pixel| pixel / SCREEN.as_vec2() - 0.5));
-            let (low, high) =
-                shares.fold((Vec2::MAX, Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
-            if (-low).max(high).max_element() < 0.5 {
-                break;
-            }
-            // Perspective makes the near side the larger, so the middle of the field is not that of its picture.
-            let off_centre = low.midpoint(high).clamp_length_max(0.1) * Vec2::new(SCREEN.aspect(), -1.0);
-            orbit.pan(0.2 * off_centre, field);
-            orbit.distance *= 1.01;
-        }
-        orbit
-    }
-
     /// A walker from head to foot, from ahead and to its left.
     pub fn close_up(stage: &Stage, id: u32, root: Place) -> Self {
         let tall = stage.member(id).height;
@@ -217,27 +141,6 @@ mod tests {
                 prop_assert!(camera.eye.y > ground_below(&terrain, camera.eye) + 0.1);
                 prop_assert!(camera.world_to_clip(SIZE).is_finite());
             }
-        }
-    }
-
-    #[test]
-    fn a_staged_scene_is_seen_whole_and_fills_the_picture_wherever_it_lies() {
-        for [x, z] in [[20.0, 1.5], [2.0, 20.0], [25.0, 20.0], [4.0, 4.0]] {
-            let field = Field {
-                centre: crate::math::Vec2::new(300.0, -80.0),
-                half_size: crate::math::Vec2::new(x, z),
-            };
-            let terrain = Terrain::level(field);
-            let camera = Orbit::taking_in(&field, &terrain).camera(&terrain, SIZE);
-            let share = |corner: crate::math::Vec2| {
-                camera.project(to_glam(corner.at_height(0.0)), SIZE).unwrap() / SIZE.as_vec2()
-            };
-            let farthest = field
-                .corners()
-                .map(|corner| (share(corner) - 0.5).abs().max_element())
-                .into_iter()
-                .fold(0.0, f32::max);
-            assert!((0.42..0.5).contains(&farthest), "{farthest} of {x} by {z}");
         }
     }
 
