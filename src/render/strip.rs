@@ -110,7 +110,7 @@ impl Strip {
         StripLayout { camera, tile, columns, moments, stance, began }
     }
 
-    /// Points that must be in the picture. Modes differ by millimetres, so a comparison closes in on one shin.
+    /// Points that must be in the picture. Modes differ by millimetres, so a comparison closes in on one foot.
     fn extremities(&self, stage: &Stage, record: &Record, stance: Side) -> Vec<Vec3> {
         let member = stage.member(record.id);
         let (rig, scale) = (&stage.set(member).rig, member.scale);
@@ -119,12 +119,8 @@ impl Strip {
         for side in Side::BOTH.into_iter().filter(|&side| side == stance || !close) {
             let leg = leg(stage, record, side);
             points.extend(rig.leg.scaled(scale).foot.sole(leg.ankle, leg.ball).map(to_glam));
-            points.extend(
-                [leg.knee]
-                    .into_iter()
-                    .chain((!close).then_some(leg.hip))
-                    .map(|joint| to_glam(joint.position)),
-            );
+            let [ankle, knee, hip] = [leg.ankle, leg.knee, leg.hip].map(|joint| to_glam(joint.position));
+            points.extend(if close { [ankle, ankle.lerp(knee, 0.35)] } else { [knee, hip] });
         }
         if self.whole {
             let pelvis = to_glam(record.motion().root.at_height(0.0) * record.body().pelvis.position);
