@@ -15,7 +15,7 @@ use crate::feet::FeetMode;
 use crate::math::TICK_RATE;
 use crate::render::{Director, Gpu, Moment, Offscreen, SUN, Size, Strip, StripRow, Timing, Video, save_png};
 use crate::run::Source;
-use crate::viewer::{self, Shown};
+use crate::viewer::{self, Recipe, Shown};
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
 /// A picture of 7680x4320 takes over a gigabyte to draw.
@@ -96,7 +96,7 @@ pub fn view_or_measure(args: &SourceArgs) -> Result<()> {
 }
 
 fn show(args: &SourceArgs) -> Result<Shown> {
-    viewer::show(args.open()?, args.seconds.is_none())
+    viewer::show(args.open()?, Recipe { source: args.source.clone(), overrides: args.overrides() })
 }
 
 /// Where `render` puts its pictures.

@@ -20,7 +20,7 @@ const MAX_THREADS: i64 = 512;
 pub struct SourceArgs {
     /// A built-in scene (waves, flat, hills, plaza, crossing, corridor, bottleneck, ripple), a scene .toml, or a .run
     #[arg(default_value = DEFAULT_SCENE)]
-    source: PathBuf,
+    pub source: PathBuf,
     /// Decides the terrain, the cast and all that they do
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Source")]
     seed: Option<u64>,
@@ -29,7 +29,7 @@ pub struct SourceArgs {
     agents: Option<u32>,
     /// How long the run lasts
     #[arg(long, value_name = "S", allow_negative_numbers = true, help_heading = "Source")]
-    pub seconds: Option<f32>,
+    seconds: Option<f32>,
     /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), a capture, a folder of them, or a set .toml
     #[arg(long, value_name = "SET", help_heading = "Source")]
     clips: Option<String>,
@@ -85,13 +85,16 @@ impl SourceArgs {
             let mut run = open_run(&self.source)?;
             return run.restart(self.feet).map(|()| run);
         }
-        let Self { seed, agents, seconds, clips, brain, feet, .. } = self.clone();
-        let overrides = Overrides { seed, agents, seconds, clips, brain, feet };
         let scene =
-            Scene::load(&self.source)?.with(overrides).unwrap_or_else(|error| console::refuse(&error));
+            Scene::load(&self.source)?.with(self.overrides()).unwrap_or_else(|error| console::refuse(&error));
         let stage = Stage::load(scene)?;
         stage.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
         Ok(Source::live(Arc::new(stage)))
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        let Self { seed, agents, seconds, clips, brain, feet, .. } = self.clone();
+        Overrides { seed, agents, seconds, clips, brain, feet }
     }
 
     /// The same source as it would be typed into a shell.

@@ -1,10 +1,11 @@
 //! From keys and the mouse to what the user wants.
 
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 use glam::Vec2;
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key, ModifiersState, NamedKey};
 
-/// Pixels that a press may wander and still be a click.
+use super::overlays::Overlay;
+
+/// Points that a press may wander and still be a click.
 const CLICK_SLACK: f32 = 5.0;
 /// Radians of orbit for a drag from the top of the window to the bottom.
 const DRAG_TURN: f32 = 3.0;
@@ -12,15 +13,76 @@ const DRAG_TURN: f32 = 3.0;
 const KEY_TURN: f32 = 0.07;
 const KEY_PAN: f32 = 0.05;
 const ZOOM_STEP: f32 = 0.88;
+/// Points of smooth scrolling that count as a notch of a wheel.
+const NOTCH: f32 = 50.0;
+
+/// What `?` shows, under headings.
+pub const HELP: [(&str, &[(&str, &str)]); 4] = [
+    (
+        "Time",
+        &[
+            ("Space", "Play or pause"),
+            (",  .", "A frame back or on"),
+            ("<  >", "A second back or on"),
+            ("[  ]", "Slower, faster"),
+            ("R", "Back to the start"),
+            ("I  O", "Loop from here, to here"),
+            ("L", "Stop looping"),
+        ],
+    ),
+    (
+        "Walkers",
+        &[
+            ("Click, F", "Follow a walker"),
+            ("N  P", "The next, the previous"),
+            ("G", "Lock on a foot, then the other"),
+            ("Escape", "Let go"),
+            ("1 to 6", "Overlays"),
+        ],
+    ),
+    (
+        "Camera",
+        &[
+            ("Drag, arrows", "Orbit"),
+            ("Right drag, WASD", "Pan"),
+            ("Wheel, + -", "Zoom"),
+            ("PgUp  PgDn", "Look higher, lower"),
+            ("C, Home", "The opening view"),
+        ],
+    ),
+    (
+        "Window",
+        &[
+            ("B", "Show or hide the side panels"),
+            ("H", "Hide all but the picture"),
+            ("F5", "Reload"),
+            ("F12", "Screenshot"),
+            ("Drop a file", "Scene, run, brain, capture, character"),
+            ("?", "This list"),
+            ("Q", "Quit"),
+        ],
+    ),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wish {
     Camera(Move),
+    /// Follow whoever is at this point of the window.
+    Pick(Pos2),
     TogglePause,
-    Step,
-    Restart,
-    ToggleHud,
-    /// Let go of the followed walker, or else quit.
+    Step(i32),
+    ShiftSpeed(isize),
+    Rewind,
+    LoopFromHere,
+    LoopToHere,
+    StopLooping,
+    Toggle(Overlay),
+    TogglePanels,
+    ToggleBare,
+    ToggleHelp,
+    Reload,
+    Screenshot,
+    /// Close the help, or else let go of the followed walker, or else quit.
     Back,
     Quit,
 }
@@ -31,156 +93,154 @@ pub enum Move {
     Pan(Vec2),
     Lift(f32),
     Zoom(f32),
-    /// Follow whoever is at this pixel.
-    Pick(Vec2),
     ToggleFollow,
     /// Follow the walker this many places on.
     Cycle(isize),
+    /// From the body to the left foot, the right and back.
+    NextFoot,
     Reset,
 }
 
 #[derive(Default)]
 pub struct Controls {
-    cursor: Vec2,
-    modifiers: ModifiersState,
+    cursor: Pos2,
     press: Option<Press>,
 }
 
 struct Press {
-    button: MouseButton,
-    at: Vec2,
+    orbits: bool,
+    picks: bool,
+    at: Pos2,
     dragged: bool,
 }
 
 impl Controls {
-    /// `height` is the window's, in pixels.
-    pub fn interpret(&mut self, event: &WindowEvent, height: f32) -> Option<Wish> {
+    /// Events are read one by one, since a slow picture can gather a whole drag. `height` is the picture's, and
+    /// `in_picture` tells the points that no panel covers.
+    pub fn interpret(
+        &mut self,
+        event: &Event,
+        height: f32,
+        in_picture: impl Fn(Pos2) -> bool,
+    ) -> Option<Wish> {
         let camera = match *event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => return Some(Wish::Quit),
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { ref logical_key, state, repeat, .. },
-                is_synthetic,
-                ..
-            } => {
-                let wish = self.key(logical_key).filter(|_| state.is_pressed() && !is_synthetic);
-                return wish.filter(|wish| !repeat || wish.repeats());
+            Event::Key { key: pressed, pressed: true, repeat, modifiers, .. } => {
+                return key(pressed, modifiers).filter(|wish| !repeat || wish.repeats());
             }
-            WindowEvent::ModifiersChanged(modifiers) => {
-                self.modifiers = modifiers.state();
-                None
+            // As text, since layouts differ in which of these need Shift.
+            Event::Text(ref text) => {
+                let steps = [(",", -1), (".", 1), ("<", -60), (">", 60)];
+                return steps
+                    .into_iter()
+                    .find(|(mark, _)| mark == text)
+                    .map(|(_, frames)| Wish::Step(frames));
             }
-            WindowEvent::Focused(false) => {
-                self.press = None;
-                None
+            Event::PointerButton { pos, button, pressed, modifiers } => {
+                let picks = button == PointerButton::Primary;
+                let new = Press { orbits: picks && !modifiers.shift, picks, at: pos, dragged: false };
+                let old = std::mem::replace(&mut self.press, (pressed && in_picture(pos)).then_some(new));
+                return old.filter(|old| !pressed && old.picks && !old.dragged).map(|old| Wish::Pick(old.at));
             }
-            WindowEvent::CursorMoved { position, .. } => {
-                self.drag(Vec2::new(position.x as f32, position.y as f32), height)
+            Event::WindowFocused(false) => self.press.take().and(None),
+            Event::PointerMoved(to) => self.drag(to, height),
+            Event::MouseWheel { unit, delta, .. } if in_picture(self.cursor) => {
+                let notches = if unit == MouseWheelUnit::Point { delta.y / NOTCH } else { delta.y };
+                Some(Move::Zoom(ZOOM_STEP.powf(notches)))
             }
-            WindowEvent::MouseInput { state, button, .. } => {
-                let new = state.is_pressed().then_some(Press { button, at: self.cursor, dragged: false });
-                let ended = std::mem::replace(&mut self.press, new).filter(|_| !state.is_pressed());
-                ended
-                    .filter(|press| press.button == MouseButton::Left && !press.dragged)
-                    .map(|press| Move::Pick(press.at))
-            }
-            WindowEvent::MouseWheel { delta, .. } => Some(Move::Zoom(ZOOM_STEP.powf(match delta {
-                MouseScrollDelta::LineDelta(_, lines) => lines,
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 50.0,
-            }))),
-            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
-                Some(Move::Zoom((-delta as f32).exp()))
+            Event::Zoom(factor) if factor.is_normal() && in_picture(self.cursor) => {
+                Some(Move::Zoom(factor.recip()))
             }
             _ => None,
         };
         camera.map(Wish::Camera)
     }
 
-    fn drag(&mut self, to: Vec2, height: f32) -> Option<Move> {
+    fn drag(&mut self, to: Pos2, height: f32) -> Option<Move> {
         let from = std::mem::replace(&mut self.cursor, to);
         let press =
             self.press.as_mut().filter(|press| press.dragged || press.at.distance(to) > CLICK_SLACK)?;
         let from = if std::mem::replace(&mut press.dragged, true) { from } else { press.at };
         // The ground goes with the pointer, so the camera goes against it.
-        let by = (to - from) * Vec2::new(-1.0, 1.0) / height;
-        let orbits = press.button == MouseButton::Left && !self.modifiers.shift_key();
-        Some(if orbits { Move::Turn(by * DRAG_TURN) } else { Move::Pan(by) })
+        let by = Vec2::new(from.x - to.x, to.y - from.y) / height;
+        Some(if press.orbits { Move::Turn(by * DRAG_TURN) } else { Move::Pan(by) })
     }
+}
 
-    fn key(&self, key: &Key) -> Option<Wish> {
-        let camera = match key {
-            Key::Named(NamedKey::Space) => return Some(Wish::TogglePause),
-            Key::Named(NamedKey::Escape) => return Some(Wish::Back),
-            Key::Named(NamedKey::ArrowLeft) => Move::Turn(Vec2::NEG_X * KEY_TURN),
-            Key::Named(NamedKey::ArrowRight) => Move::Turn(Vec2::X * KEY_TURN),
-            Key::Named(NamedKey::ArrowUp) => Move::Turn(Vec2::Y * KEY_TURN),
-            Key::Named(NamedKey::ArrowDown) => Move::Turn(Vec2::NEG_Y * KEY_TURN),
-            Key::Named(NamedKey::PageUp) => Move::Lift(KEY_PAN),
-            Key::Named(NamedKey::PageDown) => Move::Lift(-KEY_PAN),
-            Key::Named(NamedKey::Home) => Move::Reset,
-            Key::Named(NamedKey::Tab) if !self.modifiers.alt_key() => {
-                Move::Cycle(if self.modifiers.shift_key() { -1 } else { 1 })
-            }
-            Key::Character(letter) => match letter.to_lowercase().as_str() {
-                "." => return Some(Wish::Step),
-                "r" => return Some(Wish::Restart),
-                "h" => return Some(Wish::ToggleHud),
-                "q" => return Some(Wish::Quit),
-                "w" => Move::Pan(Vec2::Y * KEY_PAN),
-                "a" => Move::Pan(Vec2::NEG_X * KEY_PAN),
-                "s" => Move::Pan(Vec2::NEG_Y * KEY_PAN),
-                "d" => Move::Pan(Vec2::X * KEY_PAN),
-                "+" | "=" => Move::Zoom(ZOOM_STEP),
-                "-" | "_" => Move::Zoom(ZOOM_STEP.recip()),
-                "f" => Move::ToggleFollow,
-                "n" => Move::Cycle(1),
-                "p" => Move::Cycle(-1),
-                "c" => Move::Reset,
-                _ => return None,
-            },
-            _ => return None,
-        };
-        Some(Wish::Camera(camera))
-    }
+fn key(key: Key, modifiers: Modifiers) -> Option<Wish> {
+    let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6];
+    Some(match key {
+        _ if modifiers.command => return None,
+        _ if let Some(place) = digits.iter().position(|digit| *digit == key) => {
+            Wish::Toggle(Overlay::ALL[place])
+        }
+        Key::Space => Wish::TogglePause,
+        Key::OpenBracket => Wish::ShiftSpeed(-1),
+        Key::CloseBracket => Wish::ShiftSpeed(1),
+        Key::R => Wish::Rewind,
+        Key::I => Wish::LoopFromHere,
+        Key::O => Wish::LoopToHere,
+        Key::L => Wish::StopLooping,
+        Key::B => Wish::TogglePanels,
+        Key::H => Wish::ToggleBare,
+        Key::Questionmark | Key::F1 => Wish::ToggleHelp,
+        Key::F5 => Wish::Reload,
+        Key::F12 => Wish::Screenshot,
+        Key::Escape => Wish::Back,
+        Key::Q => Wish::Quit,
+        _ => Wish::Camera(camera_key(key)?),
+    })
+}
+
+fn camera_key(key: Key) -> Option<Move> {
+    Some(match key {
+        Key::ArrowLeft => Move::Turn(Vec2::NEG_X * KEY_TURN),
+        Key::ArrowRight => Move::Turn(Vec2::X * KEY_TURN),
+        Key::ArrowUp => Move::Turn(Vec2::Y * KEY_TURN),
+        Key::ArrowDown => Move::Turn(Vec2::NEG_Y * KEY_TURN),
+        Key::PageUp => Move::Lift(KEY_PAN),
+        Key::PageDown => Move::Lift(-KEY_PAN),
+        Key::W => Move::Pan(Vec2::Y * KEY_PAN),
+        Key::A => Move::Pan(Vec2::NEG_X * KEY_PAN),
+        Key::S => Move::Pan(Vec2::NEG_Y * KEY_PAN),
+        Key::D => Move::Pan(Vec2::X * KEY_PAN),
+        Key::Plus | Key::Equals => Move::Zoom(ZOOM_STEP),
+        Key::Minus => Move::Zoom(ZOOM_STEP.recip()),
+        Key::F => Move::ToggleFollow,
+        Key::N => Move::Cycle(1),
+        Key::P => Move::Cycle(-1),
+        Key::G => Move::NextFoot,
+        Key::C | Key::Home => Move::Reset,
+        _ => return None,
+    })
 }
 
 impl Wish {
     /// Whether a held key asks for it again and again.
     fn repeats(self) -> bool {
-        matches!(self, Self::Step | Self::Camera(_)) && self != Self::Camera(Move::ToggleFollow)
+        matches!(self, Self::Camera(_)) && !matches!(self, Self::Camera(Move::ToggleFollow | Move::NextFoot))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use winit::event::{DeviceId, ElementState};
+    use egui::pos2;
 
     use super::*;
 
-    fn stroke(button: MouseButton, to: (f64, f64)) -> Vec<Wish> {
-        let device_id = DeviceId::dummy();
-        let moved = |to: (f64, f64)| WindowEvent::CursorMoved { device_id, position: to.into() };
-        let button = |state| WindowEvent::MouseInput { device_id, state, button };
-        let events = [
-            moved((100.0, 100.0)),
-            button(ElementState::Pressed),
-            moved(to),
-            button(ElementState::Released),
-            moved((0.0, 0.0)),
-        ];
+    fn stroke(button: PointerButton, [from, to]: [Pos2; 2]) -> Vec<Wish> {
+        let button = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+        let moved = Event::PointerMoved;
+        let events = [moved(from), button(from, true), moved(to), button(to, false), moved(Pos2::ZERO)];
         let mut controls = Controls::default();
-        events.iter().filter_map(|event| controls.interpret(event, 100.0)).collect()
+        events.iter().filter_map(|event| controls.interpret(event, 100.0, |at| at.x > 50.0)).collect()
     }
 
     #[test]
-    fn an_unsteady_click_picks_and_a_drag_does_not() {
-        assert_eq!(stroke(MouseButton::Left, (102.0, 101.0)), [Wish::Camera(Move::Pick(Vec2::splat(100.0)))]);
-        assert_eq!(
-            stroke(MouseButton::Left, (150.0, 100.0)),
-            [Wish::Camera(Move::Turn(Vec2::new(-1.5, 0.0)))]
-        );
-        assert_eq!(
-            stroke(MouseButton::Right, (100.0, 150.0)),
-            [Wish::Camera(Move::Pan(Vec2::new(0.0, 0.5)))]
-        );
+    fn an_unsteady_click_picks_a_drag_does_not_and_one_from_a_panel_does_nothing() {
+        let (left, right, at) = (PointerButton::Primary, PointerButton::Secondary, pos2(100.0, 100.0));
+        assert_eq!(stroke(left, [at, pos2(102.0, 101.0)]), [Wish::Pick(at)]);
+        assert_eq!(stroke(left, [at, pos2(150.0, 100.0)]), [Wish::Camera(Move::Turn(Vec2::new(-1.5, 0.0)))]);
+        assert_eq!(stroke(right, [at, pos2(100.0, 150.0)]), [Wish::Camera(Move::Pan(Vec2::new(0.0, 0.5)))]);
+        assert_eq!(stroke(left, [pos2(10.0, 100.0), at]), []);
     }
 }

@@ -1,84 +1,188 @@
-//! The camera's operator: moves it as asked, smoothly, and keeps it on a followed walker.
+//! The camera's operator: moves it as asked, smoothly, and keeps it on a followed walker or its foot.
+
+use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3};
 
 use super::controls::Move;
+use super::show::Show;
 use crate::crowd::{Record, Stage};
+use crate::feet::Ground;
+use crate::math::{self, DT, Place, ramp};
 use crate::render::{Camera, Moment, Orbit, Size};
+use crate::rig::Side;
 
 pub struct Operator {
-    pub followed: Option<u32>,
+    followed: Option<u32>,
+    /// Whether the camera has yet to close in on that walker.
+    is_seeking: bool,
+    /// Whether it is still the scene's own camera, which may move.
+    is_scenes: bool,
+    /// The foot that the side camera is locked on.
+    pub foot: Option<Side>,
+    side_camera: SideCamera,
     goal: Orbit,
     shown: Orbit,
+}
+
+/// It stands still for as long as the foot should, so that any slide is the foot's own.
+struct SideCamera {
+    /// The middle of the foot's spot, once that is known.
+    spot: Option<Place>,
+    /// Round from the foot's outer side, and up from level.
+    angles: Vec2,
+    /// The metres that the shorter side of the picture takes in.
+    span: f32,
 }
 
 impl Operator {
     pub fn new(stage: &Stage) -> Self {
         let goal = Orbit::overview(stage);
-        Self { followed: None, goal, shown: goal }
+        let side_camera = SideCamera { spot: None, angles: Vec2::new(0.0, 0.16), span: 1.1 };
+        Self {
+            followed: None,
+            is_seeking: false,
+            is_scenes: true,
+            foot: None,
+            side_camera,
+            goal,
+            shown: goal,
+        }
+    }
+
+    pub fn followed(&self) -> Option<u32> {
+        self.followed
+    }
+
+    pub fn follow(&mut self, walker: Option<u32>) {
+        if walker != self.followed {
+            (self.followed, self.is_seeking, self.is_scenes) = (walker, true, false);
+            self.foot = self.foot.filter(|_| walker.is_some());
+        }
     }
 
     pub fn camera(&self, stage: &Stage, size: Size) -> Camera {
-        self.shown.camera(&stage.terrain, size)
+        let locked = self.foot.and_then(|side| self.side_camera.camera(stage, side, size));
+        locked.unwrap_or_else(|| self.shown.camera(&stage.terrain, size))
     }
 
     pub fn is_moving(&self) -> bool {
         self.shown != self.goal
     }
 
-    pub fn advance(&mut self, moment: Moment, seconds: f32) {
-        let followed = self.followed.and_then(|id| moment.find(id));
-        let carried = followed.map_or(Vec2::ZERO, |record| self.goal.track(moment.root(record)));
+    pub fn advance(&mut self, show: &Show, seconds: f32) {
+        let (stage, moment, mut carried) = (show.stage(), show.panes[0].moment(), Vec2::ZERO);
+        let time = (show.panes[0].index().unwrap_or(0) as f32 - 1.0 + moment.share) * DT;
+        if let Some(orbit) = Orbit::of_scene(stage, time).filter(|_| self.is_scenes) {
+            // Once it has arrived it keeps up, since to glide would be to lag.
+            self.shown = if self.is_moving() { self.shown } else { orbit };
+            self.goal = orbit;
+        }
+        if let Some(record) = self.followed.and_then(|id| moment.find(id)) {
+            // Until the show has settled, the moment is an old one that stands in for the one that is wanted.
+            if self.is_seeking && show.is_settled() {
+                (self.goal, self.is_seeking) =
+                    (Orbit::close_up(stage, record.id, moment.root(record)), false);
+            } else if !self.is_seeking {
+                carried = self.goal.track(moment.root(record));
+            }
+            self.side_camera.spot = self.foot.map(|side| spot(stage, moment, record, side));
+        }
         self.shown.glide(&self.goal, carried, seconds);
     }
 
-    pub fn obey(&mut self, wish: Move, stage: &Stage, moment: Moment, size: Size) {
-        let camera = self.camera(stage, size);
-        let mut chosen = None;
+    pub fn obey(&mut self, wish: Move, stage: &Stage, moment: Moment) {
+        self.is_scenes = false;
+        let side_camera = &mut self.side_camera;
         match wish {
+            Move::Turn(by) if self.foot.is_some() => {
+                side_camera.angles += by;
+                side_camera.angles.y = side_camera.angles.y.clamp(0.0, 1.4);
+            }
+            Move::Zoom(by) if self.foot.is_some() => {
+                side_camera.span = (side_camera.span * by).clamp(0.3, 4.0)
+            }
             Move::Turn(by) => self.goal.turn(by),
             Move::Lift(by) => self.goal.lift(by),
             Move::Zoom(factor) => self.goal.zoom(factor, &stage.field),
             Move::Pan(by) => {
-                self.followed = None;
+                self.follow(None);
                 self.goal.pan(by, &stage.field);
             }
-            Move::Reset => (self.followed, self.goal) = (None, Orbit::overview(stage)),
-            Move::Pick(pixel) => chosen = under_pixel(stage, moment, &camera, size, pixel),
-            Move::ToggleFollow if self.followed.is_some() => self.followed = None,
+            Move::Reset => *self = Self { shown: self.shown, ..Self::new(stage) },
+            Move::ToggleFollow if self.followed.is_some() => self.follow(None),
             Move::Cycle(by) if let Some(id) = self.followed => {
                 let place = moment.records.partition_point(|record| record.id < id) as isize + by;
-                chosen = moment.records.get(place.rem_euclid(moment.records.len().max(1) as isize) as usize);
+                let place = place.rem_euclid(moment.records.len().max(1) as isize) as usize;
+                self.follow(moment.records.get(place).map(|record| record.id));
             }
-            Move::ToggleFollow | Move::Cycle(_) => {
-                let focus = crate::math::Vec2::new(camera.focus.x, camera.focus.z);
-                let distance = |record: &Record| (moment.root(record).position - focus).length();
-                chosen = moment.records.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            Move::ToggleFollow | Move::Cycle(_) => self.follow(self.central(stage, moment)),
+            Move::NextFoot => {
+                self.follow(self.followed.or_else(|| self.central(stage, moment)));
+                let next =
+                    self.foot.map_or(Some(Side::Left), |side| (side == Side::Left).then_some(Side::Right));
+                self.foot = self.followed.and(next);
             }
         }
-        if let Some(record) = chosen.filter(|record| self.followed != Some(record.id)) {
-            self.followed = Some(record.id);
-            self.goal = Orbit::close_up(stage, record.id, moment.root(record));
-        }
+    }
+
+    fn central(&self, stage: &Stage, moment: Moment) -> Option<u32> {
+        let focus = self.camera(stage, Size { width: 1, height: 1 }).focus;
+        nearest(moment, focus, 1).first().map(|record| record.id)
     }
 }
 
+impl SideCamera {
+    fn camera(&self, stage: &Stage, side: Side, size: Size) -> Option<Camera> {
+        let spot = self.spot?;
+        let lifted = |at: math::Vec2, y: f32| Vec3::new(at.x, y, at.z);
+        let focus = lifted(spot.position, stage.terrain.height(spot.position) + 0.17 * self.span);
+        let (distance, outwards) = (2.2 * self.span, spot.yaw + side.sign() * FRAC_PI_2 + self.angles.x);
+        let stand = spot.position + math::Vec2::from_yaw(outwards) * (distance * self.angles.y.cos());
+        let eye =
+            lifted(stand, (focus.y + distance * self.angles.y.sin()).max(stage.terrain.height(stand) + 0.15));
+        Some(Camera {
+            eye,
+            focus,
+            field_of_view: 2.0 * (0.5 * self.span / distance / size.aspect().min(1.0)).atan(),
+        })
+    }
+}
+
+/// Where the middle of a foot stands, or is on its way to. No feet mode changes that.
+fn spot(stage: &Stage, moment: Moment, record: &Record, side: Side) -> Place {
+    let of = |record: &Record| {
+        let motion = record.motion();
+        motion.footings[side as usize].along(motion.swing(side).map_or(1.0, |swing| ramp(swing, 0.0, 1.0)))
+    };
+    let now = of(record);
+    let ankle =
+        Record::find(moment.earlier, record.id).map_or(now, |before| of(before).mix(now, moment.share));
+    let arch = stage.leg(stage.member(record.id)).foot.arch;
+    Place { position: ankle.position + math::Vec2::from_yaw(ankle.yaw) * (0.5 * arch), ..ankle }
+}
+
+/// At most `count` walkers, the nearest to a `point`.
+pub fn nearest<'a>(moment: Moment<'a>, point: Vec3, count: usize) -> Vec<&'a Record> {
+    let distance =
+        |record: &Record| (record.motion().root.position - math::Vec2::new(point.x, point.z)).length();
+    let mut all: Vec<_> = moment.records.iter().map(|record| (distance(record), record)).collect();
+    if all.len() > count {
+        all.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0));
+    }
+    all.into_iter().take(count).map(|(_, record)| record).collect()
+}
+
 /// The nearest walker whose body is at `pixel`, or within a few pixels of it.
-fn under_pixel<'a>(
-    stage: &Stage,
-    moment: Moment<'a>,
-    camera: &Camera,
-    size: Size,
-    pixel: Vec2,
-) -> Option<&'a Record> {
-    let hit = |record: &'a Record| {
+pub fn under_pixel(stage: &Stage, moment: Moment, camera: &Camera, size: Size, pixel: Vec2) -> Option<u32> {
+    let hit = |record: &Record| {
         let (centre, tall) = moment.stature(stage, record);
         let end = |sign: f32| camera.project(centre + Vec3::Y * sign * 0.42 * tall, size);
         let (feet, head) = (end(-1.0)?, end(1.0)?);
         let along = ((pixel - feet).dot(head - feet) / feet.distance_squared(head).max(1e-3)).clamp(0.0, 1.0);
         let distance = centre.distance(camera.eye);
         let reach = (0.16 * tall * camera.pixels_per_metre(distance, size)).max(6.0);
-        (pixel.distance(feet.lerp(head, along)) < reach).then_some((distance, record))
+        (pixel.distance(feet.lerp(head, along)) < reach).then_some((distance, record.id))
     };
-    moment.records.iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, record)| record)
+    moment.records.iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
 }

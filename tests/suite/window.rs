@@ -32,6 +32,9 @@ struct Window {
     id: String,
     desk: Desk,
     source: String,
+    /// For the window and for `render` alike.
+    environment: &'static [(&'static str, &'static str)],
+    size: Size,
 }
 
 #[track_caller]
@@ -60,6 +63,10 @@ fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
 
 impl Window {
     fn open(desk: Desk, source: &str) -> Self {
+        Self::open_with(desk, source, &[])
+    }
+
+    fn open_with(desk: Desk, source: &str, environment: &'static [(&str, &str)]) -> Self {
         // Xvfb picks a free display, and prints its number once it is ready.
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
@@ -68,9 +75,17 @@ impl Window {
         let display = format!(":{number}");
         let mut program = desk.command(&format!("view {source}"));
         program.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY");
-        let program = Running(program.spawn().unwrap());
-        let mut window =
-            Self { program, _server: server, display, id: String::new(), desk, source: source.into() };
+        let program = Running(program.envs(environment.iter().copied()).spawn().unwrap());
+        let mut window = Self {
+            program,
+            _server: server,
+            display,
+            id: String::new(),
+            desk,
+            source: source.into(),
+            environment,
+            size: SIZE,
+        };
         window.id = wait_for("the window", || {
             assert_eq!(window.program.0.try_wait().unwrap(), None, "the program ended");
             Some(window.xdotool("search --onlyvisible --name ^Surefoot")).filter(|id| !id.is_empty())
@@ -110,8 +125,11 @@ impl Window {
 
     #[track_caller]
     fn shows_as_rendered(&self, flags: &str) -> RgbaImage {
-        let Size { width, height } = SIZE;
-        self.desk.succeed(&format!("render {} --size {width}x{height} {flags} -o expected.png", self.source));
+        let Size { width, height } = self.size;
+        let mut render = self
+            .desk
+            .command(&format!("render {} --size {width}x{height} {flags} -o expected.png", self.source));
+        assert!(render.envs(self.environment.iter().copied()).output().unwrap().status.success());
         let expected = decoded(&self.desk.read("expected.png"));
         self.shows(flags, |shot| difference(shot, &expected) == 0.0);
         expected
@@ -186,4 +204,34 @@ fn a_run_holds_its_last_frame_and_can_be_played_again() {
     window.xdotool("key space");
     assert_eq!(window.titled("ended at frame "), "29");
     window.quit("Escape");
+}
+
+/// A hidden window's contents are lost, as are a minimised one's, so they must be drawn again.
+fn survives_resizing_and_hiding(environment: &'static [(&str, &str)]) {
+    let mut window = Window::open_with(Desk::new(), "--agents 5 --seconds 0.1", environment);
+    window.titled("ended at frame 5");
+    window.xdotool("key h");
+    window.size = Size { width: 333, height: 401 };
+    window.xdotool(&format!("windowsize {0} 1 1 windowsize {0} 900 200 windowsize {0} 333 401", window.id));
+    let bare = window.shows_as_rendered("--frames 5");
+    window.xdotool(&format!("windowunmap --sync {0} windowmap --sync {0} windowfocus --sync {0}", window.id));
+    window.shows("the picture again", |shot| difference(shot, &bare) == 0.0);
+    window.xdotool("key F12");
+    wait_for("the screenshot", || window.desk.path("waves-1.png").exists().then_some(()));
+    assert_eq!(difference(&decoded(&window.desk.read("waves-1.png")), &bare), 0.0);
+    window.xdotool("key h");
+    window.shows("the timeline", |shot| difference(shot, &bare) > 0.1);
+    window.quit("q");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics adapter"]
+fn a_dense_display_gets_every_pixel_through_resizing_and_hiding() {
+    survives_resizing_and_hiding(&[("WINIT_X11_SCALE_FACTOR", "1.5")]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and OpenGL"]
+fn the_gl_back_end_draws_the_window_through_resizing_and_hiding() {
+    survives_resizing_and_hiding(&[("WGPU_BACKEND", "gl")]);
 }

@@ -2,34 +2,34 @@
 
 use std::sync::Arc;
 
+use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::hud::{self, Hud};
-use crate::crowd::Stage;
 use crate::error::{Error, Result};
-use crate::render::{Camera, Gpu, Moment, Renderer, SUN, Size};
+use crate::render::{Gpu, Size};
+
+/// The best first: egui's lettering is made to be blended without decoding.
+const FORMATS: [wgpu::TextureFormat; 4] = [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb];
 
 pub struct Screen {
     pub window: Arc<Window>,
-    /// As last reported. Asking again would cost a trip to the display server, and panic if the window is gone.
+    /// As last reported, which spares a trip to the display server.
     pub pixels: PhysicalSize<u32>,
-    pub hud: Hud,
+    pub gpu: Gpu,
     instance: wgpu::Instance,
-    gpu: Gpu,
     /// None once it is lost.
     surface: Option<wgpu::Surface<'static>>,
     settings: wgpu::SurfaceConfiguration,
     /// Whether the surface has these settings.
     configured: bool,
-    renderer: Renderer,
 }
 
 impl Screen {
-    pub fn open(events: &ActiveEventLoop, stage: &Arc<Stage>) -> Result<Self> {
+    pub fn open(events: &ActiveEventLoop) -> Result<Self> {
         let attributes = Window::default_attributes()
-            .with_title(hud::title(stage, ""))
+            .with_title("Surefoot")
             .with_inner_size(LogicalSize::new(1280, 720))
             .with_min_inner_size(LogicalSize::new(160, 120));
         let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
@@ -42,26 +42,16 @@ impl Screen {
         let mut settings = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| no_window("the adapter cannot draw to it"))?;
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
-        let srgb = formats.iter().find(|format| format.is_srgb());
-        let viewed_as_srgb = || formats.iter().find(|format| format.add_srgb_suffix().is_srgb());
-        settings.format = *srgb.or_else(viewed_as_srgb).ok_or_else(|| no_window("it has no sRGB format"))?;
-        let format = settings.format.add_srgb_suffix();
-        settings.view_formats.extend(srgb.is_none().then_some(format));
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let format = FORMATS.into_iter().find(|format| offered.contains(format));
+        settings.format = format.ok_or_else(|| no_window("it has no 8-bit colour format"))?;
         settings.present_mode = wgpu::PresentMode::AutoVsync;
-        let (renderer, hud) = (Renderer::new(&gpu, stage.clone(), format), Hud::new(&gpu, format));
-        gpu.check()?;
-        Ok(Self {
-            pixels: window.inner_size(),
-            window,
-            hud,
-            instance,
-            gpu,
-            surface: Some(surface),
-            settings,
-            configured: false,
-            renderer,
-        })
+        let pixels = window.inner_size();
+        Ok(Self { pixels, window, instance, gpu, surface: Some(surface), settings, configured: false })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.settings.format
     }
 
     /// None while the window is minimised.
@@ -71,15 +61,10 @@ impl Screen {
             .then(|| Size { width: size.width.min(longest), height: size.height.min(longest) })
     }
 
-    /// Returns whether the picture is on the screen. If it is not, try again.
-    pub fn present(&mut self, size: Size, camera: &Camera, moment: Moment, status: &str) -> Result<bool> {
-        let texture = self.acquire(size)?;
-        let Some(texture) = texture else { return self.gpu.check().map(|()| false) };
-        let format = Some(self.settings.format.add_srgb_suffix());
-        let target =
-            texture.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-        self.renderer.draw(&target, camera, SUN, moment);
-        self.hud.draw(&target, size, self.window.scale_factor() as f32, status);
+    /// Returns whether what `draw` draws is on the screen. If it is not, try again.
+    pub fn present(&mut self, size: Size, draw: impl FnOnce(&wgpu::TextureView)) -> Result<bool> {
+        let Some(texture) = self.acquire(size)? else { return self.gpu.check().map(|()| false) };
+        draw(&texture.texture.create_view(&Default::default()));
         self.window.pre_present_notify();
         self.gpu.queue.present(texture);
         self.gpu.check().map(|()| true)

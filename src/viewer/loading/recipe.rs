@@ -1,0 +1,131 @@
+//! A source and its flags, as the command line gave them and the window has changed them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Stamp;
+use crate::crowd::Stage;
+use crate::error::{Error, Result};
+use crate::files::read_text;
+use crate::run::{Source, is_run};
+use crate::scene::{Overrides, Scene};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    /// A built-in scene's name, a scene file or a run.
+    pub source: PathBuf,
+    /// A run takes only the feet mode. The rest wait for the next scene.
+    pub overrides: Overrides,
+}
+
+impl Recipe {
+    pub fn open(&self) -> Result<Source> {
+        if is_run(&self.source) {
+            let mut run = Source::open(&self.source)?;
+            return run.restart(self.overrides.feet).map(|()| run);
+        }
+        Ok(Source::live(Arc::new(Stage::load(self.scene()?)?)))
+    }
+
+    fn scene(&self) -> Result<Scene> {
+        Scene::load(&self.source)?.with(self.overrides.clone())
+    }
+
+    /// The files that it reads and that people edit, as they are now.
+    pub(super) fn stamps(&self) -> Vec<Stamp> {
+        let scene = if is_run(&self.source) { None } else { self.scene().ok() };
+        let named =
+            scene.iter().flat_map(|scene| [scene.brains(), scene.clip_sets()].concat()).map(Path::new);
+        // What has no extension and is no file is built in.
+        let is_file = |path: &&Path| path.extension().is_some() || path.is_file();
+        named.chain([self.source.as_path()]).filter(is_file).map(Stamp::of).collect()
+    }
+
+    /// Another scene or run, with its own seed, crowd and brains, but the same motion, character and feet.
+    pub fn with_source(self, source: impl Into<PathBuf>) -> Self {
+        let overrides = Overrides { seed: None, agents: None, brain: None, ..self.overrides };
+        Self { source: source.into(), overrides }
+    }
+
+    /// With files that were dropped on the window, each in the part that its kind plays.
+    pub fn with_files(mut self, files: &[PathBuf]) -> Result<Self> {
+        let mut parts = files.iter().map(|file| Ok((Part::of(file)?, file))).collect::<Result<Vec<_>>>()?;
+        parts.sort();
+        if let Some([_, (_, file)]) = parts.array_windows().find(|[one, next]| one.0 == next.0) {
+            let error = Error::new("two files of this kind were dropped at once").in_file(file);
+            return Err(error.mend("drop one, or for several captures their folder"));
+        }
+        for (part, file) in parts {
+            let name = || Some(file.to_string_lossy().into_owned());
+            match part {
+                Part::Source => self = self.with_source(file),
+                _ if is_run(&self.source) => {
+                    let error = Error::new("this cannot change a run that is already recorded");
+                    return Err(error.in_file(file).mend("choose a scene first"));
+                }
+                Part::Brain => self.overrides.brain = name(),
+                Part::Clips => self.overrides.clips = name(),
+            }
+        }
+        Ok(self)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Source,
+    Brain,
+    Clips,
+}
+
+impl Part {
+    fn of(file: &Path) -> Result<Self> {
+        match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            _ if file.is_dir() => Ok(Self::Clips),
+            "toml" if lists_captures(file) => Ok(Self::Clips),
+            "toml" => Ok(Self::Source),
+            "fll" => Ok(Self::Brain),
+            "bvh" | "amc" | "asf" => Ok(Self::Clips),
+            _ if is_run(file) => Ok(Self::Source),
+            _ => Err(Error::new("this is no kind of file that the window opens").in_file(file).mend(
+                "drop a scene or clip set (.toml), a run, a brain (.fll), captures (.bvh, .amc or a folder) \
+                 or a character (.glb)",
+            )),
+        }
+    }
+}
+
+/// Whether a TOML file is a clip set rather than a scene.
+fn lists_captures(file: &Path) -> bool {
+    let text = read_text(file, 1 << 20).unwrap_or_default();
+    text.parse::<toml::Table>().is_ok_and(|table| table.contains_key("file"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_dropped_file_takes_its_part_whatever_the_order() {
+        let folder = tempfile::tempdir().unwrap();
+        let [set, scene] = ["my set.toml", "café.TOML"].map(|name| folder.path().join(name));
+        std::fs::write(&set, "\u{feff}[[file]]\r\nname = 'walk.bvh'").unwrap();
+        let old = Overrides { agents: Some(9), brain: Some("ripple".into()), ..Overrides::default() };
+        let recipe = Recipe { source: "old.run".into(), overrides: old };
+        let new = recipe.clone().with_files(&["a.fll".into(), set.clone(), scene.clone()]).unwrap();
+        let [brain, clips] = ["a.fll", set.to_str().unwrap()].map(|name| Some(name.into()));
+        assert_eq!(
+            new,
+            Recipe { source: scene, overrides: Overrides { brain, clips, ..Overrides::default() } }
+        );
+        for (files, words) in [
+            (&["a.bvh"][..], "already recorded"),
+            (&["a.bvh", "b.bvh"], "their folder"),
+            (&["a.png"], "a.png: this is no kind"),
+        ] {
+            let error =
+                recipe.clone().with_files(&files.iter().map(PathBuf::from).collect::<Vec<_>>()).unwrap_err();
+            assert!(error.to_string().contains(words), "{error}");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Overlays on the ground.
+
+use std::f32::consts::TAU;
+
+use egui::{Align2, Color32, FontId, Stroke};
+
+use super::Pen;
+use crate::brain::Senses;
+use crate::crowd::{Purpose, Record, Stage};
+use crate::math::{Real, TICK_RATE, Vec2};
+use crate::render::Moment;
+use crate::rig::Side;
+use crate::viewer::panels::colours::{self, FEET, ROUTE};
+use crate::viewer::show::Take;
+use crate::world::{Region, Route};
+
+const FOOTPRINT_FRAMES: u32 = 8 * TICK_RATE;
+/// Of those in the picture, the latest are drawn.
+const MOST_FOOTPRINTS: usize = 2_000;
+/// Metres between the points of a line that follows the ground, and the most points that one has.
+const STRIDE: f32 = 0.4;
+const MOST_POINTS: usize = 400;
+
+/// The outline of a shoe with its ankle and its toe tip at these places.
+fn sole([ankle, tip]: [Vec2; 2]) -> [Vec2; 10] {
+    const HALF: [(f32, f32); 5] = [(-0.32, 0.07), (-0.2, 0.17), (0.6, 0.25), (0.88, 0.19), (1.0, 0.07)];
+    std::array::from_fn(|corner| {
+        let ((along, across), sign) = if corner < 5 { (HALF[corner], 1.0) } else { (HALF[9 - corner], -1.0) };
+        ankle + (tip - ankle) * along + (tip - ankle).left() * (sign * across)
+    })
+}
+
+/// Everyone's, or `only` one walker's.
+pub fn footprints(pen: &Pen, take: &Take, frame: u32, only: Option<u32>) {
+    let mut prints = take.survey.footprints([frame.saturating_sub(FOOTPRINT_FRAMES), frame]);
+    prints.retain(|print| only.is_none_or(|id| id == print.walker));
+    for print in
+        prints.iter().rev().filter(|print| pen.sees(pen.on_ground(print.span[0]))).take(MOST_FOOTPRINTS)
+    {
+        let freshness = 1.0 - (frame - print.last) as f32 / FOOTPRINT_FRAMES as f32;
+        let colour = colours::of_slide(1000.0 * print.slide).gamma_multiply(0.8 * freshness.sqrt());
+        pen.patch(sole(print.span), colour, Stroke::NONE);
+    }
+}
+
+/// A spot that is only aimed for is hollow, with the way to it from the last.
+pub fn spots(pen: &Pen, stage: &Stage, record: &Record) {
+    let (motion, foot) = (record.motion(), stage.leg(stage.member(record.id)).foot);
+    for side in Side::BOTH {
+        let (footing, colour) = (motion.footings[side as usize], FEET[side as usize]);
+        let (ankle, is_swinging) = (footing.to.position, motion.swing(side).is_some());
+        let corners = sole([ankle, ankle + Vec2::from_yaw(footing.to.yaw) * (foot.arch + foot.toes)]);
+        if is_swinging {
+            let way = (0..=12).map(|step| pen.on_ground(footing.along(step as f32 / 12.0).position));
+            pen.line(way, 1.0, colour.gamma_multiply(0.6));
+        } else {
+            pen.patch(corners, colour.gamma_multiply(0.3), Stroke::NONE);
+        }
+        for corner in 0..corners.len() {
+            pen.line(
+                [corner, (corner + 1) % corners.len()].map(|end| pen.on_ground(corners[end])),
+                1.5,
+                colour,
+            );
+        }
+    }
+}
+
+pub fn goals(pen: &Pen, stage: &Stage) {
+    for (goal, region) in
+        stage.scene.goals.iter().flat_map(|goal| goal.regions.iter().map(move |part| (goal, part)))
+    {
+        let corners = match region {
+            Region::Rectangle(field) => field.corners().into(),
+            Region::Polygon(corners) => corners.clone(),
+            Region::Circle { centre, radius } => {
+                (0..32).map(|step| *centre + Vec2::from_yaw(step as f32 * TAU / 32.0) * *radius).collect()
+            }
+        };
+        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            let steps = (((to - from).length() / STRIDE) as usize).clamp(1, MOST_POINTS);
+            pen.line(
+                (0..=steps).map(|step| pen.on_ground(from.mix(to, step as f32 / steps as f32))),
+                2.0,
+                ROUTE,
+            );
+        }
+        // A goal that the scene names is quoted in messages, and the others are described.
+        if goal.name.starts_with('`')
+            && let Some(at) = pen.project(pen.on_ground(region.bounds().centre))
+        {
+            let words = pen.painter.layout_no_wrap(
+                goal.name.replace('`', ""),
+                FontId::proportional(12.0),
+                Color32::WHITE,
+            );
+            let rect = Align2::CENTER_CENTER.anchor_size(at, words.size());
+            pen.painter.rect_filled(rect.expand2(egui::vec2(5.0, 1.0)), 4.0, colours::GLASS);
+            pen.painter.galley(rect.min, words, Color32::WHITE);
+        }
+    }
+}
+
+pub fn route(pen: &Pen, stage: &Stage, moment: Moment, record: &Record) {
+    let Some(route) = route_of(stage, record) else { return };
+    let onwards = |&at: &Vec2| {
+        let lead = route.lead(at).filter(|lead| lead.distance > 0.05)?;
+        Some(at + lead.direction * lead.distance.at_most(STRIDE))
+    };
+    let way = std::iter::successors(Some(moment.root(record).position), onwards).take(MOST_POINTS);
+    let way: Vec<_> = way.map(|at| pen.on_ground(at)).collect();
+    way.last().into_iter().for_each(|&end| pen.dot(end, 3.0, ROUTE));
+    pen.line(way, 1.6, ROUTE.gamma_multiply(0.8));
+}
+
+/// A record does not say which goal a walker is bound for, but its senses say how far that is and which way.
+fn route_of<'a>(stage: &'a Stage, record: &Record) -> Option<&'a Route> {
+    let (root, senses) = (record.motion().root, record.senses());
+    let sense = |name| Senses::NAMES.iter().position(|&known| known == name).map(|index| senses[index]);
+    let (distance, yaw) = (sense("goal_distance")?, root.yaw + sense("goal_bearing")?.to_radians());
+    let goals =
+        stage.itinerary(stage.member(record.id)).goals().filter(|_| record.purpose() == Purpose::Travel);
+    let misfits = goals.map(|goal| &stage.routes[goal]).filter_map(|route| {
+        let lead = route.lead(root.position)?;
+        Some(((lead.distance - distance).abs() + (lead.direction.yaw() - yaw).wrapped().abs(), route))
+    });
+    misfits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, route)| route)
+}

@@ -1,0 +1,58 @@
+//! Drawing in the world with egui's painter.
+
+use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use glam::Mat4;
+
+use crate::feet::Ground;
+use crate::math::{Vec2, Vec3};
+use crate::viewer::view::View;
+use crate::world::Terrain;
+
+/// Metres. Nearer to the eye, a point would be drawn far outside the window.
+const NEAR: f32 = 0.2;
+
+pub struct Pen<'a> {
+    pub painter: Painter,
+    terrain: &'a Terrain,
+    world_to_clip: Mat4,
+    rect: Rect,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(painter: &Painter, view: &View, terrain: &'a Terrain) -> Self {
+        let (rect, world_to_clip) = (view.place.rect(), view.camera.world_to_clip(view.place.size));
+        Self { painter: painter.with_clip_rect(rect), terrain, world_to_clip, rect }
+    }
+
+    /// Where in the window a `point` appears, unless it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let clip = self.world_to_clip * glam::Vec4::new(point.x, point.y, point.z, 1.0);
+        (clip.w > NEAR).then(|| self.rect.center() + vec2(clip.x, -clip.y) / clip.w * 0.5 * self.rect.size())
+    }
+
+    pub fn sees(&self, point: Vec3) -> bool {
+        self.project(point).is_some_and(|at| self.rect.expand(0.25 * self.rect.width()).contains(at))
+    }
+
+    pub fn on_ground(&self, at: Vec2) -> Vec3 {
+        at.at_height(self.terrain.height(at))
+    }
+
+    /// It is broken where it passes behind the camera.
+    pub fn line(&self, points: impl IntoIterator<Item = Vec3>, width: f32, colour: Color32) {
+        let points: Vec<_> = points.into_iter().map(|point| self.project(point)).collect();
+        for seen in points.split(Option::is_none).filter(|seen| seen.len() > 1) {
+            self.painter.line(seen.iter().flatten().copied().collect(), Stroke::new(width, colour));
+        }
+    }
+
+    pub fn dot(&self, point: Vec3, radius: f32, colour: Color32) {
+        self.project(point).map(|at| self.painter.circle_filled(at, radius, colour));
+    }
+
+    /// A convex patch of the ground.
+    pub fn patch(&self, corners: impl IntoIterator<Item = Vec2>, fill: Color32, edge: Stroke) {
+        let corners: Option<_> = corners.into_iter().map(|at| self.project(self.on_ground(at))).collect();
+        corners.map(|corners| self.painter.add(Shape::convex_polygon(corners, fill, edge)));
+    }
+}

@@ -1,0 +1,223 @@
+//! One pass of the window: what has come in, then time, then the panels, then the pictures.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use egui::{Context, Order, Rect, Ui};
+
+use super::controls::{Controls, Wish};
+use super::loading::{Loader, Recipe};
+use super::notices::{Notices, Tone};
+use super::operator::{Operator, under_pixel};
+use super::overlays::Overlays;
+use super::panels::{self, Layout};
+use super::saving::Saver;
+use super::show::Show;
+use super::view::{Place, View};
+use crate::error::Result;
+use crate::feet::FeetMode;
+use crate::measure::{Glitch, GlitchKind};
+use crate::run::Source;
+
+/// How often a progress bar moves.
+const PROGRESS: Duration = Duration::from_millis(100);
+
+pub struct Studio {
+    pub show: Show,
+    pub loader: Loader,
+    pub operator: Operator,
+    pub overlays: Overlays,
+    pub saver: Saver,
+    pub notices: Notices,
+    pub layout: Layout,
+    /// The pictures to put under what egui paints, one for each pane.
+    pub views: Vec<View>,
+    pub wants_screenshot: bool,
+    pub wants_to_quit: bool,
+    controls: Controls,
+    /// When the last pass was, if anything was moving then.
+    moved: Option<f64>,
+    /// Whether keys are a widget's. It is a pass old, since Escape has taken the focus away by the time it is seen.
+    is_typing: bool,
+}
+
+impl Studio {
+    /// `source` is what `recipe` opens.
+    pub fn new(source: Source, recipe: Recipe, ui: &Context) -> Self {
+        panels::dress(ui);
+        let mut notices = Notices::default();
+        let show = begin(source, &recipe, &mut notices, ui);
+        Self {
+            operator: Operator::new(show.stage()),
+            show,
+            loader: Loader::new(recipe, ui),
+            overlays: Overlays::default(),
+            saver: Saver::default(),
+            notices,
+            layout: Layout::default(),
+            views: Vec::new(),
+            wants_screenshot: false,
+            wants_to_quit: false,
+            controls: Controls::default(),
+            moved: None,
+            is_typing: false,
+        }
+    }
+
+    pub fn pass(&mut self, ui: &mut Ui) {
+        let (context, now) = (ui.ctx().clone(), ui.input(|input| input.time));
+        if let Some((source, is_same)) = self.loader.poll() {
+            self.replace(source, is_same, &context);
+        }
+        self.saver.poll().into_iter().for_each(|outcome| self.notices.report(outcome));
+        self.listen(&context);
+        let seconds = self.moved.map_or(0.0, |then| (now - then) as f32);
+        self.show.advance(seconds, self.operator.followed());
+        self.operator.advance(&self.show, seconds);
+        let room = panels::around(self, ui);
+        self.frame_views(room, context.pixels_per_point());
+        panels::over(self, ui, room);
+        self.is_typing = context.egui_wants_keyboard_input() || context.any_popup_open();
+        self.schedule(&context, now);
+    }
+
+    /// Asks for the next pass. A still window has none, and uses no processor.
+    fn schedule(&mut self, ui: &Context, now: f64) {
+        let is_waiting = self.show.awaited().is_some();
+        let is_playing = self.show.playhead.halt().is_none() && !is_waiting;
+        self.moved = (is_playing || self.operator.is_moving()).then_some(now);
+        let has_jumped = !is_waiting && !self.show.is_settled() && self.show.failure.is_none();
+        if self.moved.is_some() || has_jumped {
+            ui.request_repaint();
+        } else if is_waiting || self.saver.job().is_some() {
+            ui.request_repaint_after(PROGRESS);
+        }
+    }
+
+    fn frame_views(&mut self, room: Rect, pixels_per_point: f32) {
+        let places = Place::share(room, self.show.panes.len() as u32, pixels_per_point);
+        let views = places.zip(&self.show.panes).map(|(place, pane)| View {
+            place,
+            camera: self.operator.camera(self.show.stage(), place.size),
+            still: pane.still(self.operator.followed()),
+        });
+        self.views = views.collect();
+    }
+
+    /// Puts another crowd on show. If it `is_same` source, changed, whoever was looking keeps their place.
+    fn replace(&mut self, source: Source, is_same: bool, ui: &Context) {
+        self.notices.0.retain(|notice| notice.tone == Tone::News);
+        let new = begin(source, &self.loader.recipe, &mut self.notices, ui);
+        let old = std::mem::replace(&mut self.show, new);
+        self.show.set_modes(self.loader.recipe.overrides.feet.unwrap_or(self.show.feet()), old.compared());
+        if is_same {
+            self.show.playhead.resume(&old.playhead);
+        }
+        let stage = self.show.stage();
+        let is_cast = |id: u32| (id as usize) < stage.cast.len();
+        if !is_same || !self.operator.followed().map_or(stage.field == old.stage().field, is_cast) {
+            self.operator = Operator::new(stage);
+        }
+        self.views.clear();
+    }
+
+    fn listen(&mut self, ui: &Context) {
+        let (events, dropped): (_, Vec<PathBuf>) = ui.input(|input| {
+            (input.events.clone(), input.raw.dropped_files.iter().map(|file| file.path().into()).collect())
+        });
+        if !dropped.is_empty() {
+            self.open(&dropped);
+        }
+        let height = self.views.first().map_or(1.0, |view| view.place.rect().height());
+        for event in events {
+            let is_key = matches!(event, egui::Event::Key { .. } | egui::Event::Text(_));
+            let in_picture = |at| {
+                self.views.iter().any(|view| view.place.rect().contains(at))
+                    && ui.layer_id_at(at).is_none_or(|layer| layer.order == Order::Background)
+            };
+            if let Some(wish) = self.controls.interpret(&event, height, in_picture)
+                && !(is_key && self.is_typing)
+            {
+                self.grant(wish);
+            }
+        }
+    }
+
+    pub fn grant(&mut self, wish: Wish) {
+        let (last, playhead) = (self.show.last_frame(), &mut self.show.playhead);
+        let (frame, [start, end]) = (playhead.frame(), playhead.looped.unwrap_or([0, last]));
+        match wish {
+            Wish::Camera(wish) => self.operator.obey(wish, self.show.stage(), self.show.panes[0].moment()),
+            Wish::Pick(at) => {
+                let view = self.views.iter().find(|view| view.place.rect().contains(at));
+                let picked = view.and_then(|View { place, camera, still }| {
+                    under_pixel(self.show.stage(), still.moment(), camera, place.size, place.pixel(at))
+                });
+                self.operator.follow(picked.or(self.operator.followed()));
+            }
+            Wish::TogglePause => playhead.toggle_pause(),
+            Wish::Step(frames) => playhead.step(frames),
+            Wish::ShiftSpeed(by) => playhead.shift_speed(by),
+            Wish::Rewind => playhead.rewind(),
+            Wish::LoopFromHere => playhead.set_loop([frame, if end > frame { end } else { last }]),
+            Wish::LoopToHere => playhead.set_loop([if start < frame { start } else { 0 }, frame]),
+            Wish::StopLooping => playhead.looped = None,
+            Wish::Toggle(overlay) => *self.overlays.switch(overlay) ^= true,
+            Wish::TogglePanels => self.layout.toggle_panels(),
+            Wish::ToggleBare => self.layout.is_bare ^= true,
+            Wish::ToggleHelp => self.layout.shows_help ^= true,
+            Wish::Reload => self.loader.load(self.loader.latest().clone()),
+            Wish::Screenshot => self.wants_screenshot = true,
+            Wish::Back if self.layout.shows_help => self.layout.shows_help = false,
+            Wish::Back if self.operator.followed().is_some() => self.operator.follow(None),
+            Wish::Back | Wish::Quit => self.wants_to_quit = true,
+        }
+    }
+
+    pub fn open(&mut self, files: &[PathBuf]) {
+        match self.loader.latest().clone().with_files(files) {
+            Ok(recipe) => self.loader.load(recipe),
+            Err(error) => self.notices.add(Tone::Error, error),
+        }
+    }
+
+    pub fn set_feet(&mut self, feet: FeetMode) {
+        self.loader.keep_feet(feet);
+        // Choosing the mode that is being compared swaps the two.
+        let compared = self.show.compared().map(|other| if other == feet { self.show.feet() } else { other });
+        self.show.set_modes(feet, compared);
+    }
+
+    /// Pauses at a glitch, looking at the part that has it.
+    pub fn go_to(&mut self, glitch: &Glitch) {
+        self.show.playhead.pause();
+        self.show.playhead.seek(glitch.frame());
+        self.operator.follow(Some(glitch.walker));
+        self.operator.foot = (glitch.kind != GlitchKind::HipTwitch).then_some(glitch.foot);
+    }
+
+    pub fn save_screenshot(&mut self, picture: Result<image::RgbaImage>) {
+        self.notices.report(picture.and_then(|picture| self.saver.screenshot(&self.show, &picture)));
+    }
+
+    pub fn title(&self) -> String {
+        let (stage, playhead) = (self.show.stage(), &self.show.playhead);
+        let halt = playhead.halt().filter(|_| self.show.is_settled());
+        let halt = halt.map(|why| format!("{why} at frame {}", playhead.frame()));
+        let followed = self.operator.followed().map(|id| format!("following walker {id}"));
+        let state = halt.into_iter().chain(followed).collect::<Vec<_>>().join(", ");
+        let is_synthetic = stage.sets.iter().any(|set| set.synthetic);
+        let kind = if is_synthetic { format!(" ({})", panels::SYNTHETIC) } else { String::new() };
+        let dash = if state.is_empty() { "" } else { " - " };
+        format!("Surefoot: {}, {}{kind}{dash}{state}", stage.scene.name, stage.set_names())
+            .replace(char::is_control, " ")
+    }
+}
+
+/// A live crowd walks on past its scene's end, unless it was told how long to last.
+fn begin(source: Source, recipe: &Recipe, notices: &mut Notices, ui: &Context) -> Show {
+    for warning in source.stage().warnings.iter().chain(&source.warning()) {
+        notices.add(Tone::Warning, warning);
+    }
+    Show::new(if recipe.overrides.seconds.is_none() { source.endless() } else { source }, ui)
+}
