@@ -18,6 +18,7 @@ mod api;
 mod bake;
 mod brain;
 mod capture;
+mod character;
 mod cli;
 mod crowd;
 mod error;
@@ -26,6 +27,7 @@ mod feet;
 mod files;
 mod math;
 mod measure;
+mod model;
 #[cfg(feature = "viewer")]
 mod render;
 mod rig;
@@ -46,7 +48,7 @@ pub mod internal {
     macro_rules! expose {
         ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(bake brain capture cli crowd error export feet files math measure rig run scene world);
+    expose!(bake brain capture character cli crowd error export feet files math measure rig run scene world);
     #[cfg(feature = "viewer")]
     expose!(render viewer);
 }

@@ -33,6 +33,9 @@ pub struct SourceArgs {
     /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), a capture, a folder of them, or a set .toml
     #[arg(long, value_name = "SET", help_heading = "Source")]
     clips: Option<String>,
+    /// A skinned .glb or .gltf for every walker, or mannequin; give it several times for a mix
+    #[arg(long = "character", value_name = "F", help_heading = "Source")]
+    characters: Vec<String>,
     /// A FuzzyLite .fll file that replaces every group's brain
     #[arg(long, value_name = "F", help_heading = "Source")]
     brain: Option<String>,
@@ -93,8 +96,8 @@ impl SourceArgs {
     }
 
     pub fn overrides(&self) -> Overrides {
-        let Self { seed, agents, seconds, clips, brain, feet, .. } = self.clone();
-        Overrides { seed, agents, seconds, clips, brain, feet }
+        let Self { seed, agents, seconds, clips, characters, brain, feet, .. } = self.clone();
+        Overrides { seed, agents, seconds, clips, characters, brain, feet }
     }
 
     /// The same source as it would be typed into a shell.
@@ -116,7 +119,8 @@ impl SourceArgs {
             ("--clips", self.clips.clone()),
             ("--brain", self.brain.clone()),
         ];
-        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)))
+        let characters = self.characters.iter().map(|name| ("--character", name.clone()));
+        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))).chain(characters)
     }
 }
 

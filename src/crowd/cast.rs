@@ -1,6 +1,7 @@
 //! Who is in the crowd: all that stays the same about a walker.
 
 use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -8,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use crate::bake::ActionSet;
 use crate::math::{Place, Real, TICK_RATE};
 use crate::rig::mannequin::{Outfit, Region};
-use crate::scene::{Flow, Group, Scene, Spread};
+use crate::scene::{Flow, Group, Named, Scene, Spread, Traits};
 
 /// A walker's colours, in sRGB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,6 +89,9 @@ pub(super) enum Draw {
     Errand,
     Mind,
     Phase,
+    Clips,
+    Character,
+    Tint,
     Outfit = 32,
 }
 
@@ -122,7 +126,10 @@ pub(super) fn draw(spread: Spread, random: &mut Xoshiro256PlusPlus) -> f32 {
     }
 }
 
-const HEIGHT: Spread = Spread::Normal { mean: 1.735, deviation: 0.08, min: 1.55, max: 1.92 };
+const MEAN_HEIGHT: f32 = 1.735;
+/// A character that was modelled outside these heights is in another unit, or in none.
+const LIFELIKE: RangeInclusive<f32> = 1.0..=2.1;
+const HEIGHT: Spread = Spread::Normal { mean: MEAN_HEIGHT, deviation: 0.08, min: 1.55, max: 1.92 };
 /// As a share of the action set's natural speed.
 const HASTE: Spread = Spread::Normal { mean: 0.975, deviation: 0.075, min: 0.8, max: 1.15 };
 const TEMPERAMENT: Spread = Spread::Even { min: 0.0, max: 1.0 };
@@ -148,12 +155,20 @@ impl Member {
         (0..).zip(members).map(|(id, member)| Self { id, ..member })
     }
 
+    /// The clip set and the character that it draws from its `group`.
+    pub(super) fn body<'a>(&self, group: &'a Group) -> [&'a Named; 2] {
+        [(&group.clips, Draw::Clips), (&group.characters, Draw::Character)]
+            .map(|(choices, stream)| choices.pick(stream.stream(self.seed).random()))
+    }
+
     /// Draws its traits and its time to enter. The pace may be more than `set` can reach.
     pub(super) fn cast(self, scene: &Scene, set: &ActionSet) -> Self {
         let group = &scene.groups[self.group];
         let traits = &group.role(self.index).traits;
         let drawn = |spread: Spread, stream: Draw| draw(spread, &mut stream.stream(self.seed));
-        let height = drawn(traits.height.unwrap_or(HEIGHT), Draw::Height);
+        let modelled = set.figure.as_ref().map(|figure| figure.modelled_height);
+        let stature = modelled.filter(|height| traits.height.is_none() && LIFELIKE.contains(height));
+        let height = drawn(traits.height.unwrap_or(HEIGHT), Draw::Height) * stature.map_or(1.0, |own| own / MEAN_HEIGHT);
         let scale = height / set.rig.height();
         // Walks of different sizes are alike when speed goes with the square root of leg length.
         let natural =
@@ -163,7 +178,7 @@ impl Member {
             scale,
             pace: traits.speed.map_or_else(natural, |(speed, _)| drawn(speed, Draw::Pace)),
             temperament: drawn(traits.temperament.unwrap_or(TEMPERAMENT), Draw::Temperament),
-            look: self.dress(&traits.palettes),
+            look: if set.figure.is_some() { self.tint(traits) } else { self.dress(traits) },
             due: group.flow.map(|flow| self.due(scene, flow)),
             ..self
         }
@@ -174,15 +189,20 @@ impl Member {
         Outfit::draw(self.height, &mut Draw::Outfit.stream(self.seed))
     }
 
-    fn dress(&self, palettes: &[Option<Vec<[u8; 3]>>; 5]) -> Look {
+    /// A character is as it was modelled unless the scene tints it.
+    fn tint(&self, traits: &Traits) -> Look {
+        let draw = Draw::Tint.stream(self.seed).random();
+        Look { top: traits.tints.as_ref().map_or([255; 3], |tints| *tints.pick(draw)), ..self.dress(traits) }
+    }
+
+    fn dress(&self, traits: &Traits) -> Look {
         let mut random = Draw::Look.stream(self.seed);
         let [skin, hair, top, trousers, shoes] = std::array::from_fn(|part| {
-            let (choice, shade) = (u64::from(random.random::<u32>()), 0.9.mix(1.05, random.random()));
-            let among = |colours: usize| ((choice * colours as u64) >> 32) as usize;
+            let (choice, shade) = (random.random::<u32>(), 0.9.mix(1.05, random.random()));
             let usual = [SKIN, HAIR, TOPS, TROUSERS, SHOES][part];
-            let [_, usual @ ..] = usual[among(usual.len())].to_be_bytes();
+            let [_, usual @ ..] = usual[((u64::from(choice) * usual.len() as u64) >> 32) as usize].to_be_bytes();
             let shaded = usual.map(|channel| (f32::from(channel) * shade) as u8);
-            palettes[part].as_ref().map_or(shaded, |colours| colours[among(colours.len())])
+            traits.palettes[part].as_ref().map_or(shaded, |colours| *colours.pick(choice))
         });
         Look { skin, hair, top, trousers, shoes }
     }

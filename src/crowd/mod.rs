@@ -17,6 +17,7 @@ mod opening;
 mod planting;
 mod pose;
 mod record;
+mod repertoire;
 mod roll;
 mod root;
 mod scatter;

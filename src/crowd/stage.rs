@@ -1,12 +1,15 @@
 //! All that stays the same through a run.
 
-use super::{Member, spawn};
-use crate::bake::{ActionSet, bake, sets};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::{Member, repertoire, spawn};
+use crate::bake::ActionSet;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::math::Real;
 use crate::rig::{Figure, LegShape};
-use crate::scene::{Area, End, Group, Itinerary, Role, Scene};
+use crate::scene::{Area, End, Group, Itinerary, Named, Role, Scene};
 use crate::world::{Field, Obstacles, Route, Router, Terrain};
 
 /// What a crowd is simulated from, and what its frames are read against. A run file stores all that cannot be
@@ -14,7 +17,7 @@ use crate::world::{Field, Obstacles, Route, Router, Terrain};
 #[derive(Clone, Debug)]
 pub struct Stage {
     pub scene: Scene,
-    /// Groups that name the same brain or clips share them.
+    /// Groups that name the same brain, or the same clips and character, share them.
     pub brains: Vec<Brain>,
     pub sets: Vec<ActionSet>,
     pub field: Field,
@@ -29,26 +32,18 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Reads the scene's brains, and reads and bakes its clips.
+    /// Reads the scene's brains and characters, and reads and bakes its clips.
     pub fn load(scene: Scene) -> Result<Self> {
         let brains = scene.brains().into_iter().map(Brain::load).collect::<Result<_>>()?;
         let mut warnings = Vec::new();
-        let set = |name: &str| {
-            let origin =
-                scene.groups.iter().find(|group| group.clips == name).and_then(|group| group.clips_origin);
-            let mut set = sets::load(name)
-                .map_err(|error| origin.into_iter().fold(error, |error, at| scene.blame(at, error)))?;
-            warnings.append(&mut set.warnings);
-            bake(&set)
-        };
-        let sets = scene.clip_sets().into_iter().map(set).collect::<Result<_>>()?;
+        let sets = repertoire::load(&scene, &mut warnings)?;
         let mut stage = Self::new(scene, brains, sets)?;
         stage.warnings.append(&mut warnings);
         Ok(stage)
     }
 
     /// Builds the scene's world, and casts and places its walkers. `brains` and `sets` are those that
-    /// [`Scene::brains`] and [`Scene::clip_sets`] name.
+    /// [`Scene::brains`] and [`Scene::bodies`] name.
     pub fn new(scene: Scene, brains: Vec<Brain>, sets: Vec<ActionSet>) -> Result<Self> {
         let (field, terrain, obstacles) = scene.world()?;
         let routes = Self::route(&scene, field, &obstacles)?;
@@ -71,15 +66,13 @@ impl Stage {
 
     fn cast(&mut self) {
         let scene = &self.scene;
-        let place = |names: &[&str], name: &str| names.iter().position(|known| *known == name).unwrap_or(0);
-        let (sets, brains) = (scene.clip_sets(), scene.brains());
-        let parts: Vec<_> = scene
-            .groups
-            .iter()
-            .map(|group| (place(&sets, &group.clips), place(&brains, &group.brain)))
-            .collect();
+        let (bodies, brains) = (scene.bodies(), scene.brains());
+        let names = |body: [&'_ Named; 2]| body.map(|named| named.name.clone());
+        let sets: BTreeMap<_, _> = bodies.into_iter().map(names).zip(0..).collect();
         let cast = |member: Member| {
-            let (set, brain) = parts[member.group];
+            let group = &scene.groups[member.group];
+            let brain = brains.iter().position(|&brain| brain == group.brain).unwrap_or(0);
+            let set = sets[&names(member.body(group))];
             Member { set, brain, ..member }.cast(scene, &self.sets[set])
         };
         let mut cast: Vec<Member> = Member::roster(scene).map(cast).collect();
@@ -93,14 +86,11 @@ impl Stage {
 
     /// Refuses a brain that could ask for a clip that its walkers lack.
     fn check_gestures(&self) -> Result<()> {
-        self.cast.chunk_by(|one, next| one.group == next.group).map(|group| &group[0]).try_for_each(
-            |member| {
-                let clips = self.set(member).gestures().map(|(_, clip)| clip.name.as_str());
-                self.brain(member)
-                    .check_gestures(clips)
-                    .map_err(|error| error.in_file(&self.group(member).brain))
-            },
-        )
+        let mut seen = BTreeSet::new();
+        self.cast.iter().filter(|member| seen.insert((member.set, member.brain))).try_for_each(|member| {
+            let clips = self.set(member).gestures().map(|(_, clip)| clip.name.as_str());
+            self.brain(member).check_gestures(clips).map_err(|error| error.in_file(&self.group(member).brain))
+        })
     }
 
     /// The warning for a `group` of whom some are to walk faster than their clips can.
@@ -145,6 +135,12 @@ impl Stage {
         self.set(member).figure.as_deref()
     }
 
+    /// Each character once, however many clip sets it walks with.
+    pub fn figures(&self) -> Vec<&Arc<Figure>> {
+        let mut seen = BTreeSet::new();
+        self.sets.iter().flat_map(|set| &set.figure).filter(|figure| seen.insert(Arc::as_ptr(figure))).collect()
+    }
+
     pub fn brain(&self, member: &Member) -> &Brain {
         &self.brains[member.brain]
     }
@@ -165,14 +161,18 @@ impl Stage {
 
     /// For titles and reports.
     pub fn set_names(&self) -> String {
-        self.sets.iter().map(|set| set.name.as_str()).collect::<Vec<_>>().join(", ")
+        distinct(self.sets.iter().map(|set| set.name.as_str())).join(", ")
     }
 
     /// Whom the action sets come from.
     pub fn credits(&self) -> String {
-        let mut credits: Vec<&str> = self.sets.iter().map(|set| set.credit.as_str()).collect();
-        credits.retain(|credit| !credit.is_empty());
-        credits.dedup();
-        credits.join(" ")
+        let figures = self.figures().into_iter().map(|figure| &figure.credit);
+        distinct(self.sets.iter().map(|set| &set.credit).chain(figures).map(String::as_str)).join(" ")
     }
+}
+
+/// Those that are not empty, each once.
+fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = BTreeSet::from([""]);
+    texts.filter(|text| seen.insert(text)).collect()
 }

@@ -4,12 +4,21 @@ use crate::math::Vec3;
 
 /// How many times over a figure is cut.
 pub const LEVELS: usize = 3;
+pub const MAX_VERTICES: usize = 1_000_000;
+pub const MAX_TRIANGLES: usize = 1_000_000;
+pub const MAX_MATERIALS: usize = 64;
+/// Of all a figure's image files together.
+pub const MAX_IMAGE_BYTES: usize = 256 << 20;
 
 /// A skinned mesh in metres, bound to its rig as [`Rig::standing`](super::Rig::standing) poses it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
     /// That of its file, with no folder or extension.
     pub name: String,
+    /// Its file's copyright notice.
+    pub credit: String,
+    /// In its file's units, which should be metres.
+    pub modelled_height: f32,
     /// Finest first. The first is the mesh as it was modelled.
     pub levels: [Mesh; LEVELS],
     pub materials: Vec<Material>,

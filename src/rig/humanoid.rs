@@ -58,7 +58,7 @@ pub struct Roles {
 /// A skeleton in standard form.
 ///
 /// It is symmetric and in metres. With no rotations it stands upright facing +Z, with straight legs, flat
-/// feet that point ahead, and arms that hang as they do on average in its walk. Joint 0's offset is zero,
+/// feet that point ahead, and arms that hang as they do on average in its walk, or a character's as modelled. Joint 0's offset is zero,
 /// and the head and the toes have tips.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rig {

@@ -8,6 +8,7 @@ mod recorder;
 mod reel;
 mod section;
 mod source;
+mod stored_figure;
 mod stored_ground;
 mod stored_set;
 mod stored_stage;

@@ -1,6 +1,7 @@
 //! The baked actions as a run stores them, and the checks that make them safe to play.
 
 use std::io::{self, Read, Seek, Write};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,7 @@ use super::section::{Fault, Sections, Tag, encode, ensure};
 use super::table::Table;
 use crate::bake::{ActionSet, Clip, ClipKind, Key};
 use crate::math::{Place, Quat, Vec2, Vec3};
-use crate::rig::{ArmJoints, Joint, LegJoints, MAX_JOINTS, Rig, Roles, Side, Skeleton};
+use crate::rig::{ArmJoints, Figure, Joint, LegJoints, MAX_JOINTS, Rig, Roles, Side, Skeleton};
 
 const SET: Tag = *b"ACTS";
 const LEG: Tag = *b"LEGS";
@@ -25,6 +26,8 @@ struct StoredSet {
     name: String,
     synthetic: bool,
     credit: String,
+    /// Among those of the run.
+    figure: Option<usize>,
     joints: Vec<StoredJoint>,
     /// Waist, chest and head.
     trunk: [usize; 3],
@@ -54,8 +57,8 @@ struct StoredClip {
     keys: usize,
 }
 
-pub fn write(set: &ActionSet, out: &mut impl Write) -> io::Result<()> {
-    let ActionSet { name, synthetic, credit, rig: Rig { skeleton, roles, leg }, clips, .. } = set;
+pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) -> io::Result<()> {
+    let ActionSet { name, synthetic, credit, rig: Rig { skeleton, roles, leg }, figure, clips } = set;
     let joint = |joint: &Joint| StoredJoint {
         name: joint.name.clone(),
         parent: joint.parent,
@@ -76,6 +79,7 @@ pub fn write(set: &ActionSet, out: &mut impl Write) -> io::Result<()> {
         name: name.clone(),
         synthetic: *synthetic,
         credit: credit.clone(),
+        figure: figure.as_ref().and_then(|own| figures.iter().position(|figure| Arc::ptr_eq(figure, own))),
         joints: skeleton.joints.iter().map(joint).collect(),
         trunk: [roles.waist, roles.chest, roles.head],
         arms: roles.arms.map(|arm| [arm.shoulder, arm.elbow, arm.wrist]),
@@ -95,10 +99,10 @@ pub fn write(set: &ActionSet, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<ActionSet, Fault> {
+pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> Result<ActionSet, Fault> {
     let stored: StoredSet = file.read(SET, MAX_SET_BYTES)?;
     ensure(stored.is_within_limit(), "its clip set is larger than one can be")?;
-    let StoredSet { name, synthetic, credit, joints, trunk, arms, legs, clips } = stored;
+    let StoredSet { name, synthetic, credit, figure, joints, trunk, arms, legs, clips } = stored;
     let skeleton = skeleton(joints)?;
     let mut named = trunk.iter().chain(arms.as_flattened()).chain(legs.as_flattened());
     ensure(named.all(|joint| (1..skeleton.joints.len()).contains(joint)), "its rig names a missing joint")?;
@@ -114,10 +118,16 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<ActionSet, Fault> {
     let bones = [leg.thigh, leg.shin, leg.foot.arch, rig.height()];
     ensure(bones.iter().all(|length| (0.01..10.0).contains(length)), "its rig is not a person's size")?;
     let joints = rig.skeleton.joints.len();
+    let fits = |figure: &&Arc<Figure>| {
+        let mut moving = figure.levels.iter().flat_map(|mesh| &mesh.vertices).flat_map(|vertex| vertex.joints);
+        moving.all(|joint| usize::from(joint) < joints)
+    };
+    let figure = figure.map(|index| figures.get(index).filter(fits).cloned());
+    ensure(figure.as_ref().is_none_or(Option::is_some), "a character does not fit its rig")?;
     let clips = clips.into_iter().map(|clip| clip.read(file, joints)).collect::<Result<Vec<_>, _>>()?;
     let has = |kind: ClipKind| clips.iter().any(|clip| clip.kind == kind);
     ensure(has(ClipKind::Stand) && has(ClipKind::Walk), "its clip set cannot both stand and walk")?;
-    Ok(ActionSet { name, synthetic, credit, rig, figure: None, clips })
+    Ok(ActionSet { name, synthetic, credit, rig, figure: figure.flatten(), clips })
 }
 
 impl StoredSet {

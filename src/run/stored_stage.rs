@@ -2,18 +2,19 @@
 //! captures that made it.
 
 use std::io::{self, Read, Seek, Write};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::numbers::is_sound;
 use super::section::{Fault, Sections, Tag, encode, ensure};
-use super::{stored_ground, stored_set};
+use super::{stored_figure, stored_ground, stored_set};
 use crate::brain::Brain;
 use crate::crowd::{Look, Member, Stage};
 use crate::error::{Error, Result};
 use crate::feet::FeetMode;
 use crate::math::{Place, Vec2};
-use crate::scene::{Overrides, Scene};
+use crate::scene::{MAX_BODIES, Overrides, Scene};
 
 const SCENE: Tag = *b"SCEN";
 const BRAIN: Tag = *b"BRAN";
@@ -32,6 +33,7 @@ struct StoredScene {
     feet: usize,
     /// How many of each follow.
     brains: u16,
+    figures: u16,
     sets: u16,
 }
 
@@ -51,6 +53,7 @@ struct StoredMember {
 
 pub fn write(stage: &Stage, out: &mut impl Write) -> io::Result<()> {
     let Stage { scene, brains, sets, cast, .. } = stage;
+    let figures = stage.figures();
     let stored = StoredScene {
         name: scene.name.clone(),
         text: scene.text.clone(),
@@ -59,11 +62,13 @@ pub fn write(stage: &Stage, out: &mut impl Write) -> io::Result<()> {
         seconds: scene.seconds,
         feet: FeetMode::ALL.iter().position(|&mode| mode == scene.feet).unwrap_or_default(),
         brains: brains.len() as u16,
+        figures: figures.len() as u16,
         sets: sets.len() as u16,
     };
     out.write_all(&encode(SCENE, &stored)?)?;
     brains.iter().try_for_each(|brain| out.write_all(&encode(BRAIN, &brain.source)?))?;
-    sets.iter().try_for_each(|set| stored_set::write(set, out))?;
+    figures.iter().try_for_each(|figure| stored_figure::write(figure, out))?;
+    sets.iter().try_for_each(|set| stored_set::write(set, &figures, out))?;
     stored_ground::write(stage, out)?;
     let member = |&Member { set, brain, height, scale, pace, temperament, look, start, due, .. }: &Member| {
         let Look { skin, hair, top, trousers, shoes } = look;
@@ -86,7 +91,7 @@ pub fn write(stage: &Stage, out: &mut impl Write) -> io::Result<()> {
 
 pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Stage, Fault> {
     let unreadable = |what| move |error: Error| Fault::Damaged(format!("its {what} cannot be read: {error}"));
-    let StoredScene { name, text, seed, agents, seconds, feet, brains, sets } =
+    let StoredScene { name, text, seed, agents, seconds, feet, brains, figures, sets } =
         file.read(SCENE, MAX_TEXT_BYTES)?;
     let (seed, agents, seconds, feet) =
         (Some(seed), Some(agents), Some(seconds), FeetMode::ALL.get(feet).copied());
@@ -94,12 +99,13 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Stage, Fault> {
         .and_then(|scene| scene.with(Overrides { seed, agents, seconds, feet, ..Overrides::default() }))
         .map_err(unreadable("scene"))?;
     ensure(
-        usize::from(brains.max(sets)) <= scene.groups.len(),
-        "it has more brains or clip sets than groups",
+        usize::from(brains) <= scene.groups.len() && usize::from(sets) <= MAX_BODIES && figures <= sets,
+        "it has more brains, clip sets or characters than a scene can",
     )?;
     let brain = |_| Brain::parse(&file.read::<String>(BRAIN, MAX_TEXT_BYTES)?).map_err(unreadable("brain"));
     let brains = (0..brains).map(brain).collect::<Result<Vec<_>, _>>()?;
-    let sets = (0..sets).map(|_| stored_set::read(file)).collect::<Result<Vec<_>, _>>()?;
+    let figures = (0..figures).map(|_| stored_figure::read(file).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
+    let sets = (0..sets).map(|_| stored_set::read(file, &figures)).collect::<Result<Vec<_>, _>>()?;
     let (field, terrain, obstacles) = stored_ground::read(file, &scene)?;
     let routes = Stage::route(&scene, field, &obstacles).map_err(unreadable("scene"))?;
     let cast = read_cast(file, &scene)?;

@@ -3,9 +3,12 @@
 use std::ops::Range;
 use std::path::Path;
 
+use super::choices::names_in;
 use super::table::{self, Table, Value};
-use super::{Scene, locate_brain, locate_clips};
+use super::{Scene, locate_brain, locate_character, locate_clips};
+use crate::bake::sets;
 use crate::brain::Brain;
+use crate::character::MANNEQUIN;
 use crate::error::{Error, Result};
 
 impl Scene {
@@ -17,14 +20,14 @@ impl Scene {
         Self::parse(include_str!("../../data/starter.toml")).expect("a test reads it")
     }
 
-    /// The name and text of each file. Clips and ground may be large, so they stay where they are and are named
+    /// The name and text of each file. Clips, characters and ground may be large, so they stay where they are and are named
     /// by their full paths.
     pub fn copy(&self) -> Result<Vec<(String, String)>> {
         let entries = table::parse(&self.text)?;
         let scene = Table::root(&self.text, entries.get_ref());
         let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let tables = [vec![scene], scene.tables("group")?].concat();
-        let named = |key| tables.iter().filter_map(move |table| table.get(key)).filter_map(with_text);
+        let named = |key| tables.iter().filter_map(move |table| table.get(key)).flat_map(names_in).filter_map(with_text);
         let (mut brains, mut edits) = (Vec::new(), Vec::<(Range<usize>, String)>::new());
         let mut file_for = |brain: String| {
             let known = brains.iter().position(|known| *known == brain).unwrap_or(brains.len());
@@ -44,10 +47,11 @@ impl Scene {
         edits
             .extend(named("brain").map(|(value, name)| (value.span(), file_for(locate_brain(folder, name)))));
         let clips = named("clips").map(|(value, name)| (value, locate_clips(folder, name)));
+        let characters = named("character").map(|(value, name)| (value, locate_character(folder, name)));
         let terrain = scene.table("terrain")?.into_iter().flat_map(Table::values);
         let ground = terrain.filter(|value| value.key != "kind").filter_map(with_text);
         let ground = ground.map(|(value, name)| (value, folder.join(name).to_string_lossy().into_owned()));
-        for (value, path) in clips.chain(ground).filter(|(_, path)| Path::new(path).is_file()) {
+        for (value, path) in clips.chain(characters).chain(ground).filter(|(_, path)| is_on_disk(path)) {
             let full =
                 std::path::absolute(&path).map_err(|error| Error::io("find", path.as_ref(), &error))?;
             edits.push((value.span(), quoted(&full.to_string_lossy())));
@@ -59,6 +63,11 @@ impl Scene {
             brains.iter().enumerate().map(|(index, name)| Ok((brain_file(index), Brain::load(name)?.source)));
         std::iter::once(Ok((Self::FILE.into(), text))).chain(brains).collect()
     }
+}
+
+/// A built-in thing's name stays as it is, whatever else has that name.
+fn is_on_disk(name: &str) -> bool {
+    sets::names().chain([MANNEQUIN]).all(|built_in| built_in != name) && Path::new(name).exists()
 }
 
 fn with_text(value: Value<'_>) -> Option<(Value<'_>, &str)> {

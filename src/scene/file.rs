@@ -5,8 +5,8 @@ use super::{Group, Landscape, Scene, Traits, Viewpoint, places};
 use crate::error::Result;
 use crate::feet::FeetMode;
 
-const KEYS: [&str; 17] = [
-    "name", "seed", "seconds", "warm_up", "feet", "agents", "density", "clips", "brain", "field", "terrain",
+const KEYS: [&str; 18] = [
+    "name", "seed", "seconds", "warm_up", "feet", "agents", "density", "clips", "character", "brain", "field", "terrain",
     "wall", "obstacle", "areas", "group", "walker", "camera",
 ];
 const SEED: Quantity<u64> = Quantity { key: "seed", meaning: "a whole number", range: 0..=u64::MAX };

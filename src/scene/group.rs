@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::choices::{Choices, Named};
 use super::file::AGENTS;
 use super::itinerary::Itinerary;
 use super::places::{Area, Areas, metres, point};
-use super::table::{Origin, Quantity, Table, Value};
+use super::table::{Origin, Quantity, Table};
 use super::traits::Traits;
 use crate::brain::Brain;
+use crate::character::MANNEQUIN;
 use crate::error::{Error, Result};
 use crate::math::{Real, Vec2};
 
@@ -30,10 +32,8 @@ pub struct Group {
     pub layout: Layout,
     /// Present if its walkers enter during the run.
     pub flow: Option<Flow>,
-    /// A clip set's name, or a path.
-    pub clips: String,
-    /// Where the scene names it, if it does.
-    pub clips_origin: Option<Origin>,
+    pub clips: Choices<Named>,
+    pub characters: Choices<Named>,
     /// A built-in brain's name, or a path.
     pub brain: String,
     pub role: Role,
@@ -125,8 +125,8 @@ impl Group {
             written_count: count,
             layout: Layout::Anywhere,
             flow: None,
-            clips: scene.text("clips")?.unwrap_or_else(|| "builtin".into()),
-            clips_origin: scene.get("clips").map(Value::origin),
+            clips: scene.read("clips", Choices::read_names)?.unwrap_or_else(|| Choices::of(["builtin"])),
+            characters: scene.read("character", Choices::read_names)?.unwrap_or_else(|| Choices::of([MANNEQUIN])),
             brain: scene.text("brain")?.unwrap_or_else(|| Brain::DEFAULT.into()),
             role: Role { traits: Traits::default().with(scene)?, ..Role::default() },
             singles: BTreeMap::new(),
@@ -176,6 +176,7 @@ impl Group {
             RATE.key,
             BEGIN.key,
             "clips",
+            "character",
             "brain",
         ]))?;
         table.keep_apart("formation", "area", "a group starts in one or the other")?;
@@ -189,8 +190,8 @@ impl Group {
             written_count: count,
             layout: area.or(formation.map(Layout::Formation)).unwrap_or(Layout::Anywhere),
             flow: begin.or(rate).map(|_| Flow { begin, rate }),
-            clips: table.text("clips")?.unwrap_or_else(|| self.clips.clone()),
-            clips_origin: table.get("clips").map(Value::origin).or(self.clips_origin),
+            clips: table.read("clips", Choices::read_names)?.unwrap_or_else(|| self.clips.clone()),
+            characters: table.read("character", Choices::read_names)?.unwrap_or_else(|| self.characters.clone()),
             brain: table.text("brain")?.unwrap_or_else(|| self.brain.clone()),
             role: self.role.with(table, areas, goals)?,
             singles: BTreeMap::new(),

@@ -1,6 +1,7 @@
 //! The scene file.
 
 mod camera;
+mod choices;
 mod copy;
 mod extent;
 mod file;
@@ -13,9 +14,11 @@ mod table;
 mod tests;
 mod traits;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use camera::Viewpoint;
+pub use choices::{Choices, Named};
 pub use group::{Flow, Formation, Group, Layout, Role};
 pub use itinerary::{End, Itinerary, Stop};
 pub use landscape::Landscape;
@@ -25,6 +28,7 @@ pub use traits::{Spread, Traits};
 
 use crate::bake::sets;
 use crate::brain::Brain;
+use crate::character::MANNEQUIN;
 use crate::error::{Error, Result};
 use crate::feet::FeetMode;
 use crate::files::read_text;
@@ -33,6 +37,8 @@ use crate::world::{Field, Obstacle};
 
 /// The most bytes in a scene file.
 const SIZE_LIMIT: u64 = 1 << 20;
+/// The most pairs of a clip set and a character.
+pub const MAX_BODIES: usize = 256;
 const BUILT_IN: [(&str, &str); 8] = [
     ("waves", include_str!("../../data/scenes/waves.toml")),
     ("flat", include_str!("../../data/scenes/flat.toml")),
@@ -76,6 +82,8 @@ pub struct Overrides {
     pub agents: Option<u32>,
     pub seconds: Option<f32>,
     pub clips: Option<String>,
+    /// Walkers are shared evenly among these, if there are any.
+    pub characters: Vec<String>,
     pub brain: Option<String>,
     pub feet: Option<FeetMode>,
 }
@@ -100,21 +108,26 @@ impl Scene {
         let mut scene =
             Self::parse_as(&name, &read_text(path, SIZE_LIMIT)?).map_err(|error| error.in_file(path))?;
         let folder = path.with_file_name("");
-        for Group { clips, brain, .. } in &mut scene.groups {
-            (*clips, *brain) = (locate_clips(&folder, clips), locate_brain(&folder, brain));
+        for Group { clips, characters, brain, .. } in &mut scene.groups {
+            clips.iter_mut().for_each(|clips| clips.name = locate_clips(&folder, &clips.name));
+            characters.iter_mut().for_each(|own| own.name = locate_character(&folder, &own.name));
+            *brain = locate_brain(&folder, brain);
         }
         Ok(Self { file, ..scene })
     }
 
-    /// `agents` is shared among the groups as their written counts are. `clips` and `brain` go to every group.
+    /// `agents` is shared among the groups as their written counts are. Clips, characters and the brain go to every group.
     pub fn with(mut self, overrides: Overrides) -> Result<Self> {
-        let Overrides { seed, agents, seconds, clips, brain, feet } = overrides;
+        let Overrides { seed, agents, seconds, clips, characters, brain, feet } = overrides;
         if let Some(agents) = agents {
             Group::share(&mut self.groups, file::AGENTS.check(agents)?);
         }
         for group in &mut self.groups {
             if let Some(clips) = &clips {
-                (group.clips, group.clips_origin) = (clips.clone(), None);
+                group.clips = Choices::of([clips.as_str()]);
+            }
+            if !characters.is_empty() {
+                group.characters = Choices::of(characters.iter().map(String::as_str));
             }
             brain.iter().for_each(|brain| group.brain.clone_from(brain));
         }
@@ -132,22 +145,20 @@ impl Scene {
         self.groups.iter().map(|group| group.count).sum()
     }
 
-    /// Each that a group names, once.
-    pub fn clip_sets(&self) -> Vec<&str> {
-        self.distinct(|group| &group.clips)
+    /// Each pair of a clip set and a character that a walker may draw, once. It stops just past the limit.
+    pub fn bodies(&self) -> Vec<[&Named; 2]> {
+        let pairs = self.groups.iter().filter(|group| group.count > 0).flat_map(|group| {
+            group.clips.iter().flat_map(|clips| group.characters.iter().map(move |character| [clips, character]))
+        });
+        let mut seen = BTreeSet::new();
+        pairs.filter(|pair| seen.insert(pair.map(|named| &named.name))).take(MAX_BODIES + 1).collect()
     }
 
     /// Each that a group names, once.
     pub fn brains(&self) -> Vec<&str> {
-        self.distinct(|group| &group.brain)
-    }
-
-    fn distinct(&self, name: impl Fn(&Group) -> &str) -> Vec<&str> {
-        let mut names = Vec::new();
-        for name in self.groups.iter().filter(|group| group.count > 0).map(name) {
-            names.extend(Some(name).filter(|name| !names.contains(name)));
-        }
-        names
+        let names = self.groups.iter().filter(|group| group.count > 0).map(|group| group.brain.as_str());
+        let mut seen = BTreeSet::new();
+        names.filter(|name| seen.insert(*name)).collect()
     }
 
     /// Names the place in the scene's file that `error` is due to, unless it names another file.
@@ -160,6 +171,10 @@ impl Scene {
     }
 
     fn fitting(self) -> Result<Self> {
+        if self.bodies().len() > MAX_BODIES {
+            return Err(Error::new(format!("it has over {MAX_BODIES} pairs of a clip set and a character"))
+                .mend("shorten the lists of `clips` or `character`"));
+        }
         let (half, limit) = (self.field().half_size, Field::MAX_SIDE);
         let side = 2.0 * half.x.at_least(half.z);
         if side <= limit {
@@ -182,6 +197,10 @@ fn locate_clips(folder: &Path, name: &str) -> String {
     } else {
         name.into()
     }
+}
+
+fn locate_character(folder: &Path, name: &str) -> String {
+    if name == MANNEQUIN { name.into() } else { folder.join(name).to_string_lossy().into() }
 }
 
 fn locate_brain(folder: &Path, name: &str) -> String {

@@ -72,7 +72,8 @@ fn a_single_walker_keeps_what_it_does_not_change() {
 fn flags_share_walkers_in_proportion_and_give_every_group_the_same_clips() {
     let scene =
         Scene::parse("[[group]]\nname = 'a'\ncount = 30\nclips = 'cmu-16'\n[[group]]\ncount = 10").unwrap();
-    assert_eq!(scene.clip_sets(), ["cmu-16", "builtin"]);
+    let clips = |scene: &Scene| scene.bodies().iter().map(|[clips, _]| clips.name.clone()).collect::<Vec<_>>();
+    assert_eq!(clips(&scene), ["cmu-16", "builtin"]);
     let with = |scene: Scene, agents| {
         scene.with(Overrides { agents: Some(agents), ..Overrides::default() }).unwrap()
     };
@@ -80,7 +81,7 @@ fn flags_share_walkers_in_proportion_and_give_every_group_the_same_clips() {
     assert_eq!([1, 7, 400].map(|agents| counts(with(scene.clone(), agents))), [[1, 0], [5, 2], [300, 100]]);
     assert_eq!(with(with(scene.clone(), 1), 40), scene);
     let overrides = Overrides { clips: Some("cmu-104".into()), ..Overrides::default() };
-    assert_eq!(scene.with(overrides).unwrap().clip_sets(), ["cmu-104"]);
+    assert_eq!(clips(&scene.with(overrides).unwrap()), ["cmu-104"]);
 }
 
 #[test]
@@ -113,12 +114,14 @@ fn paths_in_a_scene_start_from_its_own_folder() {
         std::fs::write(folder.path().join("park.toml"), text).unwrap();
         Scene::load(folder.path().join("park.toml")).unwrap()
     };
-    let scene = load("clips = 'walk.bvh'\nbrain = 'shy.fll'");
+    let scene = load("clips = 'walk.bvh'\ncharacter = [{ name = 'ann.glb' }]\nbrain = 'shy.fll'");
     assert_eq!(scene.name, "park");
-    assert_eq!(Path::new(&scene.groups[0].clips), folder.path().join("walk.bvh"));
+    let body = scene.bodies()[0].map(|named| PathBuf::from(&named.name));
+    assert_eq!(body, ["walk.bvh", "ann.glb"].map(|name| folder.path().join(name)));
     assert_eq!(Path::new(&scene.groups[0].brain), folder.path().join("shy.fll"));
     let scene = load("clips = 'cmu-16'");
-    assert_eq!((scene.groups[0].clips.as_str(), scene.groups[0].brain.as_str()), ("cmu-16", "default"));
+    assert_eq!(scene.bodies()[0].map(|named| named.name.as_str()), ["cmu-16", "mannequin"]);
+    assert_eq!(scene.groups[0].brain, "default");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! What sets the walkers of a group apart from each other: speed, height, temperament and colours.
 
+use super::Choices;
 use super::table::{Origin, Quantity, Table, Value};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::math::Real;
 
 const SPEED: Quantity<f32> = Quantity { key: "speed", meaning: "metres per second", range: 0.3..=3.0 };
@@ -50,11 +51,13 @@ pub struct Traits {
     pub height: Option<Spread>,
     pub temperament: Option<Spread>,
     /// The sRGB colours to choose from for skin, hair, top, trousers and shoes.
-    pub palettes: [Option<Vec<[u8; 3]>>; PARTS.len()],
+    pub palettes: [Option<Choices<[u8; 3]>>; PARTS.len()],
+    /// Those for a character, which has no such parts.
+    pub tints: Option<Choices<[u8; 3]>>,
 }
 
 impl Traits {
-    pub(super) const KEYS: [&str; 4] = [SPEED.key, HEIGHT.key, TEMPERAMENT.key, "look"];
+    pub(super) const KEYS: [&str; 5] = [SPEED.key, HEIGHT.key, TEMPERAMENT.key, "look", "tint"];
 
     /// These traits with those of `table` laid over them.
     pub(super) fn with(&self, table: &Table) -> Result<Self> {
@@ -71,12 +74,12 @@ impl Traits {
             height: spread(&HEIGHT)?.or(self.height),
             temperament: spread(&TEMPERAMENT)?.or(self.temperament),
             palettes,
+            tints: table.read("tint", palette)?.or_else(|| self.tints.clone()),
         })
     }
 }
 
-fn palette(value: Value) -> Result<Vec<[u8; 3]>> {
-    const MOST: usize = 64;
+fn palette(value: Value) -> Result<Choices<[u8; 3]>> {
     let colour = |value: Value| {
         let digits = value.as_text().and_then(|text| text.strip_prefix('#'));
         let digits = digits.filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
@@ -86,9 +89,5 @@ fn palette(value: Value) -> Result<Vec<[u8; 3]>> {
             .to_be_bytes();
         Ok(colour)
     };
-    let colours = value.one_or_more();
-    if !(1..=MOST).contains(&colours.len()) {
-        return Err(value.blame(Error::new(format!("`{}` must list 1 to {MOST} colours", value.key))));
-    }
-    colours.into_iter().map(colour).collect()
+    Choices::read(value, "colour", colour)
 }

@@ -220,6 +220,8 @@ fn cards() -> Figure {
     let pixels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 0]].concat();
     Figure {
         name: "cards".into(),
+        credit: String::new(),
+        modelled_height: 1.75,
         levels: std::array::from_fn(|_| mesh.clone()),
         materials: vec![textured, tinted],
         textures: vec![Texture {

@@ -16,6 +16,7 @@ use super::{Field, Terrain};
 use crate::error::{Error, Result};
 use crate::files::{read_bytes, read_text};
 use crate::math::Vec2;
+use crate::model::Model;
 
 /// Of a mesh or image file, and of all that is unpacked from one.
 const MAX_BYTES: usize = 256 << 20;
@@ -37,7 +38,7 @@ impl Site {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let mesh = match extension.as_str() {
             "obj" => obj::read(&read_text(path, MAX_BYTES as u64)?),
-            "gltf" | "glb" => gltf::read(&read_bytes(path, MAX_BYTES as u64)?, path.parent().unwrap_or(path)),
+            "gltf" | "glb" => gltf::read(&Model::open(path)?),
             _ => Err(Error::new("this is not a ground mesh").mend("name a .obj, .gltf or .glb file")),
         };
         mesh.and_then(|mesh| mesh.scaled(scale)).map(Self::Mesh).map_err(|error| error.in_file(path))
