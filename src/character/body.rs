@@ -87,7 +87,8 @@ impl Body {
             Ok(())
         })?;
         for (point, facing) in self.skin[first..].iter_mut().zip(facing) {
-            let known = [point.normal, facing].into_iter().find(|normal| (0.01..1e9).contains(&normal.length()));
+            let known =
+                [point.normal, facing].into_iter().find(|normal| (0.01..1e9).contains(&normal.length()));
             point.normal = known.unwrap_or(Vec3::Y).normalized();
         }
         Ok(())
@@ -146,17 +147,20 @@ impl Body {
         self.skeleton = Skeleton { joints: order.iter().map(joint).collect() };
         self.places = order.iter().map(|&old| self.places[old]).collect();
         for point in &mut self.skin {
-            point.influences = Influences::of(point.influences.iter().map(|(old, share)| (renumbered[old], share)));
+            point.influences =
+                Influences::of(point.influences.iter().map(|(old, share)| (renumbered[old], share)));
         }
         renumbered
     }
 
     pub fn into_mesh(self) -> Mesh {
         let vertex = |Point { position, normal, influences, uv, colour }: Point| {
-            let (joints, weights) = (influences.0.map(|(joint, _)| joint as u16), influences.0.map(|(_, w)| w));
+            let (joints, weights) =
+                (influences.0.map(|(joint, _)| joint as u16), influences.0.map(|(_, w)| w));
             SkinVertex { position, normal, uv, colour, joints, weights }
         };
-        let primitives = self.triangles.into_iter().map(|(material, triangles)| Primitive { material, triangles });
+        let primitives =
+            self.triangles.into_iter().map(|(material, triangles)| Primitive { material, triangles });
         Mesh { vertices: self.skin.into_iter().map(vertex).collect(), primitives: primitives.collect() }
     }
 }

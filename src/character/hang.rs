@@ -49,7 +49,8 @@ impl Hang {
 /// The upper arm and the forearm, at rest.
 pub fn bones(rig: &Rig, side: Side) -> [Vec3; 2] {
     let (pose, arm) = (rig.standing(), rig.roles.arms[side as usize]);
-    [(arm.shoulder, arm.elbow), (arm.elbow, arm.wrist)].map(|(top, end)| pose[end].position - pose[top].position)
+    [(arm.shoulder, arm.elbow), (arm.elbow, arm.wrist)]
+        .map(|(top, end)| pose[end].position - pose[top].position)
 }
 
 /// The angle from one direction to another, seen along a unit `axis`.
@@ -70,7 +71,8 @@ fn spread(character: &Character, at: &[Vec3], side: Side, hanging: [Vec3; 2]) ->
     let needed = |share: f32| {
         let reach = hanging[0] + hanging[1] * share;
         let point = at[arm.shoulder] + reach;
-        let beside = skin.iter().filter(|own| !is_arm[owner(own)] && (own.position.y - point.y).magnitude() < 0.07);
+        let beside =
+            skin.iter().filter(|own| !is_arm[owner(own)] && (own.position.y - point.y).magnitude() < 0.07);
         let width = quantile(beside.map(|vertex| vertex.position.x * side.sign()), 0.98);
         // The hips sway, and the fingers curl towards them.
         (width + girth + 0.03 * share - point.x * side.sign()) / reach.y.magnitude().at_least(0.1)
@@ -90,7 +92,8 @@ struct Hand {
 impl Hand {
     fn new(rig: &Rig, at: &[Vec3], arm: ArmJoints) -> Self {
         let (skeleton, wrist) = (&rig.skeleton, arm.wrist);
-        let ends = (wrist + 1..at.len()).filter(|&j| skeleton.carries(wrist, j) && skeleton.children(j).count() == 0);
+        let ends = (wrist + 1..at.len())
+            .filter(|&j| skeleton.carries(wrist, j) && skeleton.children(j).count() == 0);
         let is_unshared = |&joint: &usize| joint != wrist && skeleton.children(joint).count() < 2;
         let digit = |end: usize| {
             let mut joints: Vec<usize> = skeleton.lineage(end).take_while(is_unshared).collect();
@@ -100,7 +103,8 @@ impl Hand {
         let mut fingers: Vec<Vec<usize>> = ends.map(digit).filter(|digit| digit.len() > 1).collect();
         let length = |digit: &Vec<usize>| (at[digit[digit.len() - 1]] - at[wrist]).length();
         let is_thumb = |digit: &Vec<usize>| skeleton.joints[digit[0]].name.to_lowercase().contains("thumb");
-        let shortest = (0..fingers.len()).min_by(|&a, &b| length(&fingers[a]).total_cmp(&length(&fingers[b])));
+        let shortest =
+            (0..fingers.len()).min_by(|&a, &b| length(&fingers[a]).total_cmp(&length(&fingers[b])));
         let thumb = fingers.iter().position(is_thumb).or(shortest.filter(|_| fingers.len() > 1));
         let thumb = thumb.map_or_else(Vec::new, |thumb| fingers.remove(thumb));
         let across = thumb.last().filter(|_| fingers.len() > 1).and_then(|&end| {

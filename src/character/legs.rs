@@ -60,9 +60,11 @@ impl Legs {
             let rolled = roll(&own.foot, track.pitch) - roll(&actor.foot, track.pitch);
             let leg = actor.points(side, theirs, &key.legs[index]);
             let outwards = Vec3::X * (self.wider * side.sign());
-            let position = leg.ankle.position + taller + outwards + Quat::from_yaw(leg.ankle.rotation.yaw()) * rolled;
+            let position =
+                leg.ankle.position + taller + outwards + Quat::from_yaw(leg.ankle.rotation.yaw()) * rolled;
             let hip = Transform { position: pelvis * own.hip(side), ..leg.hip };
-            new.legs[index] = reach(own, rotation, hip, Transform { position, ..leg.ankle }, key.legs[index].toes);
+            new.legs[index] =
+                reach(own, rotation, hip, Transform { position, ..leg.ankle }, key.legs[index].toes);
             // In the air the sole clears the ground by as much as the actor's did.
             let height = |shape: &LegShape| track.ankle(&shape.foot, swings[index]).position.y;
             let lift = height(actor) + taller.y + rolled.y - height(own);

@@ -23,7 +23,8 @@ pub fn cut(modelled: Mesh, rig: &Rig) -> [Mesh; LEVELS] {
     // Vertices that move differently must not merge, or knees and elbows would lose their rings.
     let attributes = |vertex: &SkinVertex| {
         let joints = vertex.joints.iter().zip(vertex.weights);
-        let pivot = joints.fold(Vec3::ZERO, |sum, (&joint, w)| sum + standing[usize::from(joint)].position * w);
+        let pivot =
+            joints.fold(Vec3::ZERO, |sum, (&joint, w)| sum + standing[usize::from(joint)].position * w);
         [&vertex.normal.to_array()[..], &vertex.colour, &vertex.uv, &pivot.to_array()].concat()
     };
     let attributes: Vec<f32> = vertices.iter().flat_map(attributes).collect();
@@ -33,13 +34,24 @@ pub fn cut(modelled: Mesh, rig: &Rig) -> [Mesh; LEVELS] {
         let (target, stride) = (indices.len().min(3 * triangles), size_of_val(&COSTS));
         let simplified = |options| {
             meshopt::simplify_with_attributes_and_locks_decoder(
-                &indices, &positions, &attributes, &COSTS, stride, &free, target, 0.2, options, None,
+                &indices,
+                &positions,
+                &attributes,
+                &COSTS,
+                stride,
+                &free,
+                target,
+                0.2,
+                options,
+                None,
             )
         };
         // Seams are kept for as long as they leave room to reach the target.
         let fits = |kept: &Vec<u32>| (1..=target + target / 4).contains(&kept.len());
-        let careful = [SimplifyOptions::None, SimplifyOptions::Permissive].into_iter().map(simplified).find(fits);
-        let kept = careful.unwrap_or_else(|| meshopt::simplify_sloppy_decoder(&indices, &positions, target, 1.0, None));
+        let careful =
+            [SimplifyOptions::None, SimplifyOptions::Permissive].into_iter().map(simplified).find(fits);
+        let kept = careful
+            .unwrap_or_else(|| meshopt::simplify_sloppy_decoder(&indices, &positions, target, 1.0, None));
         let mut groups = BTreeMap::<usize, Vec<[u32; 3]>>::new();
         for &triangle in if kept.is_empty() { &indices } else { &kept }.as_chunks::<3>().0 {
             groups.entry(materials[triangle[0] as usize]).or_default().push(triangle);
@@ -60,7 +72,8 @@ fn welded(mesh: &Mesh) -> (Vec<SkinVertex>, Vec<usize>, Vec<u32>) {
         for &corner in triangles.as_flattened() {
             indices.push(*merged[corner as usize].get_or_insert_with(|| {
                 let vertex = mesh.vertices[corner as usize];
-                let [place, colour] = [vertex.position.to_array(), vertex.colour].map(|all| all.map(f32::to_bits));
+                let [place, colour] =
+                    [vertex.position.to_array(), vertex.colour].map(|all| all.map(f32::to_bits));
                 let key = (place, colour, vertex.uv.map(f32::to_bits), vertex.joints[0]);
                 let index = *known.entry(key).or_insert_with(|| {
                     // The head start keeps the two sides of a sheet from cancelling out.
@@ -80,7 +93,8 @@ fn welded(mesh: &Mesh) -> (Vec<SkinVertex>, Vec<usize>, Vec<u32>) {
 /// Without empty primitives and unused vertices.
 pub fn compacted(mesh: &Mesh) -> Mesh {
     let (mut vertices, mut renumbered) = (Vec::new(), vec![None; mesh.vertices.len()]);
-    let mut primitives: Vec<_> = mesh.primitives.iter().filter(|own| !own.triangles.is_empty()).cloned().collect();
+    let mut primitives: Vec<_> =
+        mesh.primitives.iter().filter(|own| !own.triangles.is_empty()).cloned().collect();
     for corner in primitives.iter_mut().flat_map(|primitive| primitive.triangles.as_flattened_mut()) {
         *corner = *renumbered[*corner as usize].get_or_insert_with(|| {
             vertices.push(mesh.vertices[*corner as usize]);

@@ -50,13 +50,20 @@ type Paint = ([f32; 2], [f32; 3]);
 
 impl Palette {
     /// The index of a primitive's material, and the paint of each of its `count` vertices.
-    pub fn paint(&mut self, model: &Model, primitive: &Primitive, count: usize) -> Result<(usize, Vec<Paint>)> {
+    pub fn paint(
+        &mut self,
+        model: &Model,
+        primitive: &Primitive,
+        count: usize,
+    ) -> Result<(usize, Vec<Paint>)> {
         let plain = json::Material::default();
-        let given = primitive.material.map(|index| model.get("material", index)).transpose()?.unwrap_or(&plain);
+        let given =
+            primitive.material.map(|index| model.get("material", index)).transpose()?.unwrap_or(&plain);
         let (colour, info) = base_colour(given);
         let transform = info.as_ref().and_then(|info| info.extensions.as_ref());
         let transform = transform.and_then(|all| all.others.get("KHR_texture_transform"));
-        let transform = transform.and_then(|json| TextureTransform::deserialize(json).ok()).unwrap_or_default();
+        let transform =
+            transform.and_then(|json| TextureTransform::deserialize(json).ok()).unwrap_or_default();
         let set = transform.tex_coord.or(info.as_ref().map(|info| info.tex_coord)).unwrap_or(0);
         let uvs = model.attribute(primitive, Semantic::TexCoords(set), 2, count)?.filter(|_| info.is_some());
         let colours = model.attribute(primitive, Semantic::Colors(0), 3, count)?;
@@ -102,7 +109,8 @@ impl Palette {
             return Ok(known);
         }
         let image = model.root.get(texture.source).ok_or_else(|| {
-            Error::new(format!("texture {index} has no PNG or JPEG")).mend("export it with images in those formats")
+            Error::new(format!("texture {index} has no PNG or JPEG"))
+                .mend("export it with images in those formats")
         })?;
         let room = MAX_IMAGE_BYTES - self.textures.iter().map(|known| known.file.len()).sum::<usize>();
         let file = match (image.buffer_view, &image.uri) {
@@ -110,7 +118,10 @@ impl Palette {
             (None, uri) => uri.as_ref().map(|uri| model.fetch(uri, room)).transpose()?.unwrap_or_default(),
         };
         if file.len() > room {
-            return Err(Error::new(format!("its images are over the limit of {} MiB", MAX_IMAGE_BYTES >> 20)));
+            return Err(Error::new(format!(
+                "its images are over the limit of {} MiB",
+                MAX_IMAGE_BYTES >> 20
+            )));
         }
         let sampler = texture.sampler.map(|index| model.get("sampler", index)).transpose()?;
         let wrap = sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap));
@@ -122,7 +133,8 @@ impl Palette {
 }
 
 fn base_colour(material: &json::Material) -> ([f32; 4], Option<Info>) {
-    let older = material.extensions.as_ref().and_then(|all| all.others.get("KHR_materials_pbrSpecularGlossiness"));
+    let older =
+        material.extensions.as_ref().and_then(|all| all.others.get("KHR_materials_pbrSpecularGlossiness"));
     let usual = &material.pbr_metallic_roughness;
     match older.and_then(|json| SpecularGlossiness::deserialize(json).ok()) {
         Some(older) => (older.diffuse_factor.unwrap_or([1.0; 4]), older.diffuse_texture),

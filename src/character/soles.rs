@@ -16,7 +16,8 @@ pub fn levelling(foot: &[Vec3]) -> Quat {
     let [low, high] = bounds(foot.iter().copied());
     let middle = low.z.mix(high.z, 0.4);
     // Of the lines under the foot, the one that is highest beneath its middle.
-    let height = |slope: f32| foot.iter().map(|at| at.y - slope * (at.z - middle)).fold(f32::MAX, Real::at_most);
+    let height =
+        |slope: f32| foot.iter().map(|at| at.y - slope * (at.z - middle)).fold(f32::MAX, Real::at_most);
     let [mut least, mut most] = [-1.2, 0.3];
     for _ in 0..24 {
         let [lower, upper] = [1.0, 2.0].map(|thirds| least.mix(most, thirds / 3.0));
@@ -24,7 +25,11 @@ pub fn levelling(foot: &[Vec3]) -> Quat {
     }
     // Too little skin has no underside to speak of.
     let slope = least.mix(most, 0.5);
-    Quat::from_pitch(if foot.len() < 8 || !(-1.19..0.29).contains(&slope) { 0.0 } else { slope.angle_with(1.0) })
+    Quat::from_pitch(if foot.len() < 8 || !(-1.19..0.29).contains(&slope) {
+        0.0
+    } else {
+        slope.angle_with(1.0)
+    })
 }
 
 /// Stands `body`, whose legs hang straight, on y = 0, with its toe joints where the soles need them.
@@ -37,14 +42,16 @@ pub fn fit(body: &mut Body, legs: [LegJoints; 2]) -> Result<FootShape> {
     let ankle_height = (-bottoms[0].mix(bottoms[1], 0.5)).at_least(0.01);
     let farthest = |way: f32, slope: f32| {
         let feet = feet.iter().zip(bottoms);
-        let reaches = feet.flat_map(|(skin, bottom)| skin.iter().map(move |at| way * at.z - (at.y - bottom) / slope));
+        let reaches =
+            feet.flat_map(|(skin, bottom)| skin.iter().map(move |at| way * at.z - (at.y - bottom) / slope));
         reaches.fold(0.0, Real::at_least)
     };
     let [left_ball, right_ball] = legs.map(|leg| body.places[leg.ball] - body.places[leg.ankle]);
     let (tip, ball) = (farthest(1.0, TOE_OFF).at_least(0.06), left_ball.mix(right_ball, 0.5));
     let arch = ball.z.within(0.5 * tip, 0.8 * tip);
     let ball_height = (ball.y + ankle_height).within(0.005, (0.25 * arch).at_most(ankle_height));
-    let foot = FootShape { ankle_height, ball_height, heel: farthest(-1.0, HEEL_STRIKE), arch, toes: tip - arch };
+    let foot =
+        FootShape { ankle_height, ball_height, heel: farthest(-1.0, HEEL_STRIKE), arch, toes: tip - arch };
 
     body.shift(Vec3::Y * (ankle_height - body.places[legs[0].ankle].y));
     for (leg, bottom) in legs.into_iter().zip(bottoms) {

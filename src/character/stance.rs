@@ -114,14 +114,19 @@ fn straighten(body: &mut Body, legs: [LegJoints; 2]) {
     for (leg, hip) in legs.into_iter().zip([left_hip, left_hip.mirrored()]) {
         let ahead = Quat::from_yaw(-(at[leg.ball] - at[leg.ankle]).flat().yaw().within(-0.8, 0.8));
         let hanging = |top: usize, end: usize| Quat::between(ahead * (at[end] - at[top]), -Vec3::Y) * ahead;
-        let foot: Vec<Vec3> = body.flesh(leg.ankle).iter().map(|&point| ahead * (point - at[leg.ankle])).collect();
+        let foot: Vec<Vec3> =
+            body.flesh(leg.ankle).iter().map(|&point| ahead * (point - at[leg.ankle])).collect();
         for (joint, drop, rotation) in [
             (leg.hip, 0.0, hanging(leg.hip, leg.knee)),
             (leg.knee, thigh, hanging(leg.knee, leg.ankle)),
             (leg.ankle, thigh + shin, soles::levelling(&foot) * ahead),
         ] {
             let by = Transform { position: hip - Vec3::Y * drop - rotation * at[joint], rotation };
-            moves.iter_mut().zip(body.below(joint)).filter(|(_, below)| *below).for_each(|(own, _)| *own = by);
+            moves
+                .iter_mut()
+                .zip(body.below(joint))
+                .filter(|(_, below)| *below)
+                .for_each(|(own, _)| *own = by);
         }
     }
     body.bend(&moves);
@@ -144,7 +149,8 @@ fn add_tips(body: &mut Body, roles: &Roles, toes: f32) {
     for (arm, leg) in roles.arms.iter().zip(roles.legs) {
         let wrist = body.places[arm.wrist];
         let along = (wrist - body.places[arm.elbow]).normalized();
-        let hand = body.flesh(arm.wrist).iter().map(|&point| (point - wrist).dot(along)).fold(0.05, Real::at_least);
+        let hand =
+            body.flesh(arm.wrist).iter().map(|&point| (point - wrist).dot(along)).fold(0.05, Real::at_least);
         body.skeleton.joints[arm.wrist].tip = Some(along * hand);
         body.skeleton.joints[leg.ball].tip = Some(Vec3::Z * toes);
     }

@@ -22,7 +22,9 @@ pub fn decode_texture(file: Vec<u8>, wrap: [Wrap; 2], nearest: bool, others: &[T
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) || width * height > room {
             let millions = MAX_PIXELS / 1_000_000;
             return Err(Error::new(format!("a texture of {width} by {height} pixels is over the limit"))
-                .mend(format!("keep each within {MAX_SIDE} a side, and all within {millions} million pixels")));
+                .mend(format!(
+                    "keep each within {MAX_SIDE} a side, and all within {millions} million pixels"
+                )));
         }
         size = [width, height];
         Ok(())
@@ -41,7 +43,8 @@ pub fn decode_texture(file: Vec<u8>, wrap: [Wrap; 2], nearest: bool, others: &[T
         [grey, opacity] => [grey, grey, grey, opacity],
         _ => [pixel[0], pixel[0], pixel[0], 255],
     };
-    let pixels = if channels == 4 { pixels } else { pixels.chunks(channels).flat_map(with_opacity).collect() };
+    let pixels =
+        if channels == 4 { pixels } else { pixels.chunks(channels).flat_map(with_opacity).collect() };
     Ok(Texture { width: size[0] as u32, height: size[1] as u32, pixels, file, wrap, nearest })
 }
 
@@ -65,5 +68,6 @@ fn jpeg(file: &[u8], claim: impl FnOnce(usize, usize) -> Result<()>) -> Result<V
 }
 
 fn unreadable(why: impl std::fmt::Display) -> Error {
-    Error::new(format!("a texture cannot be read: {why}")).mend("export the character with PNG or JPEG images")
+    Error::new(format!("a texture cannot be read: {why}"))
+        .mend("export the character with PNG or JPEG images")
 }

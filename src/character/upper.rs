@@ -32,7 +32,8 @@ impl<'a> Upper<'a> {
         let mut follow = |own: Vec<usize>, theirs: Vec<usize>, rest: Quat| {
             for (index, &joint) in own.iter().enumerate().skip(1) {
                 let place = (index * (theirs.len() - 1)) as f32 / (own.len() - 1) as f32;
-                let between = [place as usize, (place as usize + 1).min(theirs.len() - 1)].map(|at| theirs[at]);
+                let between =
+                    [place as usize, (place as usize + 1).min(theirs.len() - 1)].map(|at| theirs[at]);
                 drives[joint] = Some(Drive { between, share: place - (place as usize) as f32, rest });
             }
         };
@@ -43,7 +44,11 @@ impl<'a> Upper<'a> {
                 chain(rig, rig.roles.chest, rig.skeleton.joints[shoulder].parent.unwrap_or_default())
             };
             follow(collar(rig, arm.shoulder), collar(actor, their_arm.shoulder), hang.collar);
-            let limb = [(arm.shoulder, their_arm.shoulder), (arm.elbow, their_arm.elbow), (arm.wrist, their_arm.wrist)];
+            let limb = [
+                (arm.shoulder, their_arm.shoulder),
+                (arm.elbow, their_arm.elbow),
+                (arm.wrist, their_arm.wrist),
+            ];
             for ((joint, theirs), rest) in limb.into_iter().zip(hang.limb) {
                 follow(vec![joint; 2], vec![theirs], rest);
             }
@@ -82,7 +87,8 @@ impl<'a> Upper<'a> {
         let spread = self.hangs[side as usize].spread * hanging.at_least(0.0) * side.sign();
         let clear = Quat::from_axis_angle(chest.rotation * Vec3::Z, spread);
         let wrists = self.actor.roles.arms.map(|arm| theirs[arm.wrist].position);
-        let wanted = (wrists[side as usize] - theirs[self.actor.roles.chest].position).dot(across) * self.size;
+        let wanted =
+            (wrists[side as usize] - theirs[self.actor.roles.chest].position).dot(across) * self.size;
         let hand = clear * (own[arm.wrist].position - shoulder);
         let miss = wanted - (shoulder + hand - chest.position).dot(across);
         let meeting = ramp((wrists[0] - wrists[1]).length(), 0.4, 0.15);
@@ -96,7 +102,8 @@ impl<'a> Upper<'a> {
 /// The joints down to `end`, from the last that it shares with `top`.
 fn chain(rig: &Rig, top: usize, end: usize) -> Vec<usize> {
     let fork = rig.skeleton.fork(top, end);
-    let mut joints: Vec<usize> = rig.skeleton.lineage(end).take_while(|&joint| joint != fork).chain([fork]).collect();
+    let mut joints: Vec<usize> =
+        rig.skeleton.lineage(end).take_while(|&joint| joint != fork).chain([fork]).collect();
     joints.reverse();
     joints
 }

@@ -168,7 +168,8 @@ impl Member {
         let drawn = |spread: Spread, stream: Draw| draw(spread, &mut stream.stream(self.seed));
         let modelled = set.figure.as_ref().map(|figure| figure.modelled_height);
         let stature = modelled.filter(|height| traits.height.is_none() && LIFELIKE.contains(height));
-        let height = drawn(traits.height.unwrap_or(HEIGHT), Draw::Height) * stature.map_or(1.0, |own| own / MEAN_HEIGHT);
+        let height = drawn(traits.height.unwrap_or(HEIGHT), Draw::Height)
+            * stature.map_or(1.0, |own| own / MEAN_HEIGHT);
         let scale = height / set.rig.height();
         // Walks of different sizes are alike when speed goes with the square root of leg length.
         let natural =
@@ -200,7 +201,8 @@ impl Member {
         let [skin, hair, top, trousers, shoes] = std::array::from_fn(|part| {
             let (choice, shade) = (random.random::<u32>(), 0.9.mix(1.05, random.random()));
             let usual = [SKIN, HAIR, TOPS, TROUSERS, SHOES][part];
-            let [_, usual @ ..] = usual[((u64::from(choice) * usual.len() as u64) >> 32) as usize].to_be_bytes();
+            let [_, usual @ ..] =
+                usual[((u64::from(choice) * usual.len() as u64) >> 32) as usize].to_be_bytes();
             let shaded = usual.map(|channel| (f32::from(channel) * shade) as u8);
             traits.palettes[part].as_ref().map_or(shaded, |colours| *colours.pick(choice))
         });

@@ -138,7 +138,11 @@ impl Stage {
     /// Each character once, however many clip sets it walks with.
     pub fn figures(&self) -> Vec<&Arc<Figure>> {
         let mut seen = BTreeSet::new();
-        self.sets.iter().flat_map(|set| &set.figure).filter(|figure| seen.insert(Arc::as_ptr(figure))).collect()
+        self.sets
+            .iter()
+            .flat_map(|set| &set.figure)
+            .filter(|figure| seen.insert(Arc::as_ptr(figure)))
+            .collect()
     }
 
     pub fn brain(&self, member: &Member) -> &Brain {

@@ -78,7 +78,9 @@ impl<'a> Items<'a> {
         let size = self.size();
         let mut data = vec![0; self.count.checked_mul(size).filter(|&bytes| bytes <= MAX_SPARSE_BYTES)?];
         if !self.data.is_empty() {
-            data.chunks_mut(size).enumerate().for_each(|(item, bytes)| bytes.copy_from_slice(self.bytes(item)));
+            data.chunks_mut(size)
+                .enumerate()
+                .for_each(|(item, bytes)| bytes.copy_from_slice(self.bytes(item)));
         }
         if let Some(Sparse { count, indices, values, .. }) = sparse {
             let Valid(IndexComponentType(kind)) = indices.component_type else { return None };
@@ -105,7 +107,8 @@ impl Model {
             _ => return Err(damaged(format!("accessor {index} has the wrong type"))),
         };
         let items = || {
-            let items = Items { normalized: accessor.normalized, ..Items::shaped(kind, width, accessor.count)? };
+            let items =
+                Items { normalized: accessor.normalized, ..Items::shaped(kind, width, accessor.count)? };
             match (accessor.buffer_view, accessor.sparse.as_ref()) {
                 (Some(view), None) => items.within(self, view, accessor.byte_offset),
                 (Some(view), sparse) => items.within(self, view, accessor.byte_offset)?.patched(self, sparse),
@@ -118,8 +121,8 @@ impl Model {
     pub fn view(&self, index: Index<View>) -> Result<&[u8]> {
         let view = self.get("buffer view", index)?;
         let bytes = || {
-            let [offset, length] =
-                [view.byte_offset.unwrap_or_default(), view.byte_length].map(|size| usize::try_from(size.0).ok());
+            let [offset, length] = [view.byte_offset.unwrap_or_default(), view.byte_length]
+                .map(|size| usize::try_from(size.0).ok());
             self.buffers.get(view.buffer.value())?.get(offset?..)?.get(..length?)
         };
         bytes().ok_or_else(|| damaged(format!("buffer view {index} does not fit its buffer")))
@@ -135,7 +138,11 @@ impl Model {
     ) -> Result<Option<Items<'_>>> {
         let Some(&index) = primitive.attributes.get(&Valid(name)) else { return Ok(None) };
         let items = self.items(index, width)?;
-        if items.count < count { Err(damaged(format!("accessor {index} is too short"))) } else { Ok(Some(items)) }
+        if items.count < count {
+            Err(damaged(format!("accessor {index} is too short")))
+        } else {
+            Ok(Some(items))
+        }
     }
 
     /// Hands each triangle of a primitive with so many `vertices` to `take`. Points and lines have none.

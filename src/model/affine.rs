@@ -25,7 +25,11 @@ impl Affine {
     pub fn of(node: &Node) -> Self {
         let from_parts = || {
             let origin = Vec3::from_array(node.translation.unwrap_or_default());
-            Self::new(origin, Quat::from_array(node.rotation.unwrap_or_default().0), node.scale.unwrap_or([1.0; 3]))
+            Self::new(
+                origin,
+                Quat::from_array(node.rotation.unwrap_or_default().0),
+                node.scale.unwrap_or([1.0; 3]),
+            )
         };
         node.matrix.map_or_else(from_parts, Self::from_matrix)
     }

@@ -30,7 +30,8 @@ impl Armature {
     pub fn find(model: &Model, pieces: &[Piece], pose: &[Affine]) -> Result<(Self, Humanoid)> {
         let person = |tree: Tree| {
             let armature = Self::of(model, &tree, pose)?;
-            Humanoid::find(&armature.skeleton, std::slice::from_ref(&armature.pose)).map(|found| (armature, found))
+            Humanoid::find(&armature.skeleton, std::slice::from_ref(&armature.pose))
+                .map(|found| (armature, found))
         };
         let parts = Parts::new(model, pieces, pose);
         let mended = parts.order.iter().take(3).find_map(|&root| person(parts.joined(root)).ok());
@@ -62,7 +63,8 @@ impl Armature {
             return Err(super::damaged("a joint is at no finite place"));
         }
         let joint = |(index, &node): (usize, &usize)| {
-            let parent = tree[node].flatten().and_then(|parent| nodes.iter().position(|&known| known == parent));
+            let parent =
+                tree[node].flatten().and_then(|parent| nodes.iter().position(|&known| known == parent));
             let name = model.node(&model.nodes[node]).name.clone().filter(|name| !name.is_empty());
             let offset = parent.map_or(Vec3::ZERO, |parent| pose[parent].inverse() * pose[index].position);
             Joint { name: name.unwrap_or_else(|| format!("joint_{index}")), parent, offset, tip: None }
@@ -149,7 +151,9 @@ impl Parts {
 
 /// The least and the greatest corner of a box round `points`.
 pub fn bounds(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
-    let each = |a: Vec3, b: Vec3, pick: fn(f32, f32) -> f32| Vec3::new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z));
+    let each = |a: Vec3, b: Vec3, pick: fn(f32, f32) -> f32| {
+        Vec3::new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z))
+    };
     let far = Vec3::new(f32::MAX, f32::MAX, f32::MAX);
     let widen = |[low, high]: [Vec3; 2], at| [each(low, at, Real::at_most), each(high, at, Real::at_least)];
     points.into_iter().fold([far, -far], widen)

@@ -113,7 +113,9 @@ impl Model {
     /// The bytes at a `uri`: those that it embeds, or at most `room` from a file beside the model.
     pub fn fetch(&self, uri: &str, room: usize) -> Result<Vec<u8>> {
         if let Some((_, encoded)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-            return BASE64_STANDARD.decode(encoded).map_err(|error| damaged(format!("embedded data: {error}")));
+            return BASE64_STANDARD
+                .decode(encoded)
+                .map_err(|error| damaged(format!("embedded data: {error}")));
         }
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
         if name.contains(':') || name.starts_with(['/', '\\']) {

@@ -26,7 +26,9 @@ impl Influences {
         }
         all.sort_by(|a, b| b.1.total_cmp(&a.1));
         let total: f32 = all.iter().take(4).map(|(_, share)| share).sum();
-        Self(std::array::from_fn(|slot| all.get(slot).map_or((0, 0.0), |&(joint, share)| (joint, share / total))))
+        Self(std::array::from_fn(|slot| {
+            all.get(slot).map_or((0, 0.0), |&(joint, share)| (joint, share / total))
+        }))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> + Clone + use<> {
@@ -89,7 +91,9 @@ impl Model {
                     (None, None) => {}
                 }
                 if all.len() > MAX_PRIMITIVES {
-                    return Err(Error::new(format!("it has more than {MAX_PRIMITIVES} meshes")).mend("join them"));
+                    return Err(
+                        Error::new(format!("it has more than {MAX_PRIMITIVES} meshes")).mend("join them")
+                    );
                 }
             }
         }
@@ -122,7 +126,8 @@ impl Model {
             }))
         };
         let [positions, normals] = [Some(positions), attribute(Semantic::Normals, 3)?].map(|items| {
-            items.map_or_else(Vec::new, |items| (0..count).map(|at| Vec3::from_array(items.get(at))).collect())
+            items
+                .map_or_else(Vec::new, |items| (0..count).map(|at| Vec3::from_array(items.get(at))).collect())
         });
         let influences = if sets.is_empty() { Vec::new() } else { (0..count).map(influences).collect() };
         Ok(Some(Piece { primitive, positions, normals, influences, is_mirrored: false }))
@@ -147,7 +152,8 @@ impl Model {
     /// The nodes' own pose, unless that bends the body: then it was saved in the course of an animation.
     fn bind_pose(&self, all: &[Loose]) -> Vec<Affine> {
         let own = || self.nodes.iter().map(|node| node.world).collect();
-        let Some(largest) = all.iter().filter(|loose| loose.is_skinned).max_by_key(|l| l.piece.positions.len())
+        let Some(largest) =
+            all.iter().filter(|loose| loose.is_skinned).max_by_key(|l| l.piece.positions.len())
         else {
             return own();
         };

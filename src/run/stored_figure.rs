@@ -9,7 +9,8 @@ use super::section::{Fault, Sections, Tag, encode, ensure};
 use crate::character::decode_texture;
 use crate::math::Vec3;
 use crate::rig::figure::{
-    Figure, MAX_IMAGE_BYTES, MAX_MATERIALS, MAX_TRIANGLES, MAX_VERTICES, Material, Mesh, Primitive, SkinVertex, Wrap,
+    Figure, MAX_IMAGE_BYTES, MAX_MATERIALS, MAX_TRIANGLES, MAX_VERTICES, Material, Mesh, Primitive,
+    SkinVertex, Wrap,
 };
 
 const FIGURE: Tag = *b"FIGR";
@@ -64,7 +65,10 @@ pub fn write(figure: &Figure, out: &mut impl Write) -> io::Result<()> {
         credit: credit.clone(),
         modelled_height: *modelled_height,
         materials: materials.iter().cloned().map(material).collect(),
-        textures: textures.iter().map(|texture| (texture.wrap.map(|wrap| wrap as u8), texture.nearest)).collect(),
+        textures: textures
+            .iter()
+            .map(|texture| (texture.wrap.map(|wrap| wrap as u8), texture.nearest))
+            .collect(),
     };
     out.write_all(&encode(FIGURE, &stored)?)?;
     textures.iter().try_for_each(|texture| out.write_all(&encode(IMAGE, &texture.file)?))?;
@@ -73,7 +77,10 @@ pub fn write(figure: &Figure, out: &mut impl Write) -> io::Result<()> {
             (position.to_array(), normal.to_array(), uv, colour, joints, weights)
         };
         let primitives = primitives.iter().map(|own| (own.material, own.triangles.clone())).collect();
-        out.write_all(&encode(MESH, &StoredMesh { vertices: vertices.iter().map(vertex).collect(), primitives })?)
+        out.write_all(&encode(
+            MESH,
+            &StoredMesh { vertices: vertices.iter().map(vertex).collect(), primitives },
+        )?)
     })
 }
 
@@ -111,15 +118,30 @@ fn read_mesh(file: &mut Sections<impl Read + Seek>, materials: usize) -> Result<
         let is_sound = [position, normal, colour].into_iter().flatten().chain(uv).all(is_sound)
             && weights.iter().all(|weight| (0.0..=1.0).contains(weight));
         let [position, normal] = [position, normal].map(Vec3::from_array);
-        ensure(is_sound, "a vertex is out of range").map(|()| SkinVertex { position, normal, uv, colour, joints, weights })
+        ensure(is_sound, "a vertex is out of range").map(|()| SkinVertex {
+            position,
+            normal,
+            uv,
+            colour,
+            joints,
+            weights,
+        })
     };
     let is_sound = |(material, triangles): &(usize, Vec<[u32; 3]>)| {
         let mut corners = triangles.as_flattened().iter();
-        *material < materials && !triangles.is_empty() && corners.all(|&corner| (corner as usize) < vertices.len())
+        *material < materials
+            && !triangles.is_empty()
+            && corners.all(|&corner| (corner as usize) < vertices.len())
     };
-    ensure((1..=materials).contains(&primitives.len()) && primitives.iter().all(is_sound), "a mesh is not whole")?;
+    ensure(
+        (1..=materials).contains(&primitives.len()) && primitives.iter().all(is_sound),
+        "a mesh is not whole",
+    )?;
     Ok(Mesh {
         vertices: vertices.into_iter().map(vertex).collect::<Result<_, _>>()?,
-        primitives: primitives.into_iter().map(|(material, triangles)| Primitive { material, triangles }).collect(),
+        primitives: primitives
+            .into_iter()
+            .map(|(material, triangles)| Primitive { material, triangles })
+            .collect(),
     })
 }

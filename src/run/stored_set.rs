@@ -119,7 +119,8 @@ pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> R
     ensure(bones.iter().all(|length| (0.01..10.0).contains(length)), "its rig is not a person's size")?;
     let joints = rig.skeleton.joints.len();
     let fits = |figure: &&Arc<Figure>| {
-        let mut moving = figure.levels.iter().flat_map(|mesh| &mesh.vertices).flat_map(|vertex| vertex.joints);
+        let mut moving =
+            figure.levels.iter().flat_map(|mesh| &mesh.vertices).flat_map(|vertex| vertex.joints);
         moving.all(|joint| usize::from(joint) < joints)
     };
     let figure = figure.map(|index| figures.get(index).filter(fits).cloned());

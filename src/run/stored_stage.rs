@@ -104,7 +104,8 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Stage, Fault> {
     )?;
     let brain = |_| Brain::parse(&file.read::<String>(BRAIN, MAX_TEXT_BYTES)?).map_err(unreadable("brain"));
     let brains = (0..brains).map(brain).collect::<Result<Vec<_>, _>>()?;
-    let figures = (0..figures).map(|_| stored_figure::read(file).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
+    let figures =
+        (0..figures).map(|_| stored_figure::read(file).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
     let sets = (0..sets).map(|_| stored_set::read(file, &figures)).collect::<Result<Vec<_>, _>>()?;
     let (field, terrain, obstacles) = stored_ground::read(file, &scene)?;
     let routes = Stage::route(&scene, field, &obstacles).map_err(unreadable("scene"))?;

@@ -34,7 +34,9 @@ impl<T> Choices<T> {
         let mut all = items.into_iter().map(weighed).collect::<Result<Vec<_>>>()?;
         all.retain(|(_, weight)| *weight > 0.0);
         if all.is_empty() {
-            return Err(value.blame(Error::new(format!("every weight in `{}` is 0", value.key)).mend("raise one")));
+            return Err(
+                value.blame(Error::new(format!("every weight in `{}` is 0", value.key)).mend("raise one"))
+            );
         }
         Ok(Self(all))
     }
@@ -67,7 +69,10 @@ impl Choices<Named> {
 
     pub(super) fn read_names(value: Value) -> Result<Self> {
         Self::read(value, "name", |value| {
-            let name = value.as_text().filter(|name| !name.is_empty()).ok_or_else(|| value.refuse("a name in quotes"))?;
+            let name = value
+                .as_text()
+                .filter(|name| !name.is_empty())
+                .ok_or_else(|| value.refuse("a name in quotes"))?;
             Ok(Named { name: name.into(), origin: Some(value.origin()) })
         })
     }
@@ -75,5 +80,8 @@ impl Choices<Named> {
 
 /// Each name in a list that [`Choices::read_names`] takes.
 pub fn names_in(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    value.one_or_more().into_iter().filter_map(|item| item.as_table().map_or(Some(item), |table| table.get("name")))
+    value
+        .one_or_more()
+        .into_iter()
+        .filter_map(|item| item.as_table().map_or(Some(item), |table| table.get("name")))
 }

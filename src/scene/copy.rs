@@ -27,7 +27,9 @@ impl Scene {
         let scene = Table::root(&self.text, entries.get_ref());
         let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let tables = [vec![scene], scene.tables("group")?].concat();
-        let named = |key| tables.iter().filter_map(move |table| table.get(key)).flat_map(names_in).filter_map(with_text);
+        let named = |key| {
+            tables.iter().filter_map(move |table| table.get(key)).flat_map(names_in).filter_map(with_text)
+        };
         let (mut brains, mut edits) = (Vec::new(), Vec::<(Range<usize>, String)>::new());
         let mut file_for = |brain: String| {
             let known = brains.iter().position(|known| *known == brain).unwrap_or(brains.len());

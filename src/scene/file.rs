@@ -6,8 +6,24 @@ use crate::error::Result;
 use crate::feet::FeetMode;
 
 const KEYS: [&str; 18] = [
-    "name", "seed", "seconds", "warm_up", "feet", "agents", "density", "clips", "character", "brain", "field", "terrain",
-    "wall", "obstacle", "areas", "group", "walker", "camera",
+    "name",
+    "seed",
+    "seconds",
+    "warm_up",
+    "feet",
+    "agents",
+    "density",
+    "clips",
+    "character",
+    "brain",
+    "field",
+    "terrain",
+    "wall",
+    "obstacle",
+    "areas",
+    "group",
+    "walker",
+    "camera",
 ];
 const SEED: Quantity<u64> = Quantity { key: "seed", meaning: "a whole number", range: 0..=u64::MAX };
 pub const AGENTS: Quantity<u32> =

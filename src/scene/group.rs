@@ -126,7 +126,9 @@ impl Group {
             layout: Layout::Anywhere,
             flow: None,
             clips: scene.read("clips", Choices::read_names)?.unwrap_or_else(|| Choices::of(["builtin"])),
-            characters: scene.read("character", Choices::read_names)?.unwrap_or_else(|| Choices::of([MANNEQUIN])),
+            characters: scene
+                .read("character", Choices::read_names)?
+                .unwrap_or_else(|| Choices::of([MANNEQUIN])),
             brain: scene.text("brain")?.unwrap_or_else(|| Brain::DEFAULT.into()),
             role: Role { traits: Traits::default().with(scene)?, ..Role::default() },
             singles: BTreeMap::new(),
@@ -191,7 +193,9 @@ impl Group {
             layout: area.or(formation.map(Layout::Formation)).unwrap_or(Layout::Anywhere),
             flow: begin.or(rate).map(|_| Flow { begin, rate }),
             clips: table.read("clips", Choices::read_names)?.unwrap_or_else(|| self.clips.clone()),
-            characters: table.read("character", Choices::read_names)?.unwrap_or_else(|| self.characters.clone()),
+            characters: table
+                .read("character", Choices::read_names)?
+                .unwrap_or_else(|| self.characters.clone()),
             brain: table.text("brain")?.unwrap_or_else(|| self.brain.clone()),
             role: self.role.with(table, areas, goals)?,
             singles: BTreeMap::new(),

@@ -148,7 +148,10 @@ impl Scene {
     /// Each pair of a clip set and a character that a walker may draw, once. It stops just past the limit.
     pub fn bodies(&self) -> Vec<[&Named; 2]> {
         let pairs = self.groups.iter().filter(|group| group.count > 0).flat_map(|group| {
-            group.clips.iter().flat_map(|clips| group.characters.iter().map(move |character| [clips, character]))
+            group
+                .clips
+                .iter()
+                .flat_map(|clips| group.characters.iter().map(move |character| [clips, character]))
         });
         let mut seen = BTreeSet::new();
         pairs.filter(|pair| seen.insert(pair.map(|named| &named.name))).take(MAX_BODIES + 1).collect()

@@ -72,7 +72,8 @@ fn a_single_walker_keeps_what_it_does_not_change() {
 fn flags_share_walkers_in_proportion_and_give_every_group_the_same_clips() {
     let scene =
         Scene::parse("[[group]]\nname = 'a'\ncount = 30\nclips = 'cmu-16'\n[[group]]\ncount = 10").unwrap();
-    let clips = |scene: &Scene| scene.bodies().iter().map(|[clips, _]| clips.name.clone()).collect::<Vec<_>>();
+    let clips =
+        |scene: &Scene| scene.bodies().iter().map(|[clips, _]| clips.name.clone()).collect::<Vec<_>>();
     assert_eq!(clips(&scene), ["cmu-16", "builtin"]);
     let with = |scene: Scene, agents| {
         scene.with(Overrides { agents: Some(agents), ..Overrides::default() }).unwrap()
