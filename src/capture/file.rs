@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Asf, Bvh, Capture, read_amc, read_asf};
+use super::{Asf, Bvh, Capture, gltf, read_amc, read_asf};
 use crate::error::{Error, Result};
+use crate::model::Model;
 
 /// Those of the files that are taken from a folder. A file that is named outright and has another is read as BVH.
-const EXTENSIONS: [&str; 2] = ["bvh", "amc"];
+const EXTENSIONS: [&str; 4] = ["bvh", "amc", "glb", "gltf"];
 /// The rate of most of the CMU database, since AMC states none.
 const AMC_FPS: f32 = 120.0;
 
@@ -29,6 +30,7 @@ pub fn read_file(path: &Path, asf: Option<&Asf>) -> Result<Vec<Recording>> {
         ("asf", _) => {
             Err(Error::new("it holds a skeleton but no motion").in_file(path).mend("name an AMC file"))
         }
+        _ if Model::is_named(path) => gltf::read(&Model::open(path)?).map_err(|error| error.in_file(path)),
         _ => Bvh::read(path).and_then(|bvh| only(bvh.capture, bvh.warnings)),
     }
 }

@@ -4,6 +4,7 @@ mod acclaim;
 mod bvh;
 mod channel;
 mod file;
+mod gltf;
 #[cfg(test)]
 pub(crate) mod samples;
 mod words;

@@ -78,6 +78,7 @@ pub fn export(args: &ExportArgs) -> Result<()> {
         source.next_frame()?.map(|frame| export.push(frame)).transpose()?;
         progress.inc(1);
     }
+    progress.set_message("Writing");
     let removed = export.finish()?;
     drop(progress);
     if removed > 0 {

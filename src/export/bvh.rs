@@ -1,23 +1,18 @@
 //! One BVH file for each walker, with the ground and the cast beside them.
 
-use std::io::{self, BufWriter};
-use std::ops::Range;
+use std::io::BufWriter;
 use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::folder::{Appender, Folder};
-use super::{Export, Shot, cast, terrain};
-use crate::bake::ActionSet;
+use super::sampler::Sampler;
+use super::{Export, Shot, buffer_for_each, cast, terrain};
 use crate::capture::BvhWriter;
-use crate::crowd::{Frame, Member, Record, Stage, local_pose};
+use crate::crowd::{Frame, Member, Stage};
 use crate::error::Result;
-use crate::math::Transform;
 use crate::run::Lifetime;
-
-/// The text that waits to be written, over all walkers, unless that leaves each too little.
-const BUFFERED_BYTES: usize = 64 << 20;
 
 pub struct BvhExport {
     stage: Arc<Stage>,
@@ -28,16 +23,12 @@ pub struct BvhExport {
 }
 
 struct Track {
-    member: Member,
-    /// The shot's frames in which it is present.
-    frames: Range<usize>,
+    sampler: Sampler,
     writer: BvhWriter<BufWriter<Appender>>,
-    /// From the frame before.
-    previous: Option<Record>,
 }
 
 fn file_name(member: &Member) -> String {
-    format!("agent_{:05}.bvh", member.id)
+    cast::name(member) + ".bvh"
 }
 
 fn is_file_name(name: &str) -> bool {
@@ -48,12 +39,12 @@ fn is_file_name(name: &str) -> bool {
 impl BvhExport {
     /// Begins to export those of the `walkers` whom a frame of the shot shows.
     pub fn create(path: &Path, stage: Arc<Stage>, shot: Shot, walkers: &[Lifetime]) -> Result<Self> {
-        let part = |life: &Lifetime| (*stage.member(life.id), shot.frames_within(life.frames));
-        let parts: Vec<_> = walkers.iter().map(part).filter(|(_, frames)| !frames.is_empty()).collect();
-        let names = parts.iter().map(|(member, _)| file_name(member)).collect();
+        let samplers = Sampler::each(&stage, &shot, walkers);
+        let names = samplers.iter().map(|sampler| file_name(&sampler.member)).collect();
         let folder = Folder::prepare(path, &names, is_file_name)?;
-        let buffer = (BUFFERED_BYTES / parts.len().max(1)).clamp(4 << 10, 64 << 10);
-        let track = |(member, frames): (Member, Range<usize>)| {
+        let buffer = buffer_for_each(samplers.len());
+        let track = |sampler: Sampler| {
+            let (member, frames) = (sampler.member, &sampler.frames);
             let mut skeleton = stage.set(&member).rig.skeleton.clone();
             for joint in &mut skeleton.joints {
                 joint.offset = joint.offset * member.scale;
@@ -63,9 +54,9 @@ impl BvhExport {
             let out = BufWriter::with_capacity(buffer, folder.appender(&name));
             let writer = BvhWriter::new(out, &skeleton, frames.len(), (1.0 / shot.fps) as f32)
                 .map_err(|error| folder.failure(&name, &error))?;
-            Ok(Track { member, frames, writer, previous: None })
+            Ok(Track { sampler, writer })
         };
-        let tracks = parts.into_par_iter().map(track).collect::<Result<_>>()?;
+        let tracks = samplers.into_par_iter().map(track).collect::<Result<_>>()?;
         Ok(Self { stage, shot, tracks, folder })
     }
 }
@@ -76,51 +67,25 @@ impl Export for BvhExport {
     }
 
     fn push(&mut self, frame: &Frame) -> Result<()> {
-        let shares: Vec<_> =
-            self.shot.frames_up_to(frame.index).zip(self.shot.shares_up_to(frame.index)).collect();
-        self.tracks.par_iter_mut().try_for_each_init(Default::default, |poses, track| {
-            let Some(record) = frame.find(track.member.id) else { return Ok(()) };
-            track
-                .push(self.stage.set(&track.member), record, &shares, poses)
-                .map_err(|error| self.folder.failure(&file_name(&track.member), &error))
+        self.tracks.par_iter_mut().try_for_each_init(Default::default, |poses, Track { sampler, writer }| {
+            sampler
+                .push((&self.stage, &self.shot), frame, poses, |pose| writer.write_pose(pose))
+                .map_err(|error| self.folder.failure(&file_name(&sampler.member), &error))
         })
     }
 
     fn finish(self: Box<Self>) -> Result<usize> {
         let Self { stage, shot, folder, tracks } = *self;
-        let walkers =
-            tracks.iter().map(|track| (track.member, track.frames.clone(), file_name(&track.member)));
+        let walkers = tracks.iter().map(|track| (&track.sampler, file_name(&track.sampler.member)));
         folder.write(cast::FILE, |out| cast::write(&stage, &shot, walkers, out))?;
         folder.write("terrain.obj", |out| terrain::write_obj(&stage.terrain, out))?;
         tracks.into_par_iter().try_for_each(|track| {
-            track.writer.finish().map(drop).map_err(|error| folder.failure(&file_name(&track.member), &error))
+            track
+                .writer
+                .finish()
+                .map(drop)
+                .map_err(|error| folder.failure(&file_name(&track.sampler.member), &error))
         })?;
         folder.commit()
-    }
-}
-
-impl Track {
-    fn push(
-        &mut self,
-        set: &ActionSet,
-        record: &Record,
-        shares: &[(usize, f32)],
-        [pose, earlier]: &mut [Vec<Transform>; 2],
-    ) -> io::Result<()> {
-        pose.resize(set.rig.skeleton.joints.len(), Transform::IDENTITY);
-        earlier.resize(pose.len(), Transform::IDENTITY);
-        let previous = self.previous.replace(*record);
-        let evaluate = |record: &Record, pose: &mut [Transform]| {
-            local_pose(set, &self.member, &record.motion(), &record.body(), pose);
-        };
-        for (_, share) in shares.iter().copied().filter(|(index, _)| self.frames.contains(index)) {
-            evaluate(record, pose);
-            if let Some(previous) = previous.as_ref().filter(|_| share < 1.0) {
-                evaluate(previous, earlier);
-                pose.iter_mut().zip(&*earlier).for_each(|(now, then)| *now = then.mix(*now, share));
-            }
-            self.writer.write_pose(pose)?;
-        }
-        Ok(())
     }
 }

@@ -1,86 +1,80 @@
-//! `cast.json`: who is in an export, and when.
+//! Who is in an export, and when: as `cast.json`, and as properties in the formats that have them.
 
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
-use std::ops::Range;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
 use super::Shot;
-use crate::crowd::{Member, Stage};
+use super::sampler::Sampler;
+use crate::character::MANNEQUIN;
+use crate::crowd::{Look, Member, Stage};
 
 pub const FILE: &str = "cast.json";
 
-#[derive(Serialize)]
-struct Cast<'a> {
-    scene: &'a str,
-    seed: u64,
-    clips: String,
-    credit: String,
-    feet: &'a str,
-    unit: &'a str,
-    up: &'a str,
-    fps: f64,
-    agents: Vec<Agent<'a>>,
+/// What a walker is called in every format. Nothing of the user's goes in it, so it is a safe name for a file.
+pub fn name(member: &Member) -> String {
+    format!("agent_{:05}", member.id)
 }
 
-#[derive(Serialize)]
-struct Agent<'a> {
-    id: u32,
-    file: String,
-    group: &'a str,
-    clips: &'a str,
-    height: f32,
-    look: Look,
-    first_frame: i64,
-    last_frame: i64,
+/// What an export is of.
+pub fn heading(stage: &Stage, shot: &Shot) -> Map<String, Value> {
+    object([
+        ("scene", json!(stage.scene.name)),
+        ("seed", json!(stage.scene.seed)),
+        ("clips", json!(stage.set_names())),
+        ("credit", json!(stage.credits())),
+        ("feet", json!(stage.scene.feet.name())),
+        ("unit", json!("metre")),
+        ("up", json!("y")),
+        ("fps", json!(shot.fps)),
+        ("first_frame", json!(shot.start_frame)),
+        ("last_frame", json!(shot.start_frame + shot.frames() as i64 - 1)),
+    ])
 }
 
-#[derive(Serialize)]
-struct Look {
-    skin: String,
-    hair: String,
-    top: String,
-    trousers: String,
-    shoes: String,
+/// Who a walker is, and when it is there.
+pub fn entry(stage: &Stage, shot: &Shot, Sampler { member, frames, .. }: &Sampler) -> Map<String, Value> {
+    let hex = |[red, green, blue]: [u8; 3]| json!(format!("#{red:02x}{green:02x}{blue:02x}"));
+    let (Look { skin, hair, top, trousers, shoes }, figure) = (member.look, stage.figure(member));
+    let parts = [("skin", skin), ("hair", hair), ("top", top), ("trousers", trousers), ("shoes", shoes)];
+    let look = match figure {
+        Some(_) => object([("tint", hex(member.look.tint()))]),
+        None => object(parts.map(|(part, colour)| (part, hex(colour)))),
+    };
+    object([
+        ("id", json!(member.id)),
+        ("group", json!(stage.group(member).name)),
+        ("character", json!(figure.map_or(MANNEQUIN, |figure| &figure.name))),
+        ("clips", json!(stage.set(member).name)),
+        ("height", json!((f64::from(member.height) * 1e4).round() / 1e4)),
+        ("look", look.into()),
+        ("first_frame", json!(shot.start_frame + frames.start as i64)),
+        ("last_frame", json!(shot.start_frame + frames.end as i64 - 1)),
+    ])
 }
 
-/// Lists the `walkers`, each with its frames of the shot and the name of its file.
-pub fn write(
+fn object<const N: usize>(entries: [(&str, Value); N]) -> Map<String, Value> {
+    entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
+}
+
+/// Lists the `walkers`, each with the name of its file.
+pub fn write<'a>(
     stage: &Stage,
     shot: &Shot,
-    walkers: impl Iterator<Item = (Member, Range<usize>, String)>,
+    walkers: impl Iterator<Item = (&'a Sampler, String)>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let scene = &stage.scene;
-    let agent = |(member, frames, file): (Member, Range<usize>, String)| {
-        let Member { id, look, .. } = member;
-        let [skin, hair, top, trousers, shoes] = [look.skin, look.hair, look.top, look.trousers, look.shoes]
-            .map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
-        Agent {
-            id,
-            file,
-            group: &stage.group(&member).name,
-            clips: &stage.set(&member).name,
-            height: member.height,
-            look: Look { skin, hair, top, trousers, shoes },
-            first_frame: shot.start_frame + frames.start as i64,
-            last_frame: shot.start_frame + frames.end as i64 - 1,
-        }
+    let agent = |(sampler, file): (&Sampler, String)| {
+        let mut agent = entry(stage, shot, sampler);
+        agent.shift_insert(1, "file".into(), file.into());
+        Value::from(agent)
     };
-    let cast = Cast {
-        scene: &scene.name,
-        seed: scene.seed,
-        clips: stage.set_names(),
-        credit: stage.credits(),
-        feet: scene.feet.name(),
-        unit: "metre",
-        up: "y",
-        fps: shot.fps,
-        agents: walkers.map(agent).collect(),
-    };
+    let mut cast = heading(stage, shot);
+    cast.insert("agents".into(), walkers.map(agent).collect());
     serde_json::to_writer_pretty(&mut *out, &cast)?;
     writeln!(out)
 }

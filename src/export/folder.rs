@@ -45,9 +45,14 @@ impl Folder {
         Appender(self.staging.path().join(name))
     }
 
+    /// A file with no name, on the same disk, which is gone once it is closed.
+    pub fn scratch(&self) -> io::Result<File> {
+        tempfile::tempfile_in(&self.path)
+    }
+
     pub fn write(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let write = || {
-            let mut out = BufWriter::new(File::create(self.staging.path().join(name))?);
+            let mut out = BufWriter::with_capacity(1 << 18, File::create(self.staging.path().join(name))?);
             fill(&mut out)?;
             out.flush()
         };

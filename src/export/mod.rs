@@ -3,16 +3,25 @@
 mod bvh;
 mod cast;
 mod folder;
+mod gltf;
+mod sampler;
+mod scenery;
 mod shot;
+mod spool;
 mod terrain;
 mod trajectories;
+mod troupe;
+mod usd;
 
 use std::path::Path;
 use std::sync::Arc;
 
 pub use bvh::BvhExport;
+pub use gltf::GLTF;
 pub use shot::Shot;
+pub use spool::Spool;
 pub use trajectories::{Dialect, TrajectoryExport, text_cell};
+pub use usd::USD;
 
 use crate::crowd::{Frame, Stage};
 use crate::error::Result;
@@ -50,6 +59,11 @@ impl Format {
             }
         })
     }
+}
+
+/// The bytes that each of so many `walkers` may keep waiting: 64 MiB over all, unless that leaves each too little.
+fn buffer_for_each(walkers: usize) -> usize {
+    ((64 << 20) / walkers.max(1)).clamp(4 << 10, 64 << 10)
 }
 
 /// An export in progress. Dropping it leaves its folder as it was.

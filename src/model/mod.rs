@@ -10,6 +10,7 @@ mod skinning;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+pub use accessor::Items;
 pub use affine::Affine;
 pub use armature::{Armature, bounds};
 use base64::prelude::{BASE64_STANDARD, Engine};

@@ -91,6 +91,13 @@ pub enum Wrap {
     Clamp,
 }
 
+impl Texture {
+    /// That of its `file`: `png` or `jpeg`.
+    pub fn format(&self) -> &'static str {
+        if self.file.starts_with(b"\x89PNG") { "png" } else { "jpeg" }
+    }
+}
+
 impl Mesh {
     pub fn triangle_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.triangles.len()).sum()

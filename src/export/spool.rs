@@ -1,0 +1,151 @@
+//! Poses come frame after frame, and scene formats want them walker after walker. They wait on the disk between.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::folder::Folder;
+use super::sampler::Sampler;
+use super::troupe::{Puppet, Troupe};
+use super::{Export, Shot, buffer_for_each};
+use crate::crowd::{Frame, Stage};
+use crate::error::Result;
+use crate::math::{Quat, Transform, Vec3};
+use crate::run::Lifetime;
+
+/// A format that holds a whole crowd with its meshes.
+#[derive(Clone, Copy)]
+pub struct SceneFormat {
+    /// The file that users open.
+    pub(super) file: &'static str,
+    /// Refuses, before any frame is simulated, what the format could not hold.
+    pub(super) check: fn(&Spool) -> Result<()>,
+    pub(super) write: fn(&Spool) -> Result<()>,
+}
+
+pub struct Spool {
+    pub(super) stage: Arc<Stage>,
+    pub(super) shot: Shot,
+    pub(super) troupe: Troupe,
+    pub(super) tracks: Vec<Track>,
+    pub(super) folder: Folder,
+    format: SceneFormat,
+    file: Mutex<File>,
+}
+
+pub(super) struct Track {
+    pub sampler: Sampler,
+    /// Where its rows begin in the file, and where those in `buffer` will go.
+    start: u64,
+    next: u64,
+    buffer: Vec<u8>,
+}
+
+/// One walker through all its frames.
+pub(super) struct Curves {
+    /// Of its origin, which is under the pelvis.
+    pub path: Vec<Vec3>,
+    /// Frame after frame, those of the puppet's moving joints. None is the far side of the one before it.
+    pub rotations: Vec<Quat>,
+}
+
+impl Spool {
+    /// Begins to export those of the `walkers` whom a frame of the shot shows.
+    pub fn create(
+        path: &Path,
+        stage: Arc<Stage>,
+        shot: Shot,
+        walkers: &[Lifetime],
+        format: SceneFormat,
+    ) -> Result<Self> {
+        let samplers = Sampler::each(&stage, &shot, walkers);
+        let troupe = Troupe::new(&stage, samplers.iter().map(|sampler| &sampler.member));
+        let (mut tracks, mut start) = (Vec::new(), 0);
+        for (sampler, costume) in samplers.into_iter().zip(&troupe.costumes) {
+            let bytes = sampler.frames.len() * row_bytes(&troupe.puppets[costume.puppet]);
+            tracks.push(Track { sampler, start, next: start, buffer: Vec::new() });
+            start += bytes as u64;
+        }
+        let folder = Folder::prepare(path, &Default::default(), |_| false)?;
+        let file = Mutex::new(folder.scratch().map_err(|error| folder.failure(format.file, &error))?);
+        let spool = Self { stage, shot, troupe, tracks, folder, format, file };
+        (format.check)(&spool).map(|()| spool)
+    }
+
+    pub(super) fn puppet(&self, walker: usize) -> &Puppet {
+        &self.troupe.puppets[self.troupe.costumes[walker].puppet]
+    }
+
+    /// The size of a walker's curves.
+    pub(super) fn bytes(&self, walker: usize) -> usize {
+        self.tracks[walker].sampler.frames.len() * row_bytes(self.puppet(walker))
+    }
+
+    pub(super) fn curves(&self, walker: usize) -> io::Result<Curves> {
+        let (puppet, mut bytes) = (self.puppet(walker), vec![0; self.bytes(walker)]);
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.tracks[walker].start))?;
+        file.read_exact(&mut bytes)?;
+        let (mut path, mut rotations) = (Vec::new(), Vec::<Quat>::new());
+        for row in bytes.chunks(row_bytes(puppet)) {
+            let mut numbers = row.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+            let mut next = |_| numbers.next().unwrap_or_default();
+            path.push(Vec3::from_array(std::array::from_fn(&mut next)));
+            for _ in &puppet.moving {
+                let own = std::array::from_fn(&mut next);
+                let before = rotations.len().checked_sub(puppet.moving.len()).map(|at| rotations[at]);
+                let is_far = before.is_some_and(|before| before.dot(Quat::from_array(own)) < 0.0);
+                rotations.push(Quat::from_array(if is_far { own.map(|part| -part) } else { own }));
+            }
+        }
+        Ok(Curves { path, rotations })
+    }
+}
+
+fn row_bytes(puppet: &Puppet) -> usize {
+    size_of::<Vec3>() + puppet.moving.len() * size_of::<Quat>()
+}
+
+impl Track {
+    fn flush(&mut self, file: &Mutex<File>) -> io::Result<()> {
+        let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.next))?;
+        file.write_all(&self.buffer)?;
+        self.next += self.buffer.len() as u64;
+        self.buffer.clear();
+        Ok(())
+    }
+}
+
+impl Export for Spool {
+    fn walkers(&self) -> usize {
+        self.tracks.len()
+    }
+
+    fn push(&mut self, frame: &Frame) -> Result<()> {
+        let room = buffer_for_each(self.tracks.len());
+        let walkers = self.tracks.par_iter_mut().zip(&self.troupe.costumes);
+        let pushed = walkers.try_for_each_init(Default::default, |poses, (track, costume)| {
+            let (puppet, scale) = (&self.troupe.puppets[costume.puppet], track.sampler.member.scale);
+            track.sampler.push((&self.stage, &self.shot), frame, poses, |pose: &[Transform]| {
+                let origin = (pose[0].position - puppet.offset(0) * scale).to_array();
+                let rotations =
+                    puppet.moving.iter().flat_map(|&joint| pose[joint].rotation.normalized().to_array());
+                track.buffer.extend(origin.into_iter().chain(rotations).flat_map(f32::to_le_bytes));
+                Ok(())
+            })?;
+            if track.buffer.len() + row_bytes(puppet) > room { track.flush(&self.file) } else { Ok(()) }
+        });
+        pushed.map_err(|error| self.folder.failure(self.format.file, &error))
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<usize> {
+        let flushed = self.tracks.iter_mut().try_for_each(|track| track.flush(&self.file));
+        flushed.map_err(|error| self.folder.failure(self.format.file, &error))?;
+        (self.format.write)(&self)?;
+        self.folder.commit()
+    }
+}

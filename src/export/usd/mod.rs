@@ -1,0 +1,228 @@
+//! The crowd as UsdSkel: a root layer with a prim for each walker, over layers of animation, materials and ground.
+
+mod characters;
+mod text;
+
+use std::io::{self, Write};
+
+use characters::{subset, texture_file, write_material, write_preview, write_puppet};
+use text::{Identifiers, array, quoted, tuple, typed};
+
+use super::spool::{Curves, SceneFormat, Spool};
+use super::troupe::Finish;
+use super::{cast, scenery};
+use crate::error::Result;
+use crate::model::bounds;
+
+const ROOT: &str = "crowd.usda";
+const CHARACTERS: &str = "crowd.characters.usda";
+const ANIMATION: &str = "crowd.animation.usda";
+const LOOKS: &str = "crowd.looks.usda";
+const TERRAIN: &str = "crowd.terrain.usda";
+
+pub const USD: SceneFormat = SceneFormat { file: ROOT, check: |_| Ok(()), write };
+
+fn write(spool: &Spool) -> Result<()> {
+    let (layers, folder) = (Layers::new(spool), &spool.folder);
+    for (index, puppet) in spool.troupe.puppets.iter().enumerate() {
+        for (number, texture) in puppet.figure.textures.iter().enumerate() {
+            folder
+                .write(&texture_file(index, number, texture.format()), |out| out.write_all(&texture.file))?;
+        }
+    }
+    folder.write(ROOT, |out| layers.root(out))?;
+    folder.write(CHARACTERS, |out| layers.characters(out))?;
+    folder.write(ANIMATION, |out| layers.animation(out))?;
+    folder.write(LOOKS, |out| layers.looks(out))?;
+    folder.write(TERRAIN, |out| layers.terrain(out))
+}
+
+struct Layers<'a> {
+    spool: &'a Spool,
+    /// The prim of each of the scene's groups and of each puppet, and the path of each finish.
+    groups: Vec<String>,
+    puppets: Vec<String>,
+    finishes: Vec<String>,
+}
+
+impl<'a> Layers<'a> {
+    fn new(spool: &'a Spool) -> Self {
+        let ([mut groups, mut puppets, mut looks], troupe) = (<[Identifiers; 3]>::default(), &spool.troupe);
+        let finish = |(index, finish): (usize, &Finish)| {
+            let name = &troupe.puppets[finish.puppet].figure.materials[finish.material].name;
+            format!("/Crowd/Looks/{}", looks.of(&format!("{name}_{index}")))
+        };
+        Self {
+            spool,
+            groups: spool.stage.scene.groups.iter().map(|group| groups.of(&group.name)).collect(),
+            puppets: troupe.puppets.iter().map(|puppet| puppets.of(&puppet.figure.name)).collect(),
+            finishes: troupe.finishes.iter().enumerate().map(finish).collect(),
+        }
+    }
+
+    /// Every layer states the rate, or USD would rescale its times.
+    fn begin(&self, more: &str, out: &mut dyn Write) -> io::Result<()> {
+        let (shot, fps) = (&self.spool.shot, self.spool.shot.fps);
+        let (first, last) = (shot.start_frame, shot.start_frame + shot.frames() as i64 - 1);
+        writeln!(out, "#usda 1.0\n(\n{more}    upAxis = \"Y\"\n    metersPerUnit = 1")?;
+        writeln!(out, "    timeCodesPerSecond = {fps}\n    framesPerSecond = {fps}")?;
+        writeln!(out, "    startTimeCode = {first}\n    endTimeCode = {last}\n)")
+    }
+
+    /// Has `write` fill in each walker, within the prim of its group.
+    fn each_walker(
+        &self,
+        specifier: &str,
+        out: &mut dyn Write,
+        write: impl Fn(usize, &mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let group = |&walker: &usize| self.spool.tracks[walker].sampler.member.group;
+        let walkers: Vec<usize> = (0..self.spool.tracks.len()).collect();
+        writeln!(out, "    {specifier} \"Walkers\" (kind = \"group\")\n    {{")?;
+        for walkers in walkers.chunk_by(|one, next| group(one) == group(next)) {
+            let group = group(&walkers[0]);
+            let (prim, name) = (&self.groups[group], quoted(&self.spool.stage.scene.groups[group].name));
+            writeln!(
+                out,
+                "        {specifier} \"{prim}\" (kind = \"group\"; displayName = {name})\n        {{"
+            )?;
+            walkers.iter().try_for_each(|&walker| write(walker, out))?;
+            writeln!(out, "        }}")?;
+        }
+        writeln!(out, "    }}\n}}")
+    }
+
+    fn root(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Spool { stage, shot, .. } = self.spool;
+        let mut more = format!(
+            "    defaultPrim = \"Crowd\"\n    subLayers = [@./{ANIMATION}@, @./{LOOKS}@, @./{TERRAIN}@]\n"
+        );
+        more += "    customLayerData = {\n";
+        for (key, value) in cast::heading(stage, shot) {
+            let (kind, value) = typed(&value);
+            more += &format!("        {kind} {key} = {value}\n");
+        }
+        self.begin(&(more + "    }\n"), out)?;
+        writeln!(out, "\ndef Xform \"Crowd\" (kind = \"assembly\")\n{{")?;
+        self.each_walker("def Xform", out, |walker, out| self.walker(walker, out))
+    }
+
+    fn walker(&self, walker: usize, out: &mut dyn Write) -> io::Result<()> {
+        let Spool { stage, shot, troupe, tracks, .. } = self.spool;
+        let (sampler, costume) = (&tracks[walker].sampler, &troupe.costumes[walker]);
+        let (name, puppet) = (cast::name(&sampler.member), &self.puppets[costume.puppet]);
+        let mut lines = Vec::new();
+        for (key, value) in cast::entry(stage, shot, sampler) {
+            let flat = value
+                .as_object()
+                .map_or_else(|| vec![(key, value.clone())], |own| own.clone().into_iter().collect());
+            for (key, (kind, value)) in flat.iter().map(|(key, value)| (key, typed(value))) {
+                lines.push(format!("custom {kind} userProperties:{key} = {value}"));
+            }
+        }
+        lines.push("uniform token[] xformOpOrder = [\"xformOp:translate\", \"xformOp:scale\"]".into());
+        lines.push(format!("float3 xformOp:scale = ({0}, {0}, {0})", sampler.member.scale));
+        if sampler.frames.len() < shot.frames() {
+            let [first, end] =
+                [sampler.frames.start, sampler.frames.end].map(|frame| shot.start_frame + frame as i64);
+            let samples =
+                format!("{}: \"invisible\", {first}: \"inherited\", {end}: \"invisible\"", first - 1);
+            lines.push(format!("token visibility.timeSamples = {{ {samples} }}"));
+        }
+        lines.push("over \"Mesh\"\n                {".into());
+        for (primitive, &finish) in costume.finishes.iter().enumerate() {
+            let (subset, material) = (subset(primitive), &self.finishes[finish]);
+            lines.push(format!("    over \"{subset}\" {{ rel material:binding = <{material}>; }}"));
+        }
+        writeln!(
+            out,
+            "            def SkelRoot \"{name}\" (references = @./{CHARACTERS}@</{puppet}>)\n            {{"
+        )?;
+        lines.iter().try_for_each(|line| writeln!(out, "                {line}"))?;
+        writeln!(out, "                }}\n            }}")
+    }
+
+    fn characters(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.begin("", out)?;
+        self.spool
+            .troupe
+            .puppets
+            .iter()
+            .zip(&self.puppets)
+            .try_for_each(|(puppet, prim)| write_puppet(puppet, prim, out))
+    }
+
+    fn animation(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.begin("", out)?;
+        writeln!(out, "\nover \"Crowd\"\n{{")?;
+        self.each_walker("over", out, |walker, out| {
+            let (sampler, joints) =
+                (&self.spool.tracks[walker].sampler, self.spool.puppet(walker).moving.len());
+            let Curves { path, rotations } = self.spool.curves(walker)?;
+            let frames = || self.spool.shot.start_frame + sampler.frames.start as i64..;
+            writeln!(
+                out,
+                "over \"{}\" {{\ndouble3 xformOp:translate.timeSamples = {{",
+                cast::name(&sampler.member)
+            )?;
+            frames()
+                .zip(path)
+                .try_for_each(|(frame, at)| writeln!(out, "{frame}:{},", tuple(at.to_array())))?;
+            writeln!(
+                out,
+                "}}\nover \"Skeleton\" {{\nover \"Animation\" {{\nquatf[] rotations.timeSamples = {{"
+            )?;
+            for (frame, pose) in frames().zip(rotations.chunks(joints)) {
+                writeln!(
+                    out,
+                    "{frame}:{},",
+                    array(pose.iter().map(|own| tuple([own.w, own.x, own.y, own.z])))
+                )?;
+            }
+            writeln!(out, "}}\n}}\n}}\n}}")
+        })
+    }
+
+    fn looks(&self, out: &mut dyn Write) -> io::Result<()> {
+        let troupe = &self.spool.troupe;
+        self.begin("", out)?;
+        writeln!(out, "\nover \"Crowd\"\n{{\n    def Scope \"Looks\"\n    {{")?;
+        for (finish, path) in troupe.finishes.iter().zip(&self.finishes) {
+            write_material(&troupe.puppets[finish.puppet], finish, path, out)?;
+        }
+        for surface in scenery::surfaces(&self.spool.stage) {
+            let colour = vec![format!("color3f inputs:diffuseColor = {}", tuple(surface.colour()))];
+            write_preview(&format!("/Crowd/Looks/{}", surface.name()), surface.name(), colour, "", out)?;
+        }
+        writeln!(out, "    }}\n}}")
+    }
+
+    fn terrain(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.begin("", out)?;
+        writeln!(out, "\nover \"Crowd\"\n{{")?;
+        for surface in scenery::surfaces(&self.spool.stage) {
+            let (name, [count, triangles]) = (surface.name(), surface.counts());
+            let points = (0..count).map(|point| surface.point(point));
+            let extent = array(bounds(points.clone()).into_iter().map(|corner| tuple(corner.to_array())));
+            let points = array(points.map(|point| tuple(point.to_array())));
+            let normals = array((0..count).map(|point| tuple(surface.normal(point).to_array())));
+            let corners = array((0..triangles).flat_map(|triangle| surface.triangle(triangle)));
+            let counts = array(std::iter::repeat_n(3, triangles));
+            write!(
+                out,
+                r#"    def Mesh "{name}" (prepend apiSchemas = ["MaterialBindingAPI"])
+    {{
+        rel material:binding = </Crowd/Looks/{name}>
+        uniform token subdivisionScheme = "none"
+        float3[] extent = {extent}
+        int[] faceVertexCounts = {counts}
+        int[] faceVertexIndices = {corners}
+        point3f[] points = {points}
+        normal3f[] normals = {normals} (interpolation = "vertex")
+    }}
+"#
+            )?;
+        }
+        writeln!(out, "}}")
+    }
+}
