@@ -13,6 +13,12 @@ use crate::export::{Format, Shot};
 use crate::math::TICK_RATE;
 use crate::run::Source;
 
+pub const EXAMPLES: &str = "\
+Examples:
+  surefoot export plaza --seconds 20 --format usd --fps 24 --start-frame 1001 -o shot
+  surefoot export --character hero.glb --agents 20 --format gltf -o game
+  surefoot export walk.run --format bvh --only 0,3,10..20 --frames 600..1200 -o takes";
+
 const FRAME_RATES: RangeInclusive<f64> = 1.0..=240.0;
 
 #[derive(Args)]

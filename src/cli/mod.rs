@@ -58,6 +58,7 @@ enum Command {
     #[cfg(feature = "viewer")]
     Strip(picture::StripArgs),
     /// Write the walkers' motion for other tools
+    #[command(after_help = export::EXAMPLES)]
     Export(export::ExportArgs),
     /// Write a commented scene and brain to edit
     Init(init::InitArgs),

@@ -17,11 +17,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use bvh::BvhExport;
-pub use gltf::GLTF;
 pub use shot::Shot;
-pub use spool::Spool;
+use spool::Spool;
 pub use trajectories::{Dialect, TrajectoryExport, text_cell};
-pub use usd::USD;
 
 use crate::crowd::{Frame, Stage};
 use crate::error::Result;
@@ -32,6 +30,10 @@ use crate::run::Lifetime;
 pub enum Format {
     /// A BVH file for each walker, terrain.obj and cast.json
     Bvh,
+    /// crowd.glb, with meshes, skeletons, animation and ground
+    Gltf,
+    /// crowd.usda and its layers: the same as UsdSkel
+    Usd,
     /// crowd.csv, with a row for each pelvis in each frame
     Csv,
     /// crowd.txt, the same paths as PedPy reads them
@@ -53,6 +55,8 @@ impl Format {
     ) -> Result<Box<dyn Export>> {
         Ok(match self {
             Self::Bvh => Box::new(BvhExport::create(folder, stage, shot, lifetimes)?),
+            Self::Gltf => Box::new(Spool::create(folder, stage, shot, lifetimes, gltf::GLTF)?),
+            Self::Usd => Box::new(Spool::create(folder, stage, shot, lifetimes, usd::USD)?),
             Self::Csv => Box::new(TrajectoryExport::create(folder, stage, shot, lifetimes, Dialect::Csv)?),
             Self::Pedpy => {
                 Box::new(TrajectoryExport::create(folder, stage, shot, lifetimes, Dialect::Pedpy)?)
