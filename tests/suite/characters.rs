@@ -1,0 +1,269 @@
+//! Users' characters: however they are rigged, they walk on their own soles.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use surefoot::internal::character::Character;
+use surefoot::internal::crowd::{Frame, Stage, world_pose};
+use surefoot::internal::feet::Ground;
+use surefoot::internal::math::{Quat, Transform, Vec3};
+use surefoot::internal::rig::figure::{SkinVertex, Wrap};
+use surefoot::internal::run::Source;
+use surefoot::internal::scene::Scene;
+
+use crate::common::{Desk, figure, play, referee, require_captures, stats};
+use crate::doll::{ADULT, Doll, PIXELS, glb};
+use crate::targets::{CROWD, SETS, assert_meets_targets};
+
+/// Every joint and every vertex of a character in the world, if it is in the frame.
+pub fn skinned(stage: &Stage, frame: &Frame, id: u32) -> Option<(Vec<Transform>, Vec<Vec3>)> {
+    let (record, member) = (frame.find(id)?, stage.member(id));
+    let standing = stage.set(member).rig.standing();
+    let mut pose = standing.clone();
+    world_pose(stage.set(member), member, &record.motion(), &record.body(), &mut pose);
+    let point = |vertex: &SkinVertex| {
+        let shares = vertex.joints.map(usize::from).into_iter().zip(vertex.weights);
+        let carried = |joint: usize| pose[joint] * ((vertex.position - standing[joint].position) * member.scale);
+        shares.fold(pose[0].position, |sum, (joint, share)| sum + (carried(joint) - pose[0].position) * share)
+    };
+    let points = stage.figure(member).iter().flat_map(|figure| &figure.levels[0].vertices).map(point).collect();
+    Some((pose, points))
+}
+
+fn load(desk: &Desk, bytes: Vec<u8>) -> Result<Character, String> {
+    desk.write("doll.glb", bytes);
+    Character::load(&desk.path("doll.glb")).map_err(|error| error.to_string())
+}
+
+fn staged(desk: &Desk, scene: &str) -> Arc<Stage> {
+    desk.write("scene.toml", scene);
+    Arc::new(Stage::load(Scene::load(desk.path("scene.toml")).unwrap()).unwrap())
+}
+
+/// Checks that the mesh, and not only the joints, stays on the ground and out of it.
+#[track_caller]
+fn assert_walks_on_its_soles(desk: &Desk, character: &Path) {
+    let stage = staged(desk, &format!("agents = 2\nseconds = 5\ncharacter = {}", json!(character)));
+    for frame in play(&mut Source::live(stage.clone())).0.iter().step_by(2) {
+        for id in frame.ids() {
+            let clearance = |at: &Vec3| at.y - stage.terrain.height(at.flat());
+            let lowest = skinned(&stage, frame, id).unwrap().1.iter().map(clearance).fold(f32::MAX, f32::min);
+            assert!(lowest.abs() < 0.005, "{character:?} is {lowest} m over the ground in frame {}", frame.index);
+        }
+    }
+}
+
+#[test]
+fn a_character_is_the_same_body_in_any_unit_axes_and_pose() {
+    let desk = Desk::new();
+    let plain = load(&desk, ADULT.glb()).unwrap();
+    let foot = plain.rig.leg.foot;
+    let measures = [foot.ankle_height, foot.heel, foot.arch, foot.toes, plain.figure.modelled_height];
+    assert!(measures.iter().zip([0.08, 0.06, 0.13, 0.07, 1.75]).all(|(a, b)| (a - b).abs() < 1e-3), "{measures:?}");
+    for (index, doll) in [
+        Doll { unit: 100.0, turn: Quat::from_pitch(std::f32::consts::FRAC_PI_2), ..ADULT },
+        Doll { unit: 0.01, turn: Quat::from_yaw(std::f32::consts::PI), prefix: None, ..ADULT },
+        Doll { unit: -1.0, ..ADULT },
+        Doll { turn: Quat::from_yaw(0.7), ..ADULT },
+        Doll { posed: true, ..ADULT },
+        Doll { loose_feet: true, ..ADULT },
+        Doll { tiptoe: 0.5, ..ADULT },
+    ]
+    .iter()
+    .enumerate()
+    {
+        let other = load(&desk, doll.glb()).unwrap_or_else(|error| panic!("doll {index}: {error}"));
+        let [a, b] = [&plain, &other].map(|character| {
+            let (pose, roles) = (character.rig.standing(), character.rig.roles);
+            let limbs = roles.legs.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball]);
+            limbs.chain([roles.head, roles.arms[0].wrist]).map(|joint| pose[joint].position).collect::<Vec<_>>()
+        });
+        assert!(a.iter().zip(&b).all(|(&a, &b)| (a - b).length() < 1e-3), "doll {index}: {b:?}");
+        // A mesh that is inside out has a negative volume.
+        let mesh = &other.figure.levels[0];
+        let corners = mesh.primitives.iter().flat_map(|primitive| &primitive.triangles);
+        let corners = corners.map(|triangle| triangle.map(|corner| mesh.vertices[corner as usize].position));
+        let volume: f32 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+        assert!((0.05..0.08).contains(&volume), "doll {index}: {volume}");
+    }
+}
+
+#[test]
+fn characters_of_other_builds_and_rigs_walk_on_their_own_soles() {
+    let desk = Desk::new();
+    for (name, doll) in [
+        ("plain", ADULT),
+        ("stocky", Doll { legs: 0.65, girth: 1.5, splay: 0.15, arms: 0.7, toes: false, ..ADULT }),
+        ("lanky", Doll { legs: 1.25, feet: 0.8, twist_bones: true, loose_feet: true, ..ADULT }),
+        ("clown", Doll { feet: 1.6, arms: 1.2, ..ADULT }),
+    ] {
+        let file = format!("{name}.glb");
+        desk.write(&file, doll.glb());
+        assert_walks_on_its_soles(&desk, &desk.path(&file));
+        let crowd = desk.stats(&format!("waves --agents 6 --seconds 20 --character {file}"))["crowd"].take();
+        let limits = [("slide_p95_mm", 2.0), ("sink_p99_mm", 5.0), ("knee_step_max_deg", 20.0), ("scuff_p95_mm", 20.0)];
+        for (measure, limit) in limits {
+            assert!(figure(&crowd, measure) <= limit, "{name}: {measure} is {}", crowd[measure]);
+        }
+        assert!(figure(&crowd, "steps") > 100.0, "{name}");
+    }
+}
+
+#[test]
+fn arms_hang_clear_of_the_body_whatever_pose_they_were_modelled_in() {
+    let desk = Desk::new();
+    let wrist = |doll: Doll| {
+        desk.write("doll.glb", doll.glb());
+        let stage = staged(&desk, "agents = 1\nseconds = 0.1\nwarm_up = 0\nheight = 1.75\ncharacter = 'doll.glb'");
+        let pose = skinned(&stage, &play(&mut Source::live(stage.clone())).0[0], 0).unwrap().0;
+        pose[0].inverse() * pose[stage.sets[0].rig.roles.arms[0].wrist].position
+    };
+    let [level, lowered] = [0.0, 0.8].map(|arms| wrist(Doll { arms, ..ADULT }));
+    assert!((level - lowered).length() < 0.03 && level.y < 0.0 && (0.19..0.3).contains(&level.x), "{level:?}");
+    assert!(wrist(Doll { girth: 1.8, ..ADULT }).x > 0.27 + 0.035);
+}
+
+#[test]
+fn materials_and_textures_are_kept_and_only_clothes_take_a_tint() {
+    let figure = load(&Desk::new(), ADULT.glb()).unwrap().figure;
+    let ([cloth, skin], [texture]) = (&figure.materials[..], &figure.textures[..]) else { panic!() };
+    assert!(cloth.tinted && cloth.texture == Some(0) && !skin.tinted && skin.colour == [0.75, 0.5, 0.25, 1.0]);
+    assert_eq!(texture.pixels, [&PIXELS[..3], &[255], &PIXELS[3..], &[255]].concat());
+    assert!(texture.nearest && texture.wrap == [Wrap::Clamp, Wrap::Repeat]);
+    assert!((figure.levels[0].vertices[0].uv[0] - 0.25).abs() < 0.01);
+}
+
+#[test]
+fn a_group_draws_characters_and_tints_by_weight_and_a_run_keeps_them() {
+    let desk = Desk::new();
+    desk.write("ann.glb", ADULT.glb());
+    desk.write("kid.glb", Doll { unit: 0.7, ..ADULT }.glb());
+    let scene = "agents = 800\nseconds = 0.05\nwarm_up = 0\n\
+        character = [{ name = 'ann.glb', weight = 6 }, 'kid.glb', 'mannequin', { name = 'absent.glb', weight = 0 }]\n\
+        tint = ['#ff0000', { colour = '#0000ff', weight = 3 }]";
+    let stage = staged(&desk, scene);
+    let of = |name: &'static str| {
+        let stage = &stage;
+        stage.cast.iter().filter(move |member| stage.figure(member).is_some_and(|figure| figure.name == name))
+    };
+    assert!((560..640).contains(&of("ann").count()) && (70..130).contains(&of("kid").count()));
+    assert!((410..490).contains(&of("ann").filter(|member| member.look.tint() == [0, 0, 255]).count()));
+    assert!(of("kid").all(|member| (1.05..1.4).contains(&member.height)));
+
+    desk.succeed("init copy --from scene.toml");
+    let hash = desk.succeed("record copy/scene.toml -o a.run");
+    ["ann.glb", "kid.glb"].iter().for_each(|name| std::fs::remove_file(desk.path(name)).unwrap());
+    let run = Source::open(&desk.path("a.run")).unwrap();
+    assert!(run.stage().sets == stage.sets && run.stage().cast == stage.cast);
+    assert!(run.stage().credits().ends_with("figures A doll"));
+    assert!(desk.succeed("verify a.run").contains(&hash));
+    desk.fail("stats a.run --character ann.glb", 2, &["--character cannot change a run"]);
+}
+
+#[test]
+fn a_characters_own_animation_serves_as_clips_and_its_mesh_gets_coarser_levels() {
+    let desk = Desk::new();
+    desk.write("lone.toml", "seconds = 9\n[[group]]\ncount = 1\narea = [0, 0]\nexit = [0, 40]\nheight = 1.75");
+    desk.succeed("export lone.toml --format gltf --fps 30 -o out");
+    let crowd = desk.stats("flat --agents 5 --seconds 15 --character out/crowd.glb --clips out/crowd.glb");
+    assert!(crowd["clips"] == "crowd" && crowd["synthetic"] == false);
+    assert!(figure(&crowd["crowd"], "slide_p95_mm") < 2.0 && figure(&crowd["crowd"], "mean_speed_m_s") > 0.5);
+
+    let figure = Character::load(&desk.path("out/crowd.glb")).unwrap().figure;
+    let [fine, medium, coarse] = figure.levels.each_ref().map(|mesh| mesh.triangle_count());
+    assert!(medium < fine * 2 / 3 && coarse <= 450 && coarse > 100, "{fine}, {medium}, {coarse}");
+    for mesh in &figure.levels {
+        let heights = || mesh.vertices.iter().map(|vertex| vertex.position.y);
+        assert!(heights().fold(9.0, f32::min) < 0.02 && heights().fold(0.0, f32::max) > 1.68);
+    }
+}
+
+#[test]
+fn what_is_no_character_is_refused_with_the_cause_and_a_mend() {
+    let (desk, (json, buffer)) = (Desk::new(), ADULT.parts());
+    let changed = |pointer: &str, value: Value| {
+        let mut json = json.clone();
+        *json.pointer_mut(pointer).unwrap() = value;
+        load(&desk, glb(&json, buffer.clone())).unwrap_err()
+    };
+    let mesh_node = json["nodes"].as_array().unwrap().len() - 1;
+    for (message, expected) in [
+        (changed(&format!("/nodes/{mesh_node}/skin"), Value::Null), "no mesh that is skinned"),
+        (changed("/skins/0/joints", json!([0, 1])), "a vertex uses joint 2 of 2"),
+        (changed("/skins/0/joints/3", json!(999)), "joint 999 is not in the scene"),
+        (changed("/accessors/1/count", json!(3)), "accessor 1 is too short"),
+        (changed("/images/0/bufferView", json!(0)), "neither a PNG nor a JPEG"),
+        (changed("/images/0", json!({ "uri": "lost.png" })), "lost.png: cannot read it"),
+    ] {
+        assert!(message.contains(expected), "{message}");
+    }
+    desk.write("hero.FBX", "Kaydara FBX Binary");
+    desk.fail("stats --character hero.FBX", 1, &["hero.FBX", "import_scene.fbx", "export_scene.gltf"]);
+    desk.fail("stats --clips hero.FBX", 1, &["hero.FBX", "import_scene.fbx"]);
+    desk.fail("stats --character manequin", 1, &["did you mean `mannequin`?"]);
+    desk.write("doll.glb", ADULT.glb());
+    desk.fail("stats --clips doll.glb", 1, &["doll.glb", "no animations", "--character"]);
+    for (text, expected) in [
+        ("character = []", "must list 1 to 64 names"),
+        ("\nclips = [{ name = 'builtin', wieght = 2 }]", "line 2: unknown key `wieght`"),
+        ("character = [{ weight = 2 }]", "`name` is missing"),
+        ("tint = [{ colour = '#ffffff', weight = 0 }]", "every weight in `tint` is 0"),
+        ("tint = [{ colour = '#ffffff', weight = -1 }]", "`weight` must be a number from 0"),
+    ] {
+        let error = Scene::parse(text).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+/// The place of every number in some JSON.
+fn numbers_in(json: &Value, pointer: String) -> Vec<String> {
+    let below = |key: &dyn std::fmt::Display, json| numbers_in(json, format!("{pointer}/{key}"));
+    match json {
+        Value::Array(items) => items.iter().enumerate().flat_map(|(key, item)| below(&key, item)).collect(),
+        Value::Object(items) => items.iter().flat_map(|(key, item)| below(key, item)).collect(),
+        _ => json.is_number().then_some(pointer).into_iter().collect(),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_damaged_character_is_refused_by_name_or_is_sound(
+        edits in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&[0, 1, 2, 7, 40, 1_u64 << 31])), 0..3),
+        bytes in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 0..4),
+    ) {
+        let (mut json, mut buffer) = ADULT.parts();
+        let pointers = numbers_in(&json, String::new());
+        edits.into_iter().for_each(|(place, number)| *json.pointer_mut(place.get(&pointers)).unwrap() = number.into());
+        bytes.into_iter().for_each(|(place, byte)| *place.get_mut(&mut buffer) = byte);
+        match load(&Desk::new(), glb(&json, buffer)) {
+            Err(error) => prop_assert!(error.contains("doll.glb"), "{error}"),
+            Ok(Character { rig, figure }) => {
+                prop_assert!(rig.height().is_finite() && rig.leg.foot.arch > 0.0);
+                for vertex in figure.levels.iter().flat_map(|mesh| &mesh.vertices) {
+                    prop_assert!(vertex.position.length() < 10.0 && (vertex.weights.iter().sum::<f32>() - 1.0).abs() < 1e-5);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the characters and the referee in $SUREFOOT_SHARED and the CMU captures in $SUREFOOT_DATA"]
+fn real_characters_meet_the_targets_by_the_referees_measure() {
+    require_captures();
+    let folder = Path::new(&std::env::var_os("SUREFOOT_SHARED").unwrap()).join("characters");
+    for name in ["human-male.glb", "human-zombie.glb"] {
+        let path = folder.join(name);
+        assert_walks_on_its_soles(&Desk::new(), &path);
+        for set in [SETS[0], SETS[2]] {
+            let path = shlex::try_quote(path.to_str().unwrap()).unwrap();
+            let source = format!("waves {CROWD} --clips {} --character {path}", set.0);
+            assert_meets_targets(&referee(&source), &stats(&source), set);
+        }
+    }
+}
