@@ -26,10 +26,12 @@ pub fn skinned(stage: &Stage, frame: &Frame, id: u32) -> Option<(Vec<Transform>,
     world_pose(stage.set(member), member, &record.motion(), &record.body(), &mut pose);
     let point = |vertex: &SkinVertex| {
         let shares = vertex.joints.map(usize::from).into_iter().zip(vertex.weights);
-        let carried = |joint: usize| pose[joint] * ((vertex.position - standing[joint].position) * member.scale);
+        let carried =
+            |joint: usize| pose[joint] * ((vertex.position - standing[joint].position) * member.scale);
         shares.fold(pose[0].position, |sum, (joint, share)| sum + (carried(joint) - pose[0].position) * share)
     };
-    let points = stage.figure(member).iter().flat_map(|figure| &figure.levels[0].vertices).map(point).collect();
+    let points =
+        stage.figure(member).iter().flat_map(|figure| &figure.levels[0].vertices).map(point).collect();
     Some((pose, points))
 }
 
@@ -51,7 +53,11 @@ fn assert_walks_on_its_soles(desk: &Desk, character: &Path) {
         for id in frame.ids() {
             let clearance = |at: &Vec3| at.y - stage.terrain.height(at.flat());
             let lowest = skinned(&stage, frame, id).unwrap().1.iter().map(clearance).fold(f32::MAX, f32::min);
-            assert!(lowest.abs() < 0.005, "{character:?} is {lowest} m over the ground in frame {}", frame.index);
+            assert!(
+                lowest.abs() < 0.005,
+                "{character:?} is {lowest} m over the ground in frame {}",
+                frame.index
+            );
         }
     }
 }
@@ -62,7 +68,10 @@ fn a_character_is_the_same_body_in_any_unit_axes_and_pose() {
     let plain = load(&desk, ADULT.glb()).unwrap();
     let foot = plain.rig.leg.foot;
     let measures = [foot.ankle_height, foot.heel, foot.arch, foot.toes, plain.figure.modelled_height];
-    assert!(measures.iter().zip([0.08, 0.06, 0.13, 0.07, 1.75]).all(|(a, b)| (a - b).abs() < 1e-3), "{measures:?}");
+    assert!(
+        measures.iter().zip([0.08, 0.06, 0.13, 0.07, 1.75]).all(|(a, b)| (a - b).abs() < 1e-3),
+        "{measures:?}"
+    );
     for (index, doll) in [
         Doll { unit: 100.0, turn: Quat::from_pitch(std::f32::consts::FRAC_PI_2), ..ADULT },
         Doll { unit: 0.01, turn: Quat::from_yaw(std::f32::consts::PI), prefix: None, ..ADULT },
@@ -79,7 +88,10 @@ fn a_character_is_the_same_body_in_any_unit_axes_and_pose() {
         let [a, b] = [&plain, &other].map(|character| {
             let (pose, roles) = (character.rig.standing(), character.rig.roles);
             let limbs = roles.legs.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball]);
-            limbs.chain([roles.head, roles.arms[0].wrist]).map(|joint| pose[joint].position).collect::<Vec<_>>()
+            limbs
+                .chain([roles.head, roles.arms[0].wrist])
+                .map(|joint| pose[joint].position)
+                .collect::<Vec<_>>()
         });
         assert!(a.iter().zip(&b).all(|(&a, &b)| (a - b).length() < 1e-3), "doll {index}: {b:?}");
         // A mesh that is inside out has a negative volume.
@@ -104,7 +116,12 @@ fn characters_of_other_builds_and_rigs_walk_on_their_own_soles() {
         desk.write(&file, doll.glb());
         assert_walks_on_its_soles(&desk, &desk.path(&file));
         let crowd = desk.stats(&format!("waves --agents 6 --seconds 20 --character {file}"))["crowd"].take();
-        let limits = [("slide_p95_mm", 2.0), ("sink_p99_mm", 5.0), ("knee_step_max_deg", 20.0), ("scuff_p95_mm", 20.0)];
+        let limits = [
+            ("slide_p95_mm", 2.0),
+            ("sink_p99_mm", 5.0),
+            ("knee_step_max_deg", 20.0),
+            ("scuff_p95_mm", 20.0),
+        ];
         for (measure, limit) in limits {
             assert!(figure(&crowd, measure) <= limit, "{name}: {measure} is {}", crowd[measure]);
         }
@@ -117,12 +134,16 @@ fn arms_hang_clear_of_the_body_whatever_pose_they_were_modelled_in() {
     let desk = Desk::new();
     let wrist = |doll: Doll| {
         desk.write("doll.glb", doll.glb());
-        let stage = staged(&desk, "agents = 1\nseconds = 0.1\nwarm_up = 0\nheight = 1.75\ncharacter = 'doll.glb'");
+        let stage =
+            staged(&desk, "agents = 1\nseconds = 0.1\nwarm_up = 0\nheight = 1.75\ncharacter = 'doll.glb'");
         let pose = skinned(&stage, &play(&mut Source::live(stage.clone())).0[0], 0).unwrap().0;
         pose[0].inverse() * pose[stage.sets[0].rig.roles.arms[0].wrist].position
     };
     let [level, lowered] = [0.0, 0.8].map(|arms| wrist(Doll { arms, ..ADULT }));
-    assert!((level - lowered).length() < 0.03 && level.y < 0.0 && (0.19..0.3).contains(&level.x), "{level:?}");
+    assert!(
+        (level - lowered).length() < 0.03 && level.y < 0.0 && (0.19..0.3).contains(&level.x),
+        "{level:?}"
+    );
     assert!(wrist(Doll { girth: 1.8, ..ADULT }).x > 0.27 + 0.035);
 }
 
@@ -130,7 +151,9 @@ fn arms_hang_clear_of_the_body_whatever_pose_they_were_modelled_in() {
 fn materials_and_textures_are_kept_and_only_clothes_take_a_tint() {
     let figure = load(&Desk::new(), ADULT.glb()).unwrap().figure;
     let ([cloth, skin], [texture]) = (&figure.materials[..], &figure.textures[..]) else { panic!() };
-    assert!(cloth.tinted && cloth.texture == Some(0) && !skin.tinted && skin.colour == [0.75, 0.5, 0.25, 1.0]);
+    assert!(
+        cloth.tinted && cloth.texture == Some(0) && !skin.tinted && skin.colour == [0.75, 0.5, 0.25, 1.0]
+    );
     assert_eq!(texture.pixels, [&PIXELS[..3], &[255], &PIXELS[3..], &[255]].concat());
     assert!(texture.nearest && texture.wrap == [Wrap::Clamp, Wrap::Repeat]);
     assert!((figure.levels[0].vertices[0].uv[0] - 0.25).abs() < 0.01);
@@ -166,7 +189,10 @@ fn a_group_draws_characters_and_tints_by_weight_and_a_run_keeps_them() {
 #[test]
 fn a_characters_own_animation_serves_as_clips_and_its_mesh_gets_coarser_levels() {
     let desk = Desk::new();
-    desk.write("lone.toml", "seconds = 9\n[[group]]\ncount = 1\narea = [0, 0]\nexit = [0, 40]\nheight = 1.75");
+    desk.write(
+        "lone.toml",
+        "seconds = 9\n[[group]]\ncount = 1\narea = [0, 0]\nexit = [0, 40]\nheight = 1.75",
+    );
     desk.succeed("export lone.toml --format gltf --fps 30 -o out");
     let crowd = desk.stats("flat --agents 5 --seconds 15 --character out/crowd.glb --clips out/crowd.glb");
     assert!(crowd["clips"] == "crowd" && crowd["synthetic"] == false);
@@ -238,7 +264,7 @@ proptest! {
     ) {
         let (mut json, mut buffer) = ADULT.parts();
         let pointers = numbers_in(&json, String::new());
-        edits.into_iter().for_each(|(place, number)| *json.pointer_mut(place.get(&pointers)).unwrap() = number.into());
+        edits.into_iter().for_each(|(place, number)| *json.pointer_mut(&pointers[place.index(pointers.len())]).unwrap() = number.into());
         bytes.into_iter().for_each(|(place, byte)| *place.get_mut(&mut buffer) = byte);
         match load(&Desk::new(), glb(&json, buffer)) {
             Err(error) => prop_assert!(error.contains("doll.glb"), "{error}"),

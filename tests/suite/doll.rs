@@ -66,7 +66,8 @@ impl Build {
         let first = self.vertices.len() as u16;
         for &(middle, [u, v], [one, other]) in rings {
             let corners = [u + v, v - u, -u - v, u - v].map(|corner| middle + corner);
-            self.vertices.extend(corners.map(|at| (at, [one as u8, other as u8, 0, 0], [0.5, 0.5, 0.0, 0.0])));
+            self.vertices
+                .extend(corners.map(|at| (at, [one as u8, other as u8, 0, 0], [0.5, 0.5, 0.0, 0.0])));
         }
         let last = self.vertices.len() as u16 - 4;
         let sides = (first..last).map(|a| (a, a - a % 4 + (a + 1) % 4)).map(|(a, b)| [a, b, b + 4, a + 4]);
@@ -78,8 +79,11 @@ impl Build {
     fn limb(&mut self, material: usize, joints: &[usize], end: Vec3, [wide, deep]: [f32; 2]) {
         let along = (end - self.joints[joints[0]].2).normalized();
         let axes = [Vec3::Z * deep, along.cross(Vec3::Z) * wide];
-        let ring = |index: usize| (self.joints[joints[index]].2, axes, [joints[index.saturating_sub(1)], joints[index]]);
-        let rings: Vec<_> = (0..joints.len()).map(ring).chain([(end, axes, [joints[joints.len() - 1]; 2])]).collect();
+        let ring = |index: usize| {
+            (self.joints[joints[index]].2, axes, [joints[index.saturating_sub(1)], joints[index]])
+        };
+        let rings: Vec<_> =
+            (0..joints.len()).map(ring).chain([(end, axes, [joints[joints.len() - 1]; 2])]).collect();
         self.tube(material, &rings);
     }
 }
@@ -111,7 +115,8 @@ impl Doll {
                 bones.scan(parent, add).collect::<Vec<_>>()
             };
             let collar = build.joint(&format!("{side}Shoulder"), trunk[2], up(0.5) + Vec3::X * (0.04 * sign));
-            let (shoulder, out) = (up(0.5) + Vec3::X * (0.18 * sign), Vec3::new(sign * self.arms.cos(), -self.arms.sin(), 0.0));
+            let (shoulder, out) =
+                (up(0.5) + Vec3::X * (0.18 * sign), Vec3::new(sign * self.arms.cos(), -self.arms.sin(), 0.0));
             let bones = [("Arm", 0.0), ("ArmTwist", 0.14), ("ForeArm", 0.29), ("Hand", 0.55)];
             let arm = chain(&mut build, collar, shoulder, out, &bones);
             build.limb(1, &arm, shoulder + out * 0.72, [0.035; 2]);
@@ -127,8 +132,14 @@ impl Doll {
             }
             let pitch = Quat::from_pitch(self.tiptoe);
             let at = |up: f32, ahead: f32| ankle + pitch * Vec3::new(0.0, up - 0.08, ahead * self.feet);
-            let toes = if self.toes { build.joint(&format!("{side}ToeBase"), foot, at(0.02, 0.13)) } else { foot };
-            let rings = [(-0.06, 0.04, [foot; 2]), (0.04, 0.04, [foot; 2]), (0.13, 0.02, [foot, toes]), (0.2, 0.015, [toes; 2])];
+            let toes =
+                if self.toes { build.joint(&format!("{side}ToeBase"), foot, at(0.02, 0.13)) } else { foot };
+            let rings = [
+                (-0.06, 0.04, [foot; 2]),
+                (0.04, 0.04, [foot; 2]),
+                (0.13, 0.02, [foot, toes]),
+                (0.2, 0.015, [toes; 2]),
+            ];
             let axes = |half: f32| [Vec3::X * (0.045 * self.girth), pitch * Vec3::Y * half];
             build.tube(0, &rings.map(|(ahead, half, joints)| (at(half, ahead), axes(half), joints)));
         }
@@ -160,17 +171,28 @@ impl Doll {
         nodes.push(json!({ "mesh": 0, "skin": 0 }));
         let unbind = |joint: usize| {
             let Transform { position, rotation } = bound(joint).inverse();
-            let columns = [(rotation * Vec3::X, 0.0), (rotation * Vec3::Y, 0.0), (rotation * Vec3::Z, 0.0), (position, 1.0)];
+            let columns = [
+                (rotation * Vec3::X, 0.0),
+                (rotation * Vec3::Y, 0.0),
+                (rotation * Vec3::Z, 0.0),
+                (position, 1.0),
+            ];
             columns.into_iter().flat_map(|(at, last)| [at.x, at.y, at.z, last])
         };
         let floats = |numbers: Vec<f32>| numbers.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<u8>>();
-        let [clothes, skin] = triangles.map(|corners| corners.into_iter().flat_map(u16::to_le_bytes).collect());
+        let [clothes, skin] =
+            triangles.map(|corners| corners.into_iter().flat_map(u16::to_le_bytes).collect());
         let (mut buffer, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
         for (bytes, shape, code, size) in [
             (floats(vertices.iter().flat_map(|vertex| vertex.0.to_array()).collect()), "VEC3", 5126, 12),
             (vertices.iter().flat_map(|vertex| vertex.1).collect(), "VEC4", 5121, 4),
             (floats(vertices.iter().flat_map(|vertex| vertex.2).collect()), "VEC4", 5126, 16),
-            (vertices.iter().flat_map(|vertex| [if vertex.0.y > 0.9 { 64 } else { 191 }, 127]).collect(), "VEC2", 5121, 2),
+            (
+                vertices.iter().flat_map(|vertex| [if vertex.0.y > 0.9 { 64 } else { 191 }, 127]).collect(),
+                "VEC2",
+                5121,
+                2,
+            ),
             (clothes, "SCALAR", 5123, 2),
             (skin, "SCALAR", 5123, 2),
             (floats((0..joints.len()).flat_map(unbind).collect()), "MAT4", 5126, 64),
@@ -182,7 +204,8 @@ impl Doll {
             buffer.extend(bytes);
         }
         let attributes = json!({ "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2, "TEXCOORD_0": 3 });
-        let primitives = [0, 1].map(|part| json!({ "attributes": attributes, "indices": 4 + part, "material": part }));
+        let primitives =
+            [0, 1].map(|part| json!({ "attributes": attributes, "indices": 4 + part, "material": part }));
         let json = json!({
             "asset": { "version": "2.0", "copyright": "A doll" },
             "scenes": [{ "nodes": [joints.len(), joints.len() + 1] }],
@@ -206,7 +229,9 @@ impl Doll {
 
 pub fn glb(json: &Value, buffer: Vec<u8>) -> Vec<u8> {
     let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    gltf::Glb { header, json: json.to_string().into_bytes().into(), bin: Some(buffer.into()) }.to_vec().unwrap()
+    gltf::Glb { header, json: json.to_string().into_bytes().into(), bin: Some(buffer.into()) }
+        .to_vec()
+        .unwrap()
 }
 
 fn png() -> Vec<u8> {

@@ -40,7 +40,8 @@ fn a_glb_shares_meshes_names_its_walkers_and_leaves_out_constant_channels() {
     desk.succeed(&format!("{SHOT} gltf"));
     assert_eq!(desk.list("out"), ["crowd.glb"]);
     let json = json_of(&desk.read("out/crowd.glb"));
-    let (nodes, channels) = (json["nodes"].as_array().unwrap(), json["animations"][0]["channels"].as_array().unwrap());
+    let (nodes, channels) =
+        (json["nodes"].as_array().unwrap(), json["animations"][0]["channels"].as_array().unwrap());
     let named = |name: &str| nodes.iter().position(|node| node["name"] == name).unwrap();
     let paths = |node: usize| {
         let own = channels.iter().filter(|channel| channel["target"]["node"] == node);
@@ -51,7 +52,10 @@ fn a_glb_shares_meshes_names_its_walkers_and_leaves_out_constant_channels() {
     assert!(extras["character"] == "=d'oll" && extras["first_frame"].as_i64() > Some(1040));
     assert_eq!(nodes[named(NAME)]["children"].as_array().unwrap().len(), 3);
     assert_eq!([paths(late), paths(named("agent_00003"))], [&["translation", "scale"][..], &["translation"]]);
-    assert_eq!([paths(named("=\"x\"/ LeftLeg")), paths(named("=\"x\"/ LeftArmTwist"))], [&["rotation"][..], &[]]);
+    assert_eq!(
+        [paths(named("=\"x\"/ LeftLeg")), paths(named("=\"x\"/ LeftArmTwist"))],
+        [&["rotation"][..], &[]]
+    );
     let meshes: Vec<_> = json["meshes"].as_array().unwrap().iter().map(|mesh| &mesh["name"]).collect();
     assert_eq!(meshes, ["=d'oll", "mannequin", "terrain", "obstacles"]);
     let tinted = &json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"];
@@ -82,7 +86,10 @@ fn users_names_stay_names_in_bvh_csv_and_the_names_of_files() {
     let is_plain = |name: &String| name.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c));
     assert!(desk.list("out").iter().all(is_plain) && desk.list("").len() == 4, "{:?}", desk.list("out"));
     let bvh = bvh_anim::from_bytes(desk.read("out/agent_00000.bvh")).unwrap();
-    assert!(bvh.joints().count() == 25 && bvh.joints().any(|joint| joint.data().name().ends_with(b"x___LeftFoot")));
+    assert!(
+        bvh.joints().count() == 25
+            && bvh.joints().any(|joint| joint.data().name().ends_with(b"x___LeftFoot"))
+    );
     let cast: Value = serde_json::from_slice(&desk.read("out/cast.json")).unwrap();
     assert!(cast["scene"] == NAME && cast["agents"][0]["group"] == NAME);
     let rows = csv::Reader::from_path(desk.path("out/crowd.csv")).unwrap().into_records();
@@ -92,9 +99,12 @@ fn users_names_stay_names_in_bvh_csv_and_the_names_of_files() {
 #[test]
 #[ignore = "needs node, and Khronos's gltf-validator package in $SUREFOOT_GLTF_VALIDATOR"]
 fn khronoss_validator_finds_no_error() {
-    let validator = std::env::var_os("SUREFOOT_GLTF_VALIDATOR").expect("SUREFOOT_GLTF_VALIDATOR must name the package");
+    let validator =
+        std::env::var_os("SUREFOOT_GLTF_VALIDATOR").expect("SUREFOOT_GLTF_VALIDATOR must name the package");
     let shared = std::env::var("SUREFOOT_SHARED").expect("SUREFOOT_SHARED must name the shared folder");
-    let real = ["male", "zombie"].map(|name| format!("--character '{shared}/characters/human-{name}.glb'")).join(" ");
+    let real = ["male", "zombie"]
+        .map(|name| format!("--character '{shared}/characters/human-{name}.glb'"))
+        .join(" ");
     let desk = recorded();
     for export in [
         format!("{SHOT} gltf"),
@@ -108,7 +118,9 @@ fn khronoss_validator_finds_no_error() {
         let Outcome { stdout, stderr, .. } = Outcome::of(node);
         let issues: Value = serde_json::from_str(&stdout).expect(&stderr);
         // A mesh hangs from its walker on purpose.
-        let is_expected = |issue: &&Value| issue["severity"].as_u64() > Some(1) || issue["code"] == "NODE_SKINNED_MESH_NON_ROOT";
+        let is_expected = |issue: &&Value| {
+            issue["severity"].as_u64() > Some(1) || issue["code"] == "NODE_SKINNED_MESH_NON_ROOT"
+        };
         let unexpected = issues["messages"].as_array().unwrap().iter().find(|issue| !is_expected(issue));
         assert!(issues["numErrors"] == 0 && unexpected.is_none(), "{export}: {unexpected:?}");
     }
@@ -124,14 +136,21 @@ fn usd_core_opens_the_stage_and_skins_it_to_within_a_millimetre() {
     let arguments: Vec<_> = [path.as_os_str()].into_iter().chain(times.iter().map(AsRef::as_ref)).collect();
     let stage = checker("usd_stage.py", &arguments);
     assert_eq!(stage["faults"], json!([]));
-    assert!(stage["up"] == "Y" && stage["metres_per_unit"] == 1.0 && stage["fps"] == 24.0 && stage["scene"] == NAME);
+    assert!(
+        stage["up"] == "Y"
+            && stage["metres_per_unit"] == 1.0
+            && stage["fps"] == 24.0
+            && stage["scene"] == NAME
+    );
     assert_eq!(stage["frames"], json!([1001.0, 1092.0]));
     let mut run = Source::open(&desk.path("a.run")).unwrap();
     let (frames, walkers) = (play(&mut run).0, stage["walkers"].as_array().unwrap());
     assert_eq!(stage["ground_points"], run.stage().terrain.heights.len());
     let first = &walkers[0];
     assert!(first["group"] == NAME && first["parent"] == NAME && first["tint"] == "#ff8000");
-    assert!(first["joint_names"][0] == "=\"x\"/ Hips" && first["materials"] == json!(["=Cloth/\"1\"", "Skin"]));
+    assert!(
+        first["joint_names"][0] == "=\"x\"/ Hips" && first["materials"] == json!(["=Cloth/\"1\"", "Skin"])
+    );
     assert!(first["mesh_source"] == walkers[2]["mesh_source"] && first["animated_joints"] == 21);
 
     let (mut worst, mut absences) = (0.0_f32, 0);
@@ -142,10 +161,15 @@ fn usd_core_opens_the_stage_and_skins_it_to_within_a_millimetre() {
             assert_eq!(pose.is_null(), ours.is_none(), "walker {id} in frame {number}");
             absences += usize::from(ours.is_none());
             let Some((joints, points)) = ours else { continue };
-            for (key, ours) in [("joints", joints.iter().map(|joint| joint.position).collect()), ("points", points)] {
+            for (key, ours) in
+                [("joints", joints.iter().map(|joint| joint.position).collect()), ("points", points)]
+            {
                 let theirs: Vec<[f32; 3]> = serde_json::from_value(pose[key].clone()).unwrap();
                 assert!(theirs.len() == ours.len() || ours.is_empty());
-                let misses = theirs.into_iter().zip(ours).map(|(theirs, ours)| (Vec3::from_array(theirs) - ours).length());
+                let misses = theirs
+                    .into_iter()
+                    .zip(ours)
+                    .map(|(theirs, ours)| (Vec3::from_array(theirs) - ours).length());
                 worst = misses.fold(worst, f32::max);
             }
         }

@@ -3,13 +3,16 @@
 mod articles;
 mod bad_input;
 mod brains;
+mod characters;
 mod common;
 mod damage;
+mod doll;
 #[cfg(feature = "viewer")]
 mod drawing;
 mod export;
 mod expression;
 mod ground;
+mod interchange;
 #[cfg(unix)]
 mod interruption;
 mod locomotion;

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use crate::common::{figure, referee, require_captures, stats};
 
-const CROWD: &str = "--agents 25 --seconds 40 --seed 271828";
+pub const CROWD: &str = "--agents 25 --seconds 40 --seed 271828";
 
 /// Each set with its limit on `stance_knee_deg`.
-const SETS: [(&str, f64); 3] = [("builtin", 15.0), ("cmu-104", 12.0), ("cmu-16", 24.0)];
+pub const SETS: [(&str, f64); 3] = [("builtin", 15.0), ("cmu-104", 12.0), ("cmu-16", 24.0)];
 
 const AT_MOST: [(&str, f64); 21] = [
     ("slide_median_mm", 1.0),
@@ -36,7 +36,7 @@ const AT_MOST: [(&str, f64); 21] = [
 
 /// `judge` has the figures that the referee gives, and `stats` the rest.
 #[track_caller]
-fn assert_meets_targets(judge: &Value, stats: &Value, (set, stance_knee): (&str, f64)) {
+pub fn assert_meets_targets(judge: &Value, stats: &Value, (set, stance_knee): (&str, f64)) {
     for (name, limit) in AT_MOST.into_iter().chain([("stance_knee_deg", stance_knee)]) {
         let value = figure(if name == "hip_drop_max_mm" { &stats["crowd"] } else { judge }, name);
         assert!(value <= limit, "{set}: {name} is {value}, over {limit}");

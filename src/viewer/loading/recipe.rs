@@ -7,6 +7,7 @@ use super::Stamp;
 use crate::crowd::Stage;
 use crate::error::{Error, Result};
 use crate::files::read_text;
+use crate::model::Model;
 use crate::run::{Source, is_run};
 use crate::scene::{Overrides, Scene};
 
@@ -34,8 +35,8 @@ impl Recipe {
     /// The files that it reads and that people edit, as they are now.
     pub(super) fn stamps(&self) -> Vec<Stamp> {
         let scene = if is_run(&self.source) { None } else { self.scene().ok() };
-        let named =
-            scene.iter().flat_map(|scene| [scene.brains(), scene.clip_sets()].concat()).map(Path::new);
+        let bodies = scene.iter().flat_map(Scene::bodies).flatten().map(|named| named.name.as_str());
+        let named = scene.iter().flat_map(Scene::brains).chain(bodies).map(Path::new);
         // What has no extension and is no file is built in.
         let is_file = |path: &&Path| path.extension().is_some() || path.is_file();
         named.chain([self.source.as_path()]).filter(is_file).map(Stamp::of).collect()
@@ -65,6 +66,7 @@ impl Recipe {
                 }
                 Part::Brain => self.overrides.brain = name(),
                 Part::Clips => self.overrides.clips = name(),
+                Part::Character => self.overrides.characters = name().into_iter().collect(),
             }
         }
         Ok(self)
@@ -76,6 +78,7 @@ enum Part {
     Source,
     Brain,
     Clips,
+    Character,
 }
 
 impl Part {
@@ -86,6 +89,7 @@ impl Part {
             "toml" => Ok(Self::Source),
             "fll" => Ok(Self::Brain),
             "bvh" | "amc" | "asf" => Ok(Self::Clips),
+            _ if Model::is_named(file) => Ok(Self::Character),
             _ if is_run(file) => Ok(Self::Source),
             _ => Err(Error::new("this is no kind of file that the window opens").in_file(file).mend(
                 "drop a scene or clip set (.toml), a run, a brain (.fll), captures (.bvh, .amc or a folder) \

@@ -67,6 +67,7 @@ fn crowd(studio: &mut Studio, ui: &mut Ui) {
     if let Some(name) = row(ui, "Clips", is_live, |ui| list(ui, "Clips", Path::new(&clips), sets::names())) {
         overrides.clips = Some(name.into());
     }
+    overrides.characters.retain(|file| !row(ui, "Character", is_live, |ui| is_removed(ui, file)));
     overrides.brain.take_if(|file| row(ui, "Brain", is_live, |ui| is_removed(ui, file)));
     if recipe != *studio.loader.latest() {
         studio.loader.load(recipe);
