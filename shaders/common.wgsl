@@ -47,35 +47,43 @@ fn coverage(at: vec3f) -> f32 {
     return saturate((0.495 - max(off_centre.x, off_centre.y)) * 25.0);
 }
 
-// A tent filter four texels wide, from four bilinear comparisons.
-fn filtered(map: i32, at: vec3f) -> f32 {
+// A tent filter four texels wide, from four bilinear comparisons. Where one pixel covers many texels, they are
+// spread evenly along the `smear` that it covers, or thin shadows would break up and crawl.
+fn filtered(map: i32, at: vec3f, smear: vec3f) -> f32 {
     let size = vec2f(textureDimensions(shadow_maps));
     let corner = floor(at.xy * size + 0.5);
     let share = at.xy * size + 0.5 - corner;
-    let low_weight = 3.0 - 2.0 * share;
-    let high_weight = 1.0 + 2.0 * share;
-    let low = (corner - 1.5 + (2.0 - share) / low_weight) / size;
-    let high = (corner + 0.5 + share / high_weight) / size;
-    let depth = saturate(at.z);
-    return (low_weight.x * low_weight.y * compared(map, low, depth)
-        + high_weight.x * low_weight.y * compared(map, vec2f(high.x, low.y), depth)
-        + low_weight.x * high_weight.y * compared(map, vec2f(low.x, high.y), depth)
-        + high_weight.x * high_weight.y * compared(map, high, depth)) / 16.0;
+    let smeared = saturate(0.5 * length(smear.xy * size) - 0.5);
+    let low = mix((corner - 1.5 + (2.0 - share) / (3.0 - 2.0 * share)) / size, at.xy - 0.5 / size, smeared);
+    let high = mix((corner + 0.5 + share / (1.0 + 2.0 * share)) / size, at.xy + 0.5 / size, smeared);
+    let towards_high = mix(0.25 + 0.5 * share, vec2f(0.5), smeared);
+    let stride = 0.25 * smear * smeared;
+    let above = mix(
+        compared(map, vec3f(low, at.z) - 1.5 * stride),
+        compared(map, vec3f(high.x, low.y, at.z) + 0.5 * stride),
+        towards_high.x,
+    );
+    let below = mix(
+        compared(map, vec3f(low.x, high.y, at.z) + 1.5 * stride),
+        compared(map, vec3f(high, at.z) - 0.5 * stride),
+        towards_high.x,
+    );
+    return mix(above, below, towards_high.y);
 }
 
-fn compared(map: i32, at: vec2f, depth: f32) -> f32 {
-    return textureSampleCompareLevel(shadow_maps, shadow_sampler, at, map, depth);
+fn compared(map: i32, at: vec3f) -> f32 {
+    return textureSampleCompareLevel(shadow_maps, shadow_sampler, at.xy, map, saturate(at.z));
 }
 
-// The share of the sun that reaches a point. Each cascade fades into the next at its edge.
-fn sunlit(position: vec3f, lift: vec3f) -> f32 {
+// The share of the sun that reaches a point, or a line about it. Each cascade fades into the next at its edge.
+fn sunlit(position: vec3f, lift: vec3f, line: vec3f) -> f32 {
     var lit = 0.0;
     var left = 1.0;
     for (var map = 0; map < CASCADES && left > 0.0; map++) {
         let at = in_shadow_map(map, position, lift);
         let share = left * coverage(at);
         if share > 0.0 {
-            lit += share * filtered(map, at);
+            lit += share * filtered(map, at, in_shadow_map(map, position + line, lift) - at);
             left -= share;
         }
     }

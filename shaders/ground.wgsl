@@ -1,6 +1,6 @@
 // The terrain, paved with half-metre slabs and ruled every ten centimetres so that any slide shows, with grass beyond.
 
-const CREST = vec3f(0.50, 0.425, 0.30);
+const CREST = vec3f(0.46, 0.395, 0.285);
 const TROUGH = vec3f(0.29, 0.255, 0.20);
 const LUSH = vec3f(0.075, 0.16, 0.04);
 const DRY = vec3f(0.23, 0.26, 0.07);
@@ -73,10 +73,11 @@ fn contact(position: vec3f) -> f32 {
     let over = in_shadow_map(FROM_BELOW, position + vec3f(0.0, 0.09, 0.0), vec3f(0.0));
     var shade = 0.0;
     if coverage(over) > 0.0 {
-        shade = 0.25 * (1.0 - filtered(FROM_BELOW, over));
+        shade = 0.25 * (1.0 - filtered(FROM_BELOW, over, vec3f(0.0)));
     }
     if shade > 0.0 {
-        shade += 0.95 * (1.0 - filtered(FROM_BELOW, in_shadow_map(FROM_BELOW, position + vec3f(0.0, 0.015, 0.0), vec3f(0.0))));
+        let touching = in_shadow_map(FROM_BELOW, position + vec3f(0.0, 0.015, 0.0), vec3f(0.0));
+        shade += 0.95 * (1.0 - filtered(FROM_BELOW, touching, vec3f(0.0)));
     }
     return min(shade, 0.72) * coverage(over);
 }
@@ -85,6 +86,7 @@ fn contact(position: vec3f) -> f32 {
 fn fragment(ground: Ground) -> @location(0) vec4f {
     let at = ground.position.xz;
     let pixel = footprint(at);
+    let down_a_pixel = dpdy(ground.position);
 
     let height = saturate(0.5 + 0.65 * (ground.position.y - view.mean_height) / view.relief);
     let past_edge = (abs(at - view.field_centre) - view.field_half_size) / pixel;
@@ -105,7 +107,7 @@ fn fragment(ground: Ground) -> @location(0) vec4f {
     // Some sun is left on the far side of every wave, or walkers would lose their shadows there.
     let facing = 0.95 * length(vec2f(saturate(dot(normal, view.to_sun)), 0.26));
     // The ground casts no shadow, so it needs no bias, and a shadow begins exactly at the sole.
-    let sun = facing * sunlit(ground.position, vec3f(0.0));
+    let sun = facing * sunlit(ground.position, vec3f(0.0), 1.3 * down_a_pixel);
     let light = (ambient(normal) + SUN * sun) * (1.0 - contact(ground.position));
     return vec4f(finished(colour * light, ground.position), 1.0);
 }

@@ -23,7 +23,7 @@ fn linear(srgb: vec3f) -> vec3f {
 fn lit_walker(colour: vec3f, position: vec3f, normal: vec3f, up: f32) -> vec3f {
     let to_eye = normalize(view.eye - position);
     let head_on = saturate(dot(normal, to_eye));
-    let sun = saturate(dot(normal, view.to_sun)) * sunlit(position, 2.0 * normal + view.to_sun);
+    let sun = saturate(dot(normal, view.to_sun)) * sunlit(position, 2.0 * normal + view.to_sun, vec3f(0.0));
     // The body hides some of the sky from its legs. The ground throws the sun back at the shaded side, which with
     // a little light from the camera and a sheen at the outline keeps the shape of what is in shade or black.
     let open = mix(0.8, 1.0, saturate(1.4 * up));
