@@ -92,8 +92,10 @@ fn sunlit(position: vec3f, lift: vec3f, line: vec3f) -> f32 {
 
 // How much of a pattern's coordinates one pixel spans.
 fn footprint(at: vec2f) -> vec2f {
-    let across = dpdx(at);
-    let down = dpdy(at);
+    return spanned(dpdx(at), dpdy(at));
+}
+
+fn spanned(across: vec2f, down: vec2f) -> vec2f {
     return sqrt(across * across + down * down) * 1.2 + 1e-4;
 }
 

@@ -82,11 +82,19 @@ fn contact(position: vec3f) -> f32 {
     return min(shade, 0.72) * coverage(over);
 }
 
+// A `step` from one pixel to the next, slid along the view onto the ground. On the skirt of a tile it would
+// otherwise go straight down, and a joint in the paving would show there at full strength.
+fn over_ground(ground: Ground, step: vec3f) -> vec3f {
+    let up = vec3f(-ground.slope.x, 1.0, -ground.slope.y);
+    let to_eye = normalize(view.eye - ground.position);
+    return step - to_eye * dot(step, up) / max(dot(to_eye, up), 0.02);
+}
+
 @fragment
 fn fragment(ground: Ground) -> @location(0) vec4f {
     let at = ground.position.xz;
-    let pixel = footprint(at);
-    let down_a_pixel = dpdy(ground.position);
+    let down_a_pixel = over_ground(ground, dpdy(ground.position));
+    let pixel = spanned(over_ground(ground, dpdx(ground.position)).xz, down_a_pixel.xz);
 
     let height = saturate(0.5 + 0.65 * (ground.position.y - view.mean_height) / view.relief);
     let past_edge = (abs(at - view.field_centre) - view.field_half_size) / pixel;
