@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::ShaderStages;
 
-use super::camera::Frustum;
 use super::canvas::{Canvas, SAMPLES};
 use super::gpu::{Gpu, Output, UNIFORM, wgsl};
 use super::ground::GroundPainter;
@@ -163,8 +162,7 @@ impl Renderer {
         for (buffer, world_to_clip) in self.views.iter().zip(passes) {
             gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&View { world_to_clip, ..view }));
         }
-        let frustum = Frustum::new(view.world_to_clip);
-        let tiles = Tile::visible(&stage.terrain, relief, camera.eye, camera.range(), &frustum);
+        let tiles = Tile::visible(&stage.terrain, relief, camera, size);
         self.ground.prepare(gpu, &stage.terrain, &tiles);
         self.walkers.upload(gpu, stage, moment, Lookout::new(camera, size, to_sun, &shadows, self.shortcuts));
     }

@@ -23,20 +23,21 @@ pub struct ShadowMap {
 }
 
 impl ShadowMap {
-    /// The first cascade is round the focus, with texels about the size of a pixel there. The others reach ahead.
+    /// The first cascade is round the focus, with texels about the size of a pixel there. The others reach
+    /// ahead, and the last also back to the eye.
     pub fn fitted(camera: &Camera, size: Size, to_sun: Vec3, resolution: u32) -> [Self; MAPS] {
         let half_side = camera.distance() * (0.5 * camera.field_of_view).tan() * size.aspect().max(1.0);
         let ahead = (camera.focus - camera.eye).normalize().with_y(0.0);
         let near = (1.4 * half_side).max(3.0);
         let middle = (2.8 * near).max(16.0);
-        let far = (3.0 * middle).max(80.0);
+        let far = (3.0 * middle).max(80.0).max(2.0 * camera.distance());
         let around = |radius: f32, lead: f32, towards: Vec3| {
             Self::around(camera.focus + ahead * lead * radius, radius, towards, resolution)
         };
         [
             around(near, 0.0, to_sun),
             around(middle, 0.6, to_sun),
-            around(far, 0.7, to_sun),
+            around(far, (0.9 - camera.distance() / far).min(0.7), to_sun),
             around(near.max(12.0), 0.3, Vec3::NEG_Y),
         ]
     }
@@ -79,6 +80,17 @@ mod tests {
         let [near, ..] = close_up(focus);
         assert!(near.texel < 0.005);
         assert!(near.world_to_clip.transform_point3(focus).abs_diff_eq(Vec3::Z * 0.5, 0.01));
+    }
+
+    #[test]
+    fn a_long_lens_has_shadows_all_the_way_to_its_focus() {
+        let camera = Camera { eye: Vec3::new(0.0, 2.0, 150.0), focus: Vec3::Y, field_of_view: 0.04 };
+        let widest = ShadowMap::fitted(&camera, SIZE, SUN, 2048)[CASCADES - 1].world_to_clip;
+        assert!(
+            [camera.eye, camera.focus]
+                .iter()
+                .all(|&at| widest.transform_point3(at).abs().max_element() < 0.95)
+        );
     }
 
     #[test]

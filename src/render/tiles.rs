@@ -3,6 +3,8 @@
 use glam::Vec3;
 
 use super::camera::Frustum;
+use super::orbit::FIELD_OF_VIEW;
+use super::{Camera, Size};
 use crate::feet::Ground;
 use crate::math::Vec2;
 use crate::world::Terrain;
@@ -11,7 +13,7 @@ use crate::world::Terrain;
 const CELLS: i32 = 24;
 /// Points along a side, with one at each end that hangs down to hide the crack beside a coarser tile.
 const POINTS: i32 = CELLS + 3;
-/// A tile is split while the eye is within this many of its widths.
+/// A tile is split while the eye is within this many of its widths, with the usual lens.
 const SPLIT_WITHIN: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,8 +59,11 @@ pub fn drawn_height(terrain: &Terrain, at: Vec2) -> f32 {
 }
 
 impl Tile {
-    /// The tiles that cover what is in `frustum` out to `range` from the `eye`, each place once.
-    pub fn visible(terrain: &Terrain, relief: Relief, eye: Vec3, range: f32, frustum: &Frustum) -> Vec<Self> {
+    /// The tiles that cover what the `camera` sees, each place once.
+    pub fn visible(terrain: &Terrain, relief: Relief, camera: &Camera, size: Size) -> Vec<Self> {
+        let (eye, range, frustum) = (camera.eye, camera.range(), Frustum::new(camera.world_to_clip(size)));
+        // A long lens shows far feet large, and they must not sink into a coarse tile.
+        let split_within = SPLIT_WITHIN * (FIELD_OF_VIEW / camera.field_of_view).max(1.0);
         let stride =
             ((range / terrain.spacing / CELLS as f32).clamp(1.0, 1e6) as u32).next_power_of_two() as i32;
         let span = stride * CELLS;
@@ -79,7 +84,7 @@ impl Tile {
             if distance > range || !frustum.meets(centre, half_size) {
                 continue;
             }
-            if tile.stride > 1 && distance < SPLIT_WITHIN * width {
+            if tile.stride > 1 && distance < split_within * width {
                 open.extend(tile.quarters());
             } else {
                 tiles.push(tile);
@@ -138,7 +143,6 @@ impl Tile {
 #[cfg(test)]
 pub mod tests {
     use super::*;
-    use crate::render::{Camera, Size};
 
     /// Fifty metres square, with slopes of up to 20°.
     pub fn ridges() -> Terrain {
@@ -155,7 +159,7 @@ pub mod tests {
     const CAMERA: Camera = Camera { eye: EYE, focus: Vec3::ZERO, field_of_view: 0.6 };
 
     fn seen(terrain: &Terrain) -> Vec<Tile> {
-        Tile::visible(terrain, Relief::of(terrain), EYE, 300.0, &Frustum::new(CAMERA.world_to_clip(SIZE)))
+        Tile::visible(terrain, Relief::of(terrain), &CAMERA, SIZE)
     }
 
     #[test]
@@ -174,6 +178,14 @@ pub mod tests {
             let holders: Vec<_> = tiles.iter().filter(holds).collect();
             assert!(holders.len() == 1 && (far > 14.0 || holders[0].stride == 1), "{holders:?} at {far} m");
         }
+    }
+
+    #[test]
+    fn a_long_lens_sees_the_terrains_own_grid_from_afar() {
+        let (terrain, far) =
+            (ridges(), Camera { eye: Vec3::new(0.0, 20.0, 100.0), field_of_view: 0.04, ..CAMERA });
+        let tiles = Tile::visible(&terrain, Relief::of(&terrain), &far, SIZE);
+        assert!((1..100).contains(&tiles.len()) && tiles.iter().all(|tile| tile.stride == 1), "{tiles:?}");
     }
 
     #[test]

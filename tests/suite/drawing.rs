@@ -1,17 +1,19 @@
 //! What the device makes of a crowd: its poses, culling, levels, batches, shadows and materials.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
 use image::RgbaImage;
 use surefoot::internal::crowd::{Crowd, Look, Record, Stage, world_pose};
+use surefoot::internal::feet::Ground;
 use surefoot::internal::math;
 use surefoot::internal::render::{Camera, Gpu, Moment, Offscreen, Orbit, SUN, Size, likeness};
 use surefoot::internal::rig::figure::{Figure, Material, Mesh, Primitive, SkinVertex, Texture, Wrap};
 use surefoot::internal::scene::Scene;
 
-use crate::common::Desk;
-use crate::pictures::{decoded, pixels_where, waves};
+use crate::common::require_captures;
+use crate::pictures::{pixels_where, waves};
 
 const SIZE: Size = Size { width: 320, height: 180 };
 
@@ -82,11 +84,15 @@ fn the_device_puts_every_joint_where_the_processor_does_at_a_frame_and_between_t
 }
 
 #[test]
-#[ignore = "needs a graphics adapter and SUREFOOT_DATA"]
+#[ignore = "needs a graphics adapter, the characters in $SUREFOOT_SHARED and the CMU captures in $SUREFOOT_DATA"]
 fn the_device_poses_each_rig_of_a_mixed_crowd() {
-    let (stage, records) = staged(
-        "warm_up = 2\n[[group]]\ncount = 5\n[[group]]\nname = 'captured'\ncount = 5\nclips = 'cmu-104'",
-    );
+    require_captures();
+    let character = Path::new(&std::env::var("SUREFOOT_SHARED").unwrap()).join("characters/human-male.glb");
+    let groups = ["".into(), "clips = 'cmu-104'".into(), format!("character = '{}'", character.display())];
+    let groups =
+        (0..).zip(groups).map(|(name, own)| format!("[[group]]\nname = '{name}'\ncount = 4\n{own}\n"));
+    let (stage, records) = staged(&format!("warm_up = 2\n{}", groups.collect::<String>()));
+    assert_eq!(stage.sets.len(), 3);
     assert!(worst_joint(&stage, &mut offscreen(&stage), Moment::at(&records)) < 1e-4);
 }
 
@@ -183,6 +189,25 @@ fn only_a_walker_between_the_eye_and_the_followed_one_fades() {
     assert_eq!([shows(ahead, None), shows(ahead, Some(1)), shows(aside, Some(1))], [true, false, true]);
 }
 
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn no_dark_dots_show_where_tiles_of_the_ground_meet() {
+    let (stage, _) = staged(
+        "seed = 3\nagents = 1\nfield = { size = 90 }\n[terrain]\nkind = 'waves'\nslope = 12\nwavelength = 20",
+    );
+    let over_ground = |y: f32, z: f32| Vec3::new(0.0, y + stage.terrain.height(math::Vec2::new(0.0, z)), z);
+    let camera = Camera {
+        eye: over_ground(1.9, 8.5),
+        focus: over_ground(0.95, 0.0),
+        field_of_view: 19_f32.to_radians(),
+    };
+    let picture = offscreen(&stage).picture(&camera, SUN, Moment::at(&[])).unwrap();
+    for (x, y) in (1..SIZE.width - 1).flat_map(|x| (1..SIZE.height - 1).map(move |y| (x, y))) {
+        let around = [0, 1, 2, 3, 5, 6, 7, 8].map(|nth| picture[(x + nth % 3 - 1, y + nth / 3 - 1)][0]);
+        assert!(around.iter().any(|red| red.saturating_sub(picture[(x, y)][0]) < 10), "at {x}, {y}");
+    }
+}
+
 /// Two upright cards on the pelvis that face +Z. The upper has red, green, blue and a hole in its quarters, and
 /// shows from behind. The lower is tinted.
 fn cards() -> Figure {
@@ -256,39 +281,4 @@ fn a_character_is_drawn_with_its_textures_cut_outs_sides_and_tint() {
     let (front, back) = (seen_from(Vec3::new(0.0, 1.0, 4.0)), seen_from(Vec3::new(0.0, 0.5, -4.0)));
     assert_eq!((&front[..4], front[4]), (&quarters[..], Some([1, 0, 1])));
     assert_eq!((&back[..4], back[4]), (&quarters[..], None));
-}
-
-#[test]
-#[ignore = "needs a graphics adapter"]
-fn pieces_of_a_shot_are_those_of_one_pass_with_a_moving_camera_or_a_followed_walker() {
-    let desk = Desk::new();
-    let camera =
-        "[[camera]]\nposition = [0, 2, 14]\nlook_at = [0, 1, 0]\n[[camera]]\ntime = 9\nposition = [9, 4, 9]";
-    desk.write("a.toml", &format!("agents = 12\nseconds = 5\n{camera}"));
-    desk.succeed("record a.toml -o a.run");
-    for follow in ["", "--follow 3"] {
-        let settings = format!("{follow} --fps 24 --size 96x54");
-        desk.succeed(&format!("render a.toml {settings} --frames 271..281 -o whole"));
-        desk.succeed(&format!("render a.run {settings} --frames 278..281 -o pieces"));
-        desk.succeed(&format!("render a.run {settings} --frames 271..277 -o pieces"));
-        let names = desk.list("whole");
-        assert_eq!(names, [109, 110, 111, 112].map(|number| format!("frame_00{number}.png")));
-        let read = |folder: &str| {
-            names.iter().map(|name| desk.read(&format!("{folder}/{name}"))).collect::<Vec<_>>()
-        };
-        assert!(read("whole") == read("pieces") && read("whole")[0] != read("whole")[1]);
-    }
-    desk.fail("render a.run --fps 24 --frames 271..272 -o none", 1, &["no picture falls"]);
-}
-
-#[test]
-#[ignore = "needs Vulkan and OpenGL adapters"]
-fn opengl_draws_what_vulkan_does() {
-    let desk = Desk::new();
-    let [vulkan, gl] = ["vulkan", "gl"].map(|backend| {
-        let mut command = desk.command("render plaza --agents 60 --frames 90 --size 320x180 -o a.png");
-        assert!(command.env("WGPU_BACKEND", backend).status().unwrap().success(), "{backend}");
-        decoded(&desk.read("a.png"))
-    });
-    assert!(likeness(&vulkan, &gl) > 45.0, "{} dB", likeness(&vulkan, &gl));
 }

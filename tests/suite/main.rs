@@ -11,6 +11,8 @@ mod doll;
 mod drawing;
 mod export;
 mod expression;
+#[cfg(feature = "viewer")]
+mod films;
 mod ground;
 mod interchange;
 #[cfg(unix)]

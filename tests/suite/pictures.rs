@@ -164,24 +164,6 @@ fn the_device_skins_a_walker_as_the_processor_does_and_it_casts_a_shadow() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
-fn a_frame_gives_the_same_picture_again_and_from_its_run_and_in_a_folder() {
-    let desk = Desk::new();
-    let (crowd, size) = ("--agents 40 --seconds 1", "--size 322x181");
-    desk.succeed(&format!("record {crowd} -o a.run"));
-    desk.succeed(&format!("render {crowd} {size} --frames 30 -o live.png"));
-    desk.succeed(&format!("render a.run {size} --frames 30 -o run.png --threads 1"));
-    desk.succeed(&format!("render a.run {size} --frames 25..31 --fps 24 --start-frame 1001 -o shot"));
-    desk.succeed(&format!("render a.run {size} --frames 27..28 -o ticks"));
-    assert_eq!(decoded(&desk.read("live.png")).dimensions(), (322, 181));
-    assert_eq!(desk.list("shot"), ["frame_01001.png", "frame_01002.png", "frame_01003.png"]);
-    assert!(["run.png", "shot/frame_01003.png"].iter().all(|name| desk.read(name) == desk.read("live.png")));
-    // At 24 a second, the second picture falls between two ticks.
-    let between = desk.read("shot/frame_01002.png");
-    assert!(["ticks/frame_00027.png", "ticks/frame_00028.png"].iter().all(|name| desk.read(name) != between));
-}
-
-#[test]
-#[ignore = "needs a graphics adapter"]
 fn a_strip_rules_its_line_through_the_toe_in_every_moment() {
     let (stage, frames) = waves(8);
     let rows = vec![row(&frames[10..14], briskest(&frames))];
@@ -211,24 +193,6 @@ fn a_comparison_stacks_four_different_rows_and_is_the_same_from_a_run() {
     // The lower half of each row has no words in it.
     let halves: Vec<&[u8]> = sheet.chunks(sheet.len() / 4).map(|row| &row[row.len() / 2..]).collect();
     assert!(halves.len() == 4 && (1..4).all(|row| !halves[..row].contains(&halves[row])));
-}
-
-#[test]
-#[ignore = "needs a graphics adapter and ffmpeg"]
-fn a_video_has_every_frame_and_without_ffmpeg_the_old_one_is_kept() {
-    let desk = Desk::new();
-    let args = "render --agents 4 --frames 0..10 --fps 30 --size 161x91 -o 'a: b.mp4'";
-    desk.succeed(args);
-    let mut probe = std::process::Command::new("ffprobe");
-    probe
-        .args(["-show_entries", "stream=r_frame_rate,nb_frames", "-of", "csv=p=0"])
-        .arg(desk.path("a: b.mp4"));
-    assert_eq!(Outcome::of(probe).stdout.trim(), "30/1,6");
-    let (video, mut command) = (desk.read("a: b.mp4"), desk.command(args));
-    command.env("PATH", desk.path("nothing"));
-    let Outcome { code, stderr, .. } = Outcome::of(command);
-    assert!(code == Some(1) && stderr.contains("needs ffmpeg") && stderr.contains("folder"), "{stderr}");
-    assert!(desk.list(".") == ["a: b.mp4"] && desk.read("a: b.mp4") == video);
 }
 
 #[test]

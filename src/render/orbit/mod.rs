@@ -9,7 +9,7 @@ use crate::crowd::Stage;
 use crate::math::{Place, Real};
 use crate::world::{Field, Terrain};
 
-const FIELD_OF_VIEW: f32 = 0.6;
+pub const FIELD_OF_VIEW: f32 = 0.6;
 /// The least height of the eye over the ground, in metres.
 pub const CLEARANCE: f32 = 0.15;
 const NEAREST: f32 = 0.6;

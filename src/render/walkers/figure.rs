@@ -63,8 +63,9 @@ impl<'a> Tailor<'a> {
         let plain = (white, gpu.smooth_sampler(None));
         let fabric =
             |material: &Material| self.fabric(material, material.texture.map_or(&plain, |at| &textures[at]));
-        let points =
-            figure.levels[0].vertices.iter().map(|vertex| (vertex.position, vertex.joints[0].into()));
+        let points = figure.levels[0].vertices.iter().map(|vertex| {
+            (vertex.position, [0, 1, 2, 3].map(|nth| (vertex.joints[nth].into(), vertex.weights[nth])))
+        });
         Costume {
             levels: std::array::from_fn(|level| levels[level.min(levels.len() - 1)].clone()),
             fabrics: figure.materials.iter().map(fabric).collect(),

@@ -50,7 +50,7 @@ pub fn costume(gpu: &Gpu, rig: &Rig, pipelines: &[wgpu::RenderPipeline; 2]) -> C
             (0..stout.len()).map(|at| Morphing::new(&mesh.vertices[at], [&stout[at], &curved[at]])).collect();
         Level::new(gpu, &vertices, [(0, &mesh.triangles[..])])
     };
-    let points = meshes[0].1.vertices.iter().map(|vertex| (vertex.position, vertex.weights.0[0].0));
+    let points = meshes[0].1.vertices.iter().map(|vertex| (vertex.position, vertex.weights.0));
     Costume {
         levels: meshes.each_ref().map(level),
         fabrics: vec![Fabric { pipelines: pipelines.clone(), material: None }],

@@ -70,12 +70,14 @@ pub fn depth(rig: &Rig) -> usize {
     (0..rig.skeleton.joints.len()).map(|joint| rig.skeleton.lineage(joint).count()).max().unwrap_or(1)
 }
 
-/// The farthest from the pelvis that any pose can take some points, each of which a joint carries.
-pub fn reach(rig: &Rig, points: impl Iterator<Item = (crate::math::Vec3, usize)>) -> f32 {
+/// The farthest from the pelvis that any pose can take some points, each with its joints and their weights.
+pub fn reach(rig: &Rig, points: impl Iterator<Item = (crate::math::Vec3, [(usize, f32); 4])>) -> f32 {
     let (joints, standing) = (&rig.skeleton.joints, rig.standing());
     let stretched = |joint| rig.skeleton.lineage(joint).map(|bone| joints[bone].offset.length()).sum();
     let stretched: Vec<f32> = (0..joints.len()).map(stretched).collect();
-    points
-        .map(|(point, joint)| stretched[joint] + (point - standing[joint].position).length())
-        .fold(0.0, f32::max)
+    let farthest = points.map(|(point, weights)| {
+        let alone = |joint: usize| stretched[joint] + (point - standing[joint].position).length();
+        weights.iter().map(|&(joint, weight)| weight * alone(joint)).sum()
+    });
+    farthest.fold(0.0, f32::max)
 }

@@ -149,10 +149,10 @@ fn the_mesh_changes_in_proportion_to_its_build_and_the_shoes_not_at_all() {
     let (plain, stout, curved, mixed) = (built(0.0, 0.0), built(1.0, 0.0), built(0.0, 1.0), built(-0.4, 0.8));
     assert!([&stout, &curved, &mixed].iter().all(|other| other.len() == plain.len()));
     let shift = |build: &[Vertex], at: usize| build[at].position - plain[at].position;
-    for at in 0..plain.len() {
+    for (at, vertex) in plain.iter().enumerate() {
         let expected = shift(&stout, at) * -0.4 + shift(&curved, at) * 0.8;
-        assert!((shift(&mixed, at) - expected).length() < 0.004, "{:?}", plain[at]);
-        assert!(plain[at].position.y > 0.12 || shift(&mixed, at) == Vec3::ZERO, "{:?}", plain[at]);
+        assert!((shift(&mixed, at) - expected).length() < 0.004, "{vertex:?}");
+        assert!(vertex.position.y > 0.12 || shift(&mixed, at) == Vec3::ZERO, "{vertex:?}");
     }
     assert!((0..plain.len()).any(|at| shift(&stout, at).z > 0.05));
 }

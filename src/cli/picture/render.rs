@@ -1,27 +1,30 @@
-//! `view`, `render` and `strip`.
+//! `render`.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use image::RgbaImage;
 
-use super::export::ShotArgs;
-use super::ranges::Span;
-use super::source::SourceArgs;
-use super::{console, stats};
+use super::{absent, is};
+use crate::cli::console;
+use crate::cli::export::ShotArgs;
+use crate::cli::ranges::Span;
+use crate::cli::source::SourceArgs;
 use crate::error::{Error, Result};
 use crate::export::Shot;
-use crate::feet::FeetMode;
 use crate::math::TICK_RATE;
-use crate::render::{Director, Gpu, Moment, Offscreen, SUN, Size, Strip, StripRow, Timing, Video, save_png};
+use crate::render::{Director, Gpu, Moment, Offscreen, SUN, Size, Timing, Video, save_png};
 use crate::run::Source;
-use crate::viewer::{self, Recipe, Shown};
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
 /// A picture of 7680x4320 takes over a gigabyte to draw.
 const MAX_PIXELS: u32 = 7680 * 4320;
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  surefoot render plaza --frames 600 -o plaza.png
+  surefoot render --follow 12 --frames 0..600 --fps 30 -o walker.mp4
+  surefoot render walk.run --frames 120..360 --fps 24 --start-frame 1001 -o shot")]
 pub struct RenderArgs {
     /// F.png for one frame, F.mp4 for a video (needs ffmpeg), or a folder for numbered PNG files
     #[arg(short, long, value_name = "PATH")]
@@ -29,34 +32,11 @@ pub struct RenderArgs {
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: Size,
-    /// Keep this walker in close-up
+    /// Keep this walker in close-up [default: the scene's camera]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     follow: Option<u32>,
     #[command(flatten)]
     shot: ShotArgs,
-    #[command(flatten)]
-    source: SourceArgs,
-}
-
-#[derive(Args)]
-pub struct StripArgs {
-    /// The walker to show
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    agent: u32,
-    /// The frames to take moments from, with both ends included; a step is about 35
-    #[arg(long, value_name = "A..B")]
-    frames: Span,
-    #[arg(short, long, value_name = "F.png")]
-    output: PathBuf,
-    /// Show each of the four --feet modes, one under another
-    #[arg(long)]
-    compare: bool,
-    /// Show the whole body, not only the legs
-    #[arg(long)]
-    whole: bool,
-    /// Move the camera round from the side: 90 is in front, -90 behind
-    #[arg(long, value_name = "DEG", default_value_t = 0.0, value_parser = angle, allow_negative_numbers = true)]
-    angle: f32,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -74,29 +54,6 @@ fn size(text: &str) -> Result<Size, String> {
             SIDES.end()
         )
     })
-}
-
-fn angle(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|degrees: &f32| degrees.abs() <= 360.0).ok_or("write degrees from -360 to 360")
-}
-
-/// The window, or an error.
-pub fn view(args: &SourceArgs) -> Result<()> {
-    match show(args)? {
-        Shown::Closed => Ok(()),
-        Shown::Impossible(error, _) => Err(error),
-    }
-}
-
-/// The window, or the statistics where there can be none.
-pub fn view_or_measure(args: &SourceArgs) -> Result<()> {
-    let Shown::Impossible(error, source) = show(args)? else { return Ok(()) };
-    console::note(format_args!("No window: {error}\nHere are the statistics instead."));
-    stats::print_table(args, source)
-}
-
-fn show(args: &SourceArgs) -> Result<Shown> {
-    viewer::show(args.open()?, Recipe { source: args.source.clone(), overrides: args.overrides() })
 }
 
 /// Where `render` puts its pictures.
@@ -129,10 +86,6 @@ impl Output {
             }
         }
     }
-}
-
-fn is(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) && !path.is_dir()
 }
 
 pub fn render(args: &RenderArgs) -> Result<()> {
@@ -211,51 +164,4 @@ fn film(
         earlier.clone_from(&frame.records);
     }
     Ok(())
-}
-
-/// The error for a walker who is not present `when` it is wanted.
-fn absent(source: &mut Source, id: u32, when: &str) -> Error {
-    let error = Error::new(format!("walker {id} is not present in {when}"));
-    let lifetimes = source.lifetimes([0, u32::MAX]).unwrap_or_default();
-    match lifetimes.iter().find(|life| life.id == id).map(|life| life.frames) {
-        Some([first, last]) => error.mend(format!("it is there in frames {first}..{last}")),
-        None => error.mend("it is hidden, or the run ends before it enters"),
-    }
-}
-
-pub fn strip(args: &StripArgs) -> Result<()> {
-    if !is(&args.output, "png") {
-        console::refuse(
-            &Error::new("a strip is a PNG file")
-                .in_file(&args.output)
-                .mend("give -o a name that ends in .png"),
-        );
-    }
-    let mut source = args.source.open()?;
-    let [first, last] = args.frames.frames_of(&source)?;
-    Span::from(args.agent).walkers_of(&source)?;
-    let gpu = Gpu::headless()?;
-    let modes = if args.compare { &FeetMode::ALL[..] } else { &[source.stage().scene.feet] };
-    let row = |&feet: &FeetMode| {
-        source.restart(Some(feet))?;
-        source.skip_to(first)?;
-        let mut records = Vec::new();
-        for _ in first..=last {
-            records.extend(source.next_frame()?.and_then(|frame| frame.find(args.agent)));
-        }
-        if records.len() <= (last - first) as usize {
-            return Err(absent(&mut source, args.agent, &format!("all of frames {first}..{last}")));
-        }
-        let set = source.stage().set(source.stage().member(args.agent));
-        Ok(StripRow {
-            label: format!("--feet {:9} {}, walker {}", feet.name(), set.name, args.agent),
-            records,
-        })
-    };
-    let rows = modes.iter().map(row).collect::<Result<_>>()?;
-    let strip = Strip { first_frame: first, rows, whole: args.whole, angle: args.angle.to_radians() };
-    save_png(&strip.draw(&gpu, source.stage())?, &args.output)?;
-    console::print(|out| {
-        writeln!(out, "Drew walker {} in frames {first}..{last} to {}", args.agent, args.output.display())
-    })
 }

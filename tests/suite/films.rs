@@ -1,0 +1,77 @@
+//! `render` from the command line: pieces of a shot, videos and back ends.
+
+use surefoot::internal::render::likeness;
+
+use crate::common::{Desk, Outcome};
+use crate::pictures::decoded;
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn pieces_of_a_shot_are_those_of_one_pass_with_a_moving_camera_or_a_followed_walker() {
+    let desk = Desk::new();
+    let camera =
+        "[[camera]]\nposition = [0, 2, 14]\nlook_at = [0, 1, 0]\n[[camera]]\ntime = 9\nposition = [9, 4, 9]";
+    desk.write("a.toml", format!("agents = 12\nseconds = 5\n{camera}"));
+    desk.succeed("record a.toml -o a.run");
+    for follow in ["", "--follow 3"] {
+        let settings = format!("{follow} --fps 24 --size 96x54");
+        desk.succeed(&format!("render a.toml {settings} --frames 271..281 -o whole"));
+        desk.succeed(&format!("render a.run {settings} --frames 278..281 -o pieces"));
+        desk.succeed(&format!("render a.run {settings} --frames 271..277 -o pieces"));
+        let names = desk.list("whole");
+        assert_eq!(names, [109, 110, 111, 112].map(|number| format!("frame_00{number}.png")));
+        let read = |folder: &str| {
+            names.iter().map(|name| desk.read(&format!("{folder}/{name}"))).collect::<Vec<_>>()
+        };
+        assert!(read("whole") == read("pieces") && read("whole")[0] != read("whole")[1]);
+    }
+    desk.fail("render a.run --fps 24 --frames 271..272 -o none", 1, &["no picture falls"]);
+}
+
+#[test]
+#[ignore = "needs Vulkan and OpenGL adapters"]
+fn opengl_draws_what_vulkan_does() {
+    let desk = Desk::new();
+    let [vulkan, gl] = ["vulkan", "gl"].map(|backend| {
+        let mut command = desk.command("render plaza --agents 60 --frames 90 --size 320x180 -o a.png");
+        assert!(command.env("WGPU_BACKEND", backend).status().unwrap().success(), "{backend}");
+        decoded(&desk.read("a.png"))
+    });
+    assert!(likeness(&vulkan, &gl) > 45.0, "{} dB", likeness(&vulkan, &gl));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_frame_gives_the_same_picture_again_and_from_its_run_and_in_a_folder() {
+    let desk = Desk::new();
+    let (crowd, size) = ("--agents 40 --seconds 1", "--size 322x181");
+    desk.succeed(&format!("record {crowd} -o a.run"));
+    desk.succeed(&format!("render {crowd} {size} --frames 30 -o live.png"));
+    desk.succeed(&format!("render a.run {size} --frames 30 -o run.png --threads 1"));
+    desk.succeed(&format!("render a.run {size} --frames 25..31 --fps 24 --start-frame 1001 -o shot"));
+    desk.succeed(&format!("render a.run {size} --frames 27..28 -o ticks"));
+    assert_eq!(decoded(&desk.read("live.png")).dimensions(), (322, 181));
+    assert_eq!(desk.list("shot"), ["frame_01001.png", "frame_01002.png", "frame_01003.png"]);
+    assert!(["run.png", "shot/frame_01003.png"].iter().all(|name| desk.read(name) == desk.read("live.png")));
+    // At 24 a second, the second picture falls between two ticks.
+    let between = desk.read("shot/frame_01002.png");
+    assert!(["ticks/frame_00027.png", "ticks/frame_00028.png"].iter().all(|name| desk.read(name) != between));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter and ffmpeg"]
+fn a_video_has_every_frame_and_without_ffmpeg_the_old_one_is_kept() {
+    let desk = Desk::new();
+    let args = "render --agents 4 --frames 0..10 --fps 30 --size 161x91 -o 'a: b.mp4'";
+    desk.succeed(args);
+    let mut probe = std::process::Command::new("ffprobe");
+    probe
+        .args(["-show_entries", "stream=r_frame_rate,nb_frames", "-of", "csv=p=0"])
+        .arg(desk.path("a: b.mp4"));
+    assert_eq!(Outcome::of(probe).stdout.trim(), "30/1,6");
+    let (video, mut command) = (desk.read("a: b.mp4"), desk.command(args));
+    command.env("PATH", desk.path("nothing"));
+    let Outcome { code, stderr, .. } = Outcome::of(command);
+    assert!(code == Some(1) && stderr.contains("needs ffmpeg") && stderr.contains("folder"), "{stderr}");
+    assert!(desk.list(".") == ["a: b.mp4"] && desk.read("a: b.mp4") == video);
+}
