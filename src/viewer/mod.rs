@@ -5,6 +5,7 @@
 
 mod backstage;
 mod controls;
+mod keys;
 mod loading;
 mod notices;
 mod operator;

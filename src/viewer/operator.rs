@@ -38,7 +38,7 @@ struct SideCamera {
 impl Operator {
     pub fn new(stage: &Stage) -> Self {
         let goal = Orbit::overview(stage);
-        let side_camera = SideCamera { spot: None, angles: Vec2::new(0.0, 0.16), span: 1.1 };
+        let side_camera = SideCamera { spot: None, angles: Vec2::new(0.0, 0.16), span: 0.95 };
         Self {
             followed: None,
             is_seeking: false,
@@ -136,16 +136,13 @@ impl SideCamera {
     fn camera(&self, stage: &Stage, side: Side, size: Size) -> Option<Camera> {
         let spot = self.spot?;
         let lifted = |at: math::Vec2, y: f32| Vec3::new(at.x, y, at.z);
-        let focus = lifted(spot.position, stage.terrain.height(spot.position) + 0.17 * self.span);
+        let tall = self.span / size.aspect().min(1.0);
+        let focus = lifted(spot.position, stage.terrain.height(spot.position) + 0.2 * tall);
         let (distance, outwards) = (2.2 * self.span, spot.yaw + side.sign() * FRAC_PI_2 + self.angles.x);
         let stand = spot.position + math::Vec2::from_yaw(outwards) * (distance * self.angles.y.cos());
         let eye =
             lifted(stand, (focus.y + distance * self.angles.y.sin()).max(stage.terrain.height(stand) + 0.15));
-        Some(Camera {
-            eye,
-            focus,
-            field_of_view: 2.0 * (0.5 * self.span / distance / size.aspect().min(1.0)).atan(),
-        })
+        Some(Camera { eye, focus, field_of_view: 2.0 * (0.5 * tall / distance).atan() })
     }
 }
 

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
-use surefoot::internal::render::{Moment, Orbit, Size};
+use surefoot::internal::render::{Gpu, Moment, Offscreen, Orbit, SUN, Size};
 
 use crate::common::Desk;
 use crate::pictures::{decoded, waves};
@@ -176,9 +176,18 @@ fn the_window_pauses_steps_orbits_pans_zooms_follows_and_quits() {
     let (_, nearest, pixel) = in_view.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     window.xdotool(&format!("mousemove {} {} click 1", pixel.x, pixel.y));
     assert_eq!(window.titled("following walker "), nearest.to_string());
-    window.shows_as_rendered(&format!("--frames 3 --follow {nearest}"));
+    // `render --follow` comes round slowly after a walker, where the window takes the way that it faces now.
+    let mut offscreen = Offscreen::new(&Gpu::headless().unwrap(), stage.clone().into(), SIZE).unwrap();
+    let mut shows_close_up = |id: u32| {
+        let camera =
+            Orbit::close_up(&stage, id, moment.root(moment.find(id).unwrap())).camera(&stage.terrain, SIZE);
+        let expected = offscreen.picture(&camera, SUN, Moment { subject: Some(id), ..moment }).unwrap();
+        window.shows("the close-up", |shot| difference(shot, &expected) == 0.0);
+        expected
+    };
+    shows_close_up(nearest);
     window.xdotool("key n");
-    let close_up = window.shows_as_rendered(&format!("--frames 3 --follow {}", (nearest + 1) % 20));
+    let close_up = shows_close_up((nearest + 1) % 20);
 
     window.xdotool("key h");
     window.shows("the words", |shot| (0.05..0.7).contains(&difference(shot, &close_up)));

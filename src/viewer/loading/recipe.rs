@@ -116,11 +116,20 @@ mod tests {
         std::fs::write(&set, "\u{feff}[[file]]\r\nname = 'walk.bvh'").unwrap();
         let old = Overrides { agents: Some(9), brain: Some("ripple".into()), ..Overrides::default() };
         let recipe = Recipe { source: "old.run".into(), overrides: old };
-        let new = recipe.clone().with_files(&["a.fll".into(), set.clone(), scene.clone()]).unwrap();
+        let new =
+            recipe.clone().with_files(&["a.fll".into(), set.clone(), "b.GLB".into(), scene.clone()]).unwrap();
         let [brain, clips] = ["a.fll", set.to_str().unwrap()].map(|name| Some(name.into()));
         assert_eq!(
             new,
-            Recipe { source: scene, overrides: Overrides { brain, clips, ..Overrides::default() } }
+            Recipe {
+                source: scene,
+                overrides: Overrides {
+                    brain,
+                    clips,
+                    characters: vec!["b.GLB".into()],
+                    ..Overrides::default()
+                }
+            }
         );
         for (files, words) in [
             (&["a.bvh"][..], "already recorded"),

@@ -5,7 +5,7 @@ use egui::{Context, Grid, Id, Modal, RichText, ScrollArea};
 use super::colours::ACCENT;
 use super::widgets::heading;
 use crate::viewer::Studio;
-use crate::viewer::controls::HELP;
+use crate::viewer::keys::HELP;
 
 pub fn show(studio: &mut Studio, ui: &Context) {
     let room = ui.content_rect().size();

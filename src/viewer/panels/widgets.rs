@@ -95,6 +95,7 @@ pub fn figure(value: Option<f64>) -> String {
         None => "–".into(),
         Some(value) if value.abs() >= 100.0 => format!("{value:.0}"),
         Some(value) if value.abs() >= 10.0 => format!("{value:.1}"),
+        Some(value) if value.abs() < 0.005 => "0.00".into(),
         Some(value) => format!("{value:.2}"),
     }
 }

@@ -114,12 +114,30 @@ fn a_runs_glitches_are_those_of_stats_and_a_click_goes_to_that_walker_and_frame(
     assert_eq!(findings.glitches, report.glitches(8));
     assert_eq!(f64::from(findings.slides.iter().sum::<u32>()), steps);
     let glitch = findings.glitches[0];
-    desk.click(&format!("{} of walker {} at frame {}", glitch.kind.name(), glitch.walker, glitch.frame()));
+    let name = format!("{} of walker {} at frame {}", glitch.kind.name(), glitch.walker, glitch.frame());
+    desk.click(&name);
     desk.settle();
     assert!((glitch.first..=glitch.last).contains(&desk.frame()));
     assert_eq!(desk.shown(0), expected[glitch.frame() as usize]);
     let operator = &desk.studio().operator;
     assert_eq!((operator.followed(), operator.foot), (Some(glitch.walker), Some(glitch.foot)));
+
+    let row = desk.0.get_by_label(&name).rect().center();
+    for pressed in [true, false, true, false] {
+        let click = Event::PointerButton {
+            pos: row,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        desk.0.input_mut().events.push(click);
+        desk.0.step();
+    }
+    let playhead = &desk.studio().show.playhead;
+    let [first, last] = playhead.looped.unwrap();
+    assert!(
+        first <= glitch.first && glitch.last <= last && playhead.halt().is_none() && playhead.speed < 1.0
+    );
 
     desk.click("Walkers");
     let mut ranked: Vec<_> =
