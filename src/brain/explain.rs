@@ -44,8 +44,11 @@ pub struct Reasoning {
     /// Of each rule, with its weight.
     pub strengths: Vec<f32>,
     /// Each output's value, unless it is left open or is a choice, and the truth of each term that a rule concludes.
-    pub outputs: Vec<(Option<f32>, Vec<(usize, f32)>)>,
+    pub outputs: Vec<(Option<f32>, Truths)>,
 }
+
+/// Terms by their places among an output's, and how true each is.
+type Truths = Vec<(usize, f32)>;
 
 impl Brain {
     pub fn outline(&self) -> Result<Outline> {
