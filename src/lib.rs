@@ -20,6 +20,7 @@ mod brain;
 mod capture;
 mod character;
 mod cli;
+mod clip;
 mod crowd;
 mod error;
 mod export;

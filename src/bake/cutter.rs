@@ -47,7 +47,7 @@ impl<'a> Cutter<'a> {
         };
         let footage = Footage::of(set, cycles)?;
         let walks: Vec<_> = parts(set, &footage, ClipKind::Walk)
-            .map(|(index, frames, _)| &footage[index].frames[frames])
+            .map(|(index, frames, _)| footage[index].around(frames))
             .collect();
         let retarget = Retarget::measure(&footage[0].skeleton, &walks)
             .map_err(|error| error.in_file(&set.takes[0].name))?;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::actor::{Actor, Frames};
-use super::{ClipSet, Part, cycle, in_place, repair};
+use super::{ClipSet, Part, cycle, repair, travel};
 use crate::capture::Capture;
 use crate::error::Result;
 use crate::math::series::spline_weights;
@@ -14,6 +14,8 @@ use crate::rig::Skeleton;
 
 /// Frames a second. Touchdown and lift-off cannot be timed in fewer.
 const LEAST_RATE: f32 = 99.0;
+/// Seconds.
+const WHOLE_CYCLE: f32 = 1.3;
 
 pub struct Footage {
     /// An index into the set's takes.
@@ -75,6 +77,12 @@ impl Footage {
         }
     }
 
+    /// Some `frames`, and more on either side if they are too few to show both feet flat and the way ahead.
+    pub fn around(&self, frames: RangeInclusive<usize>) -> &[Vec<Transform>] {
+        let more = ((WHOLE_CYCLE / self.dt) as usize).saturating_sub(frames.clone().count()) / 2;
+        &self.frames[frames.start().saturating_sub(more)..self.frames.len().min(frames.end() + more + 1)]
+    }
+
     /// The frames of the file that hold some of its own.
     pub fn in_file(&self, frames: &RangeInclusive<usize>) -> RangeInclusive<usize> {
         let whole = self.skip + frames.start() / self.factor..=self.skip + frames.end().div_ceil(self.factor);
@@ -112,10 +120,10 @@ pub fn resampled(frames: Frames, step: f32) -> Frames {
     (0..=((frames.len() - 1) as f32 / step + 0.01) as usize).map(frame_at).collect()
 }
 
-/// The same `capture`, but going somewhere if it walks on the spot.
+/// The same `capture`, but going where its feet take it if they skate.
 fn travelling(actor: &Actor, mut capture: Capture) -> Capture {
     let frames: Frames = (0..capture.frames()).map(|frame| capture.world(frame)).collect();
-    let travel = in_place::travel(&frames, actor.leg, capture.frame_time).unwrap_or_default();
+    let travel = travel::missing(&frames, actor.leg, capture.frame_time).unwrap_or_default();
     for (pelvis, gone) in capture.poses.iter_mut().step_by(capture.skeleton.joints.len()).zip(travel) {
         pelvis.position += gone;
     }

@@ -10,11 +10,11 @@ mod cut;
 mod cutter;
 mod cycle;
 mod find;
-mod footage;
+pub mod flat_foot;
+pub mod footage;
 mod gesture;
-mod in_place;
 mod leg_fit;
-mod performance;
+pub mod performance;
 mod repair;
 mod retarget;
 pub mod sets;
@@ -23,11 +23,13 @@ mod strip;
 mod take;
 #[cfg(test)]
 mod tests;
+pub mod travel;
 mod upright;
 
 pub use action::{ActionSet, Clip, ClipKind, KEYS_PER_STEP, Key, LIFT_OFF};
-use cutter::Cutter;
+pub use cutter::Cutter;
 pub use find::find_actions;
+pub use repair::pelvis_jumps;
 pub use take::{ClipSet, Part, Take};
 use upright::Upright;
 

@@ -36,6 +36,22 @@ pub fn repaired(capture: &Capture) -> Vec<Vec<Transform>> {
     frames
 }
 
+/// The frames into which a `pelvis` jumps enough to be seen. One that is back within two frames has jumped once.
+pub fn pelvis_jumps(pelvis: &[Transform], dt: f32) -> Vec<usize> {
+    let moves: Vec<Vec3> = pelvis.array_windows().map(|[a, b]| b.position - a.position).collect();
+    let turns: Vec<Vec3> = pelvis.array_windows().map(|[a, b]| turn(a.rotation, b.rotation)).collect();
+    let mut frames: Vec<usize> = jumps(&moves, 2.0 * MOVE_JUMP, dt)
+        .chain(jumps(&turns, 2.0 * TURN_JUMP, dt))
+        .map(|(at, _)| at + 1)
+        .collect();
+    frames.sort();
+    frames.chunk_by(|a, b| b - a <= 2).map(|together| together[0]).collect()
+}
+
+fn turn(from: Quat, to: Quat) -> Vec3 {
+    (to * from.inverse()).to_rotation_vector()
+}
+
 fn repair_moves(mut positions: Vec<Vec3>, dt: f32) -> Vec<Vec3> {
     let changes: Vec<Vec3> = positions.windows(2).map(|pair| pair[1] - pair[0]).collect();
     for (position, fix) in positions.iter_mut().zip(corrections(&changes, MOVE_JUMP, dt)) {
@@ -45,8 +61,7 @@ fn repair_moves(mut positions: Vec<Vec3>, dt: f32) -> Vec<Vec3> {
 }
 
 fn repair_turns(rotations: Vec<Quat>, dt: f32) -> Vec<Quat> {
-    let changes: Vec<Vec3> =
-        rotations.windows(2).map(|pair| (pair[1] * pair[0].inverse()).to_rotation_vector()).collect();
+    let changes: Vec<Vec3> = rotations.windows(2).map(|pair| turn(pair[0], pair[1])).collect();
     let mut last = rotations[0];
     let (axes, ws): (Vec<Vec3>, Vec<f32>) = (rotations.into_iter().zip(corrections(&changes, TURN_JUMP, dt)))
         .map(|(rotation, fix)| {

@@ -1,12 +1,13 @@
 //! From an actor's own skeleton to the same body in standard form.
 
 use super::actor::STANDARD;
+use super::flat_foot::{flat_axes, flat_frames, mean_rotation};
 use super::footage::Footage;
 use super::leg_fit::LegFit;
 use super::performance::Performance;
 use crate::error::{Error, Result};
 use crate::feet::reach;
-use crate::math::series::{mean, quantile};
+use crate::math::series::mean;
 use crate::math::{Quat, Real, Transform, Vec3};
 use crate::rig::{LegJoints, LegPose, Rig, Roles, Side, Skeleton};
 
@@ -63,12 +64,7 @@ impl Retarget {
         for leg in roles.legs {
             axes[leg.hip] = thigh_axes(&facing_ahead, leg);
             let flat: Vec<&[Transform]> = walks.iter().flat_map(|walk| flat_frames(walk, leg)).collect();
-            for joint in [leg.ankle, leg.ball] {
-                axes[joint] = mean_rotation(flat.iter().map(|frame| {
-                    let heading = (frame[leg.ball].position - frame[leg.ankle].position).flat().yaw();
-                    frame[joint].rotation.inverse() * Quat::from_yaw(heading)
-                }));
-            }
+            [axes[leg.ankle], axes[leg.ball]] = flat_axes(&flat, leg);
         }
 
         let mut skeleton = captured.clone();
@@ -93,6 +89,11 @@ impl Retarget {
             joint.tip = joint.tip.map(|tip| tip.mix(twin.tip.map_or(tip, Vec3::mirrored), 0.5));
         }
         Ok(Self { rig: Rig::new(skeleton, roles), twins, axes, fit })
+    }
+
+    /// The rotation in the world of the captured joint, for one of the standard `joint`.
+    pub fn as_captured(&self, joint: usize, rotation: Quat) -> Quat {
+        rotation * self.axes[joint].inverse()
     }
 
     pub fn perform(&self, footage: &Footage) -> Performance {
@@ -139,10 +140,6 @@ fn facing_ahead(walk: &[Vec<Transform>]) -> impl Iterator<Item = Vec<Transform>>
     walk.iter().map(move |frame| frame.iter().map(|&joint| turn * joint).collect())
 }
 
-fn mean_rotation(rotations: impl Iterator<Item = Quat>) -> Quat {
-    rotations.fold(Quat::ZERO, |sum, rotation| sum.plus(rotation, 1.0)).normalized()
-}
-
 /// The turn that takes -Y along the thigh and X along the knee's hinge.
 fn thigh_axes(frames: &[Vec<Transform>], leg: LegJoints) -> Quat {
     let seen_from_hip = |frame: &[Transform], joint: usize| frame[leg.hip].inverse() * frame[joint].position;
@@ -151,16 +148,6 @@ fn thigh_axes(frames: &[Vec<Transform>], leg: LegJoints) -> Quat {
     let along = Quat::between(-Vec3::Y, bone);
     let hinge = along.inverse() * hinge;
     along * Quat::from_yaw((-hinge.z).angle_with(hinge.x))
-}
-
-/// The frames of a walk in which ankle and ball both move least, so that the foot lies flat.
-fn flat_frames(walk: &[Vec<Transform>], leg: LegJoints) -> impl Iterator<Item = &[Transform]> {
-    let motion = move |pair: &[Vec<Transform>]| {
-        let moved = |joint: usize| (pair[1][joint].position - pair[0][joint].position).length();
-        moved(leg.ankle).at_least(moved(leg.ball))
-    };
-    let still = quantile(walk.windows(2).map(motion), 0.15);
-    walk.windows(2).filter(move |pair| motion(pair) <= still).map(|pair| &pair[0][..])
 }
 
 /// Makes the legs hang straight and the toes point ahead, and gives head and toes the tips that they lack.

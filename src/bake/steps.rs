@@ -14,6 +14,8 @@ const NEARLY_FLAT: f32 = 0.1;
 const WOBBLE: f32 = 0.04;
 /// Seconds. A walk has both feet down for at least this long.
 const SHORTEST_DOUBLE_SUPPORT: f32 = 0.08;
+/// A break in a contact that is under so many seconds and metres is no step.
+const SLIP: (f32, f32) = (0.16, 0.12);
 
 /// One stay of a foot on the ground.
 #[derive(Clone, Debug)]
@@ -123,12 +125,22 @@ fn join(recorded: &[Vec3], changed: &mut [Vec3], [lift, land]: [usize; 2], keep:
 pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32) -> [Vec<Step>; 2] {
     let paths = Side::BOTH.map(|side| FootPath::of(postures, shape, side));
     let mut contacts = paths.each_ref().map(|path| {
-        find_contacts(&(0..postures.len()).map(|frame| path.sole(&shape.foot, frame)).collect::<Vec<_>>(), dt)
+        let sole: Vec<_> = (0..postures.len()).map(|frame| path.sole(&shape.foot, frame)).collect();
+        bridged(find_contacts(&sole, dt), |frame| path.footprint(&shape.foot, frame), dt)
     });
     overlap(&mut contacts, (SHORTEST_DOUBLE_SUPPORT / dt) as usize + 1);
     [0, 1].map(|side| {
         contacts[side].iter().map(|frames| paths[side].step(&shape.foot, frames.clone())).collect()
     })
+}
+
+/// Joins the contacts between which a foot only slips, as a keyed one does.
+fn bridged(contacts: Vec<Range<usize>>, footprint: impl Fn(usize) -> Vec3, dt: f32) -> Vec<Range<usize>> {
+    let slips = |before: &Range<usize>, after: &Range<usize>| {
+        (after.start - before.end) as f32 * dt < SLIP.0
+            && (footprint(after.start) - footprint(before.end - 1)).length() < SLIP.1
+    };
+    contacts.chunk_by(slips).map(|run| run[0].start..run[run.len() - 1].end).collect()
 }
 
 /// Lengthens contacts that only just miss each other, as a foot that glides in makes them do.
@@ -143,7 +155,7 @@ fn overlap(contacts: &mut [Vec<Range<usize>>; 2], frames: usize) {
             let missing = (contacts[1 - side][arriving].start + frames).saturating_sub(end);
             let has_room = room(&contacts[1 - side], arriving)
                 && (leaving + 1 == contacts[side].len() || room(&contacts[side], leaving + 1));
-            if missing <= 2 * frames && has_room {
+            if missing <= 3 * frames && has_room {
                 contacts[side][leaving].end += missing / 2;
                 contacts[1 - side][arriving].start -= missing.div_ceil(2);
             }

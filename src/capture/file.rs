@@ -35,6 +35,14 @@ pub fn read_file(path: &Path, asf: Option<&Asf>) -> Result<Vec<Recording>> {
     }
 }
 
+/// A BVH file as it is, or the first motion of any other file as BVH would have it.
+pub fn read_as_bvh(path: &Path) -> Result<Bvh> {
+    if !EXTENSIONS[1..].contains(&extension(path).as_str()) {
+        return Bvh::read(path);
+    }
+    Bvh::of(&read_file(path, None)?[0].capture).map_err(|error| error.in_file(path))
+}
+
 /// The captures directly in a `folder`, in order of name.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let files = listing(folder, &EXTENSIONS)?;

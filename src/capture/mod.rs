@@ -11,7 +11,7 @@ mod words;
 
 pub use acclaim::{Asf, parse_amc, read_amc, read_asf};
 pub use bvh::{Bvh, BvhWriter, parse_bvh, read_bvh};
-pub use file::{Recording, asf_beside, extension, files_in, read_file};
+pub use file::{Recording, asf_beside, extension, files_in, read_as_bvh, read_file};
 
 use crate::error::{Error, Result};
 use crate::math::Transform;

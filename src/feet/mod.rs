@@ -5,6 +5,7 @@ mod contact;
 mod hips;
 mod hold;
 mod leg;
+pub mod offline;
 mod plant;
 mod planter;
 mod toe_lock;

@@ -6,6 +6,7 @@
 //! The types are generic over a [`Real`] lane type and default to `f32`. They use only operations that
 //! IEEE 754 defines exactly, so a wider lane computes what the scalar does.
 
+mod banded;
 mod grid;
 mod place;
 mod quat;
@@ -14,6 +15,7 @@ pub mod series;
 mod smooth;
 mod vector;
 
+pub use banded::Banded;
 pub use grid::Grid;
 pub use place::{Place, Transform};
 pub use quat::Quat;

@@ -10,6 +10,7 @@ mod footwork;
 mod glitch;
 mod histogram;
 mod journey;
+mod recorded;
 mod stance;
 mod tally;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use rayon::prelude::*;
 pub use figures::{Figure, Figures, GROUPS, JOURNEYS};
 pub use footwork::{Footprint, foot_speeds};
 pub use glitch::{Glitch, GlitchKind};
+pub use recorded::stance_slide;
 
 use crate::brain::Senses;
 use crate::crowd::{Action, Frame, Roll, Stage, unplanted};

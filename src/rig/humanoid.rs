@@ -74,16 +74,8 @@ impl Rig {
         skeleton.to_world(&mut rest);
         let left = roles.legs[0];
         let [hip, knee, ankle, ball] = [left.hip, left.knee, left.ankle, left.ball].map(|j| rest[j].position);
-        // Captures have no soles, so these are an adult's, in proportion to the leg.
-        let size = (hip.y - ankle.y) / 0.83;
-        let (ball_height, heel) = (0.02 * size, 0.06 * size);
-        let foot = FootShape {
-            ankle_height: ankle.y - ball.y + ball_height,
-            ball_height,
-            heel,
-            arch: ball.z - ankle.z,
-            toes: skeleton.joints[left.ball].tip.unwrap_or_default().z,
-        };
+        let toes = skeleton.joints[left.ball].tip.unwrap_or_default().z;
+        let foot = FootShape::of_adult(hip.y - ankle.y, ball - ankle, toes);
         let leg = LegShape { left_hip: hip, thigh: hip.y - knee.y, shin: knee.y - ankle.y, foot };
         Self { skeleton, roles, leg }
     }

@@ -49,6 +49,15 @@ pub struct LegPoints<R = f32> {
     pub tip: Vec3<R>,
 }
 
+impl FootShape {
+    /// Captures have no soles, so this has an adult's, in proportion to the `leg`. `arch` is from ankle to ball.
+    pub fn of_adult(leg: f32, arch: Vec3, toes: f32) -> Self {
+        let size = leg / 0.83;
+        let (ball_height, heel) = (0.02 * size, 0.06 * size);
+        Self { ankle_height: ball_height - arch.y, ball_height, heel, arch: arch.z, toes }
+    }
+}
+
 impl<R: Real> FootShape<R> {
     /// The ball joint in the ankle's space.
     #[inline]

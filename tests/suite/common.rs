@@ -97,10 +97,16 @@ pub fn stats(source: &str) -> Value {
 /// It needs `$SUREFOOT_SHARED`, and numpy and scipy in `$SUREFOOT_PYTHON` or else `python3`.
 #[track_caller]
 pub fn referee(source: &str) -> Value {
-    let shared = std::env::var_os("SUREFOOT_SHARED").expect("SUREFOOT_SHARED must name the shared folder");
     let desk = Desk::new();
     desk.succeed(&format!("export {source} --format bvh -o out"));
-    python(&Path::new(&shared).join("tools/referee.py"), &[desk.path("out").as_ref(), "--json".as_ref()])
+    referee_of(&[desk.path("out").as_ref()])
+}
+
+/// The same for BVH that is already written, given the referee's own arguments.
+#[track_caller]
+pub fn referee_of(args: &[&OsStr]) -> Value {
+    let shared = std::env::var_os("SUREFOOT_SHARED").expect("SUREFOOT_SHARED must name the shared folder");
+    python(&Path::new(&shared).join("tools/referee.py"), &[args, &["--json".as_ref()]].concat())
 }
 
 /// The JSON that one of the scripts in checks/ prints.

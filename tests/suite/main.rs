@@ -3,6 +3,7 @@
 mod articles;
 mod bad_input;
 mod brains;
+mod captures;
 mod characters;
 mod common;
 mod damage;

@@ -1,6 +1,7 @@
 //! The T-pose, or rest pose, that exporters put before the motion.
 
 use crate::capture::Capture;
+use crate::math::series::{mean, quantile};
 use crate::math::{Real, Transform};
 
 /// Radians that a joint must turn from one frame to the next for a cut.
@@ -9,6 +10,8 @@ const CUT: f32 = 0.3;
 const SUDDEN: f32 = 4.0;
 /// How many joints must turn so. A glitch in one wrist is no cut.
 const JOINTS: usize = 2;
+/// How far some joint must move, against the distance of the outer joints from the middle of the body.
+const LIMB_MOVE: f32 = 0.25;
 /// Radians within which a held pose stays.
 const HELD: f32 = 0.02;
 
@@ -30,5 +33,16 @@ fn cut_after_held_pose(capture: &Capture, first: usize) -> Option<usize> {
         into(cut) > following.clone().map(|frame| SUDDEN * into(frame)).fold(CUT, Real::at_least)
     };
     let sudden = (0..capture.skeleton.joints.len()).filter(is_sudden).count();
-    (sudden >= JOINTS && !following.is_empty()).then_some(cut)
+    (sudden >= JOINTS && !following.is_empty() && moves_a_limb(capture, cut)).then_some(cut)
+}
+
+/// Fingers and toes flail in the first frames of many takes.
+fn moves_a_limb(capture: &Capture, cut: usize) -> bool {
+    let [before, after] = [cut - 1, cut].map(|frame| {
+        let pose = capture.world(frame);
+        let centre = mean(pose.iter().map(|joint| joint.position));
+        pose.iter().map(|joint| joint.position - centre).collect::<Vec<_>>()
+    });
+    let size = quantile(after.iter().map(|joint| joint.length()), 0.8);
+    before.iter().zip(&after).any(|(&before, &after)| (after - before).length() > LIMB_MOVE * size)
 }

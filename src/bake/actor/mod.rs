@@ -4,6 +4,8 @@
 //! after it meets a twist bone, a finger or a missing toe.
 
 mod conform;
+#[cfg(test)]
+pub mod families;
 mod lead_in;
 mod riders;
 mod space;

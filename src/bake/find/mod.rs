@@ -5,6 +5,8 @@
 
 mod stands;
 mod strides;
+#[cfg(test)]
+mod tests;
 mod walks;
 
 use std::ops::RangeInclusive;
@@ -25,7 +27,7 @@ use crate::math::{Real, Transform};
 /// Seconds of a take that are judged at a time as a likely walk: about two steps.
 const GLANCE: f32 = 1.1;
 /// The slowest and the fastest walk, in lengths of the leg per second.
-const SPEEDS: RangeInclusive<f32> = 0.15..=2.7;
+const SPEEDS: RangeInclusive<f32> = 0.15..=3.0;
 
 /// An action in some footage.
 #[derive(Clone, Debug)]
@@ -50,10 +52,16 @@ pub fn find_actions(set: &mut ClipSet) -> Result<()> {
     let takes: Vec<Performance> = footage.par_iter().map(|footage| retarget.perform(footage)).collect();
     let mut strides: Vec<Vec<Stride>> =
         takes.iter().map(|take| strides::judge(take, &retarget.rig)).collect();
-    // A cycle follows its take, and is only needed if that is too short to walk in.
-    for index in (1..footage.len()).filter(|&index| footage[index].cycle.is_some()) {
-        let unneeded = if walks::has_walk(&strides[index - 1]) { index } else { index - 1 };
-        strides[unneeded].clear();
+    // A cycle follows its take. It is needed if that is too short to walk in, and then only if it is all of the
+    // take, as a loop is, or if there is nothing better.
+    let has_walk: Vec<bool> = strides.iter().map(|strides| walks::has_walk(strides)).collect();
+    let any_walks = footage.iter().zip(&has_walk).any(|(footage, &walks)| walks && footage.cycle.is_none());
+    for (index, footage) in footage.iter().enumerate() {
+        let is_loop =
+            |cycle: &RangeInclusive<usize>| cycle.end() + 3 >= set.takes[footage.take].capture.frames();
+        if footage.cycle.as_ref().is_some_and(|cycle| has_walk[index - 1] || any_walks && !is_loop(cycle)) {
+            strides[index].clear();
+        }
     }
 
     let (walks, speed) = walks::walks(&strides);

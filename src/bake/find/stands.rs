@@ -23,7 +23,7 @@ const MOST_KNEE: f32 = 0.6;
 /// Metres between feet that stand side by side: across, and along.
 const TOGETHER: Vec2 = Vec2 { x: 0.42, z: 0.25 };
 /// Seconds of standing that come before a start, and after a stop.
-const RESTS: (f32, f32) = (0.25, 0.45);
+const RESTS: (f32, f32) = (0.12, 0.45);
 /// Radians that a start or a stop may turn through.
 const MOST_TURN: f32 = 0.4;
 /// How many starts, and stops, are kept.

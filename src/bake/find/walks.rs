@@ -6,12 +6,11 @@ use crate::bake::ClipKind;
 use crate::math::Real;
 use crate::math::series::quantile;
 
-/// The fewest walking steps in a row that are a walk. A dance has two or three here and there.
-const FEWEST: usize = 3;
-/// The most that the speed changes from one steady step to the next, as a ratio.
-const STEADY: f32 = 1.16;
-/// Radians per second within which a step is straight. The later ones serve if no walk is that straight.
-const STRAIGHT: [f32; 3] = [0.2, 0.45, 0.9];
+/// The fewest walking steps in a row that are a walk.
+const FEWEST: usize = 2;
+/// The ratio of speeds from one step to the next, and the radians per second, within which a step is part of a
+/// walk. The later limits serve if too few steps are within the earlier.
+const PLAIN: [(f32, f32); 4] = [(1.2, 0.2), (1.2, 0.45), (1.2, 0.9), (1.6, 0.9)];
 /// Radians that one walk may turn through.
 const MOST_CURVE: f32 = 0.7;
 /// Steps whose speeds are within this ratio of a walk's are part of it.
@@ -35,17 +34,19 @@ fn ratio(a: f32, b: f32) -> f32 {
     a.at_least(b) / a.at_most(b).at_least(1e-6)
 }
 
-/// The whole steps at a steady speed, each as its footage, its run and its place in that.
-fn steady(strides: &[Vec<Stride>]) -> impl Iterator<Item = (usize, &[Stride], usize)> {
-    let is_steady = |run: &[Stride], at: usize| {
-        let around = &run[at.saturating_sub(1)..run.len().min(at + 2)];
+/// The whole steps that are as steady and as straight as `limits`, each as its footage, its run and its place there.
+fn plain(strides: &[Vec<Stride>], (steady, straight): (f32, f32)) -> Vec<(usize, &[Stride], usize)> {
+    let is_plain = |&(_, run, at): &(usize, &[Stride], usize)| {
         let is_alike = |other: &Stride| {
-            ratio(other.speed, run[at].speed).at_least(ratio(other.length, run[at].length) / STEADY) < STEADY
+            ratio(other.speed, run[at].speed) < steady
+                && ratio(other.length, run[at].length) < steady * steady
         };
-        run[at].is_whole && around.iter().all(is_alike)
+        run[at].is_whole
+            && run[at.saturating_sub(1)..run.len().min(at + 2)].iter().all(is_alike)
+            && curve(run, at).magnitude() < straight
     };
     let places = runs(strides).flat_map(|(footage, run)| (0..run.len()).map(move |at| (footage, run, at)));
-    places.filter(move |&(_, run, at)| is_steady(run, at))
+    places.filter(is_plain).collect()
 }
 
 /// The rate of turn over a step and its neighbours, in which the sway of the hips cancels.
@@ -55,16 +56,14 @@ fn curve(run: &[Stride], at: usize) -> f32 {
 }
 
 pub fn has_walk(strides: &[Stride]) -> bool {
-    steady(&[strides.to_vec()]).count() >= 2
+    plain(&[strides.to_vec()], PLAIN[2]).len() >= 2
 }
 
 /// The walks at the actor's usual speed and at any others that are well shown, and that usual speed.
 pub fn walks(strides: &[Vec<Stride>]) -> (Vec<Found>, f32) {
-    let within = |limit: f32| -> Vec<_> {
-        steady(strides).filter(|&(_, run, at)| curve(run, at).magnitude() < limit).collect()
-    };
-    let choices = STRAIGHT.map(within);
-    let mut steps = choices.iter().find(|steps| steps.len() >= STEPS.0).unwrap_or(&choices[2]).clone();
+    let choices = PLAIN.map(|limits| plain(strides, limits));
+    let enough = |least: usize| choices.iter().find(move |steps| steps.len() >= least);
+    let mut steps = enough(STEPS.0).or(enough(1)).cloned().unwrap_or_default();
     let speed_of = |&(_, run, at): &(usize, &[Stride], usize)| run[at].speed;
     let (mut walks, mut speeds) = (Vec::new(), Vec::new());
     while speeds.len() < 3 {

@@ -2,13 +2,26 @@
 
 use std::io::{self, Write};
 
-use super::Bvh;
 use super::euler::nearest_angles;
+use super::{Bvh, BvhWriter};
 use crate::capture::Capture;
 use crate::capture::channel::Channel;
+use crate::error::{Error, Result};
 use crate::math::Transform;
 
 impl Bvh {
+    /// A capture as [`BvhWriter`] writes it.
+    pub fn of(capture: &Capture) -> Result<Self> {
+        let write = || {
+            let mut writer =
+                BvhWriter::new(Vec::new(), &capture.skeleton, capture.frames(), capture.frame_time)?;
+            (0..capture.frames()).try_for_each(|frame| writer.write_pose(capture.local(frame)))?;
+            writer.finish()
+        };
+        let text = write().map_err(|error| Error::new(format!("it cannot be written as BVH: {error}")))?;
+        Self::parse(&String::from_utf8_lossy(&text), |error| error)
+    }
+
     /// For each joint, how many position channels it has, and how many for rotation.
     pub fn freedoms(&self) -> Vec<[usize; 2]> {
         let count = |channels: &Vec<Channel>| {

@@ -90,6 +90,7 @@ fn a_file_reads_the_same_however_it_was_laid_out() {
         BVH.replace("JOINT", "Joint").replace("End Site", "END SITE").replace("rotation", "ROTATION"),
         BVH.replace("Frames: 2", "frames : 2").replace("Frame Time: 0.025", "Frame  time:.025"),
         BVH.replace("8.5", "+8.5E+000").replace("170", "1.7e2").replace("End Site", "End Leg_tip"),
+        BVH.replace(" -", "-").replace("8.5", "85e-1"),
         format!("# Exported today\n{}\n# The end\n", BVH.replace("MOTION", "MOTION # two frames")),
     ];
     for layout in layouts {
@@ -131,16 +132,14 @@ fn a_malformed_file_is_refused_with_the_line_and_the_cause() {
         ("}\nMOTION", "MOTION", 24, "the `}` that closes `Hips`"),
         ("MOTION", "ROOT Other", 25, "second skeleton"),
         ("Frames: 2", "Frames: -2", 26, "the number of frames"),
-        ("Frames: 2", "Frames: 0", 26, "no motion"),
-        ("Frames: 2", "Frames: 1", 26, "states 1 frames but holds 2"),
-        ("Frames: 2", "Frames: 3000000", 26, "states 3000000 frames but holds 2"),
-        ("Frames: 2", "Frames: 4000000000", 26, "the limit for 3 joints"),
+        (&BVH[BVH.find("1 8 2").unwrap()..], "", 26, "no motion"),
         ("0.025", "0", 27, "frame time"),
         ("0.025", "0,025", 27, "decimals with a point"),
         (" 170", "", 28, "11 values, but the skeleton has 12"),
         (" 170", " 170 1", 28, "13 values"),
         ("8.5", "NaN", 29, "finite"),
         ("8.5", "1e39", 29, "finite"),
+        ("-90 0 0 0 0 0", "inf", 29, "finite"),
         ("8.5", "-1.#IND", 29, "`-1.#IND`"),
     ] {
         assert_fails(parse_bvh(&BVH.replace(good, bad)), &[&format!("line {line}: "), cause]);
@@ -148,9 +147,53 @@ fn a_malformed_file_is_refused_with_the_line_and_the_cause() {
 }
 
 #[test]
-fn a_file_cut_anywhere_before_its_last_number_is_refused() {
-    for length in 0..BVH.trim_end().len() {
+fn a_wrong_frame_count_is_a_warning_and_every_row_is_used() {
+    for stated in ["0", "1", "3", "4000000000"] {
+        let bvh = Bvh::parse(&BVH.replace("Frames: 2", &format!("Frames: {stated}")), |error| error).unwrap();
+        assert_eq!(Ok(bvh.capture), parse_bvh(BVH));
+        assert_eq!(
+            bvh.warnings,
+            [format!("line 26: the file states {stated} frames but holds 2, which are used")]
+        );
+    }
+}
+
+#[test]
+fn a_cut_last_row_is_a_warning_and_a_file_cut_before_its_first_row_ends_is_refused() {
+    for length in 0..BVH.find("170").unwrap() {
         assert_fails(parse_bvh(&BVH[..length]), &["line "]);
+    }
+    for length in BVH.find("3 8.5").unwrap() + 1..BVH.trim_end().len() {
+        let bvh = Bvh::parse(&BVH[..length], |error| error).unwrap();
+        assert_eq!(bvh.capture.poses, parse_bvh(BVH).unwrap().local(0));
+        assert_eq!(bvh.warnings, ["line 29: the last frame is cut short, and is left out"]);
+    }
+}
+
+#[test]
+fn a_name_may_be_used_twice() {
+    let capture = parse_bvh(&BVH.replace("Chest", "Leg")).unwrap();
+    assert_eq!(capture.poses, parse_bvh(BVH).unwrap().poses);
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn changed_motion_is_written_back_in_any_order_of_channels(
+        axes in prop::array::uniform3(0..3usize).prop_filter("no axis twice running", |[a, b, c]| a != b && b != c),
+        turn in prop::array::uniform3(-2f32..2.0),
+    ) {
+        let order = axes.map(|axis| format!("{}rotation", ["X", "Y", "Z"][axis])).join(" ");
+        let text = BVH.replace("3 Xrotation Yrotation Zrotation", &format!("3 {order}"));
+        let bvh = Bvh::parse(&text, |error| error).unwrap();
+        let (mut changed, mut written) = (bvh.capture.clone(), Vec::new());
+        changed.poses[4].rotation = Quat::from_rotation_vector(Vec3::from_array(turn));
+        changed.poses[3].position.y = 7.25;
+        bvh.write_with(&changed, &mut written).unwrap();
+        let written = String::from_utf8(written).unwrap();
+        prop_assert!(written.starts_with(&text[..text.find("3 8.5").unwrap()]));
+        assert_alike(&parse_bvh(&written).unwrap(), &changed);
     }
 }
 

@@ -1,27 +1,22 @@
-//! `clip info`, `clip clean` and `clip set`.
+//! `clip set`.
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand};
+use clap::Args;
 
-use super::console::{self, counted};
+use super::warn;
 use crate::bake::sets::{bare, manifest_of};
 use crate::bake::{ClipKind, bake};
 use crate::capture::extension;
+use crate::cli::console::{self, counted};
 use crate::error::{Error, Result};
 use crate::files::{check_destination, write_atomically};
 
-#[derive(Subcommand)]
-pub enum ClipCommand {
-    /// Write the actions that are found in captures as a clip set to correct
-    #[command(after_help = "Examples:
+#[derive(Args)]
+#[command(after_help = "Examples:
   surefoot clip set takes -o actor.toml
   surefoot clip set stand.bvh walk.bvh -o actor.toml
   surefoot --clips actor.toml")]
-    Set(SetArgs),
-}
-
-#[derive(Args)]
 pub struct SetArgs {
     /// Captures of one actor, or folders of them
     #[arg(value_name = "FILE_OR_DIR", required = true)]
@@ -31,17 +26,7 @@ pub struct SetArgs {
     output: PathBuf,
 }
 
-pub fn clip(command: &ClipCommand) -> Result<()> {
-    match command {
-        ClipCommand::Set(args) => set(args),
-    }
-}
-
-fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
-}
-
-fn set(SetArgs { files, output }: &SetArgs) -> Result<()> {
+pub fn set(SetArgs { files, output }: &SetArgs) -> Result<()> {
     if extension(output) != "toml" {
         console::refuse(&Error::new("a clip set's name ends in .toml").in_file(output));
     }

@@ -1,0 +1,32 @@
+//! `clip info`, `clip clean` and `clip set`.
+
+mod clean;
+mod info;
+mod set;
+
+use clap::Subcommand;
+
+use super::console;
+use crate::error::Result;
+
+#[derive(Subcommand)]
+pub enum ClipCommand {
+    /// Measure captures: their units, steps, foot slide and jumps
+    Info(info::InfoArgs),
+    /// Take the slide out of a capture's feet
+    Clean(clean::CleanArgs),
+    /// Write the actions that are found in captures as a clip set to correct
+    Set(set::SetArgs),
+}
+
+pub fn clip(command: &ClipCommand) -> Result<()> {
+    match command {
+        ClipCommand::Info(args) => info::info(args),
+        ClipCommand::Clean(args) => clean::clean(args),
+        ClipCommand::Set(args) => set::set(args),
+    }
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
+}
