@@ -7,7 +7,7 @@ use crate::capture::Capture;
 use crate::math::{Quat, Real, Transform, Vec3};
 
 /// Seconds that two steps can take.
-const PERIODS: RangeInclusive<f32> = 0.6..=6.0;
+pub const PERIODS: RangeInclusive<f32> = 0.6..=6.0;
 /// The most that the legs may differ after a cycle, as a share of the most that they differ within it.
 const MOST_GAP: f32 = 0.45;
 /// How many times a cycle is played. The first and the last only lead into the others and out of them.

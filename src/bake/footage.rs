@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::actor::{Actor, Frames};
-use super::{ClipSet, Part, cycle, repair, travel};
+use super::{ClipSet, MAX_FRAMES, Part, Take, cycle, repair, travel};
 use crate::capture::Capture;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::math::series::spline_weights;
 use crate::math::{Quat, Transform, Vec3};
 use crate::rig::Skeleton;
@@ -40,8 +40,13 @@ impl Footage {
         set: &ClipSet,
         cycles: impl Fn(usize, &Capture) -> Vec<RangeInclusive<usize>> + Sync,
     ) -> Result<Vec<Self>> {
+        let frames = |take: &Take| take.capture.frames() * upsampling(take.capture.frame_time);
+        if set.takes.iter().map(frames).sum::<usize>() > MAX_FRAMES {
+            let cause = format!("at 100 Hz or more, the set passes the limit of {MAX_FRAMES} frames");
+            return Err(Error::new(cause).in_file(&set.name).mend("use fewer or shorter takes"));
+        }
         let actor = if set.synthetic { None } else { Some(set.actor()?) };
-        let of_take = |(index, take): (usize, &super::Take)| {
+        let of_take = |(index, take): (usize, &Take)| {
             let skip = take.skip;
             let capture = match &actor {
                 Some(actor) => &travelling(actor, actor.conform(&take.capture, skip)),

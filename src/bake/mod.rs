@@ -35,6 +35,9 @@ use upright::Upright;
 
 use crate::error::Result;
 
+/// Over all of a set's files, which are in memory together.
+const MAX_FRAMES: usize = 1_000_000;
+
 /// Turns captures into actions.
 pub fn bake(set: &ClipSet) -> Result<ActionSet> {
     let cutter = Cutter::new(set)?;

@@ -56,7 +56,7 @@ impl Retarget {
     /// `walks` are fairly straight, and `captured` is their skeleton, which has the standard tree.
     pub fn measure(captured: &Skeleton, walks: &[&[Vec<Transform>]]) -> Result<Self> {
         let roles = STANDARD.roles;
-        let twins = roles.twins(captured)?;
+        let twins = standard_twins();
         let facing_ahead: Vec<Vec<Transform>> = walks.iter().flat_map(|walk| facing_ahead(walk)).collect();
         let mut axes: Vec<Quat> = (0..twins.len())
             .map(|joint| mean_rotation(facing_ahead.iter().map(|frame| frame[joint].rotation)).inverse())
@@ -131,6 +131,13 @@ impl Retarget {
             .collect();
         Posture { pelvis, legs, upper }
     }
+}
+
+/// For each joint of the standard tree, the one that mirrors it: itself, in the middle of the body.
+fn standard_twins() -> Vec<usize> {
+    let rest = STANDARD.standing();
+    let twin = |own: &Transform| rest.iter().position(|other| other.position == own.position.mirrored());
+    rest.iter().map(|joint| twin(joint).expect("the standard rig is symmetric")).collect()
 }
 
 /// The frames of a walk, turned so that it goes along +Z.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::ClipKind;
 use super::actor::{Actor, Known, lead_in};
+use super::cycle::PERIODS;
 use crate::capture::{Capture, Recording};
 use crate::error::{Error, Result};
 
@@ -113,6 +114,11 @@ impl Take {
         let usable = self.skip..self.capture.frames();
         if self.seconds() > LONGEST_TAKE {
             return Err(Error::new(format!("it is longer than the limit of {LONGEST_TAKE} s")));
+        }
+        let is_too_long =
+            |part: &Part| part.cycle && part.frames.clone().count() as f32 / rate > *PERIODS.end();
+        if self.actions.iter().any(is_too_long) {
+            return Err(Error::new(format!("a `cycle` lasts at most {} s", PERIODS.end())));
         }
         let fits = |range: &RangeInclusive<usize>| {
             range.start() < range.end() && usable.contains(range.start()) && usable.contains(range.end())

@@ -3,7 +3,7 @@
 
 use super::actor::{STANDARD, facing};
 use crate::math::series::{mean, quantile, smoothed};
-use crate::math::{Real, Transform, Vec2, Vec3};
+use crate::math::{Transform, Vec2, Vec3};
 
 // Lengths are shares of the leg's.
 /// The farthest that a pelvis strays and is still on the spot.

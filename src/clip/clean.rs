@@ -18,6 +18,8 @@ const STRAIGHTEST: f32 = 0.999;
 const ON_BALL: [f32; 2] = [-0.03, 0.3];
 /// Metres from the floor beyond which a step is on something else, such as a stair.
 const OFF_FLOOR: f32 = 0.03;
+/// A foot creeps under so many metres per second, and metres above the floor.
+const CREEPING: (f32, f32) = (0.6, 0.035);
 /// Seconds over which the toes go between their recording and lying on the ground.
 const TOE_EASING: f32 = 0.03;
 
@@ -151,6 +153,7 @@ fn record(followed: &Followed, foot: &Foot, legs: &[LegPoints], shifts: &[Vec3])
             bend: thigh.angle_to(shin),
             height: foot.height(ankle),
             down: false,
+            held: false,
             slip: (stood_on(frame) - stood_on(before)).flat(),
         }
     };
@@ -171,5 +174,21 @@ fn record(followed: &Followed, foot: &Foot, legs: &[LegPoints], shifts: &[Vec3])
         (lifted, last_level) = (contact.end, Some(level));
     }
     frames[lifted..].iter_mut().for_each(|frame| frame.height -= last_level.unwrap_or(0.0));
+    hold(&mut frames, &followed.grip, shifts, followed.dt);
     frames
+}
+
+/// Holds a foot while it is down, and for as long before and after as it only creeps above its spot.
+fn hold(frames: &mut [Recorded], grip: &[Vec3], shifts: &[Vec3], dt: f32) {
+    let creeps = |frames: &[Recorded], frame: usize| {
+        let own = (grip[frame] - grip[frame - 1] - shifts[frame] + shifts[frame - 1]).flat();
+        (frames[frame].slip + own).length() < CREEPING.0 * dt && frames[frame].height < CREEPING.1
+    };
+    for frame in 1..frames.len() {
+        let before = frames[frame - 1];
+        frames[frame].held = (before.down && frames[frame].down) || (before.held && creeps(frames, frame));
+    }
+    for frame in (1..frames.len() - 1).rev() {
+        frames[frame].held |= frames[frame + 1].held && creeps(frames, frame);
+    }
 }

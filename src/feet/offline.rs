@@ -13,6 +13,8 @@ use crate::math::{Banded, Quat, Real, Vec2, Vec3};
 const RATE: f32 = 60.0;
 /// Seconds over which a correction's own velocity changes, so that it starts and ends with no jerk.
 const EASING: f32 = 0.05;
+/// The share of that where a hold begins or ends. A foot that eased off its spot would creep along the floor.
+const CORNER: f32 = 0.1;
 
 // The weights of the soft constraints, against the one on a foot's velocity. By X, Y and Z.
 /// The pelvis's velocity. It gives in height rather than along the ground.
@@ -69,6 +71,8 @@ pub struct Recorded {
     pub down: bool,
     /// How far the point that the foot stands on has moved since the frame before.
     pub slip: Vec2,
+    /// Whether it should not have.
+    pub held: bool,
 }
 
 /// How far to move the pelvis and the feet in one frame.
@@ -112,7 +116,8 @@ pub fn solve(frames: &[[Recorded; 2]], dt: f32, factors: Factors) -> Vec<Correct
                 let Correction { pelvis, feet } = corrections[frame];
                 let grip = &mut grips[frame][side];
                 grip.update(leg, pelvis, feet[side], round > FREE_ROUNDS);
-                problem.hold_foot(frame, side, leg, frame > 0 && frames[frame - 1][side].down, grip.on_floor);
+                problem.hold_foot(frame, side, leg, grip.on_floor);
+                problem.ease_foot(frame, side, frame > 0 && frames[frame - 1][side].held != leg.held);
                 problem.hold_leg(frame, side, leg, grip);
             }
         }
@@ -163,9 +168,9 @@ impl Problem {
         }
     }
 
-    fn ease(&mut self, at: usize) {
+    fn ease(&mut self, at: usize, share: f32) {
         if let Some(first) = at.checked_sub(2 * UNKNOWNS) {
-            let weight = self.soft * EASING / (RATE * self.dt * self.dt);
+            let weight = share * self.soft * EASING / (RATE * self.dt * self.dt);
             self.equations.ask(&[(at, 1.0), (at - UNKNOWNS, -2.0), (first, 1.0)], 0.0, weight);
         }
     }
@@ -174,15 +179,15 @@ impl Problem {
         for axis in 0..3 {
             let at = frame * UNKNOWNS + axis;
             self.step(at, 0.0, PELVIS_VELOCITY[axis] * self.soft);
-            self.ease(at);
+            self.ease(at, 1.0);
             self.equations.ask(&[(at, 1.0)], 0.0, PELVIS_PLACE[axis] * self.soft);
         }
     }
 
-    fn hold_foot(&mut self, frame: usize, side: usize, leg: &Recorded, was_down: bool, on_floor: bool) {
+    fn hold_foot(&mut self, frame: usize, side: usize, leg: &Recorded, on_floor: bool) {
         let (pelvis, foot) = (frame * UNKNOWNS, frame * UNKNOWNS + 3 * (side + 1));
         for (axis, slip) in [(0, leg.slip.x), (2, leg.slip.z)] {
-            let (change, weight) = if was_down && leg.down { (-slip, self.hard) } else { (0.0, self.soft) };
+            let (change, weight) = if leg.held { (-slip, self.hard) } else { (0.0, self.soft) };
             self.step(foot + axis, change, weight);
             self.equations.ask(
                 &[(foot + axis, 1.0), (pelvis + axis, -1.0)],
@@ -196,7 +201,13 @@ impl Problem {
         };
         self.equations.ask(&[(foot + 1, 1.0)], rise, weight);
         self.step(foot + 1, 0.0, self.soft);
-        (foot..foot + 3).for_each(|at| self.ease(at));
+    }
+
+    fn ease_foot(&mut self, frame: usize, side: usize, at_corner: bool) {
+        let foot = frame * UNKNOWNS + 3 * (side + 1);
+        for axis in 0..3 {
+            self.ease(foot + axis, if at_corner && axis != 1 { CORNER } else { 1.0 });
+        }
     }
 
     fn hold_leg(&mut self, frame: usize, side: usize, leg: &Recorded, grip: &Grip) {

@@ -5,7 +5,6 @@ mod humanoid;
 mod identify;
 mod leg;
 pub mod mannequin;
-mod roles;
 mod skeleton;
 mod standard;
 

@@ -15,7 +15,7 @@ use std::path::Path;
 use self::manifest::Manifest;
 use self::store::Store;
 pub use self::write::manifest_of;
-use super::{ClipSet, builtin};
+use super::{ClipSet, MAX_FRAMES, builtin};
 use crate::capture::extension;
 use crate::error::{Error, Result, closest};
 use crate::files::read_text;
@@ -26,8 +26,6 @@ const NAMED: [(&str, &str); 2] = [
     ("cmu-16", include_str!("../../../data/sets/cmu-16.toml")),
 ];
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
-/// Over all of a set's files, which are in memory together.
-const MAX_FRAMES: usize = 1_000_000;
 
 /// The sets that need no path.
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
