@@ -5,11 +5,11 @@ cd "$(dirname "$0")"
 drawn="$(mktemp -d)"
 trap 'rm -r "$drawn"' EXIT
 
-surefoot render crowd.toml --frames 8 --size 1600x700 -o crowd.png
+surefoot render crowd.toml --frames 22 --size 1600x700 -o crowd.png
 
 surefoot strip --agent 115 --frames 291..326 --compare -o "$drawn/modes.png"
 ffmpeg -v error -y -i "$drawn/modes.png" -vf scale=1400:-1:flags=lanczos -pred mixed modes.png
 
-surefoot render walk.toml --fps 25 --size 640x288 -o "$drawn"
-ffmpeg -v error -y -framerate 25 -i "$drawn/frame_%05d.png" \
+surefoot render walk.toml --frames 60..239 --fps 20 --start-frame 0 --size 600x256 -o "$drawn"
+ffmpeg -v error -y -framerate 20 -i "$drawn/frame_%05d.png" \
     -vf 'split[frames][sample];[sample]palettegen[palette];[frames][palette]paletteuse=dither=none' walk.gif
