@@ -42,7 +42,7 @@ pub fn dress(ui: &Context) {
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(11.5));
         style.interaction.selectable_labels = false;
         // Each step of an animation is a whole picture, which a slow adapter pays for.
-        style.animation_time = 0.0;
+        (style.animation_time, style.visuals.text_cursor.blink) = (0.0, false);
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 22.0;
