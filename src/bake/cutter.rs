@@ -9,7 +9,7 @@ use super::footage::Footage;
 use super::performance::Performance;
 use super::retarget::{Posture, Retarget};
 use super::upright::Upright;
-use super::{Clip, ClipKind, ClipSet, Part, builtin, gesture};
+use super::{Clip, ClipKind, ClipSet, Part, builtin, gesture, tame};
 use crate::error::{Error, Result};
 use crate::math::Real;
 use crate::math::series::mean;
@@ -18,6 +18,8 @@ use crate::math::series::mean;
 const SAME_SPEED: f32 = 1.12;
 /// A step turns if the root does so faster than this, in radians per second.
 const TURNING: f32 = 0.3;
+/// The mean of fewer steps than this, counting mirror images, does not join up smoothly.
+const FEW_STEPS: usize = 8;
 
 pub struct Cutter<'a> {
     set: &'a ClipSet,
@@ -114,12 +116,22 @@ impl<'a> Cutter<'a> {
         if speed(&walks[0]) < 0.1 {
             return Err(Error::new("a walk stays in one place").in_file(&self.set.name));
         }
-        let symmetric = |alike: &[Vec<Cut>]| {
-            let steps =
-                alike.iter().flatten().flat_map(|step| [step.clone(), step.mirrored(&self.retarget.twins)]);
-            cut::cycle(&steps.collect::<Vec<_>>())
+        let symmetric = |(index, alike): (usize, &[Vec<Cut>])| {
+            let twins = &self.retarget.twins;
+            let steps = alike.iter().flatten().flat_map(|step| [step.clone(), step.mirrored(twins)]);
+            self.cycle(&steps.collect::<Vec<_>>(), index == 0)
         };
-        Ok(walks.chunk_by(|a, b| speed(b) < speed(a) * SAME_SPEED).filter_map(symmetric).collect())
+        let alike = walks.chunk_by(|a, b| speed(b) < speed(a) * SAME_SPEED);
+        let mut cycles: Vec<Cut> = alike.enumerate().filter_map(symmetric).collect();
+        // Taming may have changed their order.
+        cycles.sort_by(|a, b| a.speed.total_cmp(&b.speed));
+        Ok(cycles)
+    }
+
+    fn cycle(&self, steps: &[Cut], is_slowest: bool) -> Option<Cut> {
+        let cycle = cut::cycle(steps)?;
+        let cycle = if steps.len() < FEW_STEPS { tame::rounded(cycle) } else { cycle };
+        Some(tame::tamed(cycle, &self.retarget.rig.leg, is_slowest))
     }
 
     /// The loop through all turning steps, with those to the right mirrored.
@@ -129,7 +141,7 @@ impl<'a> Cutter<'a> {
         let leftwards = |step: Cut| {
             if step.turn_rate > 0.0 { step } else { step.mirrored(&self.retarget.twins) }
         };
-        Ok(cut::cycle(&turning.map(leftwards).collect::<Vec<_>>()))
+        Ok(self.cycle(&turning.map(leftwards).collect::<Vec<_>>(), false))
     }
 
     /// A stand, start, walk, turn or stop that cannot be cut, with the index of its take.

@@ -21,6 +21,7 @@ pub mod sets;
 mod steps;
 mod strip;
 mod take;
+mod tame;
 #[cfg(test)]
 mod tests;
 pub mod travel;

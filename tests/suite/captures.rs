@@ -21,7 +21,8 @@ fn info(desk: &Desk, files: &str) -> Value {
     serde_json::from_str(&desk.succeed(&format!("clip info {files} --json"))).unwrap()
 }
 
-fn shared(path: &str) -> String {
+/// A capture or a folder in `$SUREFOOT_SHARED`, quoted.
+pub fn shared(path: &str) -> String {
     let folder = std::env::var_os("SUREFOOT_SHARED").expect("SUREFOOT_SHARED must name the shared folder");
     shlex::try_quote(PathBuf::from(folder).join("mocap").join(path).to_str().unwrap()).unwrap().into()
 }

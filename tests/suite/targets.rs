@@ -67,6 +67,14 @@ fn every_set_meets_the_targets_by_the_referees_measure() {
 }
 
 #[test]
+#[ignore = "needs the referee and the captures in $SUREFOOT_SHARED"]
+fn a_folder_of_captures_on_another_rig_meets_the_targets_with_no_manifest() {
+    let source = format!("waves {CROWD} --clips {}", crate::captures::shared("accad"));
+    // The straightest knee of a stance is 14 degrees in its straight walk.
+    assert_meets_targets(&referee(&source), &stats(&source), ("accad", 22.0));
+}
+
+#[test]
 #[ignore = "needs the CMU captures in $SUREFOOT_DATA"]
 fn planting_leaves_at_most_a_fifth_of_the_slide_of_either_rival() {
     require_captures();

@@ -163,6 +163,14 @@ fn a_single_cycle_is_enough_even_on_the_spot_and_gets_a_stand() {
 }
 
 #[test]
+fn a_hurried_walk_is_slowed_until_its_knees_do_not_whip() {
+    let hurried = Capture { frame_time: 1.0 / 170.0, ..built_in("normal") };
+    let set = bake(&found(hurried).unwrap()).unwrap();
+    let (_, walk) = set.clips_of(ClipKind::Walk).next().unwrap();
+    assert!((1.8..2.0).contains(&walk.cadence) && (1.2..1.4).contains(&walk.speed), "{}", walk.cadence);
+}
+
+#[test]
 fn a_walk_round_a_circle_gives_a_turn_and_a_straight_walk() {
     let curved = changed(built_in("normal"), |_, pose| {
         let (radius, gone) = (2.5, pose[0].position.z);

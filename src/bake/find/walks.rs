@@ -64,10 +64,12 @@ pub fn walks(strides: &[Vec<Stride>]) -> (Vec<Found>, f32) {
     let choices = PLAIN.map(|limits| plain(strides, limits));
     let enough = |least: usize| choices.iter().find(move |steps| steps.len() >= least);
     let mut steps = enough(STEPS.0).or(enough(1)).cloned().unwrap_or_default();
+    // Of so few steps, the mean of them all is a better walk than that of some.
+    let spread = if steps.len() <= STEPS.0 { APART } else { ALIKE };
     let speed_of = |&(_, run, at): &(usize, &[Stride], usize)| run[at].speed;
     let (mut walks, mut speeds) = (Vec::new(), Vec::new());
     while speeds.len() < 3 {
-        let near = |speed: f32| steps.iter().filter(move |step| ratio(speed_of(step), speed) < ALIKE);
+        let near = |speed: f32| steps.iter().filter(move |step| ratio(speed_of(step), speed) < spread);
         let Some(commonest) = steps.iter().map(speed_of).max_by_key(|&speed| near(speed).count()) else {
             break;
         };
