@@ -6,8 +6,6 @@ use crate::math::{Quat, Real, Vec3};
 use crate::rig::figure::SkinVertex;
 use crate::rig::{ArmJoints, Rig, Side};
 
-/// The share of an arm's lowering that its collar bone takes.
-const COLLAR_DROP: f32 = 0.1;
 /// Radians that an arm is held out, at most, to clear the body.
 const MOST_SPREAD: f32 = 0.6;
 /// The bend of each joint of a hand at rest, in radians.
@@ -15,8 +13,7 @@ const FINGER_CURL: f32 = 0.33;
 const THUMB_CURL: f32 = 0.2;
 
 pub struct Hang {
-    /// The turns in the world that make the collar bone, upper arm, forearm and hand hang as the actor's do.
-    pub collar: Quat,
+    /// The turns in the world that make the upper arm, forearm and hand hang as the actor's do.
     pub limb: [Quat; 3],
     /// Radians further out that the arm must hang to clear the character's own body.
     pub spread: f32,
@@ -38,7 +35,6 @@ impl Hang {
         let roll = roll.filter(|roll| roll.magnitude() > 0.5).unwrap_or(0.0);
         let [elbow, wrist] = [0.6, 1.0].map(|share| Quat::from_axis_angle(along, share * roll) * elbow);
         Self {
-            collar: Quat::from_bank(COLLAR_DROP * shoulder.to_rotation_vector().z),
             limb: [shoulder, elbow, wrist],
             spread: spread(character, &at, side, [shoulder * upper, elbow * fore]),
             fingers: hand.relaxed(rig, &at, wrist.inverse() * Vec3::X * -side.sign()),

@@ -2,8 +2,13 @@
 
 use super::Character;
 use super::hang::{Hang, bones};
-use crate::math::{Quat, Real, Transform, Vec3, ramp};
+use crate::math::{Quat, Real, Transform, Vec3, ramp, soft_max};
 use crate::rig::{Rig, Side};
+
+/// The share of an arm's rise from its modelled pose that its collar bone takes: downwards, and upwards.
+const SHRUG: (f32, f32) = (0.1, 0.3);
+/// Radians of twist that the skin of a shoulder bears. The elbow takes half of any more, or it would be wrung thin.
+const EASY_TWIST: f32 = 0.4;
 
 pub struct Upper<'a> {
     actor: &'a Rig,
@@ -11,6 +16,8 @@ pub struct Upper<'a> {
     /// For each joint that moves, how.
     drives: Vec<Option<Drive>>,
     hangs: [Hang; 2],
+    /// Each upper arm's direction as it was modelled.
+    upper_arms: [Vec3; 2],
     /// Of the character's arms, relative to the actor's.
     size: f32,
 }
@@ -43,7 +50,7 @@ impl<'a> Upper<'a> {
             let collar = |rig: &Rig, shoulder: usize| {
                 chain(rig, rig.roles.chest, rig.skeleton.joints[shoulder].parent.unwrap_or_default())
             };
-            follow(collar(rig, arm.shoulder), collar(actor, their_arm.shoulder), hang.collar);
+            follow(collar(rig, arm.shoulder), collar(actor, their_arm.shoulder), Quat::IDENTITY);
             let limb = [
                 (arm.shoulder, their_arm.shoulder),
                 (arm.elbow, their_arm.elbow),
@@ -54,18 +61,21 @@ impl<'a> Upper<'a> {
             }
         }
         let length = |rig: &Rig| bones(rig, Side::Left).map(Vec3::length).iter().sum::<f32>();
-        Self { actor, rig, drives, hangs, size: length(rig) / length(actor).at_least(0.01) }
+        let upper_arms = Side::BOTH.map(|side| bones(rig, side)[0].normalized());
+        Self { actor, rig, drives, hangs, upper_arms, size: length(rig) / length(actor).at_least(0.01) }
     }
 
     /// Both have every joint relative to its parent.
     pub fn pose(&self, acted: &[Quat]) -> Vec<Quat> {
         let theirs = in_world(self.actor, acted);
+        let driven = |Drive { between: [from, to], share, rest }| {
+            theirs[from].rotation.mix(theirs[to].rotation, share) * rest
+        };
+        let mut goals: Vec<Option<Quat>> = self.drives.iter().map(|drive| drive.map(driven)).collect();
+        Side::BOTH.into_iter().for_each(|side| self.ease_shoulder(side, &mut goals));
         let (mut local, mut world) = (Vec::new(), Vec::<Quat>::new());
-        for (joint, drive) in self.rig.skeleton.joints.iter().zip(&self.drives) {
+        for (joint, driven) in self.rig.skeleton.joints.iter().zip(goals) {
             let above = joint.parent.map_or(Quat::IDENTITY, |parent| world[parent]);
-            let driven = drive.map(|Drive { between: [from, to], share, rest }| {
-                theirs[from].rotation.mix(theirs[to].rotation, share) * rest
-            });
             local.push(driven.map_or(Quat::IDENTITY, |driven| above.inverse() * driven));
             world.push(driven.unwrap_or(above));
         }
@@ -77,6 +87,24 @@ impl<'a> Upper<'a> {
             hang.fingers.iter().for_each(|&(joint, curl)| local[joint] = curl);
         }
         local.into_iter().map(|rotation| rotation.normalized().positive()).collect()
+    }
+
+    /// Shares an upper arm's rise with its collar bone and its twist with its elbow. `goals` are in the world.
+    fn ease_shoulder(&self, side: Side, goals: &mut [Option<Quat>]) {
+        let (roles, bone) = (self.rig.roles, self.upper_arms[side as usize]);
+        let shoulder = roles.arms[side as usize].shoulder;
+        let [chest, arm] = [roles.chest, shoulder].map(|joint| goals[joint].unwrap_or_default());
+        let turn = (chest.inverse() * arm).positive();
+        let rise = bone.angle_to(Vec3::Y) - (turn * bone).angle_to(Vec3::Y);
+        let shrug = soft_max(SHRUG.0 * rise, SHRUG.1 * rise, 0.05) * side.sign();
+        let shrug = Quat::from_axis_angle(chest * Vec3::Z, shrug);
+        for joint in self.rig.skeleton.lineage(shoulder).skip(1).take_while(|&joint| joint != roles.chest) {
+            goals[joint] = goals[joint].map(|goal| shrug * goal);
+        }
+        let twist = 2.0 * turn.xyz().dot(bone).angle_with(turn.w);
+        // It fades before half a turn, where the twist changes its sign.
+        let excess = (twist - twist.within(-EASY_TWIST, EASY_TWIST)) * ramp(twist.magnitude(), 3.1, 2.3);
+        goals[shoulder] = Some(arm * Quat::from_axis_angle(bone, -0.5 * excess));
     }
 
     /// The turn of a whole arm that keeps it clear of a broad body, and lets hands meet where the actor's do.

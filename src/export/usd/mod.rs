@@ -19,6 +19,8 @@ const CHARACTERS: &str = "crowd.characters.usda";
 const ANIMATION: &str = "crowd.animation.usda";
 const LOOKS: &str = "crowd.looks.usda";
 const TERRAIN: &str = "crowd.terrain.usda";
+/// The scale of a walker who is not there. Skinning inverts it, so it cannot be zero.
+const ABSENT: f32 = 1e-4;
 
 pub const USD: SceneFormat = SceneFormat { file: ROOT, check: |_| Ok(()), write };
 
@@ -121,13 +123,19 @@ impl<'a> Layers<'a> {
             }
         }
         lines.push("uniform token[] xformOpOrder = [\"xformOp:translate\", \"xformOp:scale\"]".into());
-        lines.push(format!("float3 xformOp:scale = ({0}, {0}, {0})", sampler.member.scale));
+        let size = sampler.member.scale;
+        lines.push(format!("float3 xformOp:scale = {}", tuple([size; 3])));
         if sampler.frames.len() < shot.frames() {
             let [first, end] =
                 [sampler.frames.start, sampler.frames.end].map(|frame| shot.start_frame + frame as i64);
             let samples =
                 format!("{}: \"invisible\", {first}: \"inherited\", {end}: \"invisible\"", first - 1);
             lines.push(format!("token visibility.timeSamples = {{ {samples} }}"));
+            // Blender ignores changes of visibility. The size changes outside any shutter's time.
+            let sizes = [(first, -1.0, ABSENT), (first, -0.75, size), (end, -0.25, size), (end, 0.0, ABSENT)];
+            let samples =
+                sizes.map(|(frame, by, size)| format!("{}: {}", frame as f64 + by, tuple([size; 3])));
+            lines.push(format!("float3 xformOp:scale.timeSamples = {{ {} }}", samples.join(", ")));
         }
         lines.push("over \"Mesh\"\n                {".into());
         for (primitive, &finish) in costume.finishes.iter().enumerate() {
