@@ -8,6 +8,7 @@ It needs `bpy`. The camera looks at the middle of the walkers, from DISTANCE met
 import json
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def main(path: Path, fps: int, frame: int, picture: Path, distance: float) -> No
     middle = sum(pelvises, Vector()) / len(pelvises)
     render(picture, middle, distance)
     times.append(time.process_time())
-    seconds = dict(zip(["import_s", "pose_s", "render_s"], (round(b - a, 2) for a, b in zip(times, times[1:]))))
+    seconds = dict(zip(["import_s", "pose_s", "render_s"], (round(b - a, 2) for a, b in pairwise(times))))
     print(json.dumps({"armatures": len(armatures), "shown": len(shown), "middle": list(middle), **seconds}))
 
 
