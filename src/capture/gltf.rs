@@ -44,7 +44,7 @@ pub fn read(model: &Model) -> Result<Vec<Recording>> {
             let rigid: Vec<Transform> = armature.nodes.iter().map(|&node| world[node].rigid()).collect();
             let joints = armature.skeleton.joints.iter().zip(&rigid);
             poses.extend(
-                joints.map(|(joint, &own)| joint.parent.map_or(own, |parent| rigid[parent].inverse() * own)),
+                joints.map(|(joint, &own)| joint.parent.map_or(own, |parent| relative(own, rigid[parent]))),
             );
         }
         if !poses.iter().all(|joint| joint.position.length() < 1e9 && joint.rotation.w.is_finite()) {
@@ -58,6 +58,15 @@ pub fn read(model: &Model) -> Result<Vec<Recording>> {
         Err(Error::new("none of its animations moves its skeleton"))
     } else {
         Ok(recordings)
+    }
+}
+
+/// The difference comes first, since it keeps its precision far from the origin.
+fn relative(own: Transform, parent: Transform) -> Transform {
+    let back = parent.rotation.inverse();
+    Transform {
+        position: back * (own.position - parent.position),
+        rotation: (back * own.rotation).normalized(),
     }
 }
 

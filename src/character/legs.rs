@@ -12,6 +12,8 @@ use crate::rig::{LegShape, Side};
 
 /// Metres between the insides of the feet as they pass each other.
 const FOOT_GAP: f32 = 0.01;
+/// A foot that is longer than the actor's by more than this tips less, or it would fold the knee up over it.
+const LONG_FOOT: f32 = 1.2;
 
 pub struct Legs {
     /// Of the character's legs, relative to the actor's.
@@ -21,6 +23,8 @@ pub struct Legs {
     own: LegShape,
     /// Metres that each foot steps further out.
     wider: f32,
+    /// The share of the actor's pitch that the feet take.
+    tipping: f32,
 }
 
 impl Legs {
@@ -34,7 +38,8 @@ impl Legs {
         let track = set.clips_of(ClipKind::Walk).map(|(_, walk)| walk.spots[0].position.x * size);
         let needed = inside + 0.5 * FOOT_GAP - quantile(track, 0.5);
         let wider = (0.6 * (own.left_hip.x - actor.left_hip.x)).at_least(needed.within(0.0, 0.1));
-        Self { size, actor, own, wider }
+        let [theirs, length] = [actor, own].map(|shape| shape.foot.arch + shape.foot.toes);
+        Self { size, actor, own, wider, tipping: (LONG_FOOT * theirs / length).at_most(1.0) }
     }
 
     pub fn spots(&self, clip: &Clip) -> [Place; 2] {
@@ -56,18 +61,23 @@ impl Legs {
         let pelvis = Transform { position: theirs.position + from - to + taller, rotation };
         let mut new = Key { pelvis, ..*key };
         for (index, side) in Side::BOTH.into_iter().enumerate() {
-            let track = FootTrack { air: key.feet[index].air * self.size, ..key.feet[index] };
-            let rolled = roll(&own.foot, track.pitch) - roll(&actor.foot, track.pitch);
+            let acted = FootTrack { air: key.feet[index].air * self.size, ..key.feet[index] };
+            let track = FootTrack { pitch: acted.pitch * self.tipping, ..acted };
+            let rolled = roll(&own.foot, track.pitch) - roll(&actor.foot, acted.pitch);
             let leg = actor.points(side, theirs, &key.legs[index]);
-            let outwards = Vec3::X * (self.wider * side.sign());
-            let position =
-                leg.ankle.position + taller + outwards + Quat::from_yaw(leg.ankle.rotation.yaw()) * rolled;
+            let moved = taller
+                + Vec3::X * (self.wider * side.sign())
+                + Quat::from_yaw(leg.ankle.rotation.yaw()) * rolled;
+            let ankle = Transform {
+                position: leg.ankle.position + moved,
+                rotation: leg.ankle.rotation * Quat::from_pitch(track.pitch - acted.pitch),
+            };
             let hip = Transform { position: pelvis * own.hip(side), ..leg.hip };
-            new.legs[index] =
-                reach(own, rotation, hip, Transform { position, ..leg.ankle }, key.legs[index].toes);
+            new.legs[index] = reach(own, rotation, hip, ankle, key.legs[index].toes * self.tipping);
             // In the air the sole clears the ground by as much as the actor's did.
-            let height = |shape: &LegShape| track.ankle(&shape.foot, swings[index]).position.y;
-            let lift = height(actor) + taller.y + rolled.y - height(own);
+            let height =
+                |track: &FootTrack, shape: &LegShape| track.ankle(&shape.foot, swings[index]).position.y;
+            let lift = height(&acted, actor) + moved.y - height(&track, own);
             new.feet[index] = FootTrack { air: track.air + Vec3::Y * lift, ..track };
         }
         new

@@ -2,11 +2,11 @@
 
 use super::Character;
 use super::hang::{Hang, bones};
-use crate::math::{Quat, Real, Transform, Vec3, ramp, soft_max};
+use crate::math::{Quat, Real, Transform, Vec3, ramp};
 use crate::rig::{Rig, Side};
 
-/// The share of an arm's rise from its modelled pose that its collar bone takes: downwards, and upwards.
-const SHRUG: (f32, f32) = (0.1, 0.3);
+/// The share of an arm's rise or fall from its modelled pose that its collar bone takes.
+const SHRUG: f32 = 0.1;
 /// Radians of twist that the skin of a shoulder bears. The elbow takes half of any more, or it would be wrung thin.
 const EASY_TWIST: f32 = 0.4;
 
@@ -96,8 +96,7 @@ impl<'a> Upper<'a> {
         let [chest, arm] = [roles.chest, shoulder].map(|joint| goals[joint].unwrap_or_default());
         let turn = (chest.inverse() * arm).positive();
         let rise = bone.angle_to(Vec3::Y) - (turn * bone).angle_to(Vec3::Y);
-        let shrug = soft_max(SHRUG.0 * rise, SHRUG.1 * rise, 0.05) * side.sign();
-        let shrug = Quat::from_axis_angle(chest * Vec3::Z, shrug);
+        let shrug = Quat::from_axis_angle(chest * Vec3::Z, SHRUG * rise * side.sign());
         for joint in self.rig.skeleton.lineage(shoulder).skip(1).take_while(|&joint| joint != roles.chest) {
             goals[joint] = goals[joint].map(|goal| shrug * goal);
         }

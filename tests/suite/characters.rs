@@ -110,6 +110,7 @@ fn characters_of_other_builds_and_rigs_walk_on_their_own_soles() {
         ("plain", ADULT),
         ("stocky", Doll { legs: 0.65, girth: 1.5, splay: 0.15, arms: 0.7, toes: false, ..ADULT }),
         ("lanky", Doll { legs: 1.25, feet: 0.8, twist_bones: true, loose_feet: true, ..ADULT }),
+        ("toddler", Doll { unit: 0.85, legs: 0.6, feet: 0.9, ..ADULT }),
         ("clown", Doll { feet: 1.6, arms: 1.2, ..ADULT }),
     ] {
         let file = format!("{name}.glb");

@@ -75,7 +75,8 @@ fn a_glbs_joints_are_where_the_run_has_them() {
     for (index, frame) in frames[10..].iter().step_by(5).enumerate() {
         let ours = skinned(run.stage(), frame, 3).unwrap().0;
         let joints = capture.world(2 * index).into_iter().zip(ours);
-        assert!(joints.map(|(read, ours)| (read.position - ours.position).length()).all(|miss| miss < 2e-4));
+        let miss = joints.map(|(read, ours)| (read.position - ours.position).length()).fold(0.0, f32::max);
+        assert!(miss < 2e-4, "{miss} m in frame {}", frame.index);
     }
 }
 
