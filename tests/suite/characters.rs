@@ -6,6 +6,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
+use surefoot::internal::capture::read_file;
 use surefoot::internal::character::Character;
 use surefoot::internal::crowd::{Frame, Stage, world_pose};
 use surefoot::internal::feet::Ground;
@@ -205,6 +206,41 @@ fn a_characters_own_animation_serves_as_clips_and_its_mesh_gets_coarser_levels()
     for mesh in &figure.levels {
         let heights = || mesh.vertices.iter().map(|vertex| vertex.position.y);
         assert!(heights().fold(9.0, f32::min) < 0.02 && heights().fold(0.0, f32::max) > 1.68);
+    }
+}
+
+#[test]
+fn keys_are_interpolated_as_their_file_says_and_may_be_sparse() {
+    let (desk, (mut json, mut buffer)) = (Desk::new(), ADULT.parts());
+    let (view, first) =
+        (json["bufferViews"].as_array().unwrap().len(), json["accessors"].as_array().unwrap().len());
+    // Two times, the place of the one item that is not zero, and that item.
+    let words = [2_f32.to_bits(), 3_f32.to_bits(), 1, 4, 0, 0, 8_f32.to_bits()];
+    json["bufferViews"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "buffer": 0, "byteOffset": buffer.len(), "byteLength": 28 }));
+    buffer.extend(words.into_iter().flat_map(u32::to_le_bytes));
+    let values = |count: usize, place: usize| {
+        let indices = json!({ "bufferView": view, "byteOffset": place, "componentType": 5125 });
+        let sparse =
+            json!({ "count": 1, "indices": indices, "values": { "bufferView": view, "byteOffset": 16 } });
+        json!({ "componentType": 5126, "count": count, "type": "VEC3", "sparse": sparse })
+    };
+    let times = json!({ "bufferView": view, "componentType": 5126, "count": 2, "type": "SCALAR" });
+    json["accessors"].as_array_mut().unwrap().extend([times, values(2, 8), values(6, 12)]);
+    let animation = |(kind, values): (&str, usize)| {
+        let sampler = json!({ "input": first, "output": first + values, "interpolation": kind });
+        let channel = json!({ "sampler": 0, "target": { "node": 0, "path": "translation" } });
+        json!({ "name": kind, "samplers": [sampler], "channels": [channel] })
+    };
+    json["animations"] = [("STEP", 1), ("LINEAR", 1), ("CUBICSPLINE", 2)].map(animation).into();
+    desk.write("doll.glb", glb(&json, buffer));
+    let recordings = read_file(&desk.path("doll.glb"), None).unwrap();
+    assert!(recordings.len() == 3 && recordings[1].animation.as_deref() == Some("LINEAR"));
+    for (recording, early) in recordings.iter().zip([0.0, 1.6, 0.832]) {
+        let ahead = [0, 6, 30].map(|frame| recording.capture.local(frame)[0].position.z);
+        assert!(ahead.iter().zip([0.0, early, 8.0]).all(|(a, b)| (a - b).abs() < 1e-4), "{ahead:?}");
     }
 }
 
