@@ -128,8 +128,8 @@ fn a_section_that_unpacks_to_far_too_much_is_refused_unread() {
 fn a_difference_is_put_down_to_another_version_when_there_is_one() {
     let desk = Desk::new();
     let reseeded = SOUND.altered(SOUND.tagged(b"SCEN").next().unwrap(), |plain| {
-        // The seed comes before the count of walkers, the seconds, the feet mode and two more counts.
-        let seed = plain.len() - 9;
+        // The seed comes before the count of walkers, the seconds, the feet mode and three more counts.
+        let seed = plain.len() - 10;
         assert_eq!(plain[seed..seed + 2], [1, 2]);
         plain[seed] = 2;
     });
