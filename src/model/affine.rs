@@ -84,6 +84,7 @@ impl Mul for Affine {
 
 impl Mul<Vec3> for Affine {
     type Output = Vec3;
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "a transform turns a point, then moves it")]
     fn mul(self, point: Vec3) -> Vec3 {
         self.vector(point) + self.origin
     }
