@@ -1,6 +1,7 @@
 //! The integration tests, in one binary to spare link time.
 
 mod articles;
+mod bad_characters;
 mod bad_input;
 mod brains;
 mod captures;
