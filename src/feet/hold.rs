@@ -2,12 +2,14 @@
 
 use super::{Animation, FootTrack, Footing, Ground, roll, toe_bend};
 use crate::math::{DT, Inertializer, Place, Quat, Real, Transform, Vec2, Vec3, ramp, soft_max};
-use crate::rig::{FootShape, Side};
+use crate::rig::{FootShape, LegShape, Side};
 
 /// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
 const TWIST_IN_AND_OUT: (f32, f32) = (0.35, 0.8);
 /// The least height of a sole in the middle of a swing, in metres: in a stride, and in a short step.
 const CLEARANCE: (f32, f32) = (0.02, 0.04);
+/// Metres. A leg that is shorter than this steps quicker, and must lift and land gently or its knee snaps.
+const SHORT_LEG: f32 = 0.72;
 /// Seconds over which a swing forgets the extra heel lift that it began with.
 const RELEASE: f32 = 0.25;
 
@@ -72,7 +74,13 @@ impl Hold {
         let nearby = |spot: Place| Place { position: spot.position - animation.root.position, ..spot };
         if let Some(swing) = swing {
             let track = FootTrack { pitch: track.pitch + self.release.offset(), ..track };
-            return swung(foot, Footing { from: nearby(self.spot), to: nearby(aim) }, track, swing, ground);
+            return swung(
+                &animation.shape,
+                Footing { from: nearby(self.spot), to: nearby(aim) },
+                track,
+                swing,
+                ground,
+            );
         }
         let pitch = track.pitch.at_least(self.toes_up);
         self.toes_up = pitch.at_most(0.0);
@@ -116,7 +124,8 @@ pub fn fit(foot: &FootShape, spot: Place, ground: &impl Ground) -> Transform {
 
 /// A foot on its way between the ground that it left and the ground where it will land, clear of what lies
 /// between.
-fn swung(foot: &FootShape, footing: Footing, track: FootTrack, swing: f32, ground: &impl Ground) -> FootGoal {
+fn swung(shape: &LegShape, footing: Footing, track: FootTrack, swing: f32, ground: &impl Ground) -> FootGoal {
+    let (foot, size) = (&shape.foot, ((shape.thigh + shape.shin) / SHORT_LEG).at_most(1.0));
     // A short step is slow, and reads as a slide unless the foot sets off, lifts and arrives smartly.
     let short = ramp((footing.to.position - footing.from.position).length(), 1.0, 0.5);
     let progress = track.progress(swing).mix(swing, 0.3 * short);
@@ -127,7 +136,9 @@ fn swung(foot: &FootShape, footing: Footing, track: FootTrack, swing: f32, groun
     // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
     let from_middle = (2.0 * swing - 1.0).magnitude();
 
-    let clearance = CLEARANCE.0.mix(CLEARANCE.1, short) * (1.0 - from_middle * from_middle * from_middle);
+    let gently = 1.0.mix(size * size, ramp(from_middle, 0.2, 0.8));
+    let clearance =
+        CLEARANCE.0.mix(CLEARANCE.1, short) * gently * (1.0 - from_middle * from_middle * from_middle);
     let gaps = foot.sole(ankle, foot.ball(ankle, toes)).map(|point| point.y - ground.height(point.flat()));
     let softness = 0.02 * ramp(from_middle, 1.0, 0.6);
     ankle.position.y += gaps.into_iter().fold(0.0, |lift, gap| soft_max(lift, clearance - gap, softness));
