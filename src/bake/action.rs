@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::feet::FootTrack;
-use crate::math::{Place, Quat, Real, Transform, Vec3};
+use crate::math::{Place, Quat, Real, Transform, Vec3, lanewise, whole};
 use crate::rig::{Figure, LegPose, Rig, Side};
 
 pub const KEYS_PER_STEP: usize = 64;
@@ -27,9 +27,10 @@ pub struct ActionSet {
     pub clips: Vec<Clip>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ClipKind {
     /// A loop with both feet down. Its "steps" are only units of time.
+    #[default]
     Stand,
     Start,
     /// A straight loop of two steps.
@@ -42,6 +43,8 @@ pub enum ClipKind {
     /// Likewise, but looped for as long as it is asked for.
     Idle,
 }
+
+whole!(ClipKind);
 
 impl ClipKind {
     pub const ALL: [Self; 7] =
@@ -81,16 +84,17 @@ pub struct Clip {
     pub spots: [Place; 2],
 }
 
-/// The lower body at one moment, relative to the root: a point on the ground that moves smoothly.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Key {
-    pub pelvis: Transform,
-    /// As recorded, slide and all.
-    pub legs: [LegPose; 2],
-    /// The same feet with the slide taken out.
-    pub feet: [FootTrack; 2],
-    /// Steps per second.
-    pub cadence: f32,
+lanewise! {
+    /// The lower body at one moment, relative to the root: a point on the ground that moves smoothly.
+    pub struct Key<R = f32> {
+        pub pelvis: Transform<R>,
+        /// As recorded, slide and all.
+        pub legs: [LegPose<R>; 2],
+        /// The same feet with the slide taken out.
+        pub feet: [FootTrack<R>; 2],
+        /// Steps per second.
+        pub cadence: R,
+    }
 }
 
 impl ActionSet {
@@ -118,25 +122,33 @@ impl Key {
         let pelvis = Transform { position: Vec3::ZERO, rotation: Quat::ZERO };
         Self { pelvis, legs: [leg; 2], feet: [FootTrack::FLAT; 2], cadence: 0.0 }
     };
+}
 
+impl Default for Key {
+    fn default() -> Self {
+        Self { pelvis: Transform::IDENTITY, legs: Default::default(), ..Self::ZERO }
+    }
+}
+
+impl<R: Real> Key<R> {
     /// Adds `other` to a weighted sum.
-    #[inline]
-    pub fn plus(mut self, other: &Self, weight: f32) -> Self {
-        self.pelvis.position += other.pelvis.position * weight;
-        self.pelvis.rotation = self.pelvis.rotation.plus(other.pelvis.rotation, weight);
-        for (leg, other) in self.legs.iter_mut().zip(&other.legs) {
-            leg.hip = leg.hip.plus(other.hip, weight);
-            leg.knee += other.knee * weight;
-            leg.ankle = leg.ankle.plus(other.ankle, weight);
-            leg.toes += other.toes * weight;
+    #[inline(always)]
+    pub fn plus(mut self, other: &Self, weight: R) -> Self {
+        self.pelvis = self.pelvis.plus(other.pelvis, weight);
+        for side in 0..2 {
+            let (leg, next) = (&mut self.legs[side], &other.legs[side]);
+            leg.hip = leg.hip.plus(next.hip, weight);
+            leg.knee = leg.knee + next.knee * weight;
+            leg.ankle = leg.ankle.plus(next.ankle, weight);
+            leg.toes = leg.toes + next.toes * weight;
+            self.feet[side] = self.feet[side].plus(&other.feet[side], weight);
         }
-        self.feet = [0, 1].map(|side| self.feet[side].plus(&other.feet[side], weight));
-        self.cadence += other.cadence * weight;
+        self.cadence = self.cadence + other.cadence * weight;
         self
     }
 
     /// Finishes a sum whose weights come to 1.
-    #[inline]
+    #[inline(always)]
     pub fn normalized(mut self) -> Self {
         self.pelvis.rotation = self.pelvis.rotation.normalized();
         for leg in &mut self.legs {
@@ -157,6 +169,7 @@ impl Key {
 
 impl Clip {
     /// The length in steps.
+    #[inline]
     pub fn steps(&self) -> f32 {
         (self.keys.len() - 1) as f32 / KEYS_PER_STEP as f32
     }
@@ -164,9 +177,8 @@ impl Clip {
     /// The key before `time`, in steps, and the share of the way to the next. Time is clamped to the clip.
     #[inline]
     pub fn locate(&self, time: f32) -> (usize, f32) {
-        let position = (time * KEYS_PER_STEP as f32).clamp(0.0, (self.keys.len() - 1) as f32);
-        let key = (position as usize).min(self.keys.len() - 2);
-        (key, position - key as f32)
+        let (key, share) = locate(time, self.steps());
+        (key as usize, share)
     }
 
     /// The time some `seconds` after `time`, at the clip's own cadence. A loop goes round.
@@ -180,4 +192,12 @@ impl Clip {
         let joints = self.upper.len() / self.keys.len();
         &self.upper[key * joints..][..joints]
     }
+}
+
+/// As [`Clip::locate`], in clips that are `steps` long.
+#[inline(always)]
+pub fn locate<R: Real>(time: R, steps: R) -> (R, R) {
+    let (position, last) = (time.within(0.0, steps) * KEYS_PER_STEP as f32, steps * KEYS_PER_STEP as f32);
+    let key = position.at_most(last - 1.0).whole_part();
+    (key, position - key)
 }

@@ -27,7 +27,7 @@ mod tests;
 pub mod travel;
 mod upright;
 
-pub use action::{ActionSet, Clip, ClipKind, KEYS_PER_STEP, Key, LIFT_OFF};
+pub use action::{ActionSet, Clip, ClipKind, KEYS_PER_STEP, Key, LIFT_OFF, locate};
 pub use cutter::Cutter;
 pub use find::find_actions;
 pub use repair::pelvis_jumps;

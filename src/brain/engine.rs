@@ -2,7 +2,7 @@
 
 use super::norm::{Hedge, SNorm, TNorm, keywords};
 use super::shape::Shape;
-use crate::math::Real;
+use crate::math::{Mask, Real, enter};
 
 /// The most terms of all inputs together, and of each output.
 pub const MAX_TERMS: usize = 128;
@@ -20,6 +20,7 @@ pub struct Engine {
     pub terms: Vec<InputTerm>,
     /// Every rule's condition, one after another.
     pub program: Vec<Op>,
+    pub rules: usize,
     pub outputs: Vec<Output>,
 }
 
@@ -102,44 +103,52 @@ pub struct Linear {
 
 impl Engine {
     /// `outputs` holds the last results, or NaN. A result is finite, or NaN where there is none.
-    pub fn evaluate(&self, inputs: &[f32], outputs: &mut [f32]) {
-        let degrees = self.fire(inputs);
-        for output in &self.outputs {
-            let found = match &output.method {
-                Method::Mamdani { defuzzifier, points, terms } => {
-                    output.mamdani(&degrees, *defuzzifier, points, terms)
-                }
-                Method::Sugeno { average, terms } => output.sugeno(&degrees, *average, terms, inputs),
-                Method::Choice => output.choice(&degrees),
-            };
-            let previous = output.lock_previous.then_some(outputs[output.slot]);
-            let result =
-                [found, previous, Some(output.default)].into_iter().flatten().find(|x| x.is_finite());
-            outputs[output.slot] = result.map_or(f32::NAN, |x| bounded(x, output.bounds));
+    #[inline(always)]
+    pub fn evaluate<R: Real>(&self, inputs: &[R], outputs: &mut [R]) {
+        // Clearing room for the largest brain would take longer than evaluating an ordinary one.
+        if self.terms.len() <= 64 && self.rules <= 64 {
+            enter!(R, self.evaluate_in(inputs, outputs, &mut [R::zero(); 64], &mut [R::zero(); 64]));
+        } else {
+            enter!(R, self.evaluate_in(inputs, outputs, &mut [R::zero(); MAX_TERMS], &mut [R::zero(); MAX_RULES]));
         }
     }
 
-    /// How true each rule is.
-    pub fn fire(&self, inputs: &[f32]) -> [f32; MAX_RULES] {
-        let mut memberships = [0.0; 2 * MAX_TERMS];
-        let (plain, negated) = memberships.split_at_mut(MAX_TERMS);
-        for ((membership, complement), term) in plain.iter_mut().zip(negated).zip(&self.terms) {
-            *membership = term.shape.membership(bounded(inputs[term.input], term.bounds));
-            *complement = 1.0 - *membership;
+    #[inline(always)]
+    fn evaluate_in<R: Real>(&self, inputs: &[R], outputs: &mut [R], memberships: &mut [R], degrees: &mut [R]) {
+        self.fire(inputs, memberships, degrees);
+        for output in &self.outputs {
+            let found = match &output.method {
+                Method::Mamdani { defuzzifier, points, terms } => R::from_fn(|lane| {
+                    let degree = |conclusion: &Conclusion| conclusion.degree(degrees[conclusion.rule].to_lanes()[lane]);
+                    output.mamdani(degree, *defuzzifier, points, terms).unwrap_or(f32::NAN)
+                }),
+                Method::Sugeno { average, terms } => output.sugeno(degrees, *average, terms, inputs),
+                Method::Choice => output.choice(degrees),
+            };
+            let previous = if output.lock_previous { outputs[output.slot] } else { f32::NAN.into() };
+            let result = is_finite(found).either(found, is_finite(previous).either(previous, output.default));
+            outputs[output.slot] = is_finite(result).either(bounded(result, output.bounds), f32::NAN);
         }
-        let (mut degrees, mut rule) = ([0.0; MAX_RULES], 0);
+    }
+
+    /// Fills in how true each term and each rule is.
+    #[inline(always)]
+    pub fn fire<R: Real>(&self, inputs: &[R], memberships: &mut [R], degrees: &mut [R]) {
+        for (membership, term) in memberships.iter_mut().zip(&self.terms) {
+            *membership = term.shape.membership(bounded(inputs[term.input], term.bounds));
+        }
         // The top of the stack stays in a register.
-        let (mut top, mut below, mut depth) = (0.0, [0.0; STACK], 0);
+        let (mut top, mut below, mut depth, mut rule) = (R::zero(), [R::zero(); STACK], 0, 0);
         for &op in &self.program {
             (top, depth) = match op {
                 Op::Term(term) => {
                     below[depth] = top;
-                    (memberships[usize::from(term)], depth + 1)
+                    (membership(memberships, term), depth + 1)
                 }
-                Op::AndTerm(norm, term) => (norm.of(top, memberships[usize::from(term)]), depth),
+                Op::AndTerm(norm, term) => (norm.of(top, membership(memberships, term)), depth),
                 Op::Constant(degree) => {
                     below[depth] = top;
-                    (degree, depth + 1)
+                    (degree.into(), depth + 1)
                 }
                 Op::Hedge(hedge) => (hedge.of(top), depth),
                 Op::And(norm) => (norm.of(below[depth - 1], top), depth - 1),
@@ -147,19 +156,29 @@ impl Engine {
                 Op::Fire(weight) => {
                     degrees[rule] = top * weight;
                     rule += 1;
-                    (0.0, 0)
+                    (R::zero(), 0)
                 }
             };
         }
-        degrees
     }
 }
 
+#[inline(always)]
+fn membership<R: Real>(memberships: &[R], term: u8) -> R {
+    let plain = memberships[usize::from(term % NEGATED)];
+    if term < NEGATED { plain } else { -plain + 1.0 }
+}
+
 impl Conclusion {
-    fn degree(&self, degrees: &[f32]) -> f32 {
+    /// How true it is, if its rule is this true.
+    #[inline(always)]
+    fn degree<R: Real>(&self, rule: R) -> R {
+        let mut degree = rule;
+        for hedge in &self.hedges {
+            degree = hedge.of(degree);
+        }
         // A rule that does not fire concludes nothing, whatever its hedges would make of zero.
-        let degree = degrees[self.rule];
-        if degree > 0.0 { self.hedges.iter().fold(degree, |degree, hedge| hedge.of(degree)) } else { 0.0 }
+        rule.above(0.0).only(degree)
     }
 }
 
@@ -171,41 +190,59 @@ impl Output {
 
     /// Each term that a rule concludes, and how true it is.
     pub fn truths(&self, degrees: &[f32]) -> impl Iterator<Item = (usize, f32)> {
-        self.conclusions.chunk_by(|a, b| a.term == b.term).map(|group| {
-            (
-                group[0].term,
-                group.iter().fold(0.0, |truth, next| self.aggregation.of(truth, next.degree(degrees))),
-            )
-        })
+        self.by_term().map(|group| (group[0].term, self.truth(group, degrees)))
     }
 
-    fn choice(&self, degrees: &[f32]) -> Option<f32> {
-        let truest = self.truths(degrees).reduce(|best, next| if next.1 > best.1 { next } else { best });
-        truest.filter(|&(_, truth)| truth >= 0.5).map(|(term, _)| term as f32)
+    /// The conclusions about each term that has any.
+    #[inline(always)]
+    fn by_term(&self) -> impl Iterator<Item = &[Conclusion]> {
+        self.conclusions.chunk_by(|a, b| a.term == b.term)
     }
 
-    fn sugeno(&self, degrees: &[f32], average: bool, terms: &[Linear], inputs: &[f32]) -> Option<f32> {
-        let (mut sum, mut total) = (0.0, 0.0);
-        for (term, weight) in self.truths(degrees).filter(|&(_, weight)| weight != 0.0) {
-            let Linear { factors, constant } = &terms[term];
-            let parts =
-                factors.iter().map(|&(input, bounds, factor)| bounded(inputs[input], bounds) * factor);
-            sum += weight * parts.fold(*constant, |value, part| value + part);
-            total += weight;
+    #[inline(always)]
+    fn truth<R: Real>(&self, conclusions: &[Conclusion], degrees: &[R]) -> R {
+        let mut truth = R::zero();
+        for conclusion in conclusions {
+            truth = self.aggregation.of(truth, conclusion.degree(degrees[conclusion.rule]));
         }
-        (total > 0.0).then(|| if average { sum / total } else { sum })
+        truth
     }
 
+    #[inline(always)]
+    fn choice<R: Real>(&self, degrees: &[R]) -> R {
+        let (mut best, mut truest) = (R::zero(), R::zero());
+        for group in self.by_term() {
+            let truth = self.truth(group, degrees);
+            (best, truest) = (truth.above(truest).either(group[0].term as f32, best), truth.at_least(truest));
+        }
+        truest.below(0.5).either(f32::NAN, best)
+    }
+
+    #[inline(always)]
+    fn sugeno<R: Real>(&self, degrees: &[R], average: bool, terms: &[Linear], inputs: &[R]) -> R {
+        let (mut sum, mut total) = (R::zero(), R::zero());
+        for group in self.by_term() {
+            let (weight, Linear { factors, constant }) = (self.truth(group, degrees), &terms[group[0].term]);
+            let mut value = R::from(*constant);
+            for &(input, bounds, factor) in factors {
+                value = value + bounded(inputs[input], bounds) * factor;
+            }
+            (sum, total) = (sum + weight.equals(0.0).either(0.0, weight * value), total + weight);
+        }
+        total.above(0.0).either(if average { sum / total } else { sum }, f32::NAN)
+    }
+
+    /// For one walker: its curve is long enough for the compiler to use every lane on.
     fn mamdani(
         &self,
-        degrees: &[f32],
+        degree: impl Fn(&Conclusion) -> f32,
         method: Defuzzifier,
         points: &[f32],
         terms: &[Vec<f32>],
     ) -> Option<f32> {
         let curve = &mut [0.0; MAX_RESOLUTION][..points.len()];
         for conclusion in &self.conclusions {
-            let degree = conclusion.degree(degrees);
+            let degree = degree(conclusion);
             if degree > 0.0 {
                 for (y, &membership) in curve.iter_mut().zip(&terms[conclusion.term]) {
                     *y = self.aggregation.of(*y, conclusion.implication.of(degree, membership));
@@ -245,6 +282,12 @@ fn halfway(mut samples: impl Iterator<Item = (f32, f32)>, area: f32) -> Option<f
     })
 }
 
-pub fn bounded(value: f32, [low, high]: [f32; 2]) -> f32 {
+#[inline(always)]
+pub fn bounded<R: Real>(value: R, [low, high]: [f32; 2]) -> R {
     value.within(low, high)
+}
+
+#[inline(always)]
+fn is_finite<R: Real>(value: R) -> R::Mask {
+    value.magnitude().below(f32::INFINITY)
 }

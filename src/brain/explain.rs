@@ -77,19 +77,20 @@ impl Brain {
     /// The thought that these `senses` give a walker who has had none before.
     pub fn explain(&self, senses: &[f32; Senses::COUNT]) -> Reasoning {
         let (engine, mut decision) = (&self.engine, Decision::default());
-        let strengths = engine.fire(senses);
+        let (mut memberships, mut strengths) = (vec![0.0; engine.terms.len()], vec![0.0; engine.rules]);
+        engine.fire(senses, &mut memberships, &mut strengths);
         engine.evaluate(senses, &mut decision.0);
         let value = |slot: usize| {
             Some(decision.0[slot]).filter(|x| !x.is_nan() && Decision::NAMES[slot] != "gesture")
         };
         Reasoning {
-            memberships: engine.terms.iter().map(|term| membership(term, senses[term.input])).collect(),
+            memberships,
             outputs: engine
                 .outputs
                 .iter()
                 .map(|it| (value(it.slot), it.truths(&strengths).collect()))
                 .collect(),
-            strengths: strengths.into(),
+            strengths,
         }
     }
 }

@@ -23,6 +23,7 @@ pub use vocabulary::{Decision, Senses};
 
 use crate::error::Result;
 use crate::files::read_text;
+use crate::math::{Lanes, Real};
 
 /// The most bytes in a brain file.
 const SIZE_LIMIT: u64 = 256 << 10;
@@ -73,6 +74,12 @@ impl Brain {
 
     /// Replaces the walker's last decision with its next.
     pub fn think(&self, senses: &Senses, decision: &mut Decision) {
-        self.engine.evaluate(&senses.to_array(), &mut decision.0);
+        self.think_for(senses, &mut decision.0);
+    }
+
+    /// The same for a pack of walkers.
+    #[inline(always)]
+    pub fn think_for<R: Real>(&self, senses: &Senses<R>, decisions: &mut [R; Decision::NAMES.len()]) {
+        self.engine.evaluate(senses.numbers(), decisions);
     }
 }

@@ -1,6 +1,6 @@
 //! The operators on degrees of truth.
 
-use crate::math::Real;
+use crate::math::{Mask, Real};
 
 /// An enum whose variants are spelt as in brain files.
 macro_rules! keywords {
@@ -25,16 +25,16 @@ keywords! {
 }
 
 impl TNorm {
-    #[inline]
-    pub fn of(self, a: f32, b: f32) -> f32 {
+    #[inline(always)]
+    pub fn of<R: Real>(self, a: R, b: R) -> R {
         match self {
             Self::Minimum => a.at_most(b),
             Self::AlgebraicProduct => a * b,
             Self::BoundedDifference => (a + b - 1.0).at_least(0.0),
-            Self::DrasticProduct => a.at_least(b).if_below(1.0, 0.0, a.at_most(b)),
-            Self::EinsteinProduct => a * b / (2.0 - (a + b - a * b)),
+            Self::DrasticProduct => a.at_least(b).below(1.0).either(0.0, a.at_most(b)),
+            Self::EinsteinProduct => a * b / (-(a + b - a * b) + 2.0),
             Self::HamacherProduct => a * b / (a + b - a * b).at_least(f32::MIN_POSITIVE),
-            Self::NilpotentMinimum => 1.0.if_below(a + b, a.at_most(b), 0.0),
+            Self::NilpotentMinimum => (a + b).above(1.0).only(a.at_most(b)),
         }
     }
 }
@@ -48,16 +48,16 @@ keywords! {
 }
 
 impl SNorm {
-    #[inline]
-    pub fn of(self, a: f32, b: f32) -> f32 {
+    #[inline(always)]
+    pub fn of<R: Real>(self, a: R, b: R) -> R {
         match self {
             Self::Maximum => a.at_least(b),
             Self::AlgebraicSum => a + b - a * b,
             Self::BoundedSum | Self::NormalizedSum => (a + b).at_most(1.0),
-            Self::DrasticSum => 0.0.if_below(a.at_most(b), 1.0, a.at_least(b)),
-            Self::EinsteinSum => (a + b) / (1.0 + a * b),
-            Self::HamacherSum => 1.0 - TNorm::HamacherProduct.of(1.0 - a, 1.0 - b),
-            Self::NilpotentMaximum => (a + b).if_below(1.0, a.at_least(b), 1.0),
+            Self::DrasticSum => a.at_most(b).above(0.0).either(1.0, a.at_least(b)),
+            Self::EinsteinSum => (a + b) / (a * b + 1.0),
+            Self::HamacherSum => -TNorm::HamacherProduct.of(-a + 1.0, -b + 1.0) + 1.0,
+            Self::NilpotentMaximum => (a + b).below(1.0).either(a.at_least(b), 1.0),
             Self::UnboundedSum => a + b,
         }
     }
@@ -69,15 +69,15 @@ keywords! {
 }
 
 impl Hedge {
-    #[inline]
-    pub fn of(self, x: f32) -> f32 {
-        let rest = (1.0 - x).at_least(0.0);
+    #[inline(always)]
+    pub fn of<R: Real>(self, x: R) -> R {
+        let rest = (-x + 1.0).at_least(0.0);
         match self {
             Self::Not => rest,
             Self::Very => x * x,
             Self::Somewhat => x.sqrt(),
-            Self::Extremely => x.if_below(0.5, 2.0 * x * x, 1.0 - 2.0 * rest * rest),
-            Self::Seldom => x.if_below(0.5, (0.5 * x).sqrt(), 1.0 - (0.5 * rest).sqrt()),
+            Self::Extremely => x.below(0.5).either(x * x * 2.0, rest * rest * -2.0 + 1.0),
+            Self::Seldom => x.below(0.5).either((x * 0.5).sqrt(), -(rest * 0.5).sqrt() + 1.0),
         }
     }
 }

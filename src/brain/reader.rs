@@ -40,7 +40,6 @@ struct Reader<'a> {
     /// Where each input comes from, and what it is clamped to.
     sources: Vec<(usize, [f32; 2])>,
     outputs: Vec<Variable<'a>>,
-    rules: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -122,7 +121,7 @@ impl<'a> Reader<'a> {
             let rule = Rule::compile(text, &scope)?;
             if !enabled {
                 return Ok(());
-            } else if self.rules == MAX_RULES {
+            } else if self.engine.rules == MAX_RULES {
                 return Err(Error::new(format!("there are more rules than the limit of {MAX_RULES}")));
             }
             for Statement { variable, hedges, term } in rule.conclusions {
@@ -132,10 +131,10 @@ impl<'a> Reader<'a> {
                     Method::Mamdani { .. } => needed(implication, "then", "implication: Minimum")?,
                     _ => TNorm::AlgebraicProduct,
                 };
-                output.conclusions.push(Conclusion { rule: self.rules, term, hedges, implication });
+                output.conclusions.push(Conclusion { rule: self.engine.rules, term, hedges, implication });
             }
             self.engine.program.extend(rule.program);
-            self.rules += 1;
+            self.engine.rules += 1;
             Ok(())
         };
         section.all("rule").try_for_each(|line| line.read(&mut add))

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::section::{keyword, numbers};
 use crate::error::{Error, Result};
-use crate::math::Real;
+use crate::math::{Mask, Real};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -123,13 +123,19 @@ impl Shape {
 
     /// From 0 to 1.
     #[inline(always)]
-    pub fn membership(&self, x: f32) -> f32 {
+    pub fn membership<R: Real>(&self, x: R) -> R {
         let [a, b, c, d] = self.parameters;
-        let degree = match self.kind {
-            Kind::Triangle | Kind::Trapezoid | Kind::Rectangle | Kind::Ramp | Kind::Binary => {
-                return rise(x, a, b).at_most(rise(-x, -d, -c)) * self.height;
-            }
-            Kind::Discrete => self.between_points(x),
+        if matches!(self.kind, Kind::Triangle | Kind::Trapezoid | Kind::Rectangle | Kind::Ramp | Kind::Binary) {
+            return rise(x, a, b).at_most(rise(-x, -d, -c)) * self.height;
+        }
+        let lanes = x.to_lanes();
+        R::from_fn(|lane| self.curve(lanes[lane])).within(0.0, 1.0) * self.height
+    }
+
+    /// The membership of a shape that is no trapezoid, at a height of 1.
+    fn curve(&self, x: f32) -> f32 {
+        let [a, b, c, d] = self.parameters;
+        match self.kind {
             Kind::Gaussian => gaussian((x - a) / b),
             Kind::GaussianProduct => gaussian((x - a).at_most(0.0) / b) * gaussian((x - c).at_least(0.0) / d),
             Kind::Bell => 1.0 / (1.0 + libm::powf(((x - a) / b).magnitude(), 2.0 * c)),
@@ -144,8 +150,8 @@ impl Shape {
             Kind::Concave => 1.0 / (1.0 + ((b - x) / (b - a)).at_least(0.0)),
             Kind::Arc => circle(((b - x) / (b - a)).at_least(0.0)),
             Kind::SemiEllipse => circle((2.0 * x - a - b) / (b - a)),
-        };
-        degree.within(0.0, 1.0) * self.height
+            _ => self.between_points(x),
+        }
     }
 
     fn between_points(&self, x: f32) -> f32 {
@@ -157,9 +163,9 @@ impl Shape {
 }
 
 /// 0 up to `from` and 1 from `to`. A slope that began infinitely far back has already risen.
-#[inline]
-fn rise(x: f32, from: f32, to: f32) -> f32 {
-    x.if_below(from, 0.0, ((x - from) / (to - from)).at_most(1.0))
+#[inline(always)]
+fn rise<R: Real>(x: R, from: f32, to: f32) -> R {
+    x.below(from).either(0.0, ((x - from) / (to - from)).at_most(1.0))
 }
 
 fn eased(share: f32) -> f32 {

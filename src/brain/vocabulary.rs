@@ -1,13 +1,15 @@
 //! What a brain can sense and decide, in the names and units of brain files. Left is positive.
 
-use crate::math::Real;
+use crate::math::{Real, lanewise};
 
 macro_rules! senses {
     ($($(#[$doc:meta])* $name:ident,)*) => {
-        /// All that a walker knows when it thinks.
-        #[derive(Clone, Copy, Debug, Default, PartialEq)]
-        pub struct Senses {
-            $($(#[$doc])* pub $name: f32,)*
+        lanewise! {
+            /// All that a walker knows when it thinks.
+            #[derive(Default)]
+            pub struct Senses<R = f32> {
+                $($(#[$doc])* pub $name: R,)*
+            }
         }
 
         impl Senses {
@@ -97,7 +99,7 @@ senses! {
 
 /// A brain's outputs. One that the brain leaves open is NaN, and reads as walking straight on.
 #[derive(Clone, Copy, Debug)]
-pub struct Decision(pub(super) [f32; Self::NAMES.len()]);
+pub struct Decision(pub [f32; Self::NAMES.len()]);
 
 impl Default for Decision {
     fn default() -> Self {

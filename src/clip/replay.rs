@@ -111,7 +111,7 @@ impl Replay<'_> {
             legs: key.legs,
             tracks: Side::BOTH.map(|side| take.standing_track(side, frame)),
             footings: Default::default(),
-            swings: [None; 2],
+            swings: [0.0; 2],
             landing_room: MOST_HIP_DROP,
         };
         for side in Side::BOTH {
@@ -121,11 +121,11 @@ impl Replay<'_> {
                 let share = (frame - swing.lift) / (swing.land - swing.lift);
                 animation.footings[index].from = self.spot(side, swing.lift - 1.0).unwrap_or(to);
                 (animation.swings[index], animation.tracks[index]) =
-                    (Some(share), take.swinging_track(swing, frame, share));
+                    (share.at_least(f32::MIN_POSITIVE), take.swinging_track(swing, frame, share));
                 animation.landing_room = self.landing_room(swing, to);
             } else if !self.known(index).contains(&frame.at_most((take.postures.len() - 1) as f32)) {
                 // A swing that the take cuts off. The foot is kept out of the solver's way, and freed afterwards.
-                animation.swings[index] = Some(0.5);
+                animation.swings[index] = 0.5;
             }
         }
         animation

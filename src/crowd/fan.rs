@@ -1,6 +1,8 @@
 //! The directions that a walker weighs against each other, and how far it could go along one.
 
-use crate::math::{Real, Vec2};
+use std::sync::LazyLock;
+
+use crate::math::{Lanes, Mask, Real, Vec2};
 use crate::world::Segment;
 
 /// Radians to the left. They are closest in the middle, where most choices fall.
@@ -8,30 +10,36 @@ pub const ANGLES: [f32; 15] =
     [-1.75, -1.35, -1.0, -0.72, -0.48, -0.28, -0.12, 0.0, 0.12, 0.28, 0.48, 0.72, 1.0, 1.35, 1.75];
 
 /// A value for each of the [`ANGLES`].
-pub type Fan<T = f32> = [T; ANGLES.len()];
+pub type Fan<T> = [T; ANGLES.len()];
 
-pub fn about(middle: Vec2) -> Fan<Vec2> {
-    ANGLES.map(|angle| middle.turned(angle))
+#[inline(always)]
+pub fn about<R: Real>(middle: Vec2<R>) -> Fan<Vec2<R>> {
+    static AHEAD: LazyLock<Fan<Vec2>> = LazyLock::new(|| ANGLES.map(Vec2::from_yaw));
+    let mut fan = Fan::zero();
+    for (direction, &turn) in fan.iter_mut().zip(&*AHEAD) {
+        *direction = middle.along(Vec2::splat(turn));
+    }
+    fan
 }
 
 /// How far a disc of `radius` goes along `direction` before it touches a point at `offset` from it.
-#[inline]
-pub fn clear_of_point(offset: Vec2, radius: f32, direction: Vec2) -> f32 {
-    let (along, aside) = (offset.dot(direction), offset.dot(direction.left()));
+#[inline(always)]
+pub fn clear_of_point<R: Real>(offset: Vec2<R>, radius: R, direction: Vec2<R>) -> R {
+    let Vec2 { x: aside, z: along } = offset.seen_along(direction);
     let depth = radius * radius - aside * aside;
-    if along > 0.0 && depth > 0.0 { along - depth.sqrt() } else { f32::INFINITY }
+    (along.above(0.0) & depth.above(0.0)).either(along - depth.magnitude().sqrt(), f32::INFINITY)
 }
 
 /// The same for a disc that starts `at` a place on the open side of a surface.
-#[inline]
-pub fn clear_of_surface(surface: &Segment, at: Vec2, radius: f32, direction: Vec2) -> f32 {
-    let [from, to] = [surface.from, surface.to].map(|end| end - at);
-    let ends = [from, to].map(|end| clear_of_point(end, radius + surface.radius, direction));
+#[inline(always)]
+pub fn clear_of_surface<R: Real>(surface: &Segment<R>, at: Vec2<R>, radius: R, direction: Vec2<R>) -> R {
+    let (from, to, round) = (surface.from - at, surface.to - at, radius + surface.radius);
+    let ends = clear_of_point(from, round, direction).at_most(clear_of_point(to, round, direction));
     let inwards = (from - to).left().normalized();
     let (approach, height) = (direction.dot(inwards), from.dot(inwards) - radius);
-    let [first, last] = [from, to].map(|end| (end - inwards * radius).dot(direction.left()));
-    let meets_face = approach > 1e-4 && height > 0.0 && first * last <= 0.0;
-    ends[0].at_most(ends[1]).at_most(if meets_face { height / approach } else { f32::INFINITY })
+    let (first, last) = (from - inwards * radius, to - inwards * radius);
+    let misses = (first.dot(direction.left()) * last.dot(direction.left())).above(0.0);
+    ends.at_most((approach.above(1e-4) & height.above(0.0) & !misses).either(height / approach, f32::INFINITY))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::Record;
 use crate::bake::LIFT_OFF;
 use crate::feet::Footing;
-use crate::math::{Place, Quat};
+use crate::math::{Lanes, Mask, Place, Quat, Real, lanewise, whole};
 use crate::rig::Side;
 
 /// The most clips that a walker blends at once.
@@ -39,6 +39,8 @@ pub enum Action {
     Stop,
 }
 
+whole!(Action);
+
 impl Action {
     pub const ALL: [Self; 5] = [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop];
 
@@ -49,65 +51,108 @@ impl Action {
 
 /// One clip of the action set in a blend. An unused layer is all zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Layer {
-    pub clip: usize,
+pub struct Layer<R: Real = f32> {
+    pub clip: R::Whole<usize>,
     /// In steps.
-    pub time: f32,
-    pub weight: f32,
+    pub time: R,
+    pub weight: R,
 }
 
-/// Turns added to the blended clips.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Lean {
-    /// A pitch, into a slope.
-    pub forward: f32,
-    /// A bank, into a turn.
-    pub side: f32,
-    /// A yaw of the chest and head, ahead of a turn.
-    pub look: f32,
+lanewise! {
+    /// Turns added to the blended clips.
+    #[derive(Default)]
+    pub struct Lean<R = f32> {
+        /// A pitch, into a slope.
+        pub forward: R,
+        /// A bank, into a turn.
+        pub side: R,
+        /// A yaw of the chest and head, ahead of a turn.
+        pub look: R,
+    }
 }
 
-impl Lean {
+impl<R: Real> Lean<R> {
     /// The part of the forward lean that the pelvis takes. The waist has the rest.
-    pub fn pelvis_tilt(&self) -> Quat {
-        Quat::from_pitch(0.5 * self.forward)
+    #[inline(always)]
+    pub fn pelvis_tilt(&self) -> Quat<R> {
+        Quat::from_pitch(self.forward * 0.5)
     }
 
     /// Leans an `upright` pelvis.
-    pub fn pelvis(&self, upright: Quat) -> Quat {
+    #[inline(always)]
+    pub fn pelvis(&self, upright: Quat<R>) -> Quat<R> {
         Quat::from_bank(self.side) * upright * self.pelvis_tilt()
     }
 }
 
 /// A walker before planting. Planting depends on nothing else, so it can be replayed from a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Motion {
-    pub root: Place,
-    pub action: Action,
+pub struct Motion<R: Real = f32> {
+    pub root: Place<R>,
+    pub action: R::Whole<Action>,
     /// In steps, from 0 to 2. The left foot touches down at 0 and the right at 1.
-    pub phase: f32,
+    pub phase: R,
     /// The weights sum to 1.
-    pub layers: [Layer; LAYERS],
-    pub lean: Lean,
-    pub footings: [Footing; 2],
+    pub layers: [Layer<R>; LAYERS],
+    pub lean: Lean<R>,
+    pub footings: [Footing<R>; 2],
     /// How far the hips can rise, or must come down, for the swinging foot to reach its spot at touchdown.
-    pub landing_room: f32,
+    pub landing_room: R,
 }
 
 impl Motion {
-    /// The foot that is down for the whole of this step.
     pub fn support(&self) -> Side {
-        if self.phase < 1.0 || self.phase >= 2.0 { Side::Left } else { Side::Right }
-    }
-
-    /// The share of this step that is done.
-    pub fn step_share(&self) -> f32 {
-        self.phase - (self.phase as i32) as f32
+        Step::at(self.phase).support()
     }
 
     /// How far a foot is through its swing, from 0 to 1, if it is in one.
     pub fn swing(&self, side: Side) -> Option<f32> {
-        let swing = (self.step_share() - LIFT_OFF) / (1.0 - LIFT_OFF);
-        (side != self.support() && swing > 0.0).then_some(swing)
+        Some(Step::at(self.phase).swings()[side as usize]).filter(|&swing| swing > 0.0)
+    }
+}
+
+/// The step that is under way. One foot supports the body all through it, and the other is free.
+#[derive(Clone, Copy)]
+pub struct Step<R: Real = f32> {
+    /// How much of it is done.
+    pub share: R,
+    pub left_is_free: R::Mask,
+}
+
+impl<R: Real> Step<R> {
+    #[inline(always)]
+    pub fn at(phase: R) -> Self {
+        let steps = phase.within(0.0, 2.0).whole_part();
+        Self { share: phase - steps, left_is_free: steps.equals(1.0) }
+    }
+
+    /// How far the free foot is through its swing, up to 1. It is 0 until the foot lifts.
+    #[inline(always)]
+    pub fn swing(&self) -> R {
+        ((self.share - LIFT_OFF) * (1.0 / (1.0 - LIFT_OFF))).at_least(0.0)
+    }
+
+    /// The same for each foot.
+    #[inline(always)]
+    pub fn swings(&self) -> [R; 2] {
+        self.arrange([self.swing(), R::zero()])
+    }
+
+    /// Turns left and right into free and supporting, and back again.
+    #[inline(always)]
+    pub fn arrange<T: Lanes<Real = R>>(&self, [one, other]: [T; 2]) -> [T; 2] {
+        [self.left_is_free.pick(one, other), self.left_is_free.pick(other, one)]
+    }
+
+    /// The sign of X on the free side.
+    #[inline(always)]
+    pub fn free_sign(&self) -> R {
+        self.left_is_free.either(Side::Left.sign(), Side::Right.sign())
+    }
+}
+
+impl Step {
+    pub fn support(&self) -> Side {
+        if self.left_is_free { Side::Right } else { Side::Left }
     }
 }

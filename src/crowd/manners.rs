@@ -5,9 +5,9 @@
 //! always gets through, and no knot of walkers lasts.
 
 use super::mind::THOUGHT;
-use super::view::View;
+use super::view::{View, World};
 use crate::brain::Senses;
-use crate::math::{Real, Vec2, ramp};
+use crate::math::{Mask, Real, Vec2, lanewise, ramp};
 use crate::world::Route;
 
 /// The metres that walkers keep between their roots, and those that they put up with in a jam.
@@ -46,24 +46,27 @@ const IDLE: f32 = 10_000.0;
 /// What a right of way loses each time that it is passed on, so that it never comes back to its owner.
 const PASSED_ON: f32 = 0.002;
 
-/// What others can tell of a walker's purpose.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Claim {
-    /// The direction in which it means to go, or zero if it means to stand.
-    pub aim: Vec2,
-    /// Which of the stage's routes it follows.
-    pub route: Option<usize>,
-    /// Its right of way, or one that was passed on to it. The lowest goes first.
-    pub rank: f32,
-    /// The direction in which others must make way for it, or zero.
-    pub urge: Vec2,
+lanewise! {
+    /// What others can tell of a walker's purpose.
+    #[derive(Default)]
+    pub struct Claim<R = f32> {
+        /// The direction in which it means to go, or zero if it means to stand.
+        pub aim: Vec2<R>,
+        /// Which of the stage's routes it follows, counted from 1, or else zero.
+        pub route: R,
+        /// Its right of way, or one that was passed on to it. The lowest goes first.
+        pub rank: R,
+        /// The direction in which others must make way for it, or zero.
+        pub urge: Vec2<R>,
+    }
 }
 
-impl Claim {
+impl<R: Real> Claim<R> {
     /// From -1, if they go against each other, to 1, if they go together. Those who close in on one door from
     /// either side go together.
-    pub fn likeness(&self, other: &Self) -> f32 {
-        if self.route.is_some() && self.route == other.route { 1.0 } else { self.aim.dot(other.aim) }
+    #[inline(always)]
+    pub fn likeness(&self, other: &Self) -> R {
+        (self.route.above(0.0) & self.route.equals(other.route)).either(1.0, self.aim.dot(other.aim))
     }
 }
 
@@ -81,6 +84,9 @@ pub struct Manners {
 }
 
 impl Manners {
+    /// The most metres at which it minds anyone.
+    pub const REACH: f32 = SPACING + QUEUE;
+
     pub fn spacing(&self) -> f32 {
         SPACING.mix(JAM_SPACING, ramp(self.crush, FORBEARANCE, 1.0))
     }
@@ -94,10 +100,15 @@ impl Manners {
         self.insistence
     }
 
-    /// Takes stock after a thought. Returns the direction in which it must step to make way, if it must.
-    pub fn update(&mut self, view: &View, senses: &Senses, going: bool) -> Option<Vec2> {
+    /// The direction in which it must step to make way, if it must.
+    pub fn aside(&self) -> Option<Vec2> {
+        (self.making_way > 0.0).then_some(self.aside)
+    }
+
+    /// Takes stock after a thought.
+    pub fn update(&mut self, world: World, view: &View, senses: &Senses, going: bool) {
         let lead = view.lead.filter(|_| going);
-        let stalled = lead.is_some_and(|lead| view.me.velocity.dot(lead.direction) < STALLED);
+        let stalled = lead.is_some_and(|lead| view.own.me.velocity.dot(lead.direction) < STALLED);
         self.held_up = if stalled { self.held_up + THOUGHT } else { 0.0 };
         self.insistence =
             (self.insistence + THOUGHT / if stalled { PATIENCE } else { -CALMING }).within(0.0, 1.0);
@@ -106,23 +117,23 @@ impl Manners {
         let crush =
             lead.map_or(0.0, |_| slow_throng.at_least(ramp(self.held_up, 3.0 * PATIENCE, 6.0 * PATIENCE)));
         // Were it to want its room back while others are still in it, it would have no way left to move.
-        let hemmed_in = self.crush > 0.0 && view.others(SPACING + IN_THE_WAY).next().is_some();
+        let hemmed_in = self.crush > 0.0 && view.others(world, SPACING + IN_THE_WAY).next().is_some();
         let least = if hemmed_in { self.crush } else { self.crush - THOUGHT / SPREADING_OUT };
         self.crush = crush.within(least, self.crush + THOUGHT / CLOSING_UP);
 
-        let idle_aim = if going { view.me.heading } else { Vec2::ZERO };
+        let idle_aim = if going { view.own.me.heading } else { Vec2::ZERO };
         let (aim, rank) = lead.map_or((idle_aim, IDLE), |lead| (lead.direction, lead.distance));
-        self.claim = self.give_way(view, Claim { aim, route: view.route, rank, urge: Vec2::ZERO });
-        (self.making_way > 0.0).then_some(self.aside)
+        let route = view.route.map_or(0.0, |route| route as f32 + 1.0);
+        self.claim = self.give_way(world, view, Claim { aim, route, rank, urge: Vec2::ZERO });
     }
 
     /// Heeds those who urge it out of their way. Returns its `own` claim, with what that adds to it.
-    fn give_way(&mut self, view: &View, own: Claim) -> Claim {
+    fn give_way(&mut self, world: World, view: &View, own: Claim) -> Claim {
         self.making_way = (self.making_way - THOUGHT).at_least(0.0);
         let mut rank = if self.making_way > 0.0 { self.claim.rank } else { own.rank };
         let mut queueing = false;
-        for other in view.others(self.spacing() + QUEUE) {
-            let (apart, theirs) = (view.me.position - other.position, other.claim);
+        for (slot, other) in view.others(world, self.spacing() + QUEUE) {
+            let (apart, theirs) = (view.own.me.position - other.position, other.claim);
             let away = apart.normalized();
             queueing |= theirs.rank < own.rank && away.dot(own.aim) < -0.3;
             let in_line = away.dot(theirs.urge);
@@ -130,14 +141,14 @@ impl Manners {
             // Nobody jumps a queue for having a nearer goal beyond it.
             let is_behind =
                 away.dot(own.aim) > 0.3 && theirs.aim.dot(own.aim) > 0.5 && theirs.route != own.route;
-            let goes_first = (theirs.rank, other.id) < (rank, view.me.id);
+            let goes_first = (theirs.rank, slot) < (rank, view.slot);
             if theirs.urge != Vec2::ZERO && in_the_way && goes_first && !is_behind {
                 (rank, self.making_way) = (theirs.rank + PASSED_ON, MAKING_WAY);
                 self.aside = self.along_walls(view, (away - theirs.urge * (0.5 * in_line)).normalized());
             }
         }
         let urge = match self.making_way > 0.0 {
-            true if view.root.goal_velocity == Vec2::ZERO => self.aside,
+            true if view.own.root.goal_velocity == Vec2::ZERO => self.aside,
             false if self.insistence > INSISTING && self.held_up > 0.0 && !queueing => {
                 self.along_walls(view, own.aim)
             }
@@ -148,7 +159,8 @@ impl Manners {
 
     /// `direction`, or else the nearest way along a wall that stands right in it.
     fn along_walls(&self, view: &View, direction: Vec2) -> Vec2 {
-        view.surfaces(self.margin() + IN_THE_WAY).fold(direction, |direction, (_, gap)| {
+        let gaps = view.surfaces.iter().map(|surface| surface.gap);
+        gaps.filter(|gap| gap.distance <= self.margin() + IN_THE_WAY).fold(direction, |direction, gap| {
             let along = gap.away.left() * direction.dot(gap.away.left()).if_below(0.0, -1.0, 1.0);
             if direction.dot(gap.away) < 0.0 { along } else { direction }
         })

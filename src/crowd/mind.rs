@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::cast::Draw;
 use super::expression::Expression;
-use super::{Action, Command, Member, Root, Stage, THINK_PERIOD};
+use super::{Action, Command, Member, Stage, THINK_PERIOD};
 use crate::brain::{Decision, Senses};
 use crate::math::{DT, Real, Vec2, ramp};
 
@@ -21,22 +21,6 @@ const RESOLVE: f32 = 1.0;
 /// The most seconds that a timer counts to.
 pub const MEMORY: f32 = 600.0;
 
-/// How a walker would move, in its own space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Wish {
-    pub velocity: Vec2,
-    /// Radians per second.
-    pub turn_rate: f32,
-}
-
-impl Wish {
-    pub fn steer(self, root: &mut Root, stage: &Stage, member: &Member) {
-        let facing = root.place.yaw + self.turn_rate * Command::HORIZON;
-        let command = Command { velocity: self.velocity.turned(facing), facing };
-        root.steer(command, stage.top_speed(member), stage.terrain.slope(root.place.position));
-    }
-}
-
 pub struct Mind {
     pub expression: Expression,
     whim: Noise,
@@ -48,7 +32,8 @@ pub struct Mind {
     action: Action,
     action_time: f32,
     age: f32,
-    decision: Decision,
+    /// The last that its brain made.
+    pub decision: Decision,
     random: Xoshiro256PlusPlus,
 }
 
@@ -101,9 +86,8 @@ impl Mind {
         }
     }
 
-    /// None is a wish to stand.
-    pub fn think(&mut self, stage: &Stage, member: &Member, senses: &Senses) -> Option<Wish> {
-        stage.brain(member).think(senses, &mut self.decision);
+    /// Acts on a new decision. None is a wish to stand.
+    pub fn resolve(&mut self, stage: &Stage, member: &Member) -> Option<Command> {
         self.expression.follow(stage, member, &self.decision);
         let go = self.decision.go();
         if self.since >= RESOLVE && if self.going { go < STAND } else { go > SET_OFF } {
@@ -114,7 +98,7 @@ impl Mind {
         }
         self.whim.advance(&mut self.random);
         self.mood.advance(&mut self.random);
-        self.going.then(|| Wish {
+        self.going.then(|| Command {
             velocity: Vec2::new(self.decision.sidestep(), self.decision.speed() * member.pace),
             turn_rate: self.decision.turn().to_radians(),
         })

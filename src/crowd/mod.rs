@@ -2,6 +2,7 @@
 
 mod avoid;
 mod cast;
+mod caution;
 mod company;
 mod emitter;
 mod errand;
@@ -16,18 +17,22 @@ mod occupancy;
 mod opening;
 mod planting;
 mod pose;
+mod presence;
 mod record;
 mod repertoire;
 mod roll;
 mod root;
+mod sample;
 mod scatter;
 mod sense;
 mod sound;
 mod spawn;
 mod stage;
 mod steering;
+mod stopwatch;
 #[cfg(test)]
 mod tests;
+mod thought;
 mod tick;
 mod traffic;
 mod view;
@@ -36,14 +41,15 @@ pub use crate::feet::Body;
 pub use cast::{Look, Member};
 pub use errand::{Aim, Errand, Purpose};
 pub use expression::Tint;
-pub use frame::{Action, Frame, LAYERS, Layer, Lean, Motion};
-pub use gait::Gait;
-pub use planting::{Planting, animate, unplanted};
-pub use pose::{local_pose, world_pose};
+pub use frame::{Action, Frame, LAYERS, Layer, Lean, Motion, Step};
+pub use gait::{Gait, Repertoire};
+pub use planting::{Planting, unplanted};
+pub use pose::{Poses, local_pose, world_pose};
 pub use record::{CHANNELS, Record};
 pub use roll::Roll;
 pub use root::{Command, Root};
 pub use stage::Stage;
+pub use stopwatch::{Pass, Stopwatch};
 pub use tick::Crowd;
 pub use traffic::Traffic;
 
@@ -51,3 +57,5 @@ pub use traffic::Traffic;
 pub const SENSES: usize = crate::brain::Senses::COUNT;
 /// Ticks from one thought of a walker to its next.
 pub const THINK_PERIOD: u32 = 6;
+/// Walkers that a thread takes at a time. All that they touch in a tick fits in its own cache.
+const BLOCK: usize = 64;

@@ -2,10 +2,9 @@
 //! leads into someone or something.
 
 use super::fan::{self, ANGLES, Fan, clear_of_surface};
-use super::neighbours::Presence;
-use super::view::seen_along;
-use crate::math::{Real, Vec2, ramp};
-use crate::world::{Gap, Segment};
+use super::presence::Presence;
+use super::view::Surface;
+use crate::math::{Lanes, Mask, Real, Vec2, inlined, ramp};
 
 /// Seconds ahead for which it foresees others, and walls.
 const FORESIGHT: f32 = 1.7;
@@ -31,70 +30,78 @@ const SHYNESS: f32 = 0.2;
 /// Directions within this cost of the best are blended, so that the choice glides between them.
 const AS_GOOD: f32 = 0.04;
 
-pub struct Prospect {
-    aim: Vec2,
-    speed: f32,
+pub struct Prospect<R> {
+    aim: Vec2<R>,
+    speed: R,
     /// Metres within which a wall matters.
-    pub reach: f32,
-    directions: Fan<Vec2>,
-    costs: Fan,
-    free: Fan,
+    reach: R,
+    directions: Fan<Vec2<R>>,
+    costs: Fan<R>,
+    free: Fan<R>,
 }
 
-impl Prospect {
+impl<R: Real> Prospect<R> {
     /// For a walker that would go along `aim` at `speed` for `distance`.
-    pub fn new(aim: Vec2, speed: f32, distance: f32) -> Self {
-        let reach = (WALL_FORESIGHT * speed).at_most(distance).at_least(0.01);
-        Self { aim, speed, reach, directions: fan::about(aim), costs: [0.0; _], free: [reach; _] }
+    #[inline(always)]
+    pub fn new(aim: Vec2<R>, speed: R, distance: R) -> Self {
+        let reach = (speed * WALL_FORESIGHT).at_most(distance).at_least(0.01);
+        Self { aim, speed, reach, directions: fan::about(aim), costs: Fan::zero(), free: [reach; _] }
     }
 
     /// Someone who is `noticed` from 0 to 1.
-    pub fn add_walker(&mut self, me: &Presence, other: &Presence, noticed: f32) {
+    #[inline(always)]
+    pub fn add_walker(&mut self, me: &Presence<R>, other: &Presence<R>, noticed: R) {
         let (apart, alike) = (other.position - me.position, me.claim.likeness(&other.claim));
         let against = ramp(alike, 0.7, -0.3);
+        let by_way = inlined!(|along: f32, opposed: f32| against * (opposed - along) + along);
         // One who is closer than its berth already counts only for coming closer still.
-        let berth = BERTH_ALONG.mix(BERTH_AGAINST, against).at_most(apart.length()).at_least(0.01);
-        let weight = noticed * COST_ALONG.mix(COST_AGAINST, against) / (berth * berth);
-        let velocity = other.velocity.mix(other.claim.aim * self.speed, TRUST);
-        let apart = apart + self.aim.left() * (KEEP_RIGHT * against);
-        let Vec2 { x: aside, z: ahead } = seen_along(self.aim, apart);
+        let berth = by_way(BERTH_ALONG, BERTH_AGAINST).at_most(apart.length()).at_least(0.01);
+        let weight = noticed * by_way(COST_ALONG, COST_AGAINST) / (berth * berth);
+        let velocity = other.velocity.mix(other.claim.aim * self.speed, TRUST.into());
+        let apart = apart + self.aim.left() * (against * KEEP_RIGHT);
+        let Vec2 { x: aside, z: ahead } = apart.seen_along(self.aim);
         let oncoming = noticed * (-alike).at_least(0.0) * ramp(ahead, 0.0, 1.0);
-        let shyness = SHYNESS * oncoming * aside * ramp(aside.magnitude(), LANE, 0.0);
-        for ((cost, direction), angle) in self.costs.iter_mut().zip(self.directions).zip(ANGLES) {
-            let closing = direction * self.speed - velocity;
+        let shyness = oncoming * aside * ramp(aside.magnitude(), LANE, 0.0) * SHYNESS;
+        for (index, cost) in self.costs.iter_mut().enumerate() {
+            let closing = self.directions[index] * self.speed - velocity;
             let time = (apart.dot(closing) / closing.dot(closing).at_least(1e-3)).within(0.0, FORESIGHT);
             let miss = apart - closing * time;
             let intrusion = (berth * berth - miss.dot(miss)).at_least(0.0);
-            *cost +=
-                weight * intrusion * (1.0 - time * (1.0 / FORESIGHT)) + shyness * angle.within(-0.5, 0.5);
+            let soon = time * (-1.0 / FORESIGHT) + 1.0;
+            *cost = *cost + (weight * intrusion * soon + shyness * ANGLES[index].within(-0.5, 0.5));
         }
     }
 
-    /// A surface that a walker `at` a place keeps `margin` from, or as much as it has now.
-    pub fn add_surface(&mut self, surface: &Segment, gap: Gap, at: Vec2, margin: f32) {
-        let radius = margin.at_most(gap.distance - 0.01);
-        for (free, direction) in self.free.iter_mut().zip(self.directions) {
-            *free = clear_of_surface(surface, at, radius, direction).at_most(*free);
+    /// A surface, in the lanes that have one, that a walker `at` a place keeps `margin` from, or as much as it
+    /// has now.
+    #[inline(always)]
+    pub fn add_surface(&mut self, (surface, is_there): &(Surface<R>, R::Mask), at: Vec2<R>, margin: R) {
+        let matters = *is_there & surface.gap.distance.below(self.reach + margin);
+        if matters.any() {
+            let radius = margin.at_most(surface.gap.distance - 0.01);
+            for (free, &direction) in self.free.iter_mut().zip(&self.directions) {
+                *free = matters.either(clear_of_surface(&surface.segment, at, radius, direction).at_most(*free), *free);
+            }
         }
     }
 
     /// The cheapest direction for one who is now on `course`.
-    pub fn best(mut self, course: Vec2) -> Vec2 {
-        let present = seen_along(self.aim, course).yaw().within(-1.0, 1.0);
-        for ((cost, free), angle) in self.costs.iter_mut().zip(self.free).zip(ANGLES) {
-            let (lost, change) = (1.0 - free / self.reach, angle - present);
-            *cost += COST_OF_WALL * lost * lost
-                + angle * angle * (0.5 + COST_OF_DETOUR * angle * angle)
-                + COST_OF_CHANGE * change * change;
+    #[inline(always)]
+    pub fn best(&mut self, course: Vec2<R>) -> Vec2<R> {
+        let present = course.seen_along(self.aim).yaw().within(-1.0, 1.0);
+        let (mut least, mut cheapest) = (R::from(f32::INFINITY), R::zero());
+        for (index, cost) in self.costs.iter_mut().enumerate() {
+            let (angle, lost) = (ANGLES[index], -self.free[index] / self.reach + 1.0);
+            let straying = angle * angle * (0.5 + COST_OF_DETOUR * angle * angle);
+            *cost = *cost + lost * lost * COST_OF_WALL + straying + (present - angle) * (present - angle) * COST_OF_CHANGE;
+            (least, cheapest) = (cost.at_most(least), cost.below(least).either(index as f32, cheapest));
         }
-        let least = self.costs.into_iter().fold(f32::INFINITY, Real::at_most);
-        let cheapest = self.costs.iter().position(|&cost| cost == least).unwrap_or(0);
         // Only its neighbours: the mean of two ways round someone would lead straight into them.
-        let (mut sum, mut total) = (0.0, 0.0);
-        for (cost, angle) in self.costs.iter().zip(ANGLES).take(cheapest + 2).skip(cheapest.saturating_sub(1))
-        {
-            let weight = (least + AS_GOOD - cost).at_least(0.0);
-            (sum, total) = (sum + weight * angle, total + weight);
+        let (mut sum, mut total) = (R::zero(), R::zero());
+        for (index, &cost) in self.costs.iter().enumerate() {
+            let is_next = (cheapest - index as f32).magnitude().below(1.5);
+            let weight = is_next.only((least + AS_GOOD - cost).at_least(0.0));
+            (sum, total) = (sum + weight * ANGLES[index], total + weight);
         }
         self.aim.turned(sum / total)
     }

@@ -2,16 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::{Body, Frame, Member, Motion, Roll, Stage};
-use crate::bake::{ActionSet, Key};
-use crate::feet::{Animation, FeetMode, Ground, Planter};
-use crate::math::{Transform, Vec3};
-use crate::rig::Side;
+use super::sample::Sample;
+use super::{BLOCK, Body, Frame, Member, Motion, Record, Roll, Stage, Step};
+use crate::bake::Key;
+use crate::feet::{Animation, FeetMode, Ground, Plant, Planter};
+use crate::math::{Kernel, Lanes, Real, Transform, WIDEST, Width, enter};
+use crate::rig::LegShape;
 
-/// Walkers that a thread takes at a time.
-const BATCH: usize = 32;
-
-/// The state of every walker's feet.
+/// The state of every walker's feet, for planting frames that come from elsewhere.
 ///
 /// It reads motions as they are recorded, so applied to a run's frames it gives the bits of a live crowd.
 #[derive(Clone, Debug)]
@@ -30,48 +28,81 @@ impl Planting {
     pub fn apply(&mut self, stage: &Stage, frame: &mut Frame) {
         self.roll.call(frame.ids());
         self.roll.follow(&mut self.planters, |_| Planter::new(self.mode));
-        let walkers = self.planters.par_iter_mut().zip(&mut frame.records);
-        walkers.with_min_len(BATCH).for_each(|(planter, record)| {
-            let member = stage.member(record.id);
-            let animation = animate(stage.set(member), member, &record.motion(), &stage.terrain);
-            record.set_body(planter.plant(&animation, &stage.terrain));
+        Width::Widest.run(PlantAll { stage, planters: &mut self.planters, records: &mut frame.records });
+    }
+}
+
+/// [`plant`], on every thread.
+pub(super) struct PlantAll<'a> {
+    pub stage: &'a Stage,
+    pub planters: &'a mut [Planter],
+    pub records: &'a mut [Record],
+}
+
+impl Kernel for PlantAll<'_> {
+    type Output = ();
+
+    fn run<R: Real>(self) {
+        let blocks = self.planters.par_chunks_mut(BLOCK).zip(self.records.par_chunks_mut(BLOCK));
+        blocks.for_each(|(planters, records)| plant::<R>(self.stage, planters, records));
+    }
+}
+
+/// Solves the bodies of `records`, each with its own of `planters`, which are all of one mode.
+pub(super) fn plant<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [Record]) {
+    for (planters, records) in planters.chunks_mut(R::WIDTH).zip(records.chunks_mut(R::WIDTH)) {
+        let Some(first) = planters[0].ours() else {
+            // The other modes are there to be compared with, and take one walker at a time.
+            for (planter, record) in planters.iter_mut().zip(records) {
+                let animation = animate(stage, &[stage.member(record.id); WIDEST], &record.motion());
+                record.set_body(planter.plant(&animation, &stage.terrain));
+            }
+            continue;
+        };
+        let members = R::per_lane(|lane| stage.member(records[lane.min(records.len() - 1)].id));
+        let mut ours = enter!(R, Plant::<R>::gather(planters, |planter| planter.ours().unwrap_or(first)));
+        enter!(R, {
+            let animation = animate(stage, &members, &Record::motions(records));
+            Record::set_bodies(records, ours.solve(&animation, &stage.terrain));
+            ours.scatter(planters.iter_mut().filter_map(Planter::ours_mut));
         });
     }
 }
 
 /// The body before inverse kinematics.
 pub fn unplanted(stage: &Stage, member: &Member, motion: &Motion) -> Body {
-    animate(stage.set(member), member, motion, &stage.terrain).body()
+    animate(stage, &[member; WIDEST], motion).body()
 }
 
-/// Blends the lower body, sizes it, leans it and stands it on the ground.
-pub fn animate(set: &ActionSet, member: &Member, motion: &Motion, ground: &impl Ground) -> Animation {
-    let mut key = Key::ZERO;
-    for layer in motion.layers.iter().filter(|layer| layer.weight > 0.0) {
-        let clip = &set.clips[layer.clip];
-        let (index, share) = clip.locate(layer.time);
-        key = key
-            .plus(&clip.keys[index], layer.weight * (1.0 - share))
-            .plus(&clip.keys[index + 1], layer.weight * share);
-    }
-    let Key { pelvis, mut legs, mut feet, .. } = key.normalized();
-    // The legs have no part in a forward lean.
-    let tilt = motion.lean.pelvis_tilt();
-    for (leg, track) in legs.iter_mut().zip(&mut feet) {
-        leg.hip = tilt.inverse() * leg.hip;
-        track.air = track.air * member.scale;
-    }
-    Animation {
-        root: motion.root,
-        shape: set.rig.leg.scaled(member.scale),
-        pelvis: Transform {
-            position: pelvis.position * member.scale + Vec3::Y * ground.height(motion.root.position),
-            rotation: motion.lean.pelvis(pelvis.rotation),
-        },
-        legs,
-        tracks: feet,
-        footings: motion.footings,
-        landing_room: motion.landing_room,
-        swings: Side::BOTH.map(|side| motion.swing(side)),
-    }
+/// Blends the lower body of the walker in each lane, sizes it, leans it and stands it on the ground.
+#[inline(always)]
+fn animate<R: Real>(stage: &Stage, members: &[&Member; WIDEST], motion: &Motion<R>) -> Animation<R> {
+    enter!(R, {
+        let (sets, scale) = (R::per_lane(|lane| stage.set(members[lane])), R::from_fn(|lane| members[lane].scale));
+        let mut key = Key::zero();
+        for layer in &motion.layers {
+            let Some(Sample { clips, keys, weights }) = Sample::of(&sets, layer) else { continue };
+            for (next, &weight) in weights.iter().enumerate() {
+                key = key.plus(&Key::fetch(|lane| &clips[lane].keys[keys[lane] as usize + next]), weight);
+            }
+        }
+        let Key { pelvis, mut legs, mut feet, .. } = key.normalized();
+        // The legs have no part in a forward lean.
+        let upright = motion.lean.pelvis_tilt().inverse();
+        for (leg, track) in legs.iter_mut().zip(&mut feet) {
+            (leg.hip, track.air) = (upright * leg.hip, track.air * scale);
+        }
+        let mut position = pelvis.position * scale;
+        position.y = position.y + stage.terrain.height(motion.root.position);
+        Animation {
+            root: motion.root,
+            shape: LegShape::<R>::fetch(|lane| &sets[lane].rig.leg).scaled(scale),
+            pelvis: Transform { position, rotation: motion.lean.pelvis(pelvis.rotation) },
+            legs,
+            tracks: feet,
+            footings: motion.footings,
+            landing_room: motion.landing_room,
+            swings: Step::at(motion.phase).swings(),
+        }
+    })
 }

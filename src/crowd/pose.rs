@@ -1,39 +1,135 @@
 //! The whole pose, as a pure function of the cast and one record.
 
-use super::{Body, Member, Motion};
+use std::borrow::Borrow;
+
+use super::sample::Sample;
+use super::{BLOCK, Body, Member, Motion, Record, Stage};
 use crate::bake::ActionSet;
-use crate::math::{Quat, Transform};
+use crate::math::{Kernel, Lanes, Quat, Real, Transform, Vec3, WIDEST, Width, enter};
 
 /// Fills `pose` with every joint relative to its parent, at the walker's size. The pelvis is in the world.
 pub fn local_pose(set: &ActionSet, member: &Member, motion: &Motion, body: &Body, pose: &mut [Transform]) {
-    let rig = &set.rig;
-    for (local, joint) in pose.iter_mut().zip(&rig.skeleton.joints) {
-        *local = Transform { position: joint.offset * member.scale, rotation: Quat::ZERO };
-    }
-    for layer in motion.layers.iter().filter(|layer| layer.weight > 0.0) {
-        let clip = &set.clips[layer.clip];
-        let (key, share) = clip.locate(layer.time);
-        for ((local, &before), &after) in pose.iter_mut().zip(clip.upper_at(key)).zip(clip.upper_at(key + 1))
-        {
-            local.rotation =
-                local.rotation.plus(before, layer.weight * (1.0 - share)).plus(after, layer.weight * share);
-        }
-    }
-    for local in pose.iter_mut() {
-        local.rotation = local.rotation.normalized();
-    }
-    // The pelvis has the rest of the lean. The head stays level, and looks where the walker is turning.
-    let lean = motion.lean;
-    let mut turn = |joint: usize, by: Quat| pose[joint].rotation = by * pose[joint].rotation;
-    turn(rig.roles.waist, Quat::from_yaw(lean.look * 0.3) * Quat::from_pitch(lean.forward * 0.5));
-    let level = Quat::from_pitch(lean.forward * -0.7) * Quat::from_bank(lean.side * -0.6);
-    turn(rig.roles.head, Quat::from_yaw(lean.look * 0.7) * level);
-    pose[0] = motion.root.at_height(0.0) * body.pelvis;
-    rig.pose_legs(&body.legs, pose);
+    blend(set, member.scale, motion, body, pose);
 }
 
 /// Fills `pose` with every joint in the world.
 pub fn world_pose(set: &ActionSet, member: &Member, motion: &Motion, body: &Body, pose: &mut [Transform]) {
     local_pose(set, member, motion, body, pose);
     set.rig.skeleton.to_world(pose);
+}
+
+/// The [`world_pose`] of every walker in a frame, with the same bits, in packs and on every thread.
+#[derive(Clone, Debug, Default)]
+pub struct Poses {
+    /// Where each walker's joints begin, and then where the last one's end.
+    starts: Vec<usize>,
+    joints: Vec<Transform>,
+}
+
+impl Poses {
+    pub fn evaluate(&mut self, stage: &Stage, records: &[Record], width: Width) {
+        self.starts.clear();
+        self.starts.push(0);
+        let mut end = 0;
+        self.starts.extend(records.iter().map(|record| {
+            let set = if let [only] = &stage.sets[..] { only } else { stage.set(stage.member(record.id)) };
+            end += set.rig.skeleton.joints.len();
+            end
+        }));
+        self.joints.resize(end, Transform::IDENTITY);
+        width.run(Posing { stage, records, starts: &self.starts, joints: &mut self.joints });
+    }
+
+    /// The joints of the walker whose record has this index.
+    pub fn of(&self, index: usize) -> &[Transform] {
+        &self.joints[self.starts[index]..self.starts[index + 1]]
+    }
+}
+
+struct Posing<'a> {
+    stage: &'a Stage,
+    records: &'a [Record],
+    starts: &'a [usize],
+    joints: &'a mut [Transform],
+}
+
+impl Kernel for Posing<'_> {
+    type Output = ();
+
+    fn run<R: Real>(self) {
+        let Self { stage, records, starts, joints } = self;
+        if records.len() > BLOCK {
+            let half = (records.len() / 2).next_multiple_of(WIDEST);
+            let (first, second) = joints.split_at_mut(starts[half] - starts[0]);
+            let first = Posing { stage, records: &records[..half], starts, joints: first };
+            let second = Posing { stage, records: &records[half..], starts: &starts[half..], joints: second };
+            rayon::join(|| first.run::<R>(), || second.run::<R>());
+            return;
+        }
+        // A pack shares a skeleton, so the walkers are taken set by set.
+        let mut walkers = Vec::with_capacity(records.len());
+        let mut rest = joints;
+        for (record, span) in records.iter().zip(starts.windows(2)) {
+            let own = rest.split_off_mut(..span[1] - span[0]).expect("`starts` spans `joints`");
+            walkers.push(Walker { member: stage.member(record.id), record, joints: own });
+        }
+        walkers.sort_by_key(|walker| walker.member.set);
+        let mut pose = Vec::new();
+        for alike in walkers.chunk_by_mut(|one, next| one.member.set == next.member.set) {
+            let set = stage.set(alike[0].member);
+            pose.resize(set.rig.skeleton.joints.len(), Transform::<R>::zero());
+            alike.chunks_mut(R::WIDTH).for_each(|pack| enter!(R, pose_pack(set, pack, &mut pose)));
+        }
+    }
+}
+
+struct Walker<'a> {
+    member: &'a Member,
+    record: &'a Record,
+    joints: &'a mut [Transform],
+}
+
+#[inline(always)]
+fn pose_pack<R: Real>(set: &ActionSet, pack: &mut [Walker], pose: &mut [Transform<R>]) {
+    let scale = R::gather(pack, |walker| &walker.member.scale);
+    blend(set, scale, &Record::motions(pack), &Record::bodies(pack), pose);
+    set.rig.skeleton.to_world(pose);
+    for (joint, posed) in pose.iter().enumerate() {
+        posed.scatter(pack.iter_mut().map(|walker| &mut walker.joints[joint]));
+    }
+}
+
+impl Borrow<Record> for Walker<'_> {
+    fn borrow(&self) -> &Record {
+        self.record
+    }
+}
+
+#[inline(always)]
+fn blend<R: Real>(set: &ActionSet, scale: R, motion: &Motion<R>, body: &Body<R>, pose: &mut [Transform<R>]) {
+    let (rig, joints) = (&set.rig, set.rig.skeleton.joints.len());
+    let pose = &mut pose[..joints];
+    for (local, joint) in pose.iter_mut().zip(&rig.skeleton.joints) {
+        *local = Transform { position: Vec3::splat(joint.offset) * scale, rotation: Quat::zero() };
+    }
+    for layer in &motion.layers {
+        let Some(Sample { clips, keys, weights }) = Sample::of(&[set; WIDEST], layer) else { continue };
+        for (next, &weight) in weights.iter().enumerate() {
+            let rows = R::per_lane(|lane| &clips[lane].upper[(keys[lane] as usize + next) * joints..][..joints]);
+            for (joint, local) in pose.iter_mut().enumerate() {
+                local.rotation = local.rotation.plus(Quat::fetch(|lane| &rows[lane][joint]), weight);
+            }
+        }
+    }
+    for local in pose.iter_mut() {
+        local.rotation = local.rotation.normalized();
+    }
+    // The pelvis has the rest of the lean. The head stays level, and looks where the walker is turning.
+    let (lean, waist, head) = (motion.lean, rig.roles.waist, rig.roles.head);
+    let bow = Quat::from_yaw(lean.look * 0.3) * Quat::from_pitch(lean.forward * 0.5);
+    pose[waist].rotation = bow * pose[waist].rotation;
+    let level = Quat::from_pitch(lean.forward * -0.7) * Quat::from_bank(lean.side * -0.6);
+    pose[head].rotation = Quat::from_yaw(lean.look * 0.7) * level * pose[head].rotation;
+    pose[0] = motion.root.at_height(R::zero()) * body.pelvis;
+    rig.pose_legs(&body.legs, pose);
 }

@@ -1,11 +1,15 @@
 //! One walker in one frame, as whole numbers.
 
+use std::borrow::Borrow;
 use std::f32::consts::TAU;
+use std::slice;
 
 use super::{Action, Body, LAYERS, Motion, Purpose, SENSES, Tint};
 use crate::feet::FootState;
-use crate::math::{Place, Quat, Real, Vec3};
+use crate::rig::LegPose;
+use crate::math::{Lanes, Mask, Place, Quat, Real, Transform, Vec3, Whole};
 
+const ACTION_AT: usize = 3;
 const MOTION_CHANNELS: usize = 21 + 3 * LAYERS;
 const BODY_CHANNELS: usize = 25;
 const PURPOSE_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
@@ -41,15 +45,31 @@ impl Record {
     }
 
     pub fn motion(&self) -> Motion {
-        let mut motion = Motion::default();
-        Reader(self.values.iter()).motion(&mut motion);
-        motion
+        Self::motions(slice::from_ref(self))
     }
 
     pub fn body(&self) -> Body {
-        let mut body = Body::default();
-        Reader(self.values[MOTION_CHANNELS..].iter()).body(&mut body);
+        Self::bodies(slice::from_ref(self))
+    }
+
+    /// Of a pack of walkers, one to a lane.
+    #[inline(always)]
+    pub fn motions<R: Real>(pack: &[impl Borrow<Self>]) -> Motion<R> {
+        let mut motion = Motion::default();
+        Reader(<[R; MOTION_CHANNELS]>::gather(pack, |record| record.borrow().bits(0)).iter()).motion(&mut motion);
+        motion
+    }
+
+    #[inline(always)]
+    pub fn bodies<R: Real>(pack: &[impl Borrow<Self>]) -> Body<R> {
+        let mut body = Body::new(Transform::zero(), [LegPose::zero(); 2]);
+        Reader(<[R; BODY_CHANNELS]>::gather(pack, |record| record.borrow().bits(MOTION_CHANNELS)).iter()).body(&mut body);
         body
+    }
+
+    #[inline]
+    pub fn action(&self) -> Action {
+        Action::from_index(self.values[ACTION_AT] as usize)
     }
 
     /// In the world.
@@ -71,12 +91,26 @@ impl Record {
         std::array::from_fn(|sense| self.values[SENSES_AT + sense] as f32 / PER_SENSE)
     }
 
-    pub fn set_motion(&mut self, mut motion: Motion) {
-        Writer(self.values.iter_mut()).motion(&mut motion);
+    pub fn set_motion(&mut self, motion: Motion) {
+        Self::set_motions(slice::from_mut(self), motion);
     }
 
-    pub fn set_body(&mut self, mut body: Body) {
-        Writer(self.values[MOTION_CHANNELS..].iter_mut()).body(&mut body);
+    pub fn set_body(&mut self, body: Body) {
+        Self::set_bodies(slice::from_mut(self), body);
+    }
+
+    #[inline(always)]
+    pub fn set_motions<R: Real>(pack: &mut [Self], mut motion: Motion<R>) {
+        let mut counts = [R::zero(); MOTION_CHANNELS];
+        Writer(counts.iter_mut()).motion(&mut motion);
+        counts.scatter(pack.iter_mut().map(|record| record.bits_mut(0)));
+    }
+
+    #[inline(always)]
+    pub fn set_bodies<R: Real>(pack: &mut [Self], mut body: Body<R>) {
+        let mut counts = [R::zero(); BODY_CHANNELS];
+        Writer(counts.iter_mut()).body(&mut body);
+        counts.scatter(pack.iter_mut().map(|record| record.bits_mut(MOTION_CHANNELS)));
     }
 
     pub fn set_purpose(&mut self, purpose: Purpose) {
@@ -84,61 +118,74 @@ impl Record {
     }
 
     pub fn set_tint(&mut self, Tint { colour, strength }: Tint) {
-        self.values[TINT_AT..SENSES_AT]
-            .copy_from_slice(&[colour, strength].map(|part| nearest(part * PER_TINT)));
+        *self.bits_mut(TINT_AT) = [colour, strength].map(|part| nearest(part * PER_TINT));
     }
 
     pub fn set_senses(&mut self, senses: &[f32; SENSES]) {
-        for (value, sense) in self.values[SENSES_AT..].iter_mut().zip(senses) {
-            *value = nearest(sense * PER_SENSE);
-        }
+        *self.bits_mut(SENSES_AT) = senses.map(|sense| nearest(sense * PER_SENSE));
     }
 
     /// What one of [`Record::values`] is part of.
     pub fn channel_name(channel: usize) -> &'static str {
         Namer::all().get(channel).copied().unwrap_or("senses")
     }
+
+    /// Some of its values, as lanes carry them: see [`Real::to_count`].
+    #[inline(always)]
+    fn bits<const N: usize>(&self, first: usize) -> &[f32; N] {
+        bytemuck::must_cast_ref(&self.values[first..].as_chunks::<N>().0[0])
+    }
+
+    #[inline(always)]
+    fn bits_mut<const N: usize>(&mut self, first: usize) -> &mut [f32; N] {
+        bytemuck::must_cast_mut(&mut self.values[first..].as_chunks_mut::<N>().0[0])
+    }
 }
 
-fn nearest(value: f32) -> i32 {
-    (value + value.if_below(0.0, -0.5, 0.5)) as i32
+#[inline(always)]
+fn nearest<R: Real>(value: R) -> R {
+    (value + value.below(0.0).either(-0.5, 0.5)).within(-2e9, 2e9).to_count()
 }
 
 /// The layout of a record, stated once for reading, writing and naming.
-trait Channels {
-    fn number(&mut self, name: &'static str, value: &mut f32, per_unit: f32);
+trait Channels<R: Real> {
+    fn number(&mut self, name: &'static str, value: &mut R, per_unit: f32);
 
-    fn index(&mut self, name: &'static str, index: usize) -> usize {
-        let mut value = index as f32;
+    #[inline(always)]
+    fn whole<T: Whole>(&mut self, name: &'static str, whole: &mut R::Whole<T>) {
+        let mut value = R::from_whole::<T>(*whole);
         self.number(name, &mut value, 1.0);
-        value as usize
+        *whole = value.to_whole::<T>();
     }
 
-    fn place(&mut self, name: &'static str, place: &mut Place) {
+    #[inline(always)]
+    fn place(&mut self, name: &'static str, place: &mut Place<R>) {
         self.number(name, &mut place.position.x, PER_METRE);
         self.number(name, &mut place.position.z, PER_METRE);
         self.number(name, &mut place.yaw, PER_RADIAN);
     }
 
     /// All recorded rotations are well under half a turn, where three components fix the fourth.
-    fn rotation(&mut self, name: &'static str, rotation: &mut Quat) {
+    #[inline(always)]
+    fn rotation(&mut self, name: &'static str, rotation: &mut Quat<R>) {
         *rotation = rotation.positive();
-        for component in [&mut rotation.x, &mut rotation.y, &mut rotation.z] {
-            self.number(name, component, PER_QUAT);
-        }
-        rotation.w = (1.0 - rotation.xyz().dot(rotation.xyz())).at_least(0.0).sqrt();
+        self.number(name, &mut rotation.x, PER_QUAT);
+        self.number(name, &mut rotation.y, PER_QUAT);
+        self.number(name, &mut rotation.z, PER_QUAT);
+        rotation.w = (-rotation.xyz().dot(rotation.xyz()) + 1.0).at_least(0.0).sqrt();
     }
 
-    fn motion(&mut self, motion: &mut Motion) {
+    #[inline(always)]
+    fn motion(&mut self, motion: &mut Motion<R>) {
         self.place("root", &mut motion.root);
-        motion.action = Action::ALL[self.index("action", motion.action as usize) % Action::ALL.len()];
+        self.whole::<Action>("action", &mut motion.action);
         self.number("phase", &mut motion.phase, PER_STEP);
         for layer in &mut motion.layers {
-            layer.clip = self.index("layer clip", layer.clip);
+            self.whole::<usize>("layer clip", &mut layer.clip);
             self.number("layer time", &mut layer.time, PER_STEP);
             self.number("layer weight", &mut layer.weight, PER_WEIGHT);
         }
-        for angle in [&mut motion.lean.forward, &mut motion.lean.side, &mut motion.lean.look] {
+        for angle in motion.lean.numbers_mut() {
             self.number("lean", angle, PER_RADIAN);
         }
         self.number("landing room", &mut motion.landing_room, PER_METRE);
@@ -148,9 +195,9 @@ trait Channels {
         }
     }
 
-    fn body(&mut self, body: &mut Body) {
-        let position = &mut body.pelvis.position;
-        for metres in [&mut position.x, &mut position.y, &mut position.z] {
+    #[inline(always)]
+    fn body(&mut self, body: &mut Body<R>) {
+        for metres in body.pelvis.position.numbers_mut() {
             self.number("pelvis position", metres, PER_METRE);
         }
         self.rotation("pelvis rotation", &mut body.pelvis.rotation);
@@ -159,26 +206,28 @@ trait Channels {
             self.number("knee", &mut leg.knee, PER_RADIAN);
             self.rotation("ankle", &mut leg.ankle);
             self.number("toes", &mut leg.toes, PER_RADIAN);
-            *state = FootState::ALL[self.index("foot state", *state as usize) % FootState::ALL.len()];
+            self.whole::<FootState>("foot state", state);
         }
         self.number("hip drop", &mut body.hip_drop, PER_METRE);
     }
 }
 
-struct Reader<'a>(std::slice::Iter<'a, i32>);
+struct Reader<'a, R>(slice::Iter<'a, R>);
 
-impl Channels for Reader<'_> {
-    #[inline]
-    fn number(&mut self, _: &'static str, value: &mut f32, per_unit: f32) {
-        *value = self.0.next().map_or(0.0, |&count| count as f32 / per_unit);
+impl<R: Real> Channels<R> for Reader<'_, R> {
+    #[inline(always)]
+    fn number(&mut self, _: &'static str, value: &mut R, per_unit: f32) {
+        if let Some(count) = self.0.next() {
+            *value = count.count_value() / per_unit;
+        }
     }
 }
 
-struct Writer<'a>(std::slice::IterMut<'a, i32>);
+struct Writer<'a, R>(slice::IterMut<'a, R>);
 
-impl Channels for Writer<'_> {
-    #[inline]
-    fn number(&mut self, _: &'static str, value: &mut f32, per_unit: f32) {
+impl<R: Real> Channels<R> for Writer<'_, R> {
+    #[inline(always)]
+    fn number(&mut self, _: &'static str, value: &mut R, per_unit: f32) {
         if let Some(count) = self.0.next() {
             *count = nearest(*value * per_unit);
         }
@@ -197,7 +246,7 @@ impl Namer {
     }
 }
 
-impl Channels for Namer {
+impl Channels<f32> for Namer {
     fn number(&mut self, name: &'static str, _: &mut f32, _: f32) {
         self.0.push(name);
     }
@@ -211,6 +260,7 @@ mod tests {
     #[test]
     fn the_parts_of_a_record_neither_overlap_nor_leave_gaps() {
         assert_eq!(Namer::all().len(), SENSES_AT);
+        assert_eq!(Record::channel_name(ACTION_AT), "action");
         assert_eq!(Record::channel_name(MOTION_CHANNELS - 1), "footing");
         assert_eq!(Record::channel_name(MOTION_CHANNELS), "pelvis position");
     }

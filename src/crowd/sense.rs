@@ -1,13 +1,14 @@
 //! What a walker notices of the ground, the walls, its goal and the others.
 
-use super::company::{Headway, Threats, Throng};
+use std::f32::consts::PI;
+
+use super::company::{Headway, THRONG_REACH, Threats, Throng};
 use super::fan::{clear_of_point, clear_of_surface};
 use super::manners::Manners;
-use super::mind::Mind;
 use super::opening::Prospect;
-use super::view::{View, seen_along};
+use super::view::{Own, View, Views};
 use crate::brain::Senses;
-use crate::math::{Real, Vec2, ramp};
+use crate::math::{Mask, Real, Vec2, inlined, lanewise, ramp};
 use crate::world::Field;
 
 /// How far a walker sees, in metres. No distance but the goal's reads more than this.
@@ -24,98 +25,135 @@ const LOOKING_ROUND: f32 = 0.65;
 const STANDING: f32 = 0.3;
 /// The share of a change in density that it takes in at each thought, so that one passer-by is no crowd.
 const TAKING_IN: f32 = 0.65;
+const DEGREES: f32 = 180.0 / PI;
 
-/// `last` is what it sensed at its last thought.
-pub fn sense(view: &View, mind: &Mind, manners: &Manners, last: &Senses) -> Senses {
-    let View { stage, member, root, lead, me, .. } = *view;
+/// How far a walker sees others, after it `last` sensed this.
+pub fn sight(last: &Senses) -> f32 {
+    (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(THRONG_REACH, SIGHT)
+}
+
+lanewise! {
+    /// What a walker brings to its senses.
+    pub struct Outlook<R = f32> {
+        /// The way to its goal and the metres to it, or zero.
+        lead: Vec2<R>,
+        distance: R,
+        /// From the nearest obstacle, or zero, and the metres to it.
+        away: Vec2<R>,
+        obstacle: R,
+        spacing: R,
+        margin: R,
+        insistence: R,
+        /// As it last sensed them.
+        opening: R,
+        density: R,
+    }
+}
+
+impl Outlook {
+    pub fn new(view: &View, manners: &Manners, last: &Senses) -> Self {
+        let (lead, distance) = view.lead.map_or((Vec2::ZERO, 0.0), |lead| (lead.direction, lead.distance));
+        let (away, obstacle) = view.obstacle.map_or((Vec2::ZERO, SIGHT), |gap| (gap.away, gap.distance));
+        let (spacing, margin, insistence) = (manners.spacing(), manners.margin(), manners.insistence());
+        Self { lead, distance, away, obstacle, spacing, margin, insistence, opening: last.opening, density: last.density }
+    }
+}
+
+/// Adds what a pack of walkers see to the `senses` that need no eyes.
+#[inline(always)]
+pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>) -> Senses<R> {
+    let Own { root, me, pace, sight, .. } = &views.own;
+    let (Outlook { spacing, margin, .. }, is_led) = (*outlook, !outlook.lead.is_zero());
     // One who is turning allows for the rest of the turn, or it would overshoot and weave.
     let course = me.heading.turned(root.turn_rate.value * TURN_LAG);
-    let bearing = |direction| seen_along(me.heading, direction).yaw().to_degrees();
-    let (aim, distance) = lead.map_or((course, SIGHT), |lead| (lead.direction, lead.distance));
-    let speed = me.velocity.length().at_least(WALKING_ON * member.pace);
-    let way = course.turned(LOOKING_ROUND * last.opening.to_radians().within(-0.8, 0.8));
+    let (aim, speed) = (is_led.pick(outlook.lead, course), me.velocity.length().at_least(*pace * WALKING_ON));
+    let way = course.turned((outlook.opening / DEGREES).within(-0.8, 0.8) * LOOKING_ROUND);
 
-    let mut prospect = Prospect::new(aim, speed, distance);
-    let mut headway = Headway::along(way, manners);
-    let mut room = Room { distance: SIGHT, crowding: 0.0 };
+    let mut prospect = Prospect::new(aim, speed, is_led.either(outlook.distance, SIGHT));
+    let (mut headway, mut room) = (Headway::along(way), Room { distance: R::from(SIGHT), crowding: R::zero() });
     let (mut threats, mut throng) = (Threats::default(), Throng::default());
-    let sight = (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(Throng::REACH, SIGHT);
-    for other in view.others(sight) {
+    let others = views.lists(|view| &view.seen);
+    for row in 0..others.rows {
+        let (other, is_there) = others.walkers(row, views.world);
         let apart = other.position - me.position;
         let distance = apart.length().at_least(1e-3);
-        throng.add(aim, apart, other.velocity);
-        headway.add_walker(me, other);
-        let noticed = ramp(apart.dot(course) / distance, -0.4, 0.1) * ramp(distance / sight, 1.0, 0.7);
-        if noticed > 0.0 {
-            let heeded = me.claim.rank.if_below(other.claim.rank, 1.0 - manners.insistence(), 1.0);
-            prospect.add_walker(me, other, noticed * heeded);
+        let is_seen = is_there & distance.below(*sight);
+        throng.add(is_seen, aim, apart, other.velocity);
+        headway.add_walker(is_seen, me, &other, spacing);
+        let noticed = is_seen.only(ramp(apart.dot(course) / distance, -0.4, 0.1) * ramp(distance / *sight, 1.0, 0.7));
+        if noticed.above(0.0).any() {
+            let heeded = me.claim.rank.below(other.claim.rank).either(-outlook.insistence + 1.0, 1.0);
+            prospect.add_walker(me, &other, noticed * heeded);
             threats.add(course, apart, other.velocity - course * speed, noticed);
         }
-        if other.velocity.dot(other.velocity) < STANDING * STANDING {
+        let stands = is_seen & other.velocity.dot(other.velocity).below(STANDING * STANDING);
+        if stands.any() {
             let apart = other.end() - me.position;
-            let free = clear_of_point(apart, manners.spacing(), me.heading);
-            room.add(seen_along(me.heading, apart.normalized()), distance - manners.spacing(), free);
+            let free = clear_of_point(apart, spacing, me.heading);
+            room.add(stands, apart.normalized().seen_along(me.heading), distance - spacing, free);
         }
     }
-    for (surface, gap) in view.surfaces(SIGHT) {
-        if gap.distance < prospect.reach + manners.margin() {
-            prospect.add_surface(&surface, gap, me.position, manners.margin());
-        }
-        headway.add_surface(gap);
-        let radius = manners.margin().at_most(gap.distance - 0.01);
-        let free = clear_of_surface(&surface, me.position, radius, me.heading);
-        room.add(seen_along(me.heading, -gap.away), gap.distance - radius, free);
+    let surfaces = views.lists(|view| &view.surfaces);
+    for row in 0..surfaces.rows {
+        let found @ (surface, is_there) = surfaces.surfaces(row);
+        prospect.add_surface(&found, me.position, margin);
+        headway.add_surface(is_there, &surface.gap, margin);
+        let radius = margin.at_most(surface.gap.distance - 0.01);
+        let free = clear_of_surface(&surface.segment, me.position, radius, me.heading);
+        room.add(is_there, (-surface.gap.away).seen_along(me.heading), surface.gap.distance - radius, free);
     }
 
-    let obstacle = stage.obstacles.nearest(me.position, SIGHT);
-    let turning_on_the_spot =
-        root.goal_velocity.length() < 0.5 * member.pace && root.goal_turn_rate.magnitude() > 0.5;
-    let leaning = if turning_on_the_spot { root.goal_turn_rate } else { -room.crowding };
-    let passing = threats.passing();
+    let bearing = inlined!(|direction: Vec2<R>| direction.seen_along(me.heading).yaw() * DEGREES);
+    let on_the_spot = root.goal_velocity.length().below(*pace * 0.5) & root.goal_turn_rate.magnitude().above(0.5);
+    let (passing, (edge, way_out)) = (threats.passing(), nearest_edge(&views.world.stage.field, me.position));
     Senses {
-        edge: stage.field.clearance(me.position).at_most(SIGHT),
-        edge_bearing: bearing(way_out(stage.field, me.position)),
-        obstacle: obstacle.map_or(SIGHT, |gap| gap.distance),
-        obstacle_bearing: obstacle.map_or(0.0, |gap| bearing(-gap.away)),
+        edge: edge.at_most(SIGHT),
+        edge_bearing: bearing(way_out),
+        obstacle: outlook.obstacle,
+        obstacle_bearing: bearing(-outlook.away),
         room: room.distance.at_least(0.0),
-        open_side: 0.0.if_below(leaning, 1.0, -1.0),
-        errand: lead.map_or(0.0, |_| 1.0),
-        goal_bearing: lead.map_or(0.0, |lead| bearing(lead.direction)),
-        goal_distance: lead.map_or(0.0, |lead| lead.distance),
-        opening: seen_along(course, prospect.best(course)).yaw().to_degrees(),
+        open_side: on_the_spot.either(root.goal_turn_rate, -room.crowding).above(0.0).either(1.0, -1.0),
+        errand: is_led.flag(),
+        goal_bearing: bearing(outlook.lead),
+        goal_distance: outlook.distance,
+        opening: prospect.best(course).seen_along(course).yaw() * DEGREES,
         headway: headway.distance,
         squeeze: headway.squeeze.within(-1.0, 1.0),
         threat: threats.worst,
         threat_time: threats.time(),
         threat_side: passing.x,
         threat_ahead: passing.z,
-        density: last.density.mix(throng.density(), TAKING_IN),
+        density: outlook.density.mix(throng.density(), TAKING_IN.into()),
         flow: throng.flow(),
-        slope: stage.terrain.slope(me.position).dot(me.heading).angle_with(1.0).to_degrees(),
+        slope: views.slope.dot(me.heading).angle_with(1.0.into()) * DEGREES,
         own_speed: me.velocity.length(),
-        held_up: manners.held_up,
-        ..mind.of_itself(member)
+        ..*senses
     }
 }
 
-/// Nearer sides count for more, so that the direction swings smoothly round a corner.
-fn way_out(field: Field, at: Vec2) -> Vec2 {
-    let pulls = field.sides(at).map(|(outward, distance)| outward / (distance * distance).at_least(1e-2));
-    pulls.into_iter().fold(Vec2::ZERO, |sum, pull| sum + pull)
+/// The metres to the edge, and the way out. Nearer sides count for more, so that it swings smoothly round a
+/// corner.
+#[inline(always)]
+fn nearest_edge<R: Real>(field: &Field, at: Vec2<R>) -> (R, Vec2<R>) {
+    let (half, at) = (Vec2::<R>::splat(field.half_size), at - Vec2::splat(field.centre));
+    let pull = inlined!(|distance: R| R::from(1.0) / (distance * distance).at_least(1e-2));
+    let way_out = Vec2::new(pull(half.x - at.x) - pull(half.x + at.x), pull(half.z - at.z) - pull(half.z + at.z));
+    ((half.x - at.x.magnitude()).at_most(half.z - at.z.magnitude()), way_out)
 }
 
 /// The free way straight ahead.
-struct Room {
-    distance: f32,
+struct Room<R> {
+    distance: R,
     /// Positive if what is in the way is more to the left.
-    crowding: f32,
+    crowding: R,
 }
 
-impl Room {
+impl<R: Real> Room<R> {
     /// Something that is `gap` away in a `direction` of the walker's own space, and met after `free` metres.
-    fn add(&mut self, direction: Vec2, gap: f32, free: f32) {
-        self.distance = self.distance.at_most(free);
+    #[inline(always)]
+    fn add(&mut self, is_there: R::Mask, direction: Vec2<R>, gap: R, free: R) {
+        self.distance = is_there.either(self.distance.at_most(free), self.distance);
         let gap = gap.at_least(0.2);
-        self.crowding += direction.x * ramp(direction.z, -0.5, 0.0) / (gap * gap * gap);
+        self.crowding = self.crowding + is_there.only(direction.x * ramp(direction.z, -0.5, 0.0) / (gap * gap * gap));
     }
 }

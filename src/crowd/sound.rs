@@ -14,21 +14,26 @@ pub struct Sound {
     pub pitch: f32,
 }
 
-/// Every sound of one moment, with the id of whoever makes it.
+/// Every sound of one moment, with the slot of whoever makes it.
 #[derive(Default)]
-pub struct Air(Grid<(u32, Sound)>);
+pub struct Air {
+    sounds: Grid<(u32, Sound)>,
+    /// The metres that the loudest carries.
+    reach: f32,
+}
 
 impl Air {
-    /// Takes each walker's place, id and sound.
+    /// Takes each walker's place, slot and sound.
     pub fn fill(&mut self, walkers: impl Iterator<Item = (Vec2, (u32, Sound))> + Clone) {
         let sounding = walkers.filter(|(_, (_, sound))| sound.loudness > 0.0);
         let loudest = sounding.clone().map(|(_, (_, sound))| sound.loudness).fold(0.01, Real::at_least);
-        self.0.rebuild(loudest * EARSHOT, sounding);
+        self.reach = loudest * EARSHOT;
+        self.sounds.rebuild(self.reach, sounding);
     }
 
-    /// Adds the loudest sound at `place` to the `senses` of walker `id`, who does not hear itself.
-    pub fn hear(&self, id: u32, place: Place, senses: &mut Senses) {
-        let heard = self.0.around(place.position).filter(|(_, (maker, _))| *maker != id);
+    /// Adds the loudest sound at `place` to the `senses` of the walker in `slot`, who does not hear itself.
+    pub fn hear(&self, slot: u32, place: Place, senses: &mut Senses) {
+        let heard = self.sounds.around(place.position, self.reach).filter(|(_, (maker, _))| *maker != slot);
         let heard =
             heard.map(|(way, (maker, sound))| (sound.loudness - way.length() / EARSHOT, maker, way, sound));
         let loudest = heard.max_by(|one, other| one.0.total_cmp(&other.0).then(other.1.cmp(&one.1)));

@@ -1,113 +1,113 @@
-//! The passes that move roots. They know nothing of actions or feet.
+//! The passes that move roots. They know nothing of clips or feet.
 
+use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
-use super::avoid::Caution;
+use super::caution::Caution;
 use super::manners::Claim;
-use super::mind::{Mind, Wish};
-use super::neighbours::{Neighbours, Presence};
-use super::sense::sense;
+use super::mind::Mind;
+use super::neighbours::Neighbours;
+use super::presence::Presence;
 use super::sound::Air;
-use super::view::View;
-use super::{Aim, Errand, Roll, Root, Stage, THINK_PERIOD};
+use super::stopwatch::{Pass, Stopwatch};
+use super::thought::{Due, Thinker, Thought};
+use super::view::{View, World};
+use super::{Action, BLOCK, Errand, Roll, Root, Stage, THINK_PERIOD};
 use crate::brain::{Brain, Senses};
+use crate::math::{Lanes, Real, WIDEST, enter};
 
-/// The fewest walkers that are worth handing to another thread.
-pub const CHUNK: usize = 64;
+/// So many that those of them who think in one tick fill whole packs.
+const THINKING_BLOCK: usize = THINK_PERIOD as usize * BLOCK / 2;
 
-/// Every array holds those who are present, in id order. A pass writes only to a walker's own entries, and reads
-/// of others only what an earlier pass left, so the order in which threads run cannot matter.
+/// Every array holds those who are present, in id order; a walker's index there is its slot. A pass writes only
+/// to a walker's own entries, and reads of others only what an earlier pass left, so the order in which threads
+/// run cannot matter.
 #[derive(Default)]
 pub struct Steering {
     pub roots: Vec<Root>,
-    pub senses: Vec<Senses>,
-    pub minds: Vec<Mind>,
-    /// None is a wish to stand.
-    wishes: Vec<Option<Wish>>,
-    cautions: Vec<Caution>,
+    pub thinkers: Vec<Thinker>,
+    /// What each one's body is doing, for its brain to sense.
+    pub actions: Vec<Action>,
+    /// A walker thinks when `turn` is its own: its index in its group, modulo the period.
+    pub turns: Vec<u8>,
+    pub turn: u8,
     presences: Vec<Presence>,
     neighbours: Neighbours,
     air: Air,
-    /// Walkers think when this is their index in their group, modulo the period.
-    turn: u32,
+    /// Room to work in, for each block.
+    views: Vec<[View; WIDEST]>,
 }
 
 impl Steering {
-    /// Follows the last call of the `roll`. `root` gives that of a newcomer.
+    /// Follows the last call of the `roll`, which comes only at the end of a period. `root` gives that of a newcomer.
     pub fn follow(&mut self, stage: &Stage, roll: &Roll, root: impl Fn(u32) -> Root) {
-        let is_idle =
-            |id| stage.member(id).due.is_none() && stage.itinerary(stage.member(id)).stops.is_empty();
+        let thinker = |id| {
+            let member = stage.member(id);
+            let is_idle = member.due.is_none() && stage.itinerary(member).stops.is_empty();
+            Thinker { senses: Senses::default(), mind: Mind::new(member, is_idle), caution: Caution::default() }
+        };
         roll.follow(&mut self.roots, &root);
-        roll.follow(&mut self.senses, |_| Senses::default());
-        roll.follow(&mut self.minds, |id| Mind::new(stage.member(id), is_idle(id)));
-        roll.follow(&mut self.wishes, |_| None);
-        roll.follow(&mut self.cautions, |_| Caution::default());
-        roll.follow(&mut self.presences, |id| Presence::of(id, &root(id), Claim::default()));
+        roll.follow(&mut self.thinkers, thinker);
+        roll.follow(&mut self.actions, |_| Action::default());
+        roll.follow(&mut self.turns, |id| (stage.member(id).index % THINK_PERIOD) as u8);
+        roll.follow(&mut self.presences, |id| Presence::of(&root(id), Claim::default()));
+        self.views.resize_with(roll.ids().len().div_ceil(THINKING_BLOCK), Default::default);
     }
 
-    pub fn tick(&mut self, stage: &Stage, errands: &[Errand]) {
-        self.sense(stage, errands);
-        self.listen(stage, errands);
-        self.think(stage, errands);
-        self.avoid(stage, errands);
-        self.advance();
-    }
-
-    pub fn sense(&mut self, stage: &Stage, errands: &[Errand]) {
-        self.turn = (self.turn + 1) % THINK_PERIOD;
-        self.neighbours.rebuild(&self.presences);
-        let walkers = (&mut self.senses, &self.minds, &self.cautions, &self.roots, &self.presences);
-        due(self.turn, stage, errands, walkers).for_each(|(errand, (senses, mind, caution, root, me))| {
-            let view = View::new(stage, errand, root, me, &self.neighbours);
-            *senses = sense(&view, mind, &caution.manners, senses);
-        });
-    }
-
-    pub fn listen(&mut self, stage: &Stage, errands: &[Errand]) {
-        if stage.brains.iter().any(Brain::makes_sound) {
-            let everyone = self.presences.iter().zip(&self.minds);
-            self.air.fill(everyone.map(|(seen, mind)| (seen.position, (seen.id, mind.expression.sound))));
-            due(self.turn, stage, errands, (&mut self.senses, &self.roots))
-                .for_each(|(errand, (senses, root))| self.air.hear(errand.id, root.place, senses));
+    pub fn tick<R: Real>(&mut self, stage: &Stage, errands: &[Errand], stopwatch: &Stopwatch) {
+        if self.turn == 0 {
+            stopwatch.time(Pass::Keep, || self.neighbours.sort(&self.presences));
         }
+        self.turn = (self.turn + 1) % THINK_PERIOD as u8;
+        self.think::<R>(stage, errands, stopwatch);
+        self.advance::<R>(stopwatch);
     }
 
-    pub fn think(&mut self, stage: &Stage, errands: &[Errand]) {
-        let walkers = (&mut self.wishes, &mut self.minds, &self.senses);
-        due(self.turn, stage, errands, walkers).for_each(|(errand, (wish, mind, senses))| {
-            let member = stage.member(errand.id);
-            *wish = mind.think(stage, member, senses).filter(|_| errand.aim != Aim::Wait);
+    fn think<R: Real>(&mut self, stage: &Stage, errands: &[Errand], stopwatch: &Stopwatch) {
+        let Self { roots, thinkers, actions, turns, turn, presences, neighbours, air, views } = self;
+        let air = stage.brains.iter().any(Brain::makes_sound).then(|| {
+            let sounds = (0..).zip(&*thinkers).map(|(slot, thinker)| (slot, thinker.mind.expression.sound));
+            stopwatch.time(Pass::Keep, || air.fill(presences.iter().map(|one| one.position).zip(sounds)));
+            &*air
+        });
+        let thought = Thought { world: World { stage, everyone: presences, neighbours }, air, stopwatch };
+        let blocks = (roots.par_chunks_mut(THINKING_BLOCK), thinkers.par_chunks_mut(THINKING_BLOCK), views);
+        blocks.into_par_iter().enumerate().for_each(|(block, (roots, thinkers, views))| {
+            let walkers = (block * THINKING_BLOCK..).zip(roots.iter_mut().zip(thinkers));
+            let due = walkers.filter(|(slot, _)| turns[*slot] == *turn).map(|(slot, (root, thinker))| Due {
+                slot: slot as u32,
+                thinker,
+                root,
+                errand: &errands[slot],
+                action: actions[slot],
+            });
+            let mut due: ArrayVec<Due, THINKING_BLOCK> = due.collect();
+            let brain = |due: &Due| stage.member(due.errand.id).brain;
+            for alike in due.chunk_by_mut(|one, next| brain(one) == brain(next)) {
+                alike.chunks_mut(R::WIDTH).for_each(|pack| thought.run::<R>(pack, views));
+            }
         });
     }
 
-    /// Gives each root the safe part of its wish for a command.
-    pub fn avoid(&mut self, stage: &Stage, errands: &[Errand]) {
-        let walkers = (&mut self.roots, &mut self.cautions, &self.wishes, &self.senses, &self.presences);
-        due(self.turn, stage, errands, walkers).for_each(|(errand, (root, caution, wish, senses, me))| {
-            let safe = caution.limit(&View::new(stage, errand, root, me, &self.neighbours), senses, *wish);
-            safe.steer(root, stage, stage.member(errand.id));
+    fn advance<R: Real>(&mut self, stopwatch: &Stopwatch) {
+        let Self { roots, thinkers, turns, turn, presences, .. } = self;
+        let blocks = roots.par_chunks_mut(THINKING_BLOCK).zip(presences.par_chunks_mut(THINKING_BLOCK));
+        blocks.enumerate().for_each(|(block, (roots, presences))| {
+            stopwatch.time(Pass::Advance, || {
+                for (slot, presence) in (block * THINKING_BLOCK..).zip(&mut *presences) {
+                    if turns[slot] == *turn {
+                        presence.claim = thinkers[slot].caution.manners.claim;
+                    }
+                }
+                for (roots, presences) in roots.chunks_mut(R::WIDTH).zip(presences.chunks_mut(R::WIDTH)) {
+                    enter!(R, {
+                        let mut root = Root::<R>::gather(roots, |root| root);
+                        root.advance();
+                        root.scatter(&mut *roots);
+                        Presence::of(&root, Claim::gather(presences, |one| &one.claim)).scatter(&mut *presences);
+                    });
+                }
+            });
         });
     }
-
-    pub fn advance(&mut self) {
-        let walkers = (&mut self.roots, &mut self.presences, &self.cautions).into_par_iter();
-        walkers.with_min_len(THINK_PERIOD as usize * CHUNK).for_each(|(root, presence, caution)| {
-            root.advance();
-            *presence = Presence::of(presence.id, root, caution.manners.claim);
-        });
-    }
-}
-
-/// Those of `walkers` whose `turn` it is, each with its errand.
-fn due<'a, I>(
-    turn: u32,
-    stage: &Stage,
-    errands: &'a [Errand],
-    walkers: I,
-) -> impl ParallelIterator<Item = (&'a Errand, I::Item)>
-where
-    I: IntoParallelIterator<Iter: IndexedParallelIterator>,
-{
-    let walkers = errands.par_iter().zip(walkers).with_min_len(THINK_PERIOD as usize * CHUNK);
-    walkers.filter(move |(errand, _)| stage.member(errand.id).index % THINK_PERIOD == turn)
 }

@@ -85,7 +85,7 @@ impl Minute {
                     "{id} collides"
                 );
                 let speed = root.goal_velocity.length();
-                assert!(speed == 0.0 || speed >= super::avoid::CREEP, "walker {id} creeps at {speed} m/s");
+                assert!(speed == 0.0 || speed >= super::caution::CREEP, "walker {id} creeps at {speed} m/s");
             }
         }
         let halt = self.spells(false, is_moving).into_iter().fold(0.0, Real::at_least);

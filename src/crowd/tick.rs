@@ -6,24 +6,31 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::cast::Draw;
-use super::steering::{CHUNK, Steering};
-use super::{Frame, Gait, Member, Planting, Record, Roll, Root, Stage, Traffic};
-use crate::math::{DT, TICK_RATE};
+use super::gait::Repertoire;
+use super::planting::{PlantAll, plant};
+use super::steering::Steering;
+use super::stopwatch::{Pass, Stopwatch};
+use super::thought::Thinker;
+use super::{BLOCK, Errand, Frame, Gait, Member, Record, Root, Stage, Traffic};
+use crate::feet::Planter;
+use crate::math::{DT, Kernel, Real, TICK_RATE, Width, enter};
 
 /// The unseen ticks that a gait takes to get into its stride.
 const RUN_UP: u32 = 3 * TICK_RATE / 2;
 
-/// The simulation. It runs on the current rayon pool, and gives the same bits on any number of threads.
+/// The simulation. It runs on the current rayon pool, and gives the same bits on any number of threads and lanes.
 pub struct Crowd {
+    pub width: Width,
+    pub stopwatch: Stopwatch,
     stage: Arc<Stage>,
+    repertoire: Repertoire,
     traffic: Traffic,
-    /// One for each of the traffic. Even a hidden walker's brain senses what its body does.
+    /// These three have an entry for each of the traffic. Even a hidden walker's brain senses what its body does.
     gaits: Vec<Gait>,
-    /// Those who are not hidden, and so have a record, and the slot of each in the traffic.
-    shown: Roll,
-    slots: Vec<usize>,
-    planting: Planting,
-    frame: Frame,
+    planters: Vec<Planter>,
+    everyone: Frame,
+    /// The frame without those who are hidden, if the cast has any.
+    shown: Option<Frame>,
 }
 
 impl Crowd {
@@ -34,19 +41,21 @@ impl Crowd {
         let embodied = warm_up.min(RUN_UP);
         let mut traffic = Traffic::new(&stage);
         (embodied..warm_up).for_each(|_| _ = traffic.tick(&stage));
-        let planting = Planting::new(stage.scene.feet);
-        let (shown, slots, gaits, frame) = Default::default();
         traffic.roll.forget();
-        let mut crowd = Self { stage, traffic, gaits, shown, slots, planting, frame };
+        let (width, (stopwatch, gaits, planters, everyone)) = (Width::Widest, Default::default());
+        let shown = stage.cast.iter().any(|member| member.hidden).then(Frame::default);
+        let repertoire = Repertoire::new(&stage.sets);
+        let mut crowd = Self { width, stopwatch, stage, repertoire, traffic, gaits, planters, everyone, shown };
         crowd.embody();
-        crowd.pose();
-        for _ in 0..embodied {
-            crowd.walk();
-            crowd.pose();
+        if embodied == 0 {
+            crowd.move_bodies::<f32>();
         }
-        crowd.record();
+        (0..embodied).for_each(|_| width.run(Tick(&mut crowd)));
         // Planting begins at frame 0, as it must when it is replayed from a run.
-        crowd.plant();
+        let Self { stage, planters, everyone, .. } = &mut crowd;
+        planters.fill(Planter::new(stage.scene.feet));
+        width.run(PlantAll { stage, planters, records: &mut everyone.records });
+        crowd.show();
         crowd
     }
 
@@ -55,75 +64,101 @@ impl Crowd {
     }
 
     pub fn frame(&self) -> &Frame {
-        &self.frame
+        self.shown.as_ref().unwrap_or(&self.everyone)
     }
 
     /// Moves on by one frame.
     pub fn tick(&mut self) {
-        self.frame.index += 1;
-        self.walk();
-        self.pose();
-        self.record();
-        self.plant();
+        self.everyone.index += 1;
+        self.width.run(Tick(self));
+        self.show();
     }
 
-    fn walk(&mut self) {
-        if self.traffic.tick(&self.stage) {
-            self.embody();
-        }
-    }
-
-    /// Gives newcomers a gait and a record, and takes away those of walkers who have left.
+    /// Gives newcomers a body and a record, and takes away those of walkers who have left.
     fn embody(&mut self) {
-        let (stage, Traffic { roll, steering, .. }) = (&*self.stage, &self.traffic);
-        let ids = roll.ids();
-        let root = |id| &steering.roots[ids.partition_point(|&other| other < id)];
-        roll.follow(&mut self.gaits, |id| gait(stage, stage.member(id), root(id)));
-        self.slots.clear();
-        self.slots.extend((0..ids.len()).filter(|&slot| !stage.member(ids[slot]).hidden));
-        self.shown.call(self.slots.iter().map(|&slot| ids[slot]));
-        self.shown.follow(&mut self.frame.records, Record::new);
-    }
-
-    fn pose(&mut self) {
-        let stage = &*self.stage;
-        let Traffic { roll, steering: Steering { roots, minds, .. }, .. } = &mut self.traffic;
-        let walkers = (&mut self.gaits, minds, &*roots, roll.ids()).into_par_iter();
-        walkers.with_min_len(CHUNK).for_each(|(gait, mind, root, &id)| {
-            let member = stage.member(id);
-            gait.ask_for(mind.expression.gesture);
-            mind.feel(gait.advance(stage.set(member), member, root, &stage.terrain).action);
+        let (stage, repertoire, Traffic { roll, steering, errands, .. }) = (&*self.stage, &self.repertoire, &self.traffic);
+        let slot = |id| roll.ids().partition_point(|&other| other < id);
+        roll.follow(&mut self.gaits, |id| entrance(stage, repertoire, stage.member(id), &steering.roots[slot(id)]));
+        roll.follow(&mut self.planters, |_| Planter::new(stage.scene.feet));
+        roll.follow(&mut self.everyone.records, |id| {
+            let mut record = Record::new(id);
+            note_thought(&mut record, &steering.thinkers[slot(id)], &errands[slot(id)]);
+            record
         });
     }
 
-    fn record(&mut self) {
-        let Traffic { errands, steering: Steering { senses, minds, .. }, .. } = &self.traffic;
-        let walkers = (&mut self.frame.records, &self.slots).into_par_iter();
-        walkers.with_min_len(4 * CHUNK).for_each(|(record, &slot)| {
-            record.set_motion(*self.gaits[slot].motion());
-            record.set_tint(minds[slot].expression.tint);
-            record.set_purpose(errands[slot].purpose());
-            record.set_senses(&senses[slot].to_array());
+    /// Poses and then plants one block after another, while its records and its ground are still in the cache.
+    fn move_bodies<R: Real>(&mut self) {
+        let (stage, repertoire, stopwatch) = (&*self.stage, &self.repertoire, &self.stopwatch);
+        let Traffic { errands, steering: Steering { roots, thinkers, actions, turns, turn, .. }, .. } = &mut self.traffic;
+        let blocks = (
+            self.gaits.par_chunks_mut(BLOCK),
+            self.planters.par_chunks_mut(BLOCK),
+            self.everyone.records.par_chunks_mut(BLOCK),
+            actions.par_chunks_mut(BLOCK),
+            roots.par_chunks(BLOCK),
+        );
+        blocks.into_par_iter().enumerate().for_each(|(block, (gaits, planters, records, actions, roots))| {
+            stopwatch.time(Pass::Pose, || {
+                for (slot, (gait, record)) in (block * BLOCK..).zip(gaits.iter_mut().zip(&mut *records)) {
+                    if turns[slot] == *turn {
+                        gait.ask_for(thinkers[slot].mind.expression.gesture);
+                        note_thought(record, &thinkers[slot], &errands[slot]);
+                    }
+                }
+                let packs = gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH));
+                for ((gaits, roots), records) in packs {
+                    enter!(R, Record::set_motions::<R>(records, Gait::advance(stage, repertoire, gaits, roots)));
+                }
+                actions.iter_mut().zip(&*records).for_each(|(action, record)| *action = record.action());
+            });
+            stopwatch.time(Pass::Plant, || plant::<R>(stage, planters, records));
         });
     }
 
-    fn plant(&mut self) {
-        self.planting.apply(&self.stage, &mut self.frame);
+    fn show(&mut self) {
+        if let Some(shown) = &mut self.shown {
+            shown.index = self.everyone.index;
+            shown.records.clear();
+            shown.records.extend(self.everyone.records.iter().filter(|record| !self.stage.member(record.id).hidden));
+        }
     }
 }
 
+struct Tick<'a>(&'a mut Crowd);
+
+impl Kernel for Tick<'_> {
+    type Output = ();
+
+    fn run<R: Real>(self) {
+        let Self(crowd) = self;
+        if crowd.traffic.tick_in::<R>(&crowd.stage, &crowd.stopwatch) {
+            crowd.stopwatch.clone().time(Pass::Keep, || crowd.embody());
+        }
+        crowd.move_bodies::<R>();
+    }
+}
+
+/// Fills in the parts of a record that change only when the walker thinks.
+#[inline]
+fn note_thought(record: &mut Record, thinker: &Thinker, errand: &Errand) {
+    record.set_tint(thinker.mind.expression.tint);
+    record.set_purpose(errand.purpose());
+    record.set_senses(&thinker.senses.to_array());
+}
+
 /// A walker from a source enters in its stride, as if it had been walking straight ahead.
-fn gait(stage: &Stage, member: &Member, root: &Root) -> Gait {
+fn entrance(stage: &Stage, repertoire: &Repertoire, member: &Member, root: &Root) -> Gait {
     let run_up = if member.due.is_some() && !root.is_halting() { RUN_UP } else { 0 };
     let earlier = |ticks: u32| {
         let mut root = *root;
         root.place.position -= root.world_velocity() * (ticks as f32 * DT);
         root
     };
-    let set = stage.set(member);
     // Gaits that had set off together would march in step.
-    let mut gait =
-        Gait::new(set, member, &earlier(run_up), &stage.terrain, Draw::Phase.stream(member.seed).random());
-    (1..run_up).rev().for_each(|ticks| _ = gait.advance(set, member, &earlier(ticks), &stage.terrain));
+    let offset = Draw::Phase.stream(member.seed).random();
+    let mut gait = [Gait::new(stage, repertoire, member, &earlier(run_up), offset)];
+    (1..run_up).rev().for_each(|ticks| _ = Gait::advance::<f32>(stage, repertoire, &mut gait, &[earlier(ticks)]));
+    let [gait] = gait;
     gait
 }

@@ -3,8 +3,10 @@
 use rayon::prelude::*;
 
 use super::emitter::Emitter;
-use super::steering::{CHUNK, Steering};
-use super::{Errand, Roll, Root, Stage, THINK_PERIOD};
+use super::steering::Steering;
+use super::stopwatch::{Pass, Stopwatch};
+use super::{BLOCK, Errand, Roll, Root, Stage, THINK_PERIOD};
+use crate::math::{Kernel, Real, Width};
 
 /// `errands`, and every array of `steering`, have an entry for each walker on the `roll`.
 pub struct Traffic {
@@ -23,31 +25,49 @@ impl Traffic {
         let mut traffic = Self { roll: Roll::default(), errands: Vec::new(), steering, emitters, ticks: 0 };
         let first = stage.cast.iter().filter(|member| member.due.is_none());
         traffic.turn_over(stage, first.map(|member| (member.id, Root::new(member.start, 0.0))).collect());
-        traffic.emit(stage);
+        traffic.emit(stage, traffic.errands.iter().any(Errand::has_left));
         traffic
     }
 
     /// Returns whether anyone came or went.
     pub fn tick(&mut self, stage: &Stage) -> bool {
-        self.steering.tick(stage, &self.errands);
+        struct Tick<'a>(&'a mut Traffic, &'a Stage);
+        impl Kernel for Tick<'_> {
+            type Output = bool;
+            fn run<R: Real>(self) -> bool {
+                self.0.tick_in::<R>(self.1, &Stopwatch::default())
+            }
+        }
+        Width::Widest.run(Tick(self, stage))
+    }
+
+    pub(super) fn tick_in<R: Real>(&mut self, stage: &Stage, stopwatch: &Stopwatch) -> bool {
+        self.steering.tick::<R>(stage, &self.errands, stopwatch);
         self.ticks += 1;
         self.ticks.is_multiple_of(THINK_PERIOD) && {
-            self.progress(stage);
-            self.emit(stage)
+            let has_anyone_left = self.progress(stage, stopwatch);
+            stopwatch.time(Pass::Keep, || self.emit(stage, has_anyone_left))
         }
     }
 
-    fn progress(&mut self, stage: &Stage) {
-        let walkers = (&mut self.errands, &self.steering.roots).into_par_iter();
-        walkers.with_min_len(4 * CHUNK).for_each(|(errand, root)| errand.advance(stage, root));
+    /// Returns whether anyone has left.
+    fn progress(&mut self, stage: &Stage, stopwatch: &Stopwatch) -> bool {
+        let blocks = self.errands.par_chunks_mut(4 * BLOCK).zip(self.steering.roots.par_chunks(4 * BLOCK));
+        let progress = |(errands, roots): (&mut [Errand], &[Root])| {
+            stopwatch.time(Pass::Keep, || {
+                errands.iter_mut().zip(roots).for_each(|(errand, root)| errand.advance(stage, root));
+                errands.iter().any(Errand::has_left)
+            })
+        };
+        blocks.map(progress).reduce(|| false, |one, other| one | other)
     }
 
-    fn emit(&mut self, stage: &Stage) -> bool {
+    fn emit(&mut self, stage: &Stage, has_anyone_left: bool) -> bool {
         let mut newcomers = Vec::new();
         for emitter in &mut self.emitters {
             emitter.emit(stage, self.ticks, &self.steering.roots, &mut newcomers);
         }
-        let is_change = !newcomers.is_empty() || self.errands.iter().any(Errand::has_left);
+        let is_change = !newcomers.is_empty() || has_anyone_left;
         if is_change {
             self.turn_over(stage, newcomers);
         }

@@ -61,7 +61,7 @@ impl Foot {
         let spot = animation.footings[index].to;
         let spot = Place { position: spot.position - animation.root.position, ..spot };
         let fixed = fit(foot, spot, ground) * (Vec3::Y * foot.ankle_height);
-        let held = animation.swings[index].is_none() && animation.tracks[index].pitch < HEEL_LIFTS;
+        let held = animation.is_down(side) && animation.tracks[index].pitch < HEEL_LIFTS;
         match (self.held.replace(held), held) {
             (Some(false), true) => self.blend.absorb(free - fixed, Vec3::ZERO, BLEND.0),
             (Some(true), false) => self.blend.absorb(fixed - free, Vec3::ZERO, BLEND.1),

@@ -1,24 +1,30 @@
 //! The height of the hips.
 
-use crate::math::{DT, Real, Spring, soft_max};
+use crate::math::{DT, Mask, Real, Spring, lanewise, soft_max};
 
 /// The most that the hips come down, in metres. Any more and the walker crouches.
 pub const MOST_HIP_DROP: f32 = 0.03;
 /// Seconds.
 const HALF_LIFE: f32 = 0.05;
 
-/// How far the pelvis is above its animated height.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Hips {
-    rise: Option<Spring>,
+lanewise! {
+    /// How far the pelvis is above its animated height.
+    #[derive(Default)]
+    pub struct Hips<R = f32> {
+        /// A flag.
+        begun: R,
+        rise: Spring<R>,
+    }
 }
 
-impl Hips {
+impl<R: Real> Hips<R> {
     /// Moves smoothly towards `goal`, but is never above `ceiling` unless that is too far down.
-    pub fn follow(&mut self, goal: f32, ceiling: f32) -> f32 {
-        let goal = soft_max(goal, -MOST_HIP_DROP, 0.008);
-        let rise = self.rise.get_or_insert(Spring::at_rest(goal));
-        rise.value = rise.follow(goal, HALF_LIFE, DT).at_most(ceiling).at_least(-MOST_HIP_DROP);
+    #[inline(always)]
+    pub fn follow(&mut self, goal: R, ceiling: R) -> R {
+        let goal = soft_max(goal, (-MOST_HIP_DROP).into(), 0.008.into());
+        let mut rise = self.begun.above(0.0).pick(self.rise, Spring::at_rest(goal));
+        rise.value = rise.follow(goal, R::from(HALF_LIFE), DT).at_most(ceiling).at_least(-MOST_HIP_DROP);
+        *self = Self { begun: 1.0.into(), rise };
         rise.value
     }
 }

@@ -11,7 +11,7 @@ const TIGHTEST_KNEE: f32 = 2.6;
 /// The knee bends about its own side axis and the thigh takes the shortest turn from where `hip` has it, so
 /// no pole vector is needed and a straight leg is no special case. `hip` and `goal` are in the space that
 /// `pelvis` is in.
-#[inline]
+#[inline(always)]
 pub fn reach<R: Real>(
     shape: &LegShape<R>,
     pelvis: Quat<R>,
@@ -32,14 +32,14 @@ pub fn reach<R: Real>(
 
 /// Brings `goal` within `limit` of `hip`, easing in over `softness`, since a knee that met the limit at
 /// speed would snap straight.
-#[inline]
+#[inline(always)]
 pub fn within_reach<R: Real>(hip: Vec3<R>, goal: Vec3<R>, limit: R, softness: R) -> Vec3<R> {
     let way = goal - hip;
     hip + way.capped(soft_min(way.length(), limit, softness))
 }
 
 /// How far `hip` can rise, or must come down, to be `span` from `ankle`.
-#[inline]
+#[inline(always)]
 pub fn headroom<R: Real>(hip: Vec3<R>, ankle: Vec3<R>, span: R) -> R {
     let out = (hip - ankle).flat();
     ankle.y + (span * span - out.dot(out)).at_least(0.0).sqrt() - hip.y

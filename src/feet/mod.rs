@@ -14,14 +14,15 @@ mod track;
 pub use contact::find_contacts;
 pub use hips::MOST_HIP_DROP;
 pub use leg::{headroom, reach};
+pub use plant::Plant;
 pub use planter::{Animation, Body, Planter};
-pub use track::{FootTrack, Footing, roll, toe_bend};
+pub use track::{FootTrack, Footing, roll, rolled_ankle, toe_bend};
 
-use crate::math::Vec2;
+use crate::math::{Vec2, whole};
 
 /// A surface with one height everywhere.
-pub trait Ground {
-    fn height(&self, at: Vec2) -> f32;
+pub trait Ground<R = f32> {
+    fn height(&self, at: Vec2<R>) -> R;
 }
 
 impl<F: Fn(Vec2) -> f32> Ground for F {
@@ -65,3 +66,5 @@ pub enum FootState {
 impl FootState {
     pub const ALL: [Self; 4] = [Self::Free, Self::Heel, Self::Flat, Self::Toes];
 }
+
+whole!(FootState);

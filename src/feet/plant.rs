@@ -6,8 +6,9 @@
 use super::hips::Hips;
 use super::hold::{FootGoal, Hold, TOES_UP};
 use super::leg::{headroom, reach, within_reach};
-use super::{Animation, Body, FootState, Ground};
-use crate::math::{Quat, Real, Transform, Vec3, ramp, soft_max, soft_min};
+use super::{Animation, Body, FootState, Ground, rolled_ankle};
+use crate::math::{Lanes, Mask, Quat, Real, Transform, Vec3, Whole};
+use crate::math::{enter, inlined, lanewise, ramp, soft_max, soft_min};
 use crate::rig::{LegShape, Side};
 
 // Knee bends, in radians. Between these and a locked knee lies only a millimetre or two of leg.
@@ -26,147 +27,149 @@ const STEEPEST_FOOT: f32 = 1.4;
 /// Radians before that from which the foot holds back. A steep foot gains little reach by tipping further.
 const STEEP_EASING: f32 = 0.55;
 
-#[derive(Clone, Debug, Default)]
-pub struct Plant {
-    holds: Option<[Hold; 2]>,
-    hips: Hips,
-    /// As they were solved in the last tick.
-    knees: Option<[f32; 2]>,
+lanewise! {
+    pub struct Plant<R: Lanes = f32> {
+        holds: [Hold<R>; 2],
+        hips: Hips<R>,
+        /// As they were solved in the last tick.
+        knees: [R; 2],
+    }
+}
+
+impl Default for Plant {
+    fn default() -> Self {
+        Self { holds: Default::default(), hips: Hips::default(), knees: [f32::MAX; 2] }
+    }
 }
 
 /// One leg in the course of a tick.
-struct Leg {
-    hip: Transform,
+struct Leg<R: Real> {
+    hip: Transform<R>,
     /// The animation's.
-    knee: f32,
-    goal: FootGoal,
-    swing: Option<f32>,
+    knee: R,
+    goal: FootGoal<R>,
+    down: R::Mask,
+    swing: R,
     /// How far the hip is ahead of the foot, as a share of the leg's length.
-    passed: f32,
+    passed: R,
+    /// From 0 to 1, how natural it would be to lift the heel further.
+    tiptoe: R,
 }
 
-impl Plant {
-    pub fn solve(&mut self, animation: &Animation, ground: &impl Ground) -> Body {
-        let shape = &animation.shape;
-        let holds = self.holds.get_or_insert_with(|| {
-            [0, 1].map(|i| Hold::new(animation.footings[i], animation.swings[i].is_some()))
+impl<R: Real> Plant<R> {
+    #[inline(always)]
+    pub fn solve(&mut self, animation: &Animation<R>, ground: &impl Ground<R>) -> Body<R> {
+        let (shape, ground, pelvis) = (&animation.shape, &animation.nearby(ground), animation.turned_pelvis());
+        let mut leg = inlined!(|side: Side| {
+            enter!(R, Leg::new(side, animation, pelvis, self.holds[side as usize].advance(side, animation, ground)))
         });
-        let mut legs = Side::BOTH
-            .map(|side| Leg::new(side, animation, holds[side as usize].advance(side, animation, ground)));
+        let mut legs = [leg(Side::Left), leg(Side::Right)];
         let rise = self.hips.follow(
             wanted_rise(shape, &legs, animation.landing_room),
             legs[0].ceiling(shape).at_most(legs[1].ceiling(shape)),
         );
 
-        let pelvis = animation.turned_pelvis().rotation;
         let mut body = Body { hip_drop: -rise, ..animation.body() };
-        body.pelvis.position.y += rise;
+        body.pelvis.position.y = body.pelvis.position.y + rise;
         for (index, leg) in legs.iter_mut().enumerate() {
-            leg.hip.position.y += rise;
-            let (mut straightest, mut softness) = (STRAIGHTEST, 0.0);
-            match leg.swing {
-                Some(swing) => {
-                    let free = ramp(swing, 0.0, 0.2) * ramp(swing, 1.0, 0.75);
-                    // A knee that was pulled straight after all takes its time over bending.
-                    let least = self
-                        .knees
-                        .map_or(f32::MAX, |knees| knees[index] + KNEE_RECOVERY)
-                        .at_most(leg.least_knee());
-                    (straightest, softness) = (STRAIGHTEST.mix(EASY, free).at_least(least), 0.012 * free);
-                }
-                None => {
-                    holds[index].note_heel_lift(leg.lift_heel(shape));
-                    body.feet[index] = match leg.goal.pitch {
-                        ..TOES_UP => FootState::Heel,
-                        0.02.. => FootState::Toes,
-                        _ => FootState::Flat,
-                    };
-                }
-            }
+            leg.hip.position.y = leg.hip.position.y + rise;
+            let least_knee = leg.least_knee();
+            self.holds[index].finish(leg.down, leg.lift_heel(shape, least_knee));
+            body.feet[index] = leg.state().to_whole::<FootState>();
+
+            let free = ramp(leg.swing, 0.0, 0.2) * ramp(leg.swing, 1.0, 0.75);
+            // A knee that was pulled straight after all takes its time over bending.
+            let recovered = (!leg.down).only((self.knees[index] + KNEE_RECOVERY).at_most(least_knee));
+            let limit = shape.span(R::from(STRAIGHTEST).mix(EASY.into(), free).at_least(recovered));
             let FootGoal { ankle, toes, .. } = leg.goal;
-            let position = within_reach(leg.hip.position, ankle.position, shape.span(straightest), softness);
-            body.legs[index] = reach(shape, pelvis, leg.hip, Transform { position, ..ankle }, toes);
+            let position = within_reach(leg.hip.position, ankle.position, limit, free * 0.012);
+            body.legs[index] = reach(shape, pelvis.rotation, leg.hip, Transform { position, ..ankle }, toes);
+            self.knees[index] = body.legs[index].knee;
         }
-        self.knees = Some(body.legs.map(|leg| leg.knee));
         body
     }
 }
 
 /// The rise of the hips that leaves the straighter knee under them as it was animated, and both feet within
 /// reach.
-fn wanted_rise(shape: &LegShape, legs: &[Leg; 2], landing_room: f32) -> f32 {
-    let (mut carried, mut limit) = (0.0, MOST_HIP_RISE);
+#[inline(always)]
+fn wanted_rise<R: Real>(shape: &LegShape<R>, legs: &[Leg<R>; 2], landing_room: R) -> R {
+    let most = R::from(MOST_HIP_RISE);
+    let (mut carried, mut limit) = (R::zero(), most);
     for leg in legs {
-        let room = |span: f32| headroom(leg.hip.position, leg.goal.ankle.position, span);
-        let own = match leg.swing {
-            // A swinging foot has more and more of a say, so the hips are down by the time that it lands.
-            Some(swing) => MOST_HIP_RISE.mix(landing_room, ramp(swing, 0.1, 0.75)),
-            None => {
-                let under = ramp(leg.passed.magnitude(), 0.35, 0.1);
-                carried = under.at_least(carried);
-                let unbent = room(shape.span(leg.knee.at_least(EASY))).within(0.0, MOST_HIP_RISE);
-                let in_reach = room(shape.span(EASY) + leg.tiptoe() * TIPTOE * shape.span(0.0));
-                MOST_HIP_RISE.mix(unbent, under).at_most(in_reach)
-            }
-        };
-        limit = soft_min(limit, own, 0.003);
+        // A swinging foot has more and more of a say, so the hips are down by the time that it lands.
+        let landing = most.mix(landing_room, ramp(leg.swing, 0.1, 0.75));
+        let under = leg.down.only(ramp(leg.passed.magnitude(), 0.35, 0.1));
+        let unbent = leg.headroom(shape.span(leg.knee.at_least(EASY))).within(0.0, most);
+        let in_reach = leg.headroom(shape.span(EASY.into()) + leg.tiptoe * TIPTOE * shape.length());
+        let own = leg.down.either(most.mix(unbent, under).at_most(in_reach), landing);
+        (carried, limit) = (under.at_least(carried), soft_min(limit, own, 0.003.into()));
     }
-    limit.at_most(MOST_HIP_RISE * carried)
+    limit.at_most(most * carried)
 }
 
-impl Leg {
-    fn new(side: Side, animation: &Animation, goal: FootGoal) -> Self {
-        let animated = animation.leg(side);
+impl<R: Real> Leg<R> {
+    #[inline(always)]
+    fn new(side: Side, animation: &Animation<R>, pelvis: Transform<R>, goal: FootGoal<R>) -> Self {
+        let (shape, pose) = (&animation.shape, &animation.legs[side as usize]);
+        let animated = shape.points(side, pelvis, pose);
         // The knee goes most of the way round with the foot, or the ankle would take all the twist.
-        let twist = (goal.ankle.rotation.yaw() - animated.ankle.rotation.yaw()).wrapped();
-        let hip = Transform { rotation: Quat::from_yaw(0.7 * twist) * animated.hip.rotation, ..animated.hip };
-        let ahead = (goal.base.rotation * Vec3::Z).flat();
-        let passed = (hip.position - goal.base.position).flat().dot(ahead) / animation.shape.span(0.0);
-        Self {
-            hip,
-            knee: animation.legs[side as usize].knee,
-            goal,
-            swing: animation.swings[side as usize],
-            passed,
-        }
+        let twist = goal.ankle.rotation.heading().seen_along(animated.ankle.rotation.heading()).yaw();
+        let hip = Transform { rotation: Quat::from_yaw(twist * 0.7) * animated.hip.rotation, ..animated.hip };
+        let ahead = (goal.base.rotation * Vec3::splat(Vec3::Z)).flat();
+        let passed = (hip.position - goal.base.position).flat().dot(ahead) / shape.length();
+        let tiptoe = ramp(passed, 0.08, 0.4) * ramp(goal.pitch, TOES_UP, 0.0);
+        let (down, swing) = (animation.is_down(side), animation.swings[side as usize]);
+        Self { hip, knee: pose.knee, goal, down, swing, passed, tiptoe }
     }
 
-    /// From 0 to 1, how natural it would be to lift the heel further.
-    fn tiptoe(&self) -> f32 {
-        ramp(self.passed, 0.08, 0.4) * ramp(self.goal.pitch, TOES_UP, 0.0)
+    /// The number of its [`FootState`].
+    #[inline(always)]
+    fn state(&self) -> R {
+        let forward = self.goal.pitch.below(0.02).either(FootState::Flat.number(), FootState::Toes.number());
+        let held = self.goal.pitch.below(TOES_UP).either(FootState::Heel.number(), forward);
+        self.down.either(held, FootState::Free.number())
+    }
+
+    #[inline(always)]
+    fn headroom(&self, span: R) -> R {
+        headroom(self.hip.position, self.goal.ankle.position, span)
     }
 
     /// A trailing knee keeps most of its animated bend. Held straight, it would snap at the release.
-    fn least_knee(&self) -> f32 {
-        STRAIGHTEST.mix(soft_max(0.7 * self.knee, EASY, 0.2), self.tiptoe().sqrt())
+    #[inline(always)]
+    fn least_knee(&self) -> R {
+        R::from(STRAIGHTEST).mix(soft_max(self.knee * 0.7, EASY.into(), 0.2.into()), self.tiptoe.sqrt())
     }
 
     /// The most that the hips can rise without pulling the foot off its spot or onto its toes too soon.
-    fn ceiling(&self, shape: &LegShape) -> f32 {
-        let span = shape.span(STRAIGHTEST) + self.tiptoe() * 2.0 * TIPTOE * shape.span(0.0);
-        self.swing.map_or_else(|| headroom(self.hip.position, self.goal.ankle.position, span), |_| f32::MAX)
+    #[inline(always)]
+    fn ceiling(&self, shape: &LegShape<R>) -> R {
+        let span = shape.span(STRAIGHTEST.into()) + self.tiptoe * (2.0 * TIPTOE) * shape.length();
+        self.down.either(self.headroom(span), f32::MAX)
     }
 
     /// Tips a held foot further onto its toes, until its leg reaches. Returns the pitch that this adds.
-    fn lift_heel(&mut self, shape: &LegShape) -> f32 {
-        let (FootGoal { base, pitch: animated, .. }, tiptoe) = (self.goal, self.tiptoe());
-        if animated < TOES_UP {
-            return 0.0;
+    #[inline(always)]
+    fn lift_heel(&mut self, shape: &LegShape<R>, least_knee: R) -> R {
+        let FootGoal { base, pitch: animated, .. } = self.goal;
+        let hip = base.rotation.inverse() * (self.hip.position - base.position);
+        let span_at = inlined!(|pitch: R| (rolled_ankle(&shape.foot, pitch) - hip).length());
+        let mut span = (self.goal.ankle.position - self.hip.position).length();
+        let goal = soft_min(span, shape.span(least_knee), self.tiptoe * 0.006);
+        let lifts = self.down & !animated.below(TOES_UP) & goal.below(span);
+        if !lifts.any() {
+            return R::zero();
         }
-        let span_at = |pitch: f32| {
-            (FootGoal::rolled(&shape.foot, base, pitch).ankle.position - self.hip.position).length()
-        };
-        let limit = shape.span(self.least_knee());
-        let goal = soft_min(span_at(animated), limit, 0.006 * tiptoe);
         let mut pitch = animated;
-        for _ in 0..3 {
-            let span = span_at(pitch);
+        for attempt in 0..3 {
+            span = if attempt == 0 { span } else { span_at(pitch) };
             // The floor on the gain stops a foot that can reach no farther from tipping over in the attempt.
-            let gain = ((span - span_at(pitch + 0.05)) / 0.05).at_least(0.5 * shape.foot.arch);
+            let gain = ((span - span_at(pitch + 0.05)) * 20.0).at_least(shape.foot.arch * 0.5);
             pitch = (pitch + (span - goal) / gain).within(animated, STEEPEST_FOOT + STEEP_EASING);
         }
-        let pitch = soft_min(pitch, STEEPEST_FOOT, STEEP_EASING).at_least(animated);
-        self.goal = FootGoal::rolled(&shape.foot, base, pitch);
-        pitch - animated
+        let pitch = soft_min(pitch, STEEPEST_FOOT.into(), STEEP_EASING.into()).at_least(animated);
+        self.goal = lifts.pick(FootGoal::rolled(&shape.foot, base, pitch), self.goal);
+        lifts.only(pitch - animated)
     }
 }

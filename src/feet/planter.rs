@@ -4,56 +4,92 @@ use super::ankle_hold::AnkleHold;
 use super::plant::Plant;
 use super::toe_lock::ToeLock;
 use super::{FeetMode, FootState, FootTrack, Footing, Ground};
-use crate::math::{Place, Quat, Transform, Vec2};
+use crate::math::{Place, Quat, Real, Transform, Vec2};
 use crate::rig::{LegPoints, LegPose, LegShape, Side};
 
 /// A walker's lower body at one tick, before inverse kinematics.
 #[derive(Clone, Copy, Debug)]
-pub struct Animation {
-    pub root: Place,
-    pub shape: LegShape,
+pub struct Animation<R = f32> {
+    pub root: Place<R>,
+    pub shape: LegShape<R>,
     /// Relative to the root at height 0, so that its y is the world's.
-    pub pelvis: Transform,
-    pub legs: [LegPose; 2],
-    pub tracks: [FootTrack; 2],
-    pub footings: [Footing; 2],
-    /// How far each foot is through its swing, from 0 to 1, if it is in one.
-    pub swings: [Option<f32>; 2],
+    pub pelvis: Transform<R>,
+    pub legs: [LegPose<R>; 2],
+    pub tracks: [FootTrack<R>; 2],
+    pub footings: [Footing<R>; 2],
+    /// How far each foot is through its swing, up to 1. It is 0 while the foot is down.
+    pub swings: [R; 2],
     /// How far the hips can rise, or must come down, for the swinging foot to reach its spot at touchdown.
-    pub landing_room: f32,
+    pub landing_room: R,
 }
 
 /// The solved pelvis and legs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Body {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body<R: Real = f32> {
     /// Relative to the root at height 0, so that its y is the world's.
-    pub pelvis: Transform,
-    pub legs: [LegPose; 2],
-    pub feet: [FootState; 2],
+    pub pelvis: Transform<R>,
+    pub legs: [LegPose<R>; 2],
+    pub feet: [R::Whole<FootState>; 2],
     /// How far planting lowered the pelvis; negative if it raised it.
-    pub hip_drop: f32,
+    pub hip_drop: R,
 }
 
-impl Animation {
+impl<R: Real> Body<R> {
+    /// With both feet free.
+    #[inline(always)]
+    pub fn new(pelvis: Transform<R>, legs: [LegPose<R>; 2]) -> Self {
+        Self { pelvis, legs, feet: [R::zero().to_whole::<FootState>(); 2], hip_drop: R::zero() }
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::new(Transform::IDENTITY, Default::default())
+    }
+}
+
+impl<R: Real> Animation<R> {
     /// The body as it is.
-    pub fn body(&self) -> Body {
-        Body { pelvis: self.pelvis, legs: self.legs, ..Body::default() }
+    #[inline(always)]
+    pub fn body(&self) -> Body<R> {
+        Body::new(self.pelvis, self.legs)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_down(&self, side: Side) -> R::Mask {
+        !self.swings[side as usize].above(0.0)
     }
 
     /// The pelvis in the solvers' space: the world's axes, with the origin under the root. Far from the
     /// world's own origin there would be too few bits left for a leg.
-    pub(super) fn turned_pelvis(&self) -> Transform {
-        Transform { rotation: Quat::from_yaw(self.root.yaw), ..Transform::IDENTITY } * self.pelvis
+    #[inline(always)]
+    pub(super) fn turned_pelvis(&self) -> Transform<R> {
+        let turn = Quat::from_yaw(self.root.yaw);
+        Transform { position: turn * self.pelvis.position, rotation: turn * self.pelvis.rotation }
     }
 
     /// A leg in the solvers' space.
-    pub(super) fn leg(&self, side: Side) -> LegPoints {
+    #[inline(always)]
+    pub(super) fn leg(&self, side: Side) -> LegPoints<R> {
         self.shape.points(side, self.turned_pelvis(), &self.legs[side as usize])
     }
 
     /// The ground in the solvers' space.
-    pub(super) fn nearby(&self, ground: &impl Ground) -> impl Ground {
-        move |at: Vec2| ground.height(at + self.root.position)
+    #[inline(always)]
+    pub(super) fn nearby(&self, ground: &impl Ground<R>) -> impl Ground<R> {
+        Nearby { ground, origin: self.root.position }
+    }
+}
+
+struct Nearby<'a, R, G> {
+    ground: &'a G,
+    origin: Vec2<R>,
+}
+
+impl<R: Real, G: Ground<R>> Ground<R> for Nearby<'_, R, G> {
+    #[inline(always)]
+    fn height(&self, at: Vec2<R>) -> R {
+        self.ground.height(at + self.origin)
     }
 }
 
@@ -76,13 +112,23 @@ impl Planter {
         }
     }
 
+    /// Our own solver, which can also be run on a pack of walkers.
+    #[inline]
+    pub fn ours(&self) -> Option<&Plant> {
+        if let Self::Plant(plant) = self { Some(plant) } else { None }
+    }
+
+    #[inline]
+    pub fn ours_mut(&mut self) -> Option<&mut Plant> {
+        if let Self::Plant(plant) = self { Some(plant) } else { None }
+    }
+
     /// Solves one tick.
     pub fn plant(&mut self, animation: &Animation, ground: &impl Ground) -> Body {
-        let ground = &animation.nearby(ground);
         match self {
             Self::Off => animation.body(),
-            Self::Ankle(solver) => solver.solve(animation, ground),
-            Self::Inertial(solver) => solver.solve(animation, ground),
+            Self::Ankle(solver) => solver.solve(animation, &animation.nearby(ground)),
+            Self::Inertial(solver) => solver.solve(animation, &animation.nearby(ground)),
             Self::Plant(solver) => solver.solve(animation, ground),
         }
     }

@@ -42,7 +42,7 @@ impl ToeLock {
             let floor = ground.height(ball.flat());
             let animated = ball + Vec3::Y * (floor - ground.height(Vec2::ZERO));
             // The toe is down from when the foot has rolled off its heel until it lifts.
-            let contact = animation.swings[index].is_none() && animation.tracks[index].pitch > -0.1;
+            let contact = animation.is_down(side) && animation.tracks[index].pitch > -0.1;
             let goal =
                 toe.advance(animated + origin, contact.then_some(floor + animation.shape.foot.ball_height));
             body.legs[index] = solve_chain(side, animation, goal - origin, ground);

@@ -1,63 +1,98 @@
 //! Finding what lies near a point, among things that are scattered over any extent.
 
+use std::ops::Range;
+
 use super::Vec2;
 
-/// Things by a hash of their square, in a table as long as they are many. Rebuilding it takes linear time.
+/// With this many, the rows of one search never share a bucket.
+const FEWEST_BUCKETS: usize = 512;
+/// Cells are counted from this many before the origin, so that no count is negative.
+const FIRST_CELL: f32 = 1_048_576.0;
+
+/// Things sorted by cell, and within a cell in the order that they were given.
+///
+/// The endless grid is folded into a table with a few buckets for each thing. A search thus costs the same
+/// however large the field is and however things are spread over it, and a rebuild takes linear time. The cells
+/// of a row follow each other, so a search reads one run of memory for each row.
 #[derive(Clone, Debug, Default)]
 pub struct Grid<T> {
-    reach: f32,
+    rows_per_metre: f32,
     /// Where each bucket begins in `sorted`, and then where the last one ends.
     starts: Vec<u32>,
     sorted: Vec<(Vec2, T)>,
+    unsorted: Vec<(u32, Vec2, T)>,
 }
 
-impl<T: Copy> Grid<T> {
-    /// Holds `things` from now on, for searches of this `reach`.
-    pub fn rebuild(&mut self, reach: f32, things: impl Iterator<Item = (Vec2, T)> + Clone) {
-        self.reach = reach;
-        self.sorted.clear();
-        self.sorted.extend(things.clone());
+impl<T: Copy + Default> Grid<T> {
+    /// The farthest that a search may reach.
+    pub const MOST_ROWS: f32 = 4.0;
+
+    /// Holds `things` from now on, in rows that are `row` metres apart.
+    pub fn rebuild(&mut self, row: f32, things: impl IntoIterator<Item = (Vec2, T)>) {
+        let mut unsorted = std::mem::take(&mut self.unsorted);
+        unsorted.clear();
+        unsorted.extend(things.into_iter().map(|(at, thing)| (0, at, thing)));
+        self.rows_per_metre = 1.0 / row;
         self.starts.clear();
-        self.starts.resize(2 * self.sorted.len() + 2, 0);
-        for (at, _) in things.clone() {
-            let bucket = self.bucket(self.square(at));
-            self.starts[bucket] += 1;
+        self.starts.resize((2 * unsorted.len()).next_power_of_two().max(FEWEST_BUCKETS) + 1, 0);
+        self.sorted.resize(unsorted.len(), Default::default());
+        for (bucket, at, _) in &mut unsorted {
+            *bucket = self.bucket(self.cell(*at)) as u32;
+            self.starts[*bucket as usize] += 1;
         }
-        (1..self.starts.len()).for_each(|bucket| self.starts[bucket] += self.starts[bucket - 1]);
-        for thing in things {
-            let bucket = self.bucket(self.square(thing.0));
-            self.starts[bucket] -= 1;
-            self.sorted[self.starts[bucket] as usize] = thing;
+        self.starts.iter_mut().fold(0, |sum, start| {
+            *start += sum;
+            *start
+        });
+        for &(bucket, at, thing) in unsorted.iter().rev() {
+            self.starts[bucket as usize] -= 1;
+            self.sorted[self.starts[bucket as usize] as usize] = (at, thing);
         }
+        self.unsorted = unsorted;
     }
 
-    /// Each thing within reach of `at`, and the way to it. Squares can share a bucket, so some come twice.
-    pub fn around(&self, at: Vec2) -> impl Iterator<Item = (Vec2, T)> {
-        let [x, z] = self.square(at);
-        let squares =
-            (0..if self.sorted.is_empty() { 0 } else { 9 }).map(move |n| [x + n % 3 - 1, z + n / 3 - 1]);
-        let contents =
-            |bucket: usize| &self.sorted[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
-        (squares.map(|square| self.bucket(square)).flat_map(contents))
-            .map(move |&(place, thing)| (place - at, thing))
-            .filter(|(way, _)| way.dot(*way) < self.reach * self.reach)
+    /// Each thing within `reach` of `at`, and the way to it.
+    pub fn around(&self, at: Vec2, reach: f32) -> impl Iterator<Item = (Vec2, T)> {
+        let candidates = self.candidates(at, reach).flatten().map(move |&(place, thing)| (place - at, thing));
+        candidates.filter(move |(way, _)| way.dot(*way) < reach * reach)
     }
 
-    fn square(&self, at: Vec2) -> [i64; 2] {
-        [at.x, at.z].map(|metres| i64::from(libm::floorf(metres / self.reach) as i32))
+    /// Runs of things with their places. They hold all that is within `reach`, more besides, and nothing twice.
+    #[inline]
+    pub fn candidates(&self, at: Vec2, reach: f32) -> impl Iterator<Item = &[(Vec2, T)]> {
+        debug_assert!(reach * self.rows_per_metre < Self::MOST_ROWS + 0.01);
+        let [(left, first), (right, last)] = [-reach, reach].map(|by| self.cell(at + Vec2::new(by, by)));
+        let runs = (first..last + 1).flat_map(move |row| self.runs(row, left..right + 1));
+        runs.map(|run| &self.sorted[run])
     }
 
-    fn bucket(&self, [x, z]: [i64; 2]) -> usize {
-        // Fibonacci hashing, scaled to the table without a division.
-        let hash = ((x + z * 1_000_003) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        ((hash * (self.starts.len() as u64 - 1)) >> 32) as usize
+    /// A row's buckets may run over the end of the table.
+    #[inline]
+    fn runs(&self, row: u32, columns: Range<u32>) -> impl Iterator<Item = Range<usize>> {
+        let [from, to] = [columns.start, columns.end].map(|column| self.bucket((column, row)));
+        let [begin, end] = [from, to].map(|bucket| self.starts[bucket] as usize);
+        let (head, tail) = if from <= to { (begin..end, None) } else { (begin..self.sorted.len(), Some(0..end)) };
+        std::iter::once(head).chain(tail)
+    }
+
+    /// Columns are half as wide as rows, since more of them cost a search nothing.
+    #[inline]
+    fn cell(&self, at: Vec2) -> (u32, u32) {
+        let count = |cells: f32| (cells + FIRST_CELL) as u32;
+        (count(2.0 * at.x * self.rows_per_metre), count(at.z * self.rows_per_metre))
+    }
+
+    /// Rows begin a golden share of the table apart, which keeps any number of them spread out.
+    #[inline]
+    fn bucket(&self, (column, row): (u32, u32)) -> usize {
+        let buckets = self.starts.len() - 1;
+        let row_start = row.wrapping_mul(0x9e37_79b9) >> (32 - buckets.trailing_zeros());
+        row_start.wrapping_add(column) as usize & (buckets - 1)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use proptest::prelude::*;
 
     use super::*;
@@ -66,15 +101,18 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn it_finds_all_that_is_within_reach_and_nothing_else(
-            points in prop::collection::vec((-9f32..9.0, -9f32..9.0), 0..90),
-            reach in 0.3f32..7.0,
+        fn it_finds_all_that_is_within_reach_once_and_nothing_else(
+            points in prop::collection::vec((-150f32..150.0, -11f32..11.0), 1..200),
+            row in 0.3f32..7.0,
+            rows in 0.1..Grid::<u32>::MOST_ROWS,
         ) {
-            let things = points.iter().map(|&(x, z)| Vec2::new(x, z)).zip(0..);
-            let (mut grid, at) = (Grid::default(), Vec2::new(-1.0, 0.5));
-            grid.rebuild(reach, things.clone());
-            let near = things.filter(|&(place, _)| (place - at).length() < reach).map(|(_, index)| index);
-            prop_assert!(grid.around(at).map(|(_, index)| index).collect::<BTreeSet<u32>>().into_iter().eq(near));
+            let things: Vec<(Vec2, u32)> = points.iter().map(|&(x, z)| Vec2::new(x, z)).zip(0..).collect();
+            let (mut grid, at, reach) = (Grid::default(), things[0].0, row * rows);
+            grid.rebuild(row, things.iter().copied());
+            let mut found: Vec<u32> = grid.around(at, reach).map(|(_, index)| index).collect();
+            found.sort();
+            let near = things.iter().filter(|&&(place, _)| (place - at).length() < reach);
+            prop_assert!(near.map(|&(_, index)| index).eq(found));
         }
     }
 }

@@ -7,19 +7,27 @@
 //! IEEE 754 defines exactly, so a wider lane computes what the scalar does.
 
 mod banded;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod grid;
+mod lanes;
 mod place;
 mod quat;
 mod real;
+mod scalar;
 pub mod series;
 mod smooth;
 mod vector;
+mod width;
 
 pub use banded::Banded;
 pub use grid::Grid;
 pub use place::{Place, Transform};
 pub use quat::Quat;
-pub use real::Real;
+pub use real::{Mask, Real};
+pub use lanes::{Lanes, WIDEST, Whole};
+pub(crate) use lanes::{enter, inlined, lanewise, whole};
+pub use width::{Kernel, Width};
 pub use smooth::{Inertializer, Spring, decay, hermite, ramp, soft_max, soft_min};
 pub use vector::{Vec2, Vec3};
 

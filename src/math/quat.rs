@@ -2,15 +2,16 @@
 
 use std::ops::Mul;
 
-use super::{Real, Vec3};
+use super::{Lanes, Real, Vec2, Vec3, lanewise};
 
-/// A unit quaternion. `a * b` applies `b` first.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Quat<R = f32> {
-    pub x: R,
-    pub y: R,
-    pub z: R,
-    pub w: R,
+lanewise! {
+    /// A unit quaternion. `a * b` applies `b` first.
+    pub struct Quat<R = f32> {
+        pub x: R,
+        pub y: R,
+        pub z: R,
+        pub w: R,
+    }
 }
 
 impl Quat {
@@ -34,49 +35,52 @@ impl Default for Quat {
 }
 
 impl<R: Real> Quat<R> {
-    #[inline]
+    #[inline(always)]
     fn from_parts(axis: Vec3<R>, w: R) -> Self {
         Self { x: axis.x, y: axis.y, z: axis.z, w }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn xyz(self) -> Vec3<R> {
         Vec3::new(self.x, self.y, self.z)
     }
 
     /// `axis` has unit length.
-    #[inline]
+    #[inline(always)]
     pub fn from_axis_angle(axis: Vec3<R>, angle: R) -> Self {
         let (sine, cosine) = (angle * 0.5).sine_cosine();
         Self::from_parts(axis * sine, cosine)
     }
 
     /// About +X: the front goes down.
-    #[inline]
+    #[inline(always)]
     pub fn from_pitch(angle: R) -> Self {
-        Self::from_axis_angle(Vec3::splat(Vec3::X), angle)
+        let (sine, w) = (angle * 0.5).sine_cosine();
+        Self { x: sine, w, ..Self::zero() }
     }
 
     /// About +Y: the front goes left.
-    #[inline]
+    #[inline(always)]
     pub fn from_yaw(angle: R) -> Self {
-        Self::from_axis_angle(Vec3::splat(Vec3::Y), angle)
+        let (sine, w) = (angle * 0.5).sine_cosine();
+        Self { y: sine, w, ..Self::zero() }
     }
 
     /// About +Z: the left side goes up.
-    #[inline]
+    #[inline(always)]
     pub fn from_bank(angle: R) -> Self {
-        Self::from_axis_angle(Vec3::splat(Vec3::Z), angle)
+        let (sine, w) = (angle * 0.5).sine_cosine();
+        Self { z: sine, w, ..Self::zero() }
     }
 
     /// About `v`, by its length.
-    #[inline]
+    #[inline(always)]
     pub fn from_rotation_vector(v: Vec3<R>) -> Self {
         Self::from_axis_angle(v.normalized(), v.length())
     }
 
     /// The axis times the angle, the short way round.
-    #[inline]
+    #[inline(always)]
     pub fn to_rotation_vector(self) -> Vec3<R> {
         let q = self.positive();
         q.xyz().normalized() * (q.xyz().length().angle_with(q.w) * 2.0)
@@ -85,7 +89,7 @@ impl<R: Real> Quat<R> {
     /// The shortest turn from one direction to another, of any lengths.
     ///
     /// Opposite directions give half a turn about X, and a zero vector gives no turn.
-    #[inline]
+    #[inline(always)]
     pub fn between(from: Vec3<R>, to: Vec3<R>) -> Self {
         let lengths = (from.dot(from) * to.dot(to)).sqrt();
         let turn = Self::from_parts(from.cross(to), lengths + from.dot(to));
@@ -93,65 +97,71 @@ impl<R: Real> Quat<R> {
         Self { x, w: turn.w + 1e-15, ..turn }.normalized()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn inverse(self) -> Self {
         Self::from_parts(-self.xyz(), self.w)
     }
 
     /// The same motion with left and right exchanged.
-    #[inline]
+    #[inline(always)]
     pub fn mirrored(self) -> Self {
         Self { y: -self.y, z: -self.z, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn dot(self, other: Self) -> R {
         self.xyz().dot(other.xyz()) + self.w * other.w
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn normalized(self) -> Self {
         let scale = R::from(1.0) / self.dot(self).sqrt().at_least(1e-18);
         Self::from_parts(self.xyz() * scale, self.w * scale)
     }
 
     /// The same rotation with `w` at least 0.
-    #[inline]
+    #[inline(always)]
     pub fn positive(self) -> Self {
         let sign = self.w.if_below(0.0.into(), (-1.0).into(), 1.0.into());
         Self::from_parts(self.xyz() * sign, self.w * sign)
     }
 
     /// Adds `other` to a weighted sum, on the sum's own side. Normalised, the sum is the mean rotation.
-    #[inline]
+    #[inline(always)]
     pub fn plus(self, other: Self, weight: R) -> Self {
         let weight = self.dot(other).if_below(0.0.into(), -weight, weight);
         Self::from_parts(self.xyz() + other.xyz() * weight, self.w + other.w * weight)
     }
 
     /// Normalised linear interpolation, the short way round.
-    #[inline]
+    #[inline(always)]
     pub fn mix(self, other: Self, share: R) -> Self {
         let keep = -share + 1.0;
         Self::from_parts(self.xyz() * keep, self.w * keep).plus(other, share).normalized()
     }
 
     /// The unsigned angle of the turn from `self` to `other`.
-    #[inline]
+    #[inline(always)]
     pub fn angle_to(self, other: Self) -> R {
         (self.inverse() * other).to_rotation_vector().length()
     }
 
-    /// The yaw, judged by the side axis, so that any pitch leaves it unchanged.
-    #[inline]
+    /// Which way it faces, at any length. It is judged by the side axis, so that no pitch changes it.
+    #[inline(always)]
+    pub fn heading(self) -> Vec2<R> {
+        let Self { x, y, z, w } = self;
+        Vec2::new(w * y - x * z, -(y * y + z * z) + 0.5)
+    }
+
+    #[inline(always)]
     pub fn yaw(self) -> R {
-        (-(self * Vec3::splat(Vec3::X)).flat().left()).yaw()
+        self.heading().yaw()
     }
 }
 
 impl<R: Real> Mul for Quat<R> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let (a, b) = (self.xyz(), other.xyz());
         Self::from_parts(b * self.w + a * other.w + a.cross(b), self.w * other.w - a.dot(b))
@@ -160,7 +170,7 @@ impl<R: Real> Mul for Quat<R> {
 
 impl<R: Real> Mul<Vec3<R>> for Quat<R> {
     type Output = Vec3<R>;
-    #[inline]
+    #[inline(always)]
     fn mul(self, v: Vec3<R>) -> Vec3<R> {
         let half = self.xyz().cross(v);
         let twice = half + half;
@@ -173,7 +183,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::math::Vec2;
     use crate::testing::seeded;
 
     fn vector() -> impl Strategy<Value = Vec3> {

@@ -1,14 +1,22 @@
 //! The lane type, and the functions built on its few exact operations.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::fmt::Debug;
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+use super::{Lanes, WIDEST, Whole};
 
 /// One `f32` for each of some number of walkers.
 ///
 /// `f32` has inherent methods of its own for trigonometry, minimum and maximum, whose results differ
 /// between platforms. The names here differ from those so that one cannot be called for the other.
 pub trait Real:
-    Copy
+    Lanes<Real = Self, One = f32>
+    + Debug
+    + Default
+    + PartialEq
+    + Send
+    + Sync
     + From<f32>
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -20,41 +28,95 @@ pub trait Real:
     + Mul<f32, Output = Self>
     + Div<f32, Output = Self>
 {
+    const WIDTH: usize;
+    type Mask: Mask<Self>;
+    /// A `T` in each lane. For `f32` it is `T` itself.
+    type Whole<T: Whole>: Copy + Debug + Default + PartialEq;
+
+    /// Calls a function that is compiled for this type's instructions; `enter!` is the way to write it.
+    ///
+    /// They are used only by code that is inlined into `work`, and elsewhere each operation is a call. So a
+    /// function on lanes is either `#[inline(always)]` or enters again.
+    fn enter<T>(work: impl FnOnce() -> T) -> T;
+
     fn sqrt(self) -> Self;
+    fn magnitude(self) -> Self;
+    /// `self` if it is below `limit`, so a NaN gives `limit`.
+    fn at_most(self, limit: impl Into<Self>) -> Self;
+    /// `self` if it is above `limit`, so a NaN gives `limit`.
+    fn at_least(self, limit: impl Into<Self>) -> Self;
+    fn below(self, bound: impl Into<Self>) -> Self::Mask;
+    fn equals(self, other: impl Into<Self>) -> Self::Mask;
+
+    /// The bits of the `i32` that is left when the fraction is dropped. It must fit.
+    fn to_count(self) -> Self;
+    /// The value of the `i32` that has these bits.
+    fn count_value(self) -> Self;
+    fn to_whole<T: Whole>(self) -> Self::Whole<T>;
+    fn from_whole<T: Whole>(whole: Self::Whole<T>) -> Self;
+
+    /// Only the first [`Real::WIDTH`] count, here and in the next three.
+    fn to_lanes(self) -> [f32; WIDEST];
+    fn from_lanes(lanes: [f32; WIDEST]) -> Self;
+    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T;
+    fn transpose_out<T: Lanes<Real = Self>>(all: &T, ones: [Option<&mut T::One>; WIDEST]);
+
+    /// Something for each lane. The rest repeat the first.
+    #[inline(always)]
+    fn per_lane<T: Copy>(mut value: impl FnMut(usize) -> T) -> [T; WIDEST] {
+        let mut values = [value(0); WIDEST];
+        for (lane, place) in values[1..Self::WIDTH].iter_mut().enumerate() {
+            *place = value(lane + 1);
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn from_fn(number: impl FnMut(usize) -> f32) -> Self {
+        Self::from_lanes(Self::per_lane(number))
+    }
+
+    /// The whole part of each lane, none of which is negative.
+    #[inline(always)]
+    fn indices(self) -> [u32; WIDEST] {
+        bytemuck::must_cast(self.to_count().to_lanes())
+    }
+
+    #[inline(always)]
+    fn whole_part(self) -> Self {
+        self.to_count().count_value()
+    }
+
+    #[inline(always)]
+    fn above(self, bound: impl Into<Self>) -> Self::Mask {
+        bound.into().below(self)
+    }
+
+    /// Where it holds the number of `whole`.
+    #[inline(always)]
+    fn is(self, whole: impl Whole) -> Self::Mask {
+        self.equals(whole.number())
+    }
 
     /// `then` in the lanes where `self < bound`, `otherwise` in the rest.
-    fn if_below(self, bound: Self, then: Self, otherwise: Self) -> Self;
-
-    #[inline]
-    fn at_most(self, limit: impl Into<Self>) -> Self {
-        let limit = limit.into();
-        self.if_below(limit, self, limit)
+    #[inline(always)]
+    fn if_below(self, bound: Self, then: Self, otherwise: Self) -> Self {
+        self.below(bound).either(then, otherwise)
     }
 
-    #[inline]
-    fn at_least(self, limit: impl Into<Self>) -> Self {
-        let limit = limit.into();
-        limit.if_below(self, self, limit)
-    }
-
-    #[inline]
+    #[inline(always)]
     fn within(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
         self.at_least(low).at_most(high)
     }
 
-    #[inline]
-    fn magnitude(self) -> Self {
-        self.at_least(-self)
-    }
-
     /// Linear interpolation: `self` at 0, `other` at 1.
-    #[inline]
+    #[inline(always)]
     fn mix(self, other: Self, share: Self) -> Self {
         self + (other - self) * share
     }
 
     /// The same angle in -π..=π.
-    #[inline]
+    #[inline(always)]
     fn wrapped(self) -> Self {
         // Adding 1.5 × 2²³ leaves no room for a fraction, which rounds to the nearest whole number.
         const ROUND: f32 = 12_582_912.0;
@@ -62,7 +124,7 @@ pub trait Real:
     }
 
     /// Sine and cosine, within 1e-6 for angles of a few turns.
-    #[inline]
+    #[inline(always)]
     fn sine_cosine(self) -> (Self, Self) {
         let half = self.wrapped() * 0.5;
         let x = half * half;
@@ -72,7 +134,7 @@ pub trait Real:
     }
 
     /// The angle whose sine and cosine are in proportion to `self` and `cosine`, as `atan2`.
-    #[inline]
+    #[inline(always)]
     fn angle_with(self, cosine: Self) -> Self {
         let (y, x, zero) = (self.magnitude(), cosine.magnitude(), Self::from(0.0));
         let ratio = x.at_most(y) / x.at_least(y).at_least(f32::MIN_POSITIVE);
@@ -95,22 +157,43 @@ pub trait Real:
     }
 }
 
-impl Real for f32 {
-    #[inline]
-    fn sqrt(self) -> Self {
-        f32::sqrt(self)
+/// A truth for each lane of `R`. For `f32` it is a `bool`.
+pub trait Mask<R: Real>: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
+    /// For skipping work that no lane needs. A lane's result must not depend on it.
+    fn any(self) -> bool;
+
+    fn either(self, then: impl Into<R>, otherwise: impl Into<R>) -> R;
+
+    /// As [`Mask::either`], for every field.
+    #[inline(always)]
+    fn pick<T: Lanes<Real = R>>(self, then: T, mut otherwise: T) -> T {
+        for (number, &chosen) in otherwise.numbers_mut().iter_mut().zip(then.numbers()) {
+            *number = self.either(chosen, *number);
+        }
+        otherwise
     }
 
-    #[inline]
-    fn if_below(self, bound: Self, then: Self, otherwise: Self) -> Self {
-        if self < bound { then } else { otherwise }
+    /// `value` where it is true, and zero elsewhere.
+    #[inline(always)]
+    fn only<T: Lanes<Real = R>>(self, value: T) -> T {
+        self.pick(value, T::zero())
+    }
+
+    /// As 1 or 0, which is how state holds a truth.
+    #[inline(always)]
+    fn flag(self) -> R {
+        self.either(1.0, 0.0)
     }
 }
 
 /// `terms` are in rising powers of `x`.
-#[inline]
+#[inline(always)]
 fn polynomial<R: Real, const N: usize>(x: R, terms: [f32; N]) -> R {
-    terms[..N - 1].iter().rev().fold(R::from(terms[N - 1]), |sum, &term| sum * x + term)
+    let mut sum = R::from(terms[N - 1]);
+    for power in (0..N - 1).rev() {
+        sum = sum * x + terms[power];
+    }
+    sum
 }
 
 #[cfg(test)]

@@ -2,20 +2,22 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
-use super::Real;
+use super::{Real, lanewise};
 
-/// A point or direction on the ground plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Vec2<R = f32> {
-    pub x: R,
-    pub z: R,
-}
+lanewise! {
+    /// A point or direction on the ground plane.
+    #[derive(Default)]
+    pub struct Vec2<R = f32> {
+        pub x: R,
+        pub z: R,
+    }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Vec3<R = f32> {
-    pub x: R,
-    pub y: R,
-    pub z: R,
+    #[derive(Default)]
+    pub struct Vec3<R = f32> {
+        pub x: R,
+        pub y: R,
+        pub z: R,
+    }
 }
 
 macro_rules! vector {
@@ -25,40 +27,45 @@ macro_rules! vector {
         }
 
         impl<R: Real> $name<R> {
-            #[inline]
+            #[inline(always)]
             pub const fn new($first: R $(, $rest: R)*) -> Self {
                 Self { $first $(, $rest)* }
             }
 
             /// The same vector in every lane.
-            #[inline]
+            #[inline(always)]
             pub fn splat(v: $name) -> Self {
                 Self { $first: v.$first.into() $(, $rest: v.$rest.into())* }
             }
 
-            #[inline]
+            #[inline(always)]
             pub fn dot(self, other: Self) -> R {
                 self.$first * other.$first $(+ self.$rest * other.$rest)*
             }
 
-            #[inline]
+            #[inline(always)]
             pub fn length(self) -> R {
                 self.dot(self).sqrt()
             }
 
+            #[inline(always)]
+            pub fn is_zero(self) -> R::Mask {
+                self.$first.equals(0.0) $(& self.$rest.equals(0.0))*
+            }
+
             /// The direction; zero stays zero.
-            #[inline]
+            #[inline(always)]
             pub fn normalized(self) -> Self {
                 self / self.length().at_least(1e-12)
             }
 
             /// Shortened, if need be, to `length`.
-            #[inline]
+            #[inline(always)]
             pub fn capped(self, length: R) -> Self {
                 self * (length / self.length().at_least(1e-12)).at_most(1.0)
             }
 
-            #[inline]
+            #[inline(always)]
             pub fn mix(self, other: Self, share: R) -> Self {
                 self + (other - self) * share
             }
@@ -69,7 +76,7 @@ macro_rules! vector {
 
         impl<R: Real> Mul<R> for $name<R> {
             type Output = Self;
-            #[inline]
+            #[inline(always)]
             fn mul(self, factor: R) -> Self {
                 Self { $first: self.$first * factor $(, $rest: self.$rest * factor)* }
             }
@@ -77,7 +84,7 @@ macro_rules! vector {
 
         impl<R: Real> Div<R> for $name<R> {
             type Output = Self;
-            #[inline]
+            #[inline(always)]
             fn div(self, divisor: R) -> Self {
                 self * (R::from(1.0) / divisor)
             }
@@ -85,7 +92,7 @@ macro_rules! vector {
 
         impl<R: Real> Neg for $name<R> {
             type Output = Self;
-            #[inline]
+            #[inline(always)]
             fn neg(self) -> Self {
                 Self { $first: -self.$first $(, $rest: -self.$rest)* }
             }
@@ -94,14 +101,14 @@ macro_rules! vector {
     (@pairwise $name:ident { $($field:ident),* } $op:ident $call:ident $assign:ident $assign_call:ident) => {
         impl<R: Real> $op for $name<R> {
             type Output = Self;
-            #[inline]
+            #[inline(always)]
             fn $call(self, other: Self) -> Self {
                 Self { $($field: $op::$call(self.$field, other.$field)),* }
             }
         }
 
         impl<R: Real> $assign for $name<R> {
-            #[inline]
+            #[inline(always)]
             fn $assign_call(&mut self, other: Self) {
                 *self = $op::$call(*self, other);
             }
@@ -114,31 +121,42 @@ vector!(Vec3 { x, y, z });
 
 impl<R: Real> Vec2<R> {
     /// The direction that a walker with this yaw faces.
-    #[inline]
+    #[inline(always)]
     pub fn from_yaw(yaw: R) -> Self {
         let (x, z) = yaw.sine_cosine();
         Self { x, z }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn yaw(self) -> R {
         self.x.angle_with(self.z)
     }
 
     /// A quarter turn to the left.
-    #[inline]
+    #[inline(always)]
     pub fn left(self) -> Self {
         Self { x: self.z, z: -self.x }
     }
 
     /// Turned left by `yaw`.
-    #[inline]
+    #[inline(always)]
     pub fn turned(self, yaw: R) -> Self {
-        let (sine, cosine) = yaw.sine_cosine();
-        self * cosine + self.left() * sine
+        self.along(Self::from_yaw(yaw))
     }
 
-    #[inline]
+    /// From the space of someone who faces along `heading`, where z is ahead and x to the left.
+    #[inline(always)]
+    pub fn along(self, heading: Self) -> Self {
+        self * heading.z + self.left() * heading.x
+    }
+
+    /// Into that space.
+    #[inline(always)]
+    pub fn seen_along(self, heading: Self) -> Self {
+        Self::new(self.dot(heading.left()), self.dot(heading))
+    }
+
+    #[inline(always)]
     pub fn at_height(self, y: R) -> Vec3<R> {
         Vec3 { x: self.x, y, z: self.z }
     }
@@ -159,7 +177,7 @@ impl Vec3 {
 }
 
 impl<R: Real> Vec3<R> {
-    #[inline]
+    #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         Self {
             x: self.y * other.z - self.z * other.y,
@@ -169,19 +187,19 @@ impl<R: Real> Vec3<R> {
     }
 
     /// Seen from above.
-    #[inline]
+    #[inline(always)]
     pub fn flat(self) -> Vec2<R> {
         Vec2 { x: self.x, z: self.z }
     }
 
     /// Left and right exchanged.
-    #[inline]
+    #[inline(always)]
     pub fn mirrored(self) -> Self {
         Self { x: -self.x, ..self }
     }
 
     /// The unsigned angle between two directions.
-    #[inline]
+    #[inline(always)]
     pub fn angle_to(self, other: Self) -> R {
         self.cross(other).length().angle_with(self.dot(other))
     }

@@ -67,7 +67,7 @@ impl Meter {
         let walked = Senses::NAMES.iter().position(|&name| name == "walked").expect("it is a sense");
         let walkers = (&mut self.walkers, &frame.records, &self.pelvises).into_par_iter();
         walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, record, &(pelvis, id))| {
-            let others = self.grid.around(pelvis).filter(|&(_, other)| other != id);
+            let others = self.grid.around(pelvis, journey::NEAR).filter(|&(_, other)| other != id);
             let nearest = others.map(|(way, _)| way.length()).reduce(Real::at_most);
             let sighting =
                 Sighting { pelvis, nearest, purpose: record.purpose(), going: record.senses()[walked] > 0.0 };

@@ -1,7 +1,7 @@
 //! Which joint is which, and the rig that walkers are posed on.
 
 use super::{FootShape, LegPose, LegShape, Skeleton};
-use crate::math::{Quat, Transform, Vec3};
+use crate::math::{Quat, Real, Transform, Vec3};
 
 /// Pairs are stored left first: index them with `side as usize`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,7 +100,8 @@ impl Rig {
     }
 
     /// Writes both legs into a pose that is relative to each parent.
-    pub fn pose_legs(&self, legs: &[LegPose; 2], pose: &mut [Transform]) {
+    #[inline(always)]
+    pub fn pose_legs<R: Real>(&self, legs: &[LegPose<R>; 2], pose: &mut [Transform<R>]) {
         for (joints, leg) in self.roles.legs.iter().zip(legs) {
             pose[joints.hip].rotation = leg.hip;
             pose[joints.knee].rotation = Quat::from_pitch(leg.knee);

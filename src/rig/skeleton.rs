@@ -1,6 +1,6 @@
 //! A tree of named joints.
 
-use crate::math::{Quat, Transform, Vec3};
+use crate::math::{Quat, Real, Transform, Vec3};
 
 /// The most joints a skeleton may have.
 pub const MAX_JOINTS: usize = 512;
@@ -64,7 +64,8 @@ impl Skeleton {
     }
 
     /// Forward kinematics in place: from transforms relative to each parent to the root's outer space.
-    pub fn to_world(&self, pose: &mut [Transform]) {
+    #[inline(always)]
+    pub fn to_world<R: Real>(&self, pose: &mut [Transform<R>]) {
         for (index, joint) in self.joints.iter().enumerate() {
             if let Some(parent) = joint.parent {
                 pose[index] = pose[parent] * pose[index];

@@ -21,7 +21,7 @@ pub use landform::Landform;
 pub use obstacles::{Footprint, Obstacle, Obstacles, Style};
 pub use region::Region;
 pub use route::{Lead, Route, Router};
-pub use segment::{Gap, Segment};
+pub use segment::{Gap, Segment, narrowest};
 pub use site::Site;
 pub use terrain::Terrain;
 pub use wall::Wall;

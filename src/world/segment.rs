@@ -1,25 +1,37 @@
 //! The pieces that outlines are made of.
 
 use super::Field;
-use crate::math::{Real, Vec2};
+use crate::math::{Mask, Real, Vec2, lanewise};
 
-/// A straight piece of an outline, with the open ground on its left. Or, with a radius and no length, a circle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Segment {
-    pub from: Vec2,
-    pub to: Vec2,
-    pub radius: f32,
+lanewise! {
+    /// A straight piece of an outline, with the open ground on its left. Or, with a radius and no length, a circle.
+    pub struct Segment<R = f32> {
+        pub from: Vec2<R>,
+        pub to: Vec2<R>,
+        pub radius: R,
+    }
+
+    /// How a point stands to the nearest part of a surface.
+    pub struct Gap<R = f32> {
+        /// On the surface.
+        pub point: Vec2<R>,
+        /// The unit direction in which the gap widens fastest.
+        pub away: Vec2<R>,
+        /// Metres: negative inside.
+        pub distance: R,
+    }
 }
 
-/// How a point stands to the nearest part of a surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gap {
-    /// On the surface.
-    pub point: Vec2,
-    /// The unit direction in which the gap widens fastest.
-    pub away: Vec2,
-    /// Metres: negative inside.
-    pub distance: f32,
+impl<R: Real> Segment<R> {
+    #[inline(always)]
+    pub fn gap(&self, at: Vec2<R>) -> Gap<R> {
+        let along = self.to - self.from;
+        let share = ((at - self.from).dot(along) / along.dot(along).at_least(1e-12)).within(0.0, 1.0);
+        let core = self.from + along * share;
+        let distance = (at - core).length();
+        let away = distance.above(1e-6).pick(at - core, along.left()).normalized();
+        Gap { point: core + away * self.radius, away, distance: distance - self.radius }
+    }
 }
 
 impl Segment {
@@ -36,15 +48,6 @@ impl Segment {
     /// How far `at` is to the left, times the segment's length.
     pub fn side(&self, at: Vec2) -> f32 {
         (at - self.from).dot((self.to - self.from).left())
-    }
-
-    pub fn gap(&self, at: Vec2) -> Gap {
-        let along = self.to - self.from;
-        let share = ((at - self.from).dot(along) / along.dot(along).at_least(1e-12)).within(0.0, 1.0);
-        let core = self.from + along * share;
-        let distance = (at - core).length();
-        let away = if distance > 1e-6 { (at - core) / distance } else { along.left().normalized() };
-        Gap { point: core + away * self.radius, away, distance: distance - self.radius }
     }
 
     /// The share of `step` that takes `start` from the open side on to the segment, if the step gets there.

@@ -3,7 +3,7 @@
 use super::Field;
 use super::lattice::Lattice;
 use crate::feet::Ground;
-use crate::math::{Real, Vec2, ramp};
+use crate::math::{Lanes, Real, Vec2, enter, inlined, ramp};
 
 /// The one surface that feet stand on, the picture shows and exports carry. Its edge heights continue
 /// outwards.
@@ -47,38 +47,49 @@ impl Terrain {
     }
 
     /// Which cell of a row of `points` holds a `position`, counted in points, and how far across it that is.
-    #[inline]
-    pub(super) fn cell(position: f32, points: usize) -> (usize, f32) {
-        let position = position.within(0.0, (points - 1) as f32);
-        let index = (position as usize).min(points - 2);
-        (index, position - index as f32)
+    #[inline(always)]
+    pub(super) fn cell<R: Real>(position: R, points: usize) -> (R, R) {
+        let last = (points - 1) as i32 as f32;
+        let position = position.within(0.0, last);
+        let index = position.at_most(last - 1.0).whole_part();
+        (index, position - index)
     }
 
     /// The rise per metre along x and z, over a stride rather than at a point so that it has no jumps.
-    pub fn slope(&self, at: Vec2) -> Vec2 {
+    #[inline(always)]
+    pub fn slope<R: Real>(&self, at: Vec2<R>) -> Vec2<R> {
         const REACH: f32 = 0.4;
         /// A change of slope over that reach, from the most that a hill has to the least that marks a cliff.
         const CLIFF: [f32; 2] = [0.6, 0.9];
-        let here = self.height(at);
-        let rise = |along: Vec2| {
-            let (ahead, behind) = (self.height(at + along), self.height(at - along));
-            let (up, down) = ((ahead - here) / REACH, (here - behind) / REACH);
+        let rise = inlined!(|here: R, along: Vec2| {
+            let (ahead, behind) = (self.height(at + Vec2::splat(along)), self.height(at - Vec2::splat(along)));
+            let (up, down) = ((ahead - here) * (1.0 / REACH), (here - behind) * (1.0 / REACH));
             // The wall beside a walker is no part of the slope that it walks on.
             let gentler = up.magnitude().if_below(down.magnitude(), up, down).within(-1.0, 1.0);
-            let mean = (ahead - behind) / (2.0 * REACH);
-            mean.mix(gentler, ramp((up - down).magnitude(), CLIFF[0], CLIFF[1]))
-        };
-        Vec2::new(rise(Vec2::new(REACH, 0.0)), rise(Vec2::new(0.0, REACH)))
+            ((up + down) * 0.5).mix(gentler, ramp((up - down).magnitude(), CLIFF[0], CLIFF[1]))
+        });
+        enter!(R, {
+            let here = self.height(at);
+            Vec2::new(rise(here, Vec2::new(REACH, 0.0)), rise(here, Vec2::new(0.0, REACH)))
+        })
     }
 }
 
-impl Ground for Terrain {
-    #[inline]
-    fn height(&self, at: Vec2) -> f32 {
-        let cell = |metres: f32, points: usize| Self::cell(metres / self.spacing, points);
-        let (column, x) = cell(at.x - self.origin.x, self.columns);
-        let (row, z) = cell(at.z - self.origin.z, self.rows);
-        let corners = &self.heights[row * self.columns + column..][..self.columns + 2];
-        corners[0].mix(corners[1], x).mix(corners[self.columns].mix(corners[self.columns + 1], x), z)
+impl<R: Real> Ground<R> for Terrain {
+    #[inline(always)]
+    fn height(&self, at: Vec2<R>) -> R {
+        enter!(R, {
+            let (column, x) = Self::cell((at.x - self.origin.x) * (1.0 / self.spacing), self.columns);
+            let (row, z) = Self::cell((at.z - self.origin.z) * (1.0 / self.spacing), self.rows);
+            let (columns, rows) = (column.indices(), row.indices());
+            let along_row = inlined!(|heights: &[f32]| {
+                let [left, right] = <[R; 2]>::fetch(inlined!(|lane: usize| {
+                    let first = rows[lane] as usize * self.columns + columns[lane] as usize;
+                    &heights[first..first + 2].as_chunks().0[0]
+                }));
+                left.mix(right, x)
+            });
+            along_row(&self.heights).mix(along_row(&self.heights[self.columns..]), z)
+        })
     }
 }

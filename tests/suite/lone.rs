@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use surefoot::internal::crowd::{Body, Command, Frame, Gait, Motion, Planting, Record, Root, Stage};
+use surefoot::internal::crowd::{Body, Command, Frame, Gait, Motion, Planting, Record, Repertoire, Root, Stage};
 use surefoot::internal::feet::{FeetMode, Ground};
 use surefoot::internal::math::{Place, TICK_RATE, Vec2, Vec3};
 use surefoot::internal::measure::{Meter, Report};
@@ -13,7 +13,8 @@ pub struct Lone {
     pub stage: Arc<Stage>,
     pub root: Root,
     pub moments: Vec<Moment>,
-    gait: Gait,
+    repertoire: Repertoire,
+    gait: [Gait; 1],
     planting: Planting,
     meter: Meter,
 }
@@ -64,10 +65,10 @@ impl Lone {
 
     pub fn new(stage: Stage, feet: FeetMode) -> Self {
         let (stage, root) = (Arc::new(stage), Root::new(Place::default(), 0.0));
-        let member = stage.member(0);
-        let gait = Gait::new(stage.set(member), member, &root, &stage.terrain, 0.0);
+        let repertoire = Repertoire::new(&stage.sets);
+        let gait = [Gait::new(&stage, &repertoire, stage.member(0), &root, 0.0)];
         let (planting, meter) = (Planting::new(feet), Meter::new(stage.clone()));
-        Self { stage, root, moments: Vec::new(), gait, planting, meter }
+        Self { stage, root, moments: Vec::new(), repertoire, gait, planting, meter }
     }
 
     /// Keeps to a pace for a while, and returns the moments of that while.
@@ -87,12 +88,11 @@ impl Lone {
     fn tick(&mut self, pace: Pace) {
         let (stage, root) = (&*self.stage, &mut self.root);
         let (member, terrain) = (stage.member(0), &stage.terrain);
-        let facing = root.place.yaw + pace.turn * Command::HORIZON;
-        let command = Command { velocity: Vec2::new(pace.left, pace.ahead).turned(facing), facing };
+        let command = Command { velocity: Vec2::new(pace.left, pace.ahead), turn_rate: pace.turn };
         root.steer(command, stage.top_speed(member), terrain.slope(root.place.position));
         root.advance();
         let mut frame = Frame { index: self.moments.len() as u32, records: vec![Record::new(0)] };
-        frame.records[0].set_motion(self.gait.advance(stage.set(member), member, root, terrain));
+        frame.records[0].set_motion(Gait::advance(stage, &self.repertoire, &mut self.gait, &[*root]));
         self.planting.apply(stage, &mut frame);
         self.meter.observe(&frame);
 

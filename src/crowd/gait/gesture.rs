@@ -1,5 +1,6 @@
 //! The gesture or idle that takes the place of the stand.
 
+use super::mixer::Cue;
 use crate::bake::ActionSet;
 use crate::crowd::Layer;
 use crate::math::{DT, Real};
@@ -27,11 +28,16 @@ impl Gesture {
         Self { wanted: None, tick: tempo * DT / scale.sqrt(), playing: None, offset }
     }
 
+    #[inline]
+    pub fn is_in_use(&self) -> bool {
+        self.wanted.is_some() || self.playing.is_some()
+    }
+
     /// What to play in this tick, weighted against the stand.
     ///
     /// A gesture that has begun is played to its end, and an idle for as long as it is wanted. A start
     /// breaks off either.
-    pub fn advance(&mut self, set: &ActionSet, standing: bool) -> Layer {
+    pub fn advance(&mut self, set: &ActionSet, standing: bool) -> Cue {
         let begin = |index: usize| {
             let clip = &set.clips[index];
             Layer {
@@ -41,7 +47,7 @@ impl Gesture {
             }
         };
         let Some(mut layer) = self.playing.take().or(self.wanted.filter(|_| standing).map(begin)) else {
-            return Layer::default();
+            return Cue::default();
         };
         let clip = &set.clips[layer.clip];
         let goes_on = match clip.kind.loops() {
@@ -52,6 +58,6 @@ impl Gesture {
             (layer.weight + if goes_on && standing { self.tick } else { -self.tick } / FADE).within(0.0, 1.0);
         let next = Layer { time: clip.time_after(layer.time, self.tick), ..layer };
         self.playing = Some(next).filter(|next| next.weight > 0.0);
-        layer
+        Cue { clip: layer.clip as f32, time: layer.time, weight: layer.weight, loops: clip.kind.loops().into() }
     }
 }

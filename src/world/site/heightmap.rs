@@ -50,7 +50,10 @@ impl Heightmap {
 
     /// Bilinear, at shares of the image's sides.
     fn shade(&self, at: Vec2) -> Option<f32> {
-        let cell = |share: f32, pixels: u32| Terrain::cell(share * (pixels - 1) as f32, pixels as usize);
+        let cell = |share: f32, pixels: u32| {
+            let (index, across) = Terrain::cell(share * (pixels - 1) as f32, pixels as usize);
+            (index as usize, across)
+        };
         let ((column, x), (row, z)) = (cell(at.x, self.info.width), cell(at.z, self.info.height));
         let along = |row: usize| Some(self.pixel(column, row)?.mix(self.pixel(column + 1, row)?, x));
         Some(along(row)?.mix(along(row + 1)?, z))

@@ -1,0 +1,270 @@
+//! Eight lanes in an AVX2 register.
+#![allow(unsafe_code, reason = "these instructions may run only on a processor that has them")]
+
+use std::arch::x86_64::*;
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+use bytemuck::{Pod, Zeroable, must_cast};
+
+use super::{Kernel, Lanes, Mask, Real, WIDEST, Whole};
+
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+}
+
+/// Runs `kernel` eight wide if this processor can, and otherwise one wide.
+pub fn run<K: Kernel>(kernel: K) -> K::Output {
+    if is_available() { kernel.run::<Eight>() } else { kernel.run::<f32>() }
+}
+
+/// Private, so only [`run`] can hand it out. Any code that is given this type thus runs where AVX2 does.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+struct Eight(__m256);
+
+/// Each lane has all its bits set, or none.
+#[derive(Clone, Copy)]
+struct EightMask(__m256);
+
+macro_rules! avx2 {
+    ($instructions:expr) => {
+        // SAFETY: see `Eight`. Nothing here takes a pointer that it reads or writes through.
+        unsafe { $instructions }
+    };
+}
+
+macro_rules! operators {
+    ($name:ident: $($operator:ident $call:ident $instruction:ident),*) => {$(
+        impl $operator for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn $call(self, other: Self) -> Self {
+                Self(avx2!($instruction(self.0, other.0)))
+            }
+        }
+    )*};
+    (@broadcast $($operator:ident $call:ident),*) => {$(
+        impl $operator<f32> for Eight {
+            type Output = Self;
+            #[inline(always)]
+            fn $call(self, other: f32) -> Self {
+                self.$call(Self::from(other))
+            }
+        }
+    )*};
+}
+
+operators!(Eight: Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps);
+operators!(EightMask: BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps);
+operators!(@broadcast Add add, Sub sub, Mul mul, Div div);
+
+impl From<f32> for Eight {
+    #[inline(always)]
+    fn from(number: f32) -> Self {
+        Self(avx2!(_mm256_set1_ps(number)))
+    }
+}
+
+impl Default for Eight {
+    #[inline(always)]
+    fn default() -> Self {
+        0.0.into()
+    }
+}
+
+impl PartialEq for Eight {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_lanes() == other.to_lanes()
+    }
+}
+
+impl Neg for Eight {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(avx2!(_mm256_xor_ps(self.0, _mm256_set1_ps(-0.0))))
+    }
+}
+
+impl Not for EightMask {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(avx2!(_mm256_xor_ps(self.0, _mm256_castsi256_ps(_mm256_set1_epi32(-1)))))
+    }
+}
+
+impl Mask<Eight> for EightMask {
+    #[inline(always)]
+    fn any(self) -> bool {
+        avx2!(_mm256_movemask_ps(self.0)) != 0
+    }
+
+    #[inline(always)]
+    fn either(self, then: impl Into<Eight>, otherwise: impl Into<Eight>) -> Eight {
+        let (then, otherwise) = (then.into(), otherwise.into());
+        Eight(avx2!(_mm256_blendv_ps(otherwise.0, then.0, self.0)))
+    }
+}
+
+impl Lanes for Eight {
+    type Real = Self;
+    type One = f32;
+
+    #[inline(always)]
+    fn zero() -> Self {
+        0.0.into()
+    }
+}
+
+impl Real for Eight {
+    const WIDTH: usize = 8;
+    type Mask = EightMask;
+    type Whole<T: Whole> = Self;
+
+    #[inline(always)]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        avx2!(with_avx2(work))
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(avx2!(_mm256_sqrt_ps(self.0)))
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        Self(avx2!(_mm256_andnot_ps(_mm256_set1_ps(-0.0), self.0)))
+    }
+
+    // These two instructions are defined as the very comparisons that `f32` makes, NaNs and zeros included.
+    #[inline(always)]
+    fn at_most(self, limit: impl Into<Self>) -> Self {
+        let limit = limit.into();
+        Self(avx2!(_mm256_min_ps(self.0, limit.0)))
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: impl Into<Self>) -> Self {
+        let limit = limit.into();
+        Self(avx2!(_mm256_max_ps(self.0, limit.0)))
+    }
+
+    #[inline(always)]
+    fn below(self, bound: impl Into<Self>) -> EightMask {
+        let bound = bound.into();
+        EightMask(avx2!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, bound.0)))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: impl Into<Self>) -> EightMask {
+        let other = other.into();
+        EightMask(avx2!(_mm256_cmp_ps::<_CMP_EQ_OQ>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn to_count(self) -> Self {
+        Self(avx2!(_mm256_castsi256_ps(_mm256_cvttps_epi32(self.0))))
+    }
+
+    #[inline(always)]
+    fn count_value(self) -> Self {
+        Self(avx2!(_mm256_cvtepi32_ps(_mm256_castps_si256(self.0))))
+    }
+
+    #[inline(always)]
+    fn to_whole<T: Whole>(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn from_whole<T: Whole>(whole: Self) -> Self {
+        whole
+    }
+
+    #[inline(always)]
+    fn to_lanes(self) -> [f32; WIDEST] {
+        must_cast(self)
+    }
+
+    #[inline(always)]
+    fn from_lanes(lanes: [f32; WIDEST]) -> Self {
+        must_cast(lanes)
+    }
+
+    #[inline(always)]
+    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T {
+        let mut all = T::zero();
+        let columns = all.numbers_mut();
+        let count = columns.len();
+        if count == 2 {
+            columns.copy_from_slice(&unzipped(&ones));
+        } else if count < 4 {
+            for (at, column) in columns.iter_mut().enumerate() {
+                *column = Self::from_fn(|lane| ones[lane].numbers()[at]);
+            }
+        } else {
+            for block in 0..count.div_ceil(4) {
+                // The last block overlaps the one before it.
+                let at = (4 * block).min(count - 4);
+                let mut rows = [Self::zero(); 4];
+                for (lane, row) in rows.iter_mut().enumerate() {
+                    *row = Self(avx2!(_mm256_set_m128(four(ones[lane + 4], at), four(ones[lane], at))));
+                }
+                columns[at..][..4].copy_from_slice(&transposed(&rows));
+            }
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn transpose_out<T: Lanes<Real = Self>>(all: &T, mut ones: [Option<&mut T::One>; WIDEST]) {
+        let columns = all.numbers();
+        let (count, step) = (columns.len(), if columns.len() < 4 { 1 } else { 4 });
+        for block in 0..count.div_ceil(step) {
+            let at = (step * block).min(count - step);
+            let rows = if step == 4 { transposed(&columns[at..]) } else { [columns[at]; 4] };
+            for (lane, one) in ones.iter_mut().enumerate() {
+                let Some(one) = one else { continue };
+                let (row, first) = (rows[lane % 4].to_lanes(), lane / step * step);
+                one.numbers_mut()[at..][..step].copy_from_slice(&row[first..][..step]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn four(one: &impl Lanes<Real = f32>, at: usize) -> __m128 {
+    bytemuck::pod_read_unaligned(bytemuck::must_cast_slice(&one.numbers()[at..][..4]))
+}
+
+/// Transposes the 4 × 4 block in each half of four registers.
+#[inline(always)]
+fn transposed(rows: &[Eight]) -> [Eight; 4] {
+    let [a, b, c, d] = [rows[0].0, rows[1].0, rows[2].0, rows[3].0];
+    avx2!({
+        let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+        let (next_low, next_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+        [
+            Eight(_mm256_shuffle_ps::<0x44>(low, next_low)),
+            Eight(_mm256_shuffle_ps::<0xee>(low, next_low)),
+            Eight(_mm256_shuffle_ps::<0x44>(high, next_high)),
+            Eight(_mm256_shuffle_ps::<0xee>(high, next_high)),
+        ]
+    })
+}
+
+/// The firsts and the seconds of eight pairs.
+#[inline(always)]
+fn unzipped(pairs: &[&impl Lanes<Real = f32>; WIDEST]) -> [Eight; 2] {
+    let pair = |lane: usize| bytemuck::pod_read_unaligned::<f64>(bytemuck::bytes_of(pairs[lane]));
+    avx2!({
+        let even = _mm256_castpd_ps(_mm256_setr_pd(pair(0), pair(1), pair(4), pair(5)));
+        let odd = _mm256_castpd_ps(_mm256_setr_pd(pair(2), pair(3), pair(6), pair(7)));
+        [Eight(_mm256_shuffle_ps::<0x88>(even, odd)), Eight(_mm256_shuffle_ps::<0xdd>(even, odd))]
+    })
+}

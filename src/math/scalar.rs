@@ -1,0 +1,109 @@
+//! One lane: the reference, which every wider type matches bit for bit.
+
+use super::{Lanes, Mask, Real, WIDEST, Whole};
+
+impl Mask<f32> for bool {
+    #[inline(always)]
+    fn any(self) -> bool {
+        self
+    }
+
+    #[inline(always)]
+    fn either(self, then: impl Into<f32>, otherwise: impl Into<f32>) -> f32 {
+        if self { then.into() } else { otherwise.into() }
+    }
+
+    #[inline(always)]
+    fn pick<T: Lanes<Real = f32>>(self, then: T, otherwise: T) -> T {
+        if self { then } else { otherwise }
+    }
+}
+
+impl Real for f32 {
+    const WIDTH: usize = 1;
+    type Mask = bool;
+    type Whole<T: Whole> = T;
+
+    #[inline(always)]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        // A function of its own, which the compiler is free not to inline.
+        fn call<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        call(work)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.abs()
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: impl Into<Self>) -> Self {
+        let limit = limit.into();
+        if self < limit { self } else { limit }
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: impl Into<Self>) -> Self {
+        let limit = limit.into();
+        if self > limit { self } else { limit }
+    }
+
+    #[inline(always)]
+    fn below(self, bound: impl Into<Self>) -> bool {
+        self < bound.into()
+    }
+
+    #[inline(always)]
+    fn equals(self, other: impl Into<Self>) -> bool {
+        self == other.into()
+    }
+
+    #[inline(always)]
+    fn to_count(self) -> Self {
+        Self::from_bits((self as i32).cast_unsigned())
+    }
+
+    #[inline(always)]
+    fn count_value(self) -> Self {
+        self.to_bits().cast_signed() as f32
+    }
+
+    #[inline(always)]
+    fn to_whole<T: Whole>(self) -> T {
+        T::from_index(self as usize)
+    }
+
+    #[inline(always)]
+    fn from_whole<T: Whole>(whole: T) -> Self {
+        whole.number()
+    }
+
+    #[inline(always)]
+    fn to_lanes(self) -> [f32; WIDEST] {
+        [self; WIDEST]
+    }
+
+    #[inline(always)]
+    fn from_lanes(lanes: [f32; WIDEST]) -> Self {
+        lanes[0]
+    }
+
+    #[inline(always)]
+    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T {
+        bytemuck::must_cast(*ones[0])
+    }
+
+    #[inline(always)]
+    fn transpose_out<T: Lanes<Real = Self>>(all: &T, [one, ..]: [Option<&mut T::One>; WIDEST]) {
+        if let Some(one) = one {
+            *one = bytemuck::must_cast(*all);
+        }
+    }
+}
