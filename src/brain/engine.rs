@@ -109,17 +109,28 @@ impl Engine {
         if self.terms.len() <= 64 && self.rules <= 64 {
             enter!(R, self.evaluate_in(inputs, outputs, &mut [R::zero(); 64], &mut [R::zero(); 64]));
         } else {
-            enter!(R, self.evaluate_in(inputs, outputs, &mut [R::zero(); MAX_TERMS], &mut [R::zero(); MAX_RULES]));
+            enter!(
+                R,
+                self.evaluate_in(inputs, outputs, &mut [R::zero(); MAX_TERMS], &mut [R::zero(); MAX_RULES])
+            );
         }
     }
 
     #[inline(always)]
-    fn evaluate_in<R: Real>(&self, inputs: &[R], outputs: &mut [R], memberships: &mut [R], degrees: &mut [R]) {
+    fn evaluate_in<R: Real>(
+        &self,
+        inputs: &[R],
+        outputs: &mut [R],
+        memberships: &mut [R],
+        degrees: &mut [R],
+    ) {
         self.fire(inputs, memberships, degrees);
         for output in &self.outputs {
             let found = match &output.method {
                 Method::Mamdani { defuzzifier, points, terms } => R::from_fn(|lane| {
-                    let degree = |conclusion: &Conclusion| conclusion.degree(degrees[conclusion.rule].to_lanes()[lane]);
+                    let degree = |conclusion: &Conclusion| {
+                        conclusion.degree(degrees[conclusion.rule].to_lanes()[lane])
+                    };
                     output.mamdani(degree, *defuzzifier, points, terms).unwrap_or(f32::NAN)
                 }),
                 Method::Sugeno { average, terms } => output.sugeno(degrees, *average, terms, inputs),

@@ -125,7 +125,8 @@ impl Shape {
     #[inline(always)]
     pub fn membership<R: Real>(&self, x: R) -> R {
         let [a, b, c, d] = self.parameters;
-        if matches!(self.kind, Kind::Triangle | Kind::Trapezoid | Kind::Rectangle | Kind::Ramp | Kind::Binary) {
+        if matches!(self.kind, Kind::Triangle | Kind::Trapezoid | Kind::Rectangle | Kind::Ramp | Kind::Binary)
+        {
             return rise(x, a, b).at_most(rise(-x, -d, -c)) * self.height;
         }
         let lanes = x.to_lanes();

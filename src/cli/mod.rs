@@ -1,5 +1,6 @@
 //! The command line: arguments and printing only.
 
+mod bench;
 mod brain;
 mod clip;
 mod console;
@@ -68,6 +69,8 @@ enum Command {
     /// Try out a fuzzy brain
     #[command(subcommand)]
     Brain(brain::BrainCommand),
+    /// Time the simulation, and each pass of its tick
+    Bench(bench::BenchArgs),
 }
 
 /// Runs the program on the arguments of this process.
@@ -104,5 +107,6 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Init(args)) => init::init(&args),
         Some(Command::Clip(command)) => clip::clip(&command),
         Some(Command::Brain(command)) => brain::brain(&command),
+        Some(Command::Bench(args)) => bench::bench(&args),
     }
 }

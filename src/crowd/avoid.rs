@@ -82,7 +82,8 @@ struct Choice<R> {
 impl<R: Real> Choice<R> {
     #[inline(always)]
     fn about(wish: Command<R>, me: &Presence<R>) -> Self {
-        let (directions, slide) = (fan::about(wish.velocity.normalized()), wish.velocity.length().at_most(SLIDE));
+        let (directions, slide) =
+            (fan::about(wish.velocity.normalized()), wish.velocity.length().at_most(SLIDE));
         let mut speeds = Fan::zero();
         for (speed, &direction) in speeds.iter_mut().zip(&directions) {
             *speed = Root::manageable(direction, wish.velocity.dot(direction).at_least(slide));
@@ -98,7 +99,8 @@ impl<R: Real> Choice<R> {
         let (towards, allowed) = (towards.seen_along(self.heading), gap.at_least(0.0) * (1.0 / CLOSING_TIME));
         let sweep = (self.sweep.dot(towards) - SWAY).at_least(0.0);
         let granted = sweep.at_most(allowed * 0.5);
-        self.turn_share = self.turn_share.at_most((matters & sweep.above(granted)).either(granted / sweep, 1.0));
+        self.turn_share =
+            self.turn_share.at_most((matters & sweep.above(granted)).either(granted / sweep, 1.0));
         let left = matters.either(allowed - granted + 1e-4, f32::INFINITY);
         for (speed, direction) in self.speeds.iter_mut().zip(&self.directions) {
             *speed = speed.at_most(left / direction.dot(towards).at_least(1e-6));
@@ -112,7 +114,8 @@ impl<R: Real> Choice<R> {
         let (mut best, mut least) = (Vec2::zero(), wish.dot(wish));
         for (&direction, &speed) in self.directions.iter().zip(&self.speeds) {
             let miss = direction * speed - wish;
-            (best, least) = (miss.dot(miss).below(least).pick(direction * speed, best), miss.dot(miss).at_most(least));
+            (best, least) =
+                (miss.dot(miss).below(least).pick(direction * speed, best), miss.dot(miss).at_most(least));
         }
         Command { velocity: best, turn_rate: self.wish.turn_rate * self.turn_share }
     }

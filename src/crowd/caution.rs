@@ -43,7 +43,8 @@ impl Caution {
         if let Some(aside) = self.manners.aside() {
             wish.velocity = aside.seen_along(view.own.me.heading) * Root::SIDESTEP_SPEED;
         } else if self.blocked > BLOCKED {
-            let towards = view.lead.map_or(senses.open_side, |_| senses.opening.to_radians().within(-1.0, 1.0));
+            let towards =
+                view.lead.map_or(senses.open_side, |_| senses.opening.to_radians().within(-1.0, 1.0));
             wish.turn_rate = TURNING_AWAY * towards;
         }
         Intent { wish, spacing: self.manners.spacing(), margin: self.manners.margin() }
@@ -58,12 +59,16 @@ impl Caution {
         let setting_off = if self.is_first() { CREEP } else { (SETTING_OFF * pace).at_least(CREEP) };
         let has_way = speed >= if halted { setting_off } else { CREEP };
         self.pause = if halted { (self.pause - THOUGHT).at_least(0.0) } else { PAUSE };
-        self.blocked = if has_way || wish.velocity.length() < setting_off { 0.0 } else { self.blocked + THOUGHT };
+        self.blocked =
+            if has_way || wish.velocity.length() < setting_off { 0.0 } else { self.blocked + THOUGHT };
         if has_way && !(halted && self.pause > 0.0) {
             return safe;
         }
         let least_turn = if root.goal_turn_rate == 0.0 { FIRST_TURN } else { FIDGET };
-        Command { velocity: Vec2::ZERO, turn_rate: safe.turn_rate.magnitude().if_below(least_turn, 0.0, safe.turn_rate) }
+        Command {
+            velocity: Vec2::ZERO,
+            turn_rate: safe.turn_rate.magnitude().if_below(least_turn, 0.0, safe.turn_rate),
+        }
     }
 
     /// Everyone else in a knot waits for its first, who must therefore take any step that it can.

@@ -110,7 +110,8 @@ impl<R: Real> Threats<R> {
             * ramp(time, THREAT_TIME, 0.5)
             * ramp(nearest.length(), COMFORT, SPACING)
             * ramp(closing / apart.length(), 0.0, 0.3);
-        (self.worst, self.time) = (threat.at_least(self.worst), threat.above(self.worst).either(time, self.time));
+        (self.worst, self.time) =
+            (threat.at_least(self.worst), threat.above(self.worst).either(time, self.time));
         // Two who meet dead head-on both keep to their right.
         let side = (nearest.seen_along(course) + Vec2::splat(Vec2::new(0.03, 0.0))).normalized();
         (self.passing, self.total) = (self.passing + side * (threat * threat), self.total + threat * threat);

@@ -39,7 +39,9 @@ pub fn clear_of_surface<R: Real>(surface: &Segment<R>, at: Vec2<R>, radius: R, d
     let (approach, height) = (direction.dot(inwards), from.dot(inwards) - radius);
     let (first, last) = (from - inwards * radius, to - inwards * radius);
     let misses = (first.dot(direction.left()) * last.dot(direction.left())).above(0.0);
-    ends.at_most((approach.above(1e-4) & height.above(0.0) & !misses).either(height / approach, f32::INFINITY))
+    ends.at_most(
+        (approach.above(1e-4) & height.above(0.0) & !misses).either(height / approach, f32::INFINITY),
+    )
 }
 
 #[cfg(test)]

@@ -23,7 +23,10 @@ impl Neighbours {
     pub fn sort(&mut self, everyone: &[Presence]) {
         let mut most = [0.0; 2];
         let places = everyone.iter().zip(0..).map(|(one, slot)| {
-            most = [one.velocity.dot(one.velocity).at_least(most[0]), one.braking.dot(one.braking).at_least(most[1])];
+            most = [
+                one.velocity.dot(one.velocity).at_least(most[0]),
+                one.braking.dot(one.braking).at_least(most[1]),
+            ];
             (one.position, slot)
         });
         self.grid.rebuild(ROW, places);

@@ -80,7 +80,8 @@ impl<R: Real> Prospect<R> {
         if matters.any() {
             let radius = margin.at_most(surface.gap.distance - 0.01);
             for (free, &direction) in self.free.iter_mut().zip(&self.directions) {
-                *free = matters.either(clear_of_surface(&surface.segment, at, radius, direction).at_most(*free), *free);
+                *free = matters
+                    .either(clear_of_surface(&surface.segment, at, radius, direction).at_most(*free), *free);
             }
         }
     }
@@ -93,7 +94,10 @@ impl<R: Real> Prospect<R> {
         for (index, cost) in self.costs.iter_mut().enumerate() {
             let (angle, lost) = (ANGLES[index], -self.free[index] / self.reach + 1.0);
             let straying = angle * angle * (0.5 + COST_OF_DETOUR * angle * angle);
-            *cost = *cost + lost * lost * COST_OF_WALL + straying + (present - angle) * (present - angle) * COST_OF_CHANGE;
+            *cost = *cost
+                + lost * lost * COST_OF_WALL
+                + straying
+                + (present - angle) * (present - angle) * COST_OF_CHANGE;
             (least, cheapest) = (cost.at_most(least), cost.below(least).either(index as f32, cheapest));
         }
         // Only its neighbours: the mean of two ways round someone would lead straight into them.

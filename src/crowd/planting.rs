@@ -78,7 +78,8 @@ pub fn unplanted(stage: &Stage, member: &Member, motion: &Motion) -> Body {
 #[inline(always)]
 fn animate<R: Real>(stage: &Stage, members: &[&Member; WIDEST], motion: &Motion<R>) -> Animation<R> {
     enter!(R, {
-        let (sets, scale) = (R::per_lane(|lane| stage.set(members[lane])), R::from_fn(|lane| members[lane].scale));
+        let (sets, scale) =
+            (R::per_lane(|lane| stage.set(members[lane])), R::from_fn(|lane| members[lane].scale));
         let mut key = Key::zero();
         for layer in &motion.layers {
             let Some(Sample { clips, keys, weights }) = Sample::of(&sets, layer) else { continue };

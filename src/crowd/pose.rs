@@ -115,7 +115,8 @@ fn blend<R: Real>(set: &ActionSet, scale: R, motion: &Motion<R>, body: &Body<R>,
     for layer in &motion.layers {
         let Some(Sample { clips, keys, weights }) = Sample::of(&[set; WIDEST], layer) else { continue };
         for (next, &weight) in weights.iter().enumerate() {
-            let rows = R::per_lane(|lane| &clips[lane].upper[(keys[lane] as usize + next) * joints..][..joints]);
+            let rows =
+                R::per_lane(|lane| &clips[lane].upper[(keys[lane] as usize + next) * joints..][..joints]);
             for (joint, local) in pose.iter_mut().enumerate() {
                 local.rotation = local.rotation.plus(Quat::fetch(|lane| &rows[lane][joint]), weight);
             }

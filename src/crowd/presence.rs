@@ -25,7 +25,13 @@ impl<R: Real> Presence<R> {
         let straight = root.velocity.value * time + root.velocity.velocity * (time * time * 0.25);
         let braking = straight + straight.left() * (root.turn_rate.value * time * 0.4);
         let (position, heading) = (root.place.position, Vec2::from_yaw(root.place.yaw));
-        Self { position, heading, velocity: root.velocity.value.along(heading), braking: braking.along(heading), claim }
+        Self {
+            position,
+            heading,
+            velocity: root.velocity.value.along(heading),
+            braking: braking.along(heading),
+            claim,
+        }
     }
 
     /// Where it would come to rest.

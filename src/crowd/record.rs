@@ -6,8 +6,8 @@ use std::slice;
 
 use super::{Action, Body, LAYERS, Motion, Purpose, SENSES, Tint};
 use crate::feet::FootState;
-use crate::rig::LegPose;
 use crate::math::{Lanes, Mask, Place, Quat, Real, Transform, Vec3, Whole};
+use crate::rig::LegPose;
 
 const ACTION_AT: usize = 3;
 const MOTION_CHANNELS: usize = 21 + 3 * LAYERS;
@@ -56,14 +56,16 @@ impl Record {
     #[inline(always)]
     pub fn motions<R: Real>(pack: &[impl Borrow<Self>]) -> Motion<R> {
         let mut motion = Motion::default();
-        Reader(<[R; MOTION_CHANNELS]>::gather(pack, |record| record.borrow().bits(0)).iter()).motion(&mut motion);
+        Reader(<[R; MOTION_CHANNELS]>::gather(pack, |record| record.borrow().bits(0)).iter())
+            .motion(&mut motion);
         motion
     }
 
     #[inline(always)]
     pub fn bodies<R: Real>(pack: &[impl Borrow<Self>]) -> Body<R> {
         let mut body = Body::new(Transform::zero(), [LegPose::zero(); 2]);
-        Reader(<[R; BODY_CHANNELS]>::gather(pack, |record| record.borrow().bits(MOTION_CHANNELS)).iter()).body(&mut body);
+        Reader(<[R; BODY_CHANNELS]>::gather(pack, |record| record.borrow().bits(MOTION_CHANNELS)).iter())
+            .body(&mut body);
         body
     }
 

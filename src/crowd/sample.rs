@@ -22,6 +22,10 @@ impl<'a, R: Real> Sample<'a, R> {
         let indices = R::from_whole::<usize>(layer.clip).indices();
         let clips = R::per_lane(|lane| &sets[lane].clips[indices[lane] as usize]);
         let (key, share) = locate(layer.time, R::from_fn(|lane| clips[lane].steps()));
-        Some(Self { clips, keys: key.indices(), weights: [layer.weight * (-share + 1.0), layer.weight * share] })
+        Some(Self {
+            clips,
+            keys: key.indices(),
+            weights: [layer.weight * (-share + 1.0), layer.weight * share],
+        })
     }
 }

@@ -55,7 +55,17 @@ impl Outlook {
         let (lead, distance) = view.lead.map_or((Vec2::ZERO, 0.0), |lead| (lead.direction, lead.distance));
         let (away, obstacle) = view.obstacle.map_or((Vec2::ZERO, SIGHT), |gap| (gap.away, gap.distance));
         let (spacing, margin, insistence) = (manners.spacing(), manners.margin(), manners.insistence());
-        Self { lead, distance, away, obstacle, spacing, margin, insistence, opening: last.opening, density: last.density }
+        Self {
+            lead,
+            distance,
+            away,
+            obstacle,
+            spacing,
+            margin,
+            insistence,
+            opening: last.opening,
+            density: last.density,
+        }
     }
 }
 
@@ -70,7 +80,8 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
     let way = course.turned((outlook.opening / DEGREES).within(-0.8, 0.8) * LOOKING_ROUND);
 
     let mut prospect = Prospect::new(aim, speed, is_led.either(outlook.distance, SIGHT));
-    let (mut headway, mut room) = (Headway::along(way), Room { distance: R::from(SIGHT), crowding: R::zero() });
+    let (mut headway, mut room) =
+        (Headway::along(way), Room { distance: R::from(SIGHT), crowding: R::zero() });
     let (mut threats, mut throng) = (Threats::default(), Throng::default());
     let others = views.lists(|view| &view.seen);
     for row in 0..others.rows {
@@ -80,7 +91,8 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
         let is_seen = is_there & distance.below(*sight);
         throng.add(is_seen, aim, apart, other.velocity);
         headway.add_walker(is_seen, me, &other, spacing);
-        let noticed = is_seen.only(ramp(apart.dot(course) / distance, -0.4, 0.1) * ramp(distance / *sight, 1.0, 0.7));
+        let noticed =
+            is_seen.only(ramp(apart.dot(course) / distance, -0.4, 0.1) * ramp(distance / *sight, 1.0, 0.7));
         if noticed.above(0.0).any() {
             let heeded = me.claim.rank.below(other.claim.rank).either(-outlook.insistence + 1.0, 1.0);
             prospect.add_walker(me, &other, noticed * heeded);
@@ -104,7 +116,8 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
     }
 
     let bearing = inlined!(|direction: Vec2<R>| direction.seen_along(me.heading).yaw() * DEGREES);
-    let on_the_spot = root.goal_velocity.length().below(*pace * 0.5) & root.goal_turn_rate.magnitude().above(0.5);
+    let on_the_spot =
+        root.goal_velocity.length().below(*pace * 0.5) & root.goal_turn_rate.magnitude().above(0.5);
     let (passing, (edge, way_out)) = (threats.passing(), nearest_edge(&views.world.stage.field, me.position));
     Senses {
         edge: edge.at_most(SIGHT),
@@ -137,7 +150,8 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
 fn nearest_edge<R: Real>(field: &Field, at: Vec2<R>) -> (R, Vec2<R>) {
     let (half, at) = (Vec2::<R>::splat(field.half_size), at - Vec2::splat(field.centre));
     let pull = inlined!(|distance: R| R::from(1.0) / (distance * distance).at_least(1e-2));
-    let way_out = Vec2::new(pull(half.x - at.x) - pull(half.x + at.x), pull(half.z - at.z) - pull(half.z + at.z));
+    let way_out =
+        Vec2::new(pull(half.x - at.x) - pull(half.x + at.x), pull(half.z - at.z) - pull(half.z + at.z));
     ((half.x - at.x.magnitude()).at_most(half.z - at.z.magnitude()), way_out)
 }
 
@@ -154,6 +168,7 @@ impl<R: Real> Room<R> {
     fn add(&mut self, is_there: R::Mask, direction: Vec2<R>, gap: R, free: R) {
         self.distance = is_there.either(self.distance.at_most(free), self.distance);
         let gap = gap.at_least(0.2);
-        self.crowding = self.crowding + is_there.only(direction.x * ramp(direction.z, -0.5, 0.0) / (gap * gap * gap));
+        self.crowding =
+            self.crowding + is_there.only(direction.x * ramp(direction.z, -0.5, 0.0) / (gap * gap * gap));
     }
 }

@@ -44,7 +44,11 @@ impl Steering {
         let thinker = |id| {
             let member = stage.member(id);
             let is_idle = member.due.is_none() && stage.itinerary(member).stops.is_empty();
-            Thinker { senses: Senses::default(), mind: Mind::new(member, is_idle), caution: Caution::default() }
+            Thinker {
+                senses: Senses::default(),
+                mind: Mind::new(member, is_idle),
+                caution: Caution::default(),
+            }
         };
         roll.follow(&mut self.roots, &root);
         roll.follow(&mut self.thinkers, thinker);
@@ -104,7 +108,8 @@ impl Steering {
                         let mut root = Root::<R>::gather(roots, |root| root);
                         root.advance();
                         root.scatter(&mut *roots);
-                        Presence::of(&root, Claim::gather(presences, |one| &one.claim)).scatter(&mut *presences);
+                        Presence::of(&root, Claim::gather(presences, |one| &one.claim))
+                            .scatter(&mut *presences);
                     });
                 }
             });

@@ -17,7 +17,8 @@ pub enum Pass {
 }
 
 impl Pass {
-    pub const ALL: [Self; 7] = [Self::Keep, Self::Sense, Self::Think, Self::Avoid, Self::Advance, Self::Pose, Self::Plant];
+    pub const ALL: [Self; 7] =
+        [Self::Keep, Self::Sense, Self::Think, Self::Avoid, Self::Advance, Self::Pose, Self::Plant];
 
     pub const fn name(self) -> &'static str {
         ["keep", "sense", "think", "avoid", "advance", "pose", "plant"][self as usize]
@@ -45,6 +46,8 @@ impl Stopwatch {
 
     /// Summed over all threads.
     pub fn total(&self, pass: Pass) -> Duration {
-        Duration::from_nanos(self.0.as_ref().map_or(0, |totals| totals[pass as usize].load(Ordering::Relaxed)))
+        Duration::from_nanos(
+            self.0.as_ref().map_or(0, |totals| totals[pass as usize].load(Ordering::Relaxed)),
+        )
     }
 }

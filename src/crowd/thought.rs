@@ -52,14 +52,18 @@ impl Thought<'_> {
             view.look(self.world, due.slot, due.errand, due.root, sight(senses));
             *outlook = Outlook::new(view, &caution.manners, senses);
             mind.feel(due.action);
-            *senses = Senses { held_up: caution.manners.held_up, ..mind.of_itself(self.world.stage.member(due.errand.id)) };
+            *senses = Senses {
+                held_up: caution.manners.held_up,
+                ..mind.of_itself(self.world.stage.member(due.errand.id))
+            };
             if let Some(air) = self.air {
                 air.hear(due.slot, due.root.place, senses);
             }
         }
         let (views, outlooks) = (&views[..pack.len()], &outlooks[..pack.len()]);
         enter!(R, {
-            let (views, own) = (Views::new(self.world, views), Senses::gather(pack, |due| &due.thinker.senses));
+            let (views, own) =
+                (Views::new(self.world, views), Senses::gather(pack, |due| &due.thinker.senses));
             let senses = sense(&views, &Outlook::gather(outlooks, |outlook| outlook), &own);
             senses.scatter(pack.iter_mut().map(|due| &mut due.thinker.senses));
             (views, senses)
@@ -70,7 +74,8 @@ impl Thought<'_> {
     fn think<R: Real>(&self, pack: &mut [Due], senses: &Senses<R>) -> [Option<Command>; WIDEST] {
         let stage = self.world.stage;
         enter!(R, {
-            let mut decisions = <[R; Decision::NAMES.len()]>::gather(pack, |due| &due.thinker.mind.decision.0);
+            let mut decisions =
+                <[R; Decision::NAMES.len()]>::gather(pack, |due| &due.thinker.mind.decision.0);
             stage.brain(stage.member(pack[0].errand.id)).think_for(senses, &mut decisions);
             decisions.scatter(pack.iter_mut().map(|due| &mut due.thinker.mind.decision.0));
         });
@@ -85,7 +90,8 @@ impl Thought<'_> {
     fn avoid<R: Real>(&self, pack: &mut [Due], views: &Views<R>, wishes: [Option<Command>; WIDEST]) {
         let mut intents = [Intent::zero(); WIDEST];
         for (lane, Due { thinker, .. }) in pack.iter_mut().enumerate() {
-            intents[lane] = thinker.caution.intend(self.world, views.views[lane], &thinker.senses, wishes[lane]);
+            intents[lane] =
+                thinker.caution.intend(self.world, views.views[lane], &thinker.senses, wishes[lane]);
         }
         let (mut commands, speeds) = enter!(R, {
             let safe = safe_part(views, &Intent::gather(&intents[..pack.len()], |intent| intent));
@@ -93,7 +99,8 @@ impl Thought<'_> {
             (safe.spread(), steered(views, safe).goal_velocity.length().to_lanes())
         });
         for (lane, Due { thinker, .. }) in pack.iter_mut().enumerate() {
-            commands[lane] = thinker.caution.settle(views.views[lane], intents[lane].wish, commands[lane], speeds[lane]);
+            commands[lane] =
+                thinker.caution.settle(views.views[lane], intents[lane].wish, commands[lane], speeds[lane]);
         }
         enter!(R, {
             let roots = steered(views, Command::gather(&commands[..pack.len()], |command| command));

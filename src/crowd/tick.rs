@@ -45,7 +45,8 @@ impl Crowd {
         let (width, (stopwatch, gaits, planters, everyone)) = (Width::Widest, Default::default());
         let shown = stage.cast.iter().any(|member| member.hidden).then(Frame::default);
         let repertoire = Repertoire::new(&stage.sets);
-        let mut crowd = Self { width, stopwatch, stage, repertoire, traffic, gaits, planters, everyone, shown };
+        let mut crowd =
+            Self { width, stopwatch, stage, repertoire, traffic, gaits, planters, everyone, shown };
         crowd.embody();
         if embodied == 0 {
             crowd.move_bodies::<f32>();
@@ -76,9 +77,12 @@ impl Crowd {
 
     /// Gives newcomers a body and a record, and takes away those of walkers who have left.
     fn embody(&mut self) {
-        let (stage, repertoire, Traffic { roll, steering, errands, .. }) = (&*self.stage, &self.repertoire, &self.traffic);
+        let (stage, repertoire, Traffic { roll, steering, errands, .. }) =
+            (&*self.stage, &self.repertoire, &self.traffic);
         let slot = |id| roll.ids().partition_point(|&other| other < id);
-        roll.follow(&mut self.gaits, |id| entrance(stage, repertoire, stage.member(id), &steering.roots[slot(id)]));
+        roll.follow(&mut self.gaits, |id| {
+            entrance(stage, repertoire, stage.member(id), &steering.roots[slot(id)])
+        });
         roll.follow(&mut self.planters, |_| Planter::new(stage.scene.feet));
         roll.follow(&mut self.everyone.records, |id| {
             let mut record = Record::new(id);
@@ -90,7 +94,8 @@ impl Crowd {
     /// Poses and then plants one block after another, while its records and its ground are still in the cache.
     fn move_bodies<R: Real>(&mut self) {
         let (stage, repertoire, stopwatch) = (&*self.stage, &self.repertoire, &self.stopwatch);
-        let Traffic { errands, steering: Steering { roots, thinkers, actions, turns, turn, .. }, .. } = &mut self.traffic;
+        let Traffic { errands, steering: Steering { roots, thinkers, actions, turns, turn, .. }, .. } =
+            &mut self.traffic;
         let blocks = (
             self.gaits.par_chunks_mut(BLOCK),
             self.planters.par_chunks_mut(BLOCK),
@@ -106,9 +111,13 @@ impl Crowd {
                         note_thought(record, &thinkers[slot], &errands[slot]);
                     }
                 }
-                let packs = gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH));
+                let packs =
+                    gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH));
                 for ((gaits, roots), records) in packs {
-                    enter!(R, Record::set_motions::<R>(records, Gait::advance(stage, repertoire, gaits, roots)));
+                    enter!(
+                        R,
+                        Record::set_motions::<R>(records, Gait::advance(stage, repertoire, gaits, roots))
+                    );
                 }
                 actions.iter_mut().zip(&*records).for_each(|(action, record)| *action = record.action());
             });
@@ -120,7 +129,9 @@ impl Crowd {
         if let Some(shown) = &mut self.shown {
             shown.index = self.everyone.index;
             shown.records.clear();
-            shown.records.extend(self.everyone.records.iter().filter(|record| !self.stage.member(record.id).hidden));
+            shown
+                .records
+                .extend(self.everyone.records.iter().filter(|record| !self.stage.member(record.id).hidden));
         }
     }
 }
@@ -158,7 +169,9 @@ fn entrance(stage: &Stage, repertoire: &Repertoire, member: &Member, root: &Root
     // Gaits that had set off together would march in step.
     let offset = Draw::Phase.stream(member.seed).random();
     let mut gait = [Gait::new(stage, repertoire, member, &earlier(run_up), offset)];
-    (1..run_up).rev().for_each(|ticks| _ = Gait::advance::<f32>(stage, repertoire, &mut gait, &[earlier(ticks)]));
+    (1..run_up)
+        .rev()
+        .for_each(|ticks| _ = Gait::advance::<f32>(stage, repertoire, &mut gait, &[earlier(ticks)]));
     let [gait] = gait;
     gait
 }

@@ -57,7 +57,8 @@ impl View {
     pub fn look(&mut self, world: World, slot: u32, errand: &Errand, root: &Root, sight: f32) {
         let (stage, me, member) = (world.stage, world.everyone[slot as usize], world.stage.member(errand.id));
         // One who is in its goal walks on until its errand notices.
-        let onwards = |lead: Lead| if lead.direction.is_zero() { Lead { direction: me.heading, ..lead } } else { lead };
+        let onwards =
+            |lead: Lead| if lead.direction.is_zero() { Lead { direction: me.heading, ..lead } } else { lead };
         self.slot = slot;
         self.own = Own { root: *root, me, pace: member.pace, top_speed: stage.top_speed(member), sight };
         self.lead = errand.aim.lead(stage, me.position).map(onwards);
@@ -68,11 +69,13 @@ impl View {
         world.neighbours.find(slot, me.position, reaches, [&mut self.seen, &mut self.near]);
 
         self.surfaces.clear();
-        self.surfaces.extend(stage.obstacles.near(me.position, SIGHT).map(|(&segment, gap)| Surface { segment, gap }));
+        self.surfaces
+            .extend(stage.obstacles.near(me.position, SIGHT).map(|(&segment, gap)| Surface { segment, gap }));
         self.obstacle = narrowest(self.surfaces.iter().map(|surface| surface.gap));
         if stage.field.clearance(me.position) < SIGHT {
             let corners = stage.field.corners();
-            let edges = (0..4).map(|side| Segment { from: corners[(side + 1) % 4], to: corners[side], radius: 0.0 });
+            let edges =
+                (0..4).map(|side| Segment { from: corners[(side + 1) % 4], to: corners[side], radius: 0.0 });
             let edges = edges.map(|segment| Surface { segment, gap: segment.gap(me.position) });
             self.surfaces.extend(edges.filter(|edge| edge.gap.distance < SIGHT));
         }
@@ -131,6 +134,9 @@ impl<R: Real> Lists<'_, Surface, R> {
     #[inline(always)]
     pub fn surfaces(&self, row: usize) -> (Surface<R>, R::Mask) {
         let none = Surface::zero();
-        (Surface::fetch(|lane| self.lists[lane].get(row).unwrap_or(&none)), self.lengths.above(row as i32 as f32))
+        (
+            Surface::fetch(|lane| self.lists[lane].get(row).unwrap_or(&none)),
+            self.lengths.above(row as i32 as f32),
+        )
     }
 }

@@ -70,7 +70,8 @@ impl<R: Real> Hold<R> {
         self.toes_up = pitch.at_most(0.0);
         self.pivot(down, side, foot, animation.root.yaw, pitch);
 
-        let nearby = inlined!(|spot: Place<R>| Place { position: spot.position - animation.root.position, ..spot });
+        let nearby =
+            inlined!(|spot: Place<R>| Place { position: spot.position - animation.root.position, ..spot });
         let flat = fit(foot, nearby(self.spot), ground);
         let held = FootGoal::rolled(foot, flat, pitch);
         if !(!down).any() {

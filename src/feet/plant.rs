@@ -59,9 +59,13 @@ struct Leg<R: Real> {
 impl<R: Real> Plant<R> {
     #[inline(always)]
     pub fn solve(&mut self, animation: &Animation<R>, ground: &impl Ground<R>) -> Body<R> {
-        let (shape, ground, pelvis) = (&animation.shape, &animation.nearby(ground), animation.turned_pelvis());
+        let (shape, ground, pelvis) =
+            (&animation.shape, &animation.nearby(ground), animation.turned_pelvis());
         let mut leg = inlined!(|side: Side| {
-            enter!(R, Leg::new(side, animation, pelvis, self.holds[side as usize].advance(side, animation, ground)))
+            enter!(
+                R,
+                Leg::new(side, animation, pelvis, self.holds[side as usize].advance(side, animation, ground))
+            )
         });
         let mut legs = [leg(Side::Left), leg(Side::Right)];
         let rise = self.hips.follow(

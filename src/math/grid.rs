@@ -71,7 +71,8 @@ impl<T: Copy + Default> Grid<T> {
     fn runs(&self, row: u32, columns: Range<u32>) -> impl Iterator<Item = Range<usize>> {
         let [from, to] = [columns.start, columns.end].map(|column| self.bucket((column, row)));
         let [begin, end] = [from, to].map(|bucket| self.starts[bucket] as usize);
-        let (head, tail) = if from <= to { (begin..end, None) } else { (begin..self.sorted.len(), Some(0..end)) };
+        let (head, tail) =
+            if from <= to { (begin..end, None) } else { (begin..self.sorted.len(), Some(0..end)) };
         std::iter::once(head).chain(tail)
     }
 

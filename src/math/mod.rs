@@ -22,14 +22,14 @@ mod width;
 
 pub use banded::Banded;
 pub use grid::Grid;
+pub use lanes::{Lanes, WIDEST, Whole};
+pub(crate) use lanes::{enter, inlined, lanewise, whole};
 pub use place::{Place, Transform};
 pub use quat::Quat;
 pub use real::{Mask, Real};
-pub use lanes::{Lanes, WIDEST, Whole};
-pub(crate) use lanes::{enter, inlined, lanewise, whole};
-pub use width::{Kernel, Width};
 pub use smooth::{Inertializer, Spring, decay, hermite, ramp, soft_max, soft_min};
 pub use vector::{Vec2, Vec3};
+pub use width::{Kernel, Width};
 
 /// Ticks, and frames, in a second.
 pub const TICK_RATE: u32 = 60;

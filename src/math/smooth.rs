@@ -60,7 +60,8 @@ impl<V: Lanes + Add<Output = V> + Sub<Output = V>> Spring<V> {
         let decay = decay(rate * dt);
         let offset = self.value - goal;
         let drift = (self.velocity + offset * rate) * R::from(dt);
-        *self = Self { value: goal + (offset + drift) * decay, velocity: (self.velocity - drift * rate) * decay };
+        *self =
+            Self { value: goal + (offset + drift) * decay, velocity: (self.velocity - drift * rate) * decay };
         // Its tail would end in subnormal numbers, which are slow.
         for number in self.numbers_mut() {
             *number = number.magnitude().above(1e-12).only(*number);
@@ -106,7 +107,8 @@ impl<R: Real, V: Lanes<Real = R> + Add<Output = V> + Mul<R, Output = V>> Inertia
     /// Takes up a jump, given as the old signal less the new, on top of what is left of earlier ones.
     #[inline(always)]
     pub fn absorb(&mut self, offset: V, velocity: V, duration: f32) {
-        let (offset, velocity, duration) = (self.offset() + offset, self.velocity() + velocity, duration.into());
+        let (offset, velocity, duration) =
+            (self.offset() + offset, self.velocity() + velocity, duration.into());
         *self = Self { offset, slope: velocity * duration, duration, remaining: duration };
     }
 

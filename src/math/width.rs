@@ -59,8 +59,10 @@ mod tests {
                 let turn = Quat::between(Vec3::new(a, b, a), Vec3::new(b, -a, 1.0.into()));
                 let chosen = (a.below(b) & !a.equals(0.0) | b.above(2.0)).either(a, b);
                 let count = a.within(-1e9, 1e9).to_count();
-                let limits = [a.at_most(b), a.at_least(b), a.magnitude(), -a, chosen, count, count.count_value()];
-                let curves = [a.angle_with(b), a.sine_cosine().0, decay(b), ramp(a, b, 2.0), soft_min(a, b, a)];
+                let limits =
+                    [a.at_most(b), a.at_least(b), a.magnitude(), -a, chosen, count, count.count_value()];
+                let curves =
+                    [a.angle_with(b), a.sine_cosine().0, decay(b), ramp(a, b, 2.0), soft_min(a, b, a)];
                 let all = [&limits, &curves[..], turn.numbers(), &[a / b, a.sqrt()]].concat();
                 enter!(R, <[R; 18]>::try_from(all).unwrap().scatter(results));
             }

@@ -11,6 +11,7 @@ mod glitch;
 mod histogram;
 mod journey;
 mod recorded;
+mod speed;
 mod stance;
 mod tally;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub use figures::{Figure, Figures, GROUPS, JOURNEYS};
 pub use footwork::{Footprint, foot_speeds};
 pub use glitch::{Glitch, GlitchKind};
 pub use recorded::stance_slide;
+pub use speed::{Speed, Speedometer};
 
 use crate::brain::Senses;
 use crate::crowd::{Action, Frame, Roll, Stage, unplanted};

@@ -62,7 +62,8 @@ impl Terrain {
         /// A change of slope over that reach, from the most that a hill has to the least that marks a cliff.
         const CLIFF: [f32; 2] = [0.6, 0.9];
         let rise = inlined!(|here: R, along: Vec2| {
-            let (ahead, behind) = (self.height(at + Vec2::splat(along)), self.height(at - Vec2::splat(along)));
+            let (ahead, behind) =
+                (self.height(at + Vec2::splat(along)), self.height(at - Vec2::splat(along)));
             let (up, down) = ((ahead - here) * (1.0 / REACH), (here - behind) * (1.0 / REACH));
             // The wall beside a walker is no part of the slope that it walks on.
             let gentler = up.magnitude().if_below(down.magnitude(), up, down).within(-1.0, 1.0);

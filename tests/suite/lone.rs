@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use surefoot::internal::crowd::{Body, Command, Frame, Gait, Motion, Planting, Record, Repertoire, Root, Stage};
+use surefoot::internal::crowd::{
+    Body, Command, Frame, Gait, Motion, Planting, Record, Repertoire, Root, Stage,
+};
 use surefoot::internal::feet::{FeetMode, Ground};
 use surefoot::internal::math::{Place, TICK_RATE, Vec2, Vec3};
 use surefoot::internal::measure::{Meter, Report};

@@ -43,7 +43,8 @@ impl<R: Real> WalkBlend<R> {
             }
             faster = Loop::look_up(&walker.repertoire.walks, walk.at_most(set.last_walk));
         }
-        let between = ((speed - slower.speed) / (faster.speed - slower.speed).at_least(1e-3)).within(0.0, 1.0);
+        let between =
+            ((speed - slower.speed) / (faster.speed - slower.speed).at_least(1e-3)).within(0.0, 1.0);
         let speed_share = speed / slowest.speed;
 
         let leftwards = turn_rate.above(0.0);

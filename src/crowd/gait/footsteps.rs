@@ -76,7 +76,10 @@ impl Footsteps {
         let Forecast { root, step, .. } = plan.forecast;
         let footing = |touchdown: f32, own: Place| {
             let middle = touchdown + 0.5 * (1.0 + LIFT_OFF);
-            let gone = |steps| Place { position: root.velocity.value * plan.forecast.seconds_until(steps), yaw: 0.0 };
+            let gone = |steps| Place {
+                position: root.velocity.value * plan.forecast.seconds_until(steps),
+                yaw: 0.0,
+            };
             Footing { from: root.place * gone(middle - 2.0) * own, to: root.place * gone(middle) * own }
         };
         let [free, support] = step.arrange(plan.spots());

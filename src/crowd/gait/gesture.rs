@@ -58,6 +58,11 @@ impl Gesture {
             (layer.weight + if goes_on && standing { self.tick } else { -self.tick } / FADE).within(0.0, 1.0);
         let next = Layer { time: clip.time_after(layer.time, self.tick), ..layer };
         self.playing = Some(next).filter(|next| next.weight > 0.0);
-        Cue { clip: layer.clip as f32, time: layer.time, weight: layer.weight, loops: clip.kind.loops().into() }
+        Cue {
+            clip: layer.clip as f32,
+            time: layer.time,
+            weight: layer.weight,
+            loops: clip.kind.loops().into(),
+        }
     }
 }

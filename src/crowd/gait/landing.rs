@@ -128,7 +128,8 @@ impl<R: Real> Landing<'_, R> {
         let mut leg = self.leg(spot);
         leg.y = leg.y + HIP_DROP;
         let (out, length) = (leg.flat().length(), leg.length());
-        let (outwards, excess) = (leg.flat().normalized(), soft_max(length - self.span, R::zero(), 0.005.into()));
+        let (outwards, excess) =
+            (leg.flat().normalized(), soft_max(length - self.span, R::zero(), 0.005.into()));
         // One Newton step, damped where the leg hangs straight down and no shorter step would help.
         let gain = ((out + leg.y * self.terrain.slope(spot.position).dot(outwards)) / length).at_least(0.0);
         let pull = (excess * gain * 1.15 / (gain * gain + 0.01)).at_most(out * 0.6);

@@ -66,7 +66,8 @@ impl<R: Real> Mixer<R> {
                 let new = Slot { taken: 1.0.into(), clip: cue.clip, time: cue.time, weight: Spring::zero() };
                 for (slot, goal) in self.slots.iter_mut().zip(&mut goals) {
                     let free = waits & slot.taken.equals(0.0);
-                    (*slot, *goal, waits) = (free.pick(new, *slot), free.either(cue.weight, *goal), waits & !free);
+                    (*slot, *goal, waits) =
+                        (free.pick(new, *slot), free.either(cue.weight, *goal), waits & !free);
                 }
             }
         }
@@ -81,8 +82,10 @@ impl<R: Real> Mixer<R> {
             (total, heaviest) = (total + goal, slot.weight.value.at_least(heaviest));
         }
         for (slot, &goal) in self.slots.iter_mut().zip(&goals) {
-            let goal = total.above(0.0).either(goal / total, slot.weight.value.equals(heaviest).only(slot.taken));
-            let has_gone = slot.weight.follow(goal, R::from(FADE_HALF_LIFE), DT).below(NEGLIGIBLE) & goal.equals(0.0);
+            let goal =
+                total.above(0.0).either(goal / total, slot.weight.value.equals(heaviest).only(slot.taken));
+            let has_gone =
+                slot.weight.follow(goal, R::from(FADE_HALF_LIFE), DT).below(NEGLIGIBLE) & goal.equals(0.0);
             *slot = (!has_gone).only(*slot);
         }
     }
@@ -111,7 +114,8 @@ impl<R: Real> Mixer<R> {
             let moved = slot.time + clip.stands.above(0.0).either(clip.cadence * seconds, steps);
             let time = is_tied.either(phase + clip.support, moved);
             let beyond = (is_tied | clip.kind.is(ClipKind::Idle)).either(time - clip.steps, clip.steps);
-            let time = clip.kind.is(ClipKind::Stand).either(idle_time, time.if_below(clip.steps, time, beyond));
+            let time =
+                clip.kind.is(ClipKind::Stand).either(idle_time, time.if_below(clip.steps, time, beyond));
             slot.time = slot.taken.above(0.0).only(time);
             playing.times[layer] = slot.time;
         }
@@ -121,7 +125,11 @@ impl<R: Real> Mixer<R> {
     pub fn layers(&self, playing: &Playing<R>) -> [Layer<R>; LAYERS] {
         let mut layers = [Layer::default(); LAYERS];
         for (index, (layer, slot)) in layers.iter_mut().zip(&self.slots).enumerate() {
-            *layer = Layer { clip: slot.clip.to_whole::<usize>(), time: slot.time, weight: playing.weights[index] };
+            *layer = Layer {
+                clip: slot.clip.to_whole::<usize>(),
+                time: slot.time,
+                weight: playing.weights[index],
+            };
         }
         layers
     }
@@ -134,7 +142,8 @@ impl Mixer {
 
     /// The weight of the loops that are tied to the clock.
     pub fn walking_weight(&self, set: &ActionSet) -> f32 {
-        let tied = |slot: &&Slot| matches!(set.clips[slot.clip as usize].kind, ClipKind::Walk | ClipKind::Turn);
+        let tied =
+            |slot: &&Slot| matches!(set.clips[slot.clip as usize].kind, ClipKind::Walk | ClipKind::Turn);
         self.slots.iter().filter(tied).map(|slot| slot.weight.value).sum()
     }
 }
@@ -163,7 +172,8 @@ impl<R: Real> Playing<R> {
         // A trace of an ordinary cadence keeps the clock going while no layer is taking steps.
         let (mut sum, mut total) = (R::from(1.6 * 1e-5), R::from(1e-5));
         for (layer, clip) in self.clips.iter().enumerate() {
-            let weight = (clip.stands.equals(0.0) & self.times[layer].below(clip.steps)).only(self.weights[layer]);
+            let weight =
+                (clip.stands.equals(0.0) & self.times[layer].below(clip.steps)).only(self.weights[layer]);
             (sum, total) = (sum + cadences[layer] * weight, total + weight);
         }
         sum / total

@@ -45,7 +45,12 @@ impl Gait {
 
     /// Has a `pack` of gaits, one to a lane, follow their `roots` through one tick.
     #[inline(always)]
-    pub fn advance<R: Real>(stage: &Stage, repertoire: &Repertoire, pack: &mut [Self], roots: &[Root]) -> Motion<R> {
+    pub fn advance<R: Real>(
+        stage: &Stage,
+        repertoire: &Repertoire,
+        pack: &mut [Self],
+        roots: &[Root],
+    ) -> Motion<R> {
         for (gait, root) in pack.iter_mut().zip(roots) {
             if !gait.player.is_content(root) || gait.gesture.is_in_use() {
                 gait.change_action(stage, repertoire, root);
@@ -53,7 +58,8 @@ impl Gait {
         }
         enter!(R, {
             let mut player = Player::<R>::gather(pack, |gait| &gait.player);
-            let walker = Walker::new(stage, repertoire, player.set, player.scale, Root::gather(roots, |root| root));
+            let walker =
+                Walker::new(stage, repertoire, player.set, player.scale, Root::gather(roots, |root| root));
             let motion = player.advance(&walker);
             player.scatter(pack.iter_mut().map(|gait| &mut gait.player));
             motion
@@ -86,7 +92,15 @@ impl<'a, R: Real> Walker<'a, R> {
     fn new(stage: &'a Stage, repertoire: &'a Repertoire, set: R, scale: R, root: Root<R>) -> Self {
         let (terrain, set) = (&stage.terrain, SetFacts::look_up(&repertoire.sets, set));
         let slope = terrain.slope(root.place.position);
-        Self { repertoire, terrain, set, scale, root, slope, uphill: slope.dot(Vec2::from_yaw(root.place.yaw)) }
+        Self {
+            repertoire,
+            terrain,
+            set,
+            scale,
+            root,
+            slope,
+            uphill: slope.dot(Vec2::from_yaw(root.place.yaw)),
+        }
     }
 
     /// One of its own set's.

@@ -63,7 +63,13 @@ lanewise! {
 }
 
 impl Player {
-    pub(super) fn new(set: &ActionSet, member: &Member, walker: &Walker, offset: f32, gesture_tick: f32) -> Self {
+    pub(super) fn new(
+        set: &ActionSet,
+        member: &Member,
+        walker: &Walker,
+        offset: f32,
+        gesture_tick: f32,
+    ) -> Self {
         let (root, stands) = (&walker.root, set.clips_of(ClipKind::Stand));
         let (clip, stand) = stands.cycle().nth(member.index as usize % 8).expect("the bake requires a stand");
         let walking = !root.is_halting() || !root.velocity.value.is_zero() || root.turn_rate.value != 0.0;
@@ -124,7 +130,10 @@ impl<R: Real> Player<R> {
         // The stride that is under way is the one for the speed to come.
         let coming = root.velocity.value.z + root.velocity.velocity.z * 0.25;
         let speed = self.state.is(State::Walk).either(coming, root.goal_velocity.z);
-        WalkBlend::new(walker, self.is_stopping().either(self.stopping_share * walker.set.natural_speed, speed))
+        WalkBlend::new(
+            walker,
+            self.is_stopping().either(self.stopping_share * walker.set.natural_speed, speed),
+        )
     }
 
     #[inline(always)]
@@ -156,7 +165,8 @@ impl<R: Real> Player<R> {
     #[inline(always)]
     fn plan<'a>(&self, walker: &'a Walker<R>, playing: &'a Playing<R>, stand: &ClipFacts<R>) -> Plan<'a, R> {
         let Vec3 { x: forward, y: side, z: look } = self.lean.value;
-        let (lean, stopping) = (Lean { forward, side, look }, self.is_stopping() | self.state.is(State::Stand));
+        let (lean, stopping) =
+            (Lean { forward, side, look }, self.is_stopping() | self.state.is(State::Stand));
         Plan { walker, forecast: self.forecast(walker, stand), playing, lean, stopping }
     }
 
