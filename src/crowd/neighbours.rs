@@ -39,21 +39,24 @@ impl Neighbours {
     }
 
     /// For each of `reaches`, lists all but `me` who are within it of `at`, and perhaps a few who are just beyond.
-    pub fn find<const N: usize>(&self, me: u32, at: Vec2, reaches: [f32; N], lists: [&mut Vec<u32>; N]) {
+    pub fn find(&self, me: u32, at: Vec2, reaches: [f32; 2], mut lists: [&mut Vec<u32>; 2]) {
         let reaches = reaches.map(|reach| (reach + self.drift).at_most(Grid::<u32>::MOST_ROWS * ROW));
-        let mut lists = lists.map(|list| (list, 0));
-        for run in self.grid.candidates(at, reaches.into_iter().fold(0.0, Real::at_least)) {
-            for ((list, count), reach) in lists.iter_mut().zip(reaches) {
-                if list.len() < *count + run.len() {
-                    list.resize(*count + run.len() + 32, 0);
-                }
-                // Everyone is written and only the near are kept: a branch here could not be predicted.
-                for &(place, slot) in run {
-                    list[*count] = slot;
-                    *count += usize::from(((place - at).dot(place - at) < reach * reach) & (slot != me));
+        let runs = self.grid.candidates(at, reaches[0].at_least(reaches[1]));
+        let (most, mut counts) = (runs.iter().map(|run| run.len()).sum(), [0; 2]);
+        let room = lists.each_mut().map(|list| {
+            list.resize(most, 0);
+            list.as_mut_slice()
+        });
+        for run in runs {
+            // Everyone is written and only the near are kept: a branch here could not be predicted.
+            for &(place, slot) in run {
+                let square = if slot == me { f32::MAX } else { (place - at).dot(place - at) };
+                for (list, reach) in reaches.iter().enumerate() {
+                    room[list][counts[list]] = slot;
+                    counts[list] += usize::from(square < reach * reach);
                 }
             }
         }
-        lists.into_iter().for_each(|(list, count)| list.truncate(count));
+        lists.into_iter().zip(counts).for_each(|(list, count)| list.truncate(count));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Animation, FootTrack, Footing, Ground, rolled_ankle, toe_bend};
 use crate::math::{DT, Inertializer, Lanes, Mask, Place, Quat, Real, Transform, Vec2};
-use crate::math::{enter, inlined, lanewise, ramp, soft_max};
+use crate::math::{enter, lanewise, ramp, soft_max};
 use crate::rig::{FootShape, Side};
 
 /// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
@@ -25,10 +25,12 @@ lanewise! {
         pub toes: R,
     }
 
-    #[derive(Default)]
     pub struct Hold<R: Lanes = f32> {
         /// In the world: where the foot stands or, in a swing, where it stood.
         spot: Place<R>,
+        /// Of a flat foot there.
+        height: R,
+        rotation: Quat<R>,
         /// Flags for what it did in the last tick. Before the first it has done neither.
         stood: R,
         swung: R,
@@ -39,6 +41,15 @@ lanewise! {
         heel_lift: R,
         lift_change: R,
         release: Inertializer<R>,
+    }
+
+    /// A foot on its way between the ground that it left and the ground where it will land.
+    struct Flight<R = f32> {
+        footing: Footing<R>,
+        /// The flat foot where it stood.
+        left: Transform<R>,
+        track: FootTrack<R>,
+        swing: R,
     }
 }
 
@@ -51,10 +62,33 @@ impl<R: Real> FootGoal<R> {
     }
 }
 
+/// Moves both `holds` on, and says where the feet are to be. [`Hold::finish`] ends the tick.
+#[inline(always)]
+pub fn goals<R: Real>(
+    holds: &mut [Hold<R>; 2],
+    animation: &Animation<R>,
+    ground: &impl Ground<R>,
+) -> [FootGoal<R>; 2] {
+    let (mut goals, mut flights) = ([FootGoal::zero(); 2], [Flight::zero(); 2]);
+    for side in Side::BOTH {
+        let index = side as usize;
+        goals[index] = holds[index].advance(side, animation, ground);
+        flights[index] = holds[index].flight(side, animation, goals[index].base);
+    }
+    // A walker has one foot in the air, so one round serves both sides. A runner takes two.
+    let (mut left, mut right) = (!animation.is_down(Side::Left), !animation.is_down(Side::Right));
+    while (left | right).any() {
+        let goal = left.pick(flights[0], flights[1]).goal(&animation.shape.foot, ground);
+        goals = [left.pick(goal, goals[0]), (right & !left).pick(goal, goals[1])];
+        (left, right) = (R::zero().above(0.0), right & left);
+    }
+    goals
+}
+
 impl<R: Real> Hold<R> {
-    /// Lands, lifts or pivots the foot, and says where it is to be. [`Hold::finish`] ends the tick.
+    /// Lands, lifts or pivots the foot. Returns it as it stands on its spot.
     #[inline(always)]
-    pub fn advance(&mut self, side: Side, animation: &Animation<R>, ground: &impl Ground<R>) -> FootGoal<R> {
+    fn advance(&mut self, side: Side, animation: &Animation<R>, ground: &impl Ground<R>) -> FootGoal<R> {
         let (foot, index, down) = (&animation.shape.foot, side as usize, animation.is_down(side));
         let (track, footing) = (animation.tracks[index], animation.footings[index]);
         let (stood, is_new) = (self.stood.above(0.0), (self.stood + self.swung).equals(0.0));
@@ -68,18 +102,30 @@ impl<R: Real> Hold<R> {
         self.release.advance(DT);
         let pitch = lands.either(track.pitch, track.pitch.at_least(self.toes_up));
         self.toes_up = pitch.at_most(0.0);
-        self.pivot(down, side, foot, animation.root.yaw, pitch);
+        let has_moved = lands | is_new | self.pivot(down, side, foot, animation.root.yaw, pitch);
 
-        let nearby =
-            inlined!(|spot: Place<R>| Place { position: spot.position - animation.root.position, ..spot });
-        let flat = fit(foot, nearby(self.spot), ground);
-        let held = FootGoal::rolled(foot, flat, pitch);
-        if !(!down).any() {
-            return held;
+        let spot = nearby(self.spot, animation);
+        if has_moved.any() {
+            let flat = fit(foot, spot, ground);
+            self.height = has_moved.either(flat.position.y, self.height);
+            self.rotation = has_moved.pick(flat.rotation, self.rotation);
         }
-        let track = FootTrack { pitch: track.pitch + self.release.offset(), ..track };
-        let footing = Footing { from: nearby(self.spot), to: nearby(footing.to) };
-        down.pick(held, swung(foot, footing, flat, track, animation.swings[index], ground))
+        FootGoal::rolled(
+            foot,
+            Transform { position: spot.position.at_height(self.height), rotation: self.rotation },
+            pitch,
+        )
+    }
+
+    #[inline(always)]
+    fn flight(&self, side: Side, animation: &Animation<R>, left: Transform<R>) -> Flight<R> {
+        let (track, aim) = (animation.tracks[side as usize], animation.footings[side as usize].to);
+        Flight {
+            footing: Footing { from: nearby(self.spot, animation), to: nearby(aim, animation) },
+            left,
+            track: FootTrack { pitch: track.pitch + self.release.offset(), ..track },
+            swing: animation.swings[side as usize],
+        }
     }
 
     /// Notes how much further than its animation a foot that is `down` was tipped, for the swing to carry on from.
@@ -90,8 +136,9 @@ impl<R: Real> Hold<R> {
     }
 
     /// Turns a foot that the body has twisted too far from: on its heel if the toes are up, else on its ball.
+    /// Returns where it did.
     #[inline(always)]
-    fn pivot(&mut self, down: R::Mask, side: Side, foot: &FootShape<R>, body_yaw: R, pitch: R) {
+    fn pivot(&mut self, down: R::Mask, side: Side, foot: &FootShape<R>, body_yaw: R, pitch: R) -> R::Mask {
         let twist = (self.spot.yaw - body_yaw).wrapped() * side.sign();
         let excess = twist - twist.within(-TWIST_IN_AND_OUT.0, TWIST_IN_AND_OUT.1);
         let pivots = down & excess.magnitude().above(0.01);
@@ -100,7 +147,14 @@ impl<R: Real> Hold<R> {
             let turn = Place { position: about, yaw: excess * (-0.2 * side.sign()) };
             self.spot = pivots.pick(self.spot * turn * Place { position: -about, yaw: R::zero() }, self.spot);
         }
+        pivots
     }
+}
+
+/// A `spot` of the world in the solvers' space.
+#[inline(always)]
+fn nearby<R: Real>(spot: Place<R>, animation: &Animation<R>) -> Place<R> {
+    Place { position: spot.position - animation.root.position, ..spot }
 }
 
 /// A flat foot on `spot`, tilted so that heel and toe tip both touch the ground.
@@ -124,32 +178,27 @@ pub fn fit<R: Real>(foot: &FootShape<R>, spot: Place<R>, ground: &impl Ground<R>
     })
 }
 
-/// A foot on its way between the ground that it `left` and the ground where it will land, clear of what lies
-/// between.
-#[inline(always)]
-fn swung<R: Real>(
-    foot: &FootShape<R>,
-    footing: Footing<R>,
-    left: Transform<R>,
-    track: FootTrack<R>,
-    swing: R,
-    ground: &impl Ground<R>,
-) -> FootGoal<R> {
-    // A short step is slow, and reads as a slide unless the foot sets off, lifts and arrives smartly.
-    let short = ramp((footing.to.position - footing.from.position).length(), 1.0, 0.5);
-    let progress = track.progress(swing).mix(swing, short * 0.3);
-    let between = left.mix(fit(foot, footing.to, ground), progress);
-    let base =
-        Transform { position: footing.along(progress).position.at_height(between.position.y), ..between };
-    let (mut ankle, toes) = (base * track.ankle(foot, swing), track.toes(swing));
-    // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
-    let from_middle = (swing * 2.0 - 1.0).magnitude();
-    let arc = -from_middle * from_middle * from_middle + 1.0;
-    let clearance = R::from(CLEARANCE.0).mix(CLEARANCE.1.into(), short) * arc;
-    let (softness, mut lift) = (ramp(from_middle, 1.0, 0.6) * 0.02, R::zero());
-    for point in &foot.sole(ankle, foot.ball(ankle, toes)) {
-        lift = soft_max(lift, clearance - (point.y - ground.height(point.flat())), softness);
+impl<R: Real> Flight<R> {
+    /// It keeps clear of what lies between.
+    #[inline(always)]
+    fn goal(self, foot: &FootShape<R>, ground: &impl Ground<R>) -> FootGoal<R> {
+        let Self { footing, left, track, swing } = self;
+        // A short step is slow, and reads as a slide unless the foot sets off, lifts and arrives smartly.
+        let short = ramp((footing.to.position - footing.from.position).length(), 1.0, 0.5);
+        let progress = track.progress(swing).mix(swing, short * 0.3);
+        let between = left.mix(fit(foot, footing.to, ground), progress);
+        let base =
+            Transform { position: footing.along(progress).position.at_height(between.position.y), ..between };
+        let (mut ankle, toes) = (base * track.ankle(foot, swing), track.toes(swing));
+        // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
+        let from_middle = (swing * 2.0 - 1.0).magnitude();
+        let arc = -from_middle * from_middle * from_middle + 1.0;
+        let clearance = R::from(CLEARANCE.0).mix(CLEARANCE.1.into(), short) * arc;
+        let (softness, mut lift) = (ramp(from_middle, 1.0, 0.6) * 0.02, R::zero());
+        for point in &foot.sole(ankle, foot.ball(ankle, toes)) {
+            lift = soft_max(lift, clearance - (point.y - ground.height(point.flat())), softness);
+        }
+        ankle.position.y = ankle.position.y + lift;
+        FootGoal { base, pitch: track.pitch, ankle, toes }
     }
-    ankle.position.y = ankle.position.y + lift;
-    FootGoal { base, pitch: track.pitch, ankle, toes }
 }

@@ -4,11 +4,11 @@
 //! the foot, and the hips come down if it has not.
 
 use super::hips::Hips;
-use super::hold::{FootGoal, Hold, TOES_UP};
+use super::hold::{FootGoal, Hold, TOES_UP, goals};
 use super::leg::{headroom, reach, within_reach};
 use super::{Animation, Body, FootState, Ground, rolled_ankle};
 use crate::math::{Lanes, Mask, Quat, Real, Transform, Vec3, Whole};
-use crate::math::{enter, inlined, lanewise, ramp, soft_max, soft_min};
+use crate::math::{inlined, lanewise, ramp, soft_max, soft_min};
 use crate::rig::{LegShape, Side};
 
 // Knee bends, in radians. Between these and a locked knee lies only a millimetre or two of leg.
@@ -38,7 +38,7 @@ lanewise! {
 
 impl Default for Plant {
     fn default() -> Self {
-        Self { holds: Default::default(), hips: Hips::default(), knees: [f32::MAX; 2] }
+        Self { holds: Lanes::zero(), hips: Hips::default(), knees: [f32::MAX; 2] }
     }
 }
 
@@ -61,13 +61,9 @@ impl<R: Real> Plant<R> {
     pub fn solve(&mut self, animation: &Animation<R>, ground: &impl Ground<R>) -> Body<R> {
         let (shape, ground, pelvis) =
             (&animation.shape, &animation.nearby(ground), animation.turned_pelvis());
-        let mut leg = inlined!(|side: Side| {
-            enter!(
-                R,
-                Leg::new(side, animation, pelvis, self.holds[side as usize].advance(side, animation, ground))
-            )
-        });
-        let mut legs = [leg(Side::Left), leg(Side::Right)];
+        let [left, right] = goals(&mut self.holds, animation, ground);
+        let mut legs =
+            [Leg::new(Side::Left, animation, pelvis, left), Leg::new(Side::Right, animation, pelvis, right)];
         let rise = self.hips.follow(
             wanted_rise(shape, &legs, animation.landing_room),
             legs[0].ceiling(shape).at_most(legs[1].ceiling(shape)),

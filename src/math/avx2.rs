@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use bytemuck::{Pod, Zeroable, must_cast};
+use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Kernel, Lanes, Mask, Real, WIDEST, Whole};
 
@@ -28,7 +28,7 @@ struct EightMask(__m256);
 
 macro_rules! avx2 {
     ($instructions:expr) => {
-        // SAFETY: see `Eight`. Nothing here takes a pointer that it reads or writes through.
+        // SAFETY: see `Eight`. These instructions work on registers alone.
         unsafe { $instructions }
     };
 }
@@ -61,7 +61,7 @@ operators!(@broadcast Add add, Sub sub, Mul mul, Div div);
 impl From<f32> for Eight {
     #[inline(always)]
     fn from(number: f32) -> Self {
-        Self(avx2!(_mm256_set1_ps(number)))
+        cast([number; WIDEST])
     }
 }
 
@@ -188,12 +188,36 @@ impl Real for Eight {
 
     #[inline(always)]
     fn to_lanes(self) -> [f32; WIDEST] {
-        must_cast(self)
+        cast(self)
     }
 
     #[inline(always)]
     fn from_lanes(lanes: [f32; WIDEST]) -> Self {
-        must_cast(lanes)
+        cast(lanes)
+    }
+
+    #[inline(always)]
+    fn rows<T>(table: &[T], index: Self) -> [&T; WIDEST] {
+        let last = table.len().checked_sub(1).expect("a table has rows");
+        let rows = clamped(index.to_count(), last);
+        // SAFETY: none of `rows` is beyond `last`.
+        Self::per_lane(|lane| unsafe { table.get_unchecked(rows[lane] as usize) })
+    }
+
+    #[inline(always)]
+    fn corners(grid: &[f32], columns: usize, row: Self, column: Self) -> [[Self; 2]; 2] {
+        let last = grid.len().checked_sub(columns.saturating_add(2)).expect("a grid has a cell");
+        let row_start = avx2!(_mm256_mullo_epi32(cast(row.to_count()), _mm256_set1_epi32(columns as i32)));
+        let cells = clamped(cast(avx2!(_mm256_add_epi32(row_start, cast(column.to_count())))), last);
+        let mut corners = [[Self::zero(); 2]; 2];
+        for (pairs, offset) in corners.iter_mut().zip([0, columns]) {
+            // SAFETY: none of `cells` is beyond `last`, which leaves room for the offset and a pair.
+            let pair = |lane: usize| unsafe {
+                &*grid.as_ptr().add(cells[lane] as usize + offset).cast::<[f32; 2]>()
+            };
+            *pairs = unzipped(&Self::per_lane(pair));
+        }
+        corners
     }
 
     #[inline(always)]
@@ -237,9 +261,17 @@ impl Real for Eight {
     }
 }
 
+/// One check of bounds for eight `counts`.
+#[inline(always)]
+fn clamped(counts: Eight, last: usize) -> [u32; WIDEST] {
+    let last = u32::try_from(last).unwrap_or(u32::MAX);
+    // Reading them back from memory is quicker than picking them out of a register, as the compiler would.
+    std::hint::black_box(cast(avx2!(_mm256_min_epu32(cast(counts), cast([last; WIDEST])))))
+}
+
 #[inline(always)]
 fn four(one: &impl Lanes<Real = f32>, at: usize) -> __m128 {
-    bytemuck::pod_read_unaligned(bytemuck::must_cast_slice(&one.numbers()[at..][..4]))
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&one.numbers()[at..][..4]))
 }
 
 /// Transposes the 4 × 4 block in each half of four registers.

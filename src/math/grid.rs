@@ -1,9 +1,11 @@
 //! Finding what lies near a point, among things that are scattered over any extent.
 
-use std::ops::Range;
+use arrayvec::ArrayVec;
 
-use super::Vec2;
+use super::{Real, Vec2};
 
+/// For the most rows that a search can span, each in two parts.
+const MOST_RUNS: usize = 20;
 /// With this many, the rows of one search never share a bucket.
 const FEWEST_BUCKETS: usize = 512;
 /// Cells are counted from this many before the origin, so that no count is negative.
@@ -53,33 +55,34 @@ impl<T: Copy + Default> Grid<T> {
 
     /// Each thing within `reach` of `at`, and the way to it.
     pub fn around(&self, at: Vec2, reach: f32) -> impl Iterator<Item = (Vec2, T)> {
-        let candidates = self.candidates(at, reach).flatten().map(move |&(place, thing)| (place - at, thing));
+        let candidates =
+            self.candidates(at, reach).into_iter().flatten().map(move |&(place, thing)| (place - at, thing));
         candidates.filter(move |(way, _)| way.dot(*way) < reach * reach)
     }
 
     /// Runs of things with their places. They hold all that is within `reach`, more besides, and nothing twice.
     #[inline]
-    pub fn candidates(&self, at: Vec2, reach: f32) -> impl Iterator<Item = &[(Vec2, T)]> {
+    pub fn candidates(&self, at: Vec2, reach: f32) -> ArrayVec<&[(Vec2, T)], MOST_RUNS> {
         debug_assert!(reach * self.rows_per_metre < Self::MOST_ROWS + 0.01);
         let [(left, first), (right, last)] = [-reach, reach].map(|by| self.cell(at + Vec2::new(by, by)));
-        let runs = (first..last + 1).flat_map(move |row| self.runs(row, left..right + 1));
-        runs.map(|run| &self.sorted[run])
-    }
-
-    /// A row's buckets may run over the end of the table.
-    #[inline]
-    fn runs(&self, row: u32, columns: Range<u32>) -> impl Iterator<Item = Range<usize>> {
-        let [from, to] = [columns.start, columns.end].map(|column| self.bucket((column, row)));
-        let [begin, end] = [from, to].map(|bucket| self.starts[bucket] as usize);
-        let (head, tail) =
-            if from <= to { (begin..end, None) } else { (begin..self.sorted.len(), Some(0..end)) };
-        std::iter::once(head).chain(tail)
+        let mut runs = ArrayVec::new();
+        for row in first..last + 1 {
+            let [from, to] = [left, right + 1].map(|column| self.bucket((column, row)));
+            let [begin, end] = [from, to].map(|bucket| self.starts[bucket] as usize);
+            if from <= to {
+                runs.push(&self.sorted[begin..end]);
+            } else {
+                // The row's buckets run over the end of the table.
+                runs.extend([&self.sorted[begin..], &self.sorted[..end]]);
+            }
+        }
+        runs
     }
 
     /// Columns are half as wide as rows, since more of them cost a search nothing.
     #[inline]
     fn cell(&self, at: Vec2) -> (u32, u32) {
-        let count = |cells: f32| (cells + FIRST_CELL) as u32;
+        let count = |cells: f32| (cells.within(-FIRST_CELL, FIRST_CELL) + FIRST_CELL) as u32;
         (count(2.0 * at.x * self.rows_per_metre), count(at.z * self.rows_per_metre))
     }
 

@@ -25,12 +25,12 @@ pub trait Lanes: Pod {
     /// Its fields, flattened.
     #[inline(always)]
     fn numbers(&self) -> &[Self::Real] {
-        bytemuck::must_cast_slice(std::slice::from_ref(self))
+        bytemuck::cast_slice(std::slice::from_ref(self))
     }
 
     #[inline(always)]
     fn numbers_mut(&mut self) -> &mut [Self::Real] {
-        bytemuck::must_cast_slice_mut(std::slice::from_mut(self))
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 
     /// The same in every lane.
@@ -58,8 +58,7 @@ pub trait Lanes: Pod {
     /// The row of a `table` that each lane of `index` names.
     #[inline(always)]
     fn look_up(table: &[Self::One], index: Self::Real) -> Self {
-        let rows = index.indices();
-        Self::fetch(inlined!(|lane: usize| &table[rows[lane] as usize]))
+        Self::Real::transpose_in(Self::Real::rows(table, index))
     }
 
     /// Writes a lane to each of a `pack`. Spare lanes are dropped.

@@ -55,9 +55,13 @@ pub trait Real:
     fn to_whole<T: Whole>(self) -> Self::Whole<T>;
     fn from_whole<T: Whole>(whole: Self::Whole<T>) -> Self;
 
-    /// Only the first [`Real::WIDTH`] count, here and in the next three.
+    /// Only the first [`Real::WIDTH`] count, here and in what follows.
     fn to_lanes(self) -> [f32; WIDEST];
     fn from_lanes(lanes: [f32; WIDEST]) -> Self;
+    /// The row of a `table` that each lane of `index` names.
+    fn rows<T>(table: &[T], index: Self) -> [&T; WIDEST];
+    /// The numbers at the corners of a cell, row by row, in a `grid` that has so many `columns`.
+    fn corners(grid: &[f32], columns: usize, row: Self, column: Self) -> [[Self; 2]; 2];
     fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T;
     fn transpose_out<T: Lanes<Real = Self>>(all: &T, ones: [Option<&mut T::One>; WIDEST]);
 
@@ -79,7 +83,7 @@ pub trait Real:
     /// The whole part of each lane, none of which is negative.
     #[inline(always)]
     fn indices(self) -> [u32; WIDEST] {
-        bytemuck::must_cast(self.to_count().to_lanes())
+        bytemuck::cast(self.to_count().to_lanes())
     }
 
     #[inline(always)]

@@ -96,14 +96,25 @@ impl Real for f32 {
     }
 
     #[inline(always)]
+    fn rows<T>(table: &[T], index: Self) -> [&T; WIDEST] {
+        [&table[index as i32 as usize]; WIDEST]
+    }
+
+    #[inline(always)]
+    fn corners(grid: &[f32], columns: usize, row: Self, column: Self) -> [[Self; 2]; 2] {
+        let cell = &grid[row as i32 as usize * columns + column as i32 as usize..][..columns + 2];
+        [[cell[0], cell[1]], [cell[columns], cell[columns + 1]]]
+    }
+
+    #[inline(always)]
     fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T {
-        bytemuck::must_cast(*ones[0])
+        bytemuck::cast(*ones[0])
     }
 
     #[inline(always)]
     fn transpose_out<T: Lanes<Real = Self>>(all: &T, [one, ..]: [Option<&mut T::One>; WIDEST]) {
         if let Some(one) = one {
-            *one = bytemuck::must_cast(*all);
+            *one = bytemuck::cast(*all);
         }
     }
 }

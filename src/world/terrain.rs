@@ -3,7 +3,7 @@
 use super::Field;
 use super::lattice::Lattice;
 use crate::feet::Ground;
-use crate::math::{Lanes, Real, Vec2, enter, inlined, ramp};
+use crate::math::{Real, Vec2, enter, inlined, ramp};
 
 /// The one surface that feet stand on, the picture shows and exports carry. Its edge heights continue
 /// outwards.
@@ -82,15 +82,8 @@ impl<R: Real> Ground<R> for Terrain {
         enter!(R, {
             let (column, x) = Self::cell((at.x - self.origin.x) * (1.0 / self.spacing), self.columns);
             let (row, z) = Self::cell((at.z - self.origin.z) * (1.0 / self.spacing), self.rows);
-            let (columns, rows) = (column.indices(), row.indices());
-            let along_row = inlined!(|heights: &[f32]| {
-                let [left, right] = <[R; 2]>::fetch(inlined!(|lane: usize| {
-                    let first = rows[lane] as usize * self.columns + columns[lane] as usize;
-                    &heights[first..first + 2].as_chunks().0[0]
-                }));
-                left.mix(right, x)
-            });
-            along_row(&self.heights).mix(along_row(&self.heights[self.columns..]), z)
+            let [near, far] = R::corners(&self.heights, self.columns, row, column);
+            near[0].mix(near[1], x).mix(far[0].mix(far[1], x), z)
         })
     }
 }

@@ -20,6 +20,8 @@ const NARROWEST: (f32, f32) = (0.13, 0.09);
 const TOE_IN_AND_OUT: (f32, f32) = (0.3, 1.3);
 /// How far the hips are expected to come down for a landing, at most.
 const HIP_DROP: f32 = 0.016;
+/// The metres over which it judges what a shorter step would gain.
+const SHORTENING: f32 = 0.25;
 /// The straightest that a knee is meant to land, in radians.
 const LANDING_KNEE: f32 = 0.13;
 
@@ -131,7 +133,10 @@ impl<R: Real> Landing<'_, R> {
         let (outwards, excess) =
             (leg.flat().normalized(), soft_max(length - self.span, R::zero(), 0.005.into()));
         // One Newton step, damped where the leg hangs straight down and no shorter step would help.
-        let gain = ((out + leg.y * self.terrain.slope(spot.position).dot(outwards)) / length).at_least(0.0);
+        let ankle = leg.flat() + self.hip.flat();
+        let nearer = self.terrain.height(ankle - outwards * R::from(SHORTENING));
+        let slope = ((self.hip.y + leg.y - HIP_DROP - self.ankle.y - nearer) / SHORTENING).within(-1.0, 1.0);
+        let gain = ((out + leg.y * slope) / length).at_least(0.0);
         let pull = (excess * gain * 1.15 / (gain * gain + 0.01)).at_most(out * 0.6);
         Place { position: spot.position - outwards * pull, ..spot }
     }
