@@ -103,6 +103,25 @@ impl ActionSet {
         self.clips.iter().enumerate().filter(move |(_, clip)| clip.kind == kind)
     }
 
+    /// Gives the rotations of all keys signs that agree, so that any of them blend as plain numbers.
+    pub fn align_signs(&mut self) {
+        let joints = self.rig.skeleton.joints.len();
+        for clip in &mut self.clips {
+            for Key { pelvis, legs: [left, right], .. } in &mut clip.keys {
+                for rotation in
+                    [&mut pelvis.rotation, &mut left.hip, &mut left.ankle, &mut right.hip, &mut right.ankle]
+                {
+                    *rotation = rotation.positive();
+                }
+            }
+            // An arm can pass half a turn from its rest, so each key follows the one before.
+            for index in 0..clip.upper.len() {
+                let before = index.checked_sub(joints).map_or(Quat::IDENTITY, |before| clip.upper[before]);
+                clip.upper[index] = clip.upper[index].beside(before);
+            }
+        }
+    }
+
     /// The speed of the middle walk, in metres per second at the rig's own size.
     pub fn natural_speed(&self) -> f32 {
         let middle = self.clips_of(ClipKind::Walk).count() / 2;
@@ -171,14 +190,14 @@ impl Clip {
     /// The length in steps.
     #[inline]
     pub fn steps(&self) -> f32 {
-        (self.keys.len() - 1) as f32 / KEYS_PER_STEP as f32
+        (self.keys.len() - 1) as i32 as f32 / KEYS_PER_STEP as f32
     }
 
     /// The key before `time`, in steps, and the share of the way to the next. Time is clamped to the clip.
     #[inline]
     pub fn locate(&self, time: f32) -> (usize, f32) {
         let (key, share) = locate(time, self.steps());
-        (key as usize, share)
+        (key as i32 as usize, share)
     }
 
     /// The time some `seconds` after `time`, at the clip's own cadence. A loop goes round.

@@ -29,7 +29,7 @@ pub struct SourceArgs {
     agents: Option<u32>,
     /// How long the run lasts
     #[arg(long, value_name = "S", allow_negative_numbers = true, help_heading = "Source")]
-    seconds: Option<f32>,
+    pub seconds: Option<f32>,
     /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), a capture, a folder of them, or a set .toml
     #[arg(long, value_name = "SET", help_heading = "Source")]
     clips: Option<String>,

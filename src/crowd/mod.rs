@@ -35,6 +35,7 @@ mod tests;
 mod thought;
 mod tick;
 mod traffic;
+mod turns;
 mod view;
 
 pub use crate::feet::Body;

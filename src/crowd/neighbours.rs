@@ -7,6 +7,8 @@ use crate::math::{Grid, Real, Vec2};
 
 /// Metres between the rows of the grid.
 const ROW: f32 = 3.0;
+/// The cosine of the angle from straight behind within which nobody is seen.
+const BEHIND: f32 = 0.5;
 /// More than any root gains in speed, in metres per second, between one sorting and the next.
 const GAIN: f32 = 0.5;
 
@@ -38,23 +40,34 @@ impl Neighbours {
         self.longest_braking
     }
 
-    /// For each of `reaches`, lists all but `me` who are within it of `at`, and perhaps a few who are just beyond.
-    pub fn find(&self, me: u32, at: Vec2, reaches: [f32; 2], mut lists: [&mut Vec<u32>; 2]) {
-        let reaches = reaches.map(|reach| (reach + self.drift).at_most(Grid::<u32>::MOST_ROWS * ROW));
-        let runs = self.grid.candidates(at, reaches[0].at_least(reaches[1]));
+    /// Lists all but `me` who are within `touch` of `at`, and those and all who are in `sight` and not well behind
+    /// its `course`. Both lists may hold a few more.
+    pub fn find(
+        &self,
+        me: u32,
+        at: Vec2,
+        course: Vec2,
+        [touch, sight]: [f32; 2],
+        mut lists: [&mut Vec<u32>; 2],
+    ) {
+        let [touch, sight] =
+            [touch, sight].map(|reach| (reach + self.drift).at_most(Grid::<u32>::MOST_ROWS * ROW));
+        let runs = self.grid.candidates(at, touch.at_least(sight));
         let (most, mut counts) = (runs.iter().map(|run| run.len()).sum(), [0; 2]);
-        let room = lists.each_mut().map(|list| {
+        let [near, seen] = lists.each_mut().map(|list| {
             list.resize(most, 0);
             list.as_mut_slice()
         });
-        for run in runs {
-            // Everyone is written and only the near are kept: a branch here could not be predicted.
+        for &run in &runs {
+            // Everyone is written and only some are kept: a branch here could not be predicted.
             for &(place, slot) in run {
-                let square = if slot == me { f32::MAX } else { (place - at).dot(place - at) };
-                for (list, reach) in reaches.iter().enumerate() {
-                    room[list][counts[list]] = slot;
-                    counts[list] += usize::from(square < reach * reach);
-                }
+                let (square, ahead) = ((place - at).dot(place - at), (place - at).dot(course));
+                let is_near = square < touch * touch;
+                let is_seen =
+                    (square < sight * sight) & (ahead * ahead.magnitude() > -BEHIND * BEHIND * square);
+                (near[counts[0]], seen[counts[1]]) = (slot, slot);
+                counts[0] += usize::from(is_near & (slot != me));
+                counts[1] += usize::from((is_near | is_seen) & (slot != me));
             }
         }
         lists.into_iter().zip(counts).for_each(|(list, count)| list.truncate(count));

@@ -38,6 +38,8 @@ pub struct Prospect<R> {
     directions: Fan<Vec2<R>>,
     costs: Fan<R>,
     free: Fan<R>,
+    /// The cost of each radian to the left, from those who come towards it.
+    shyness: R,
 }
 
 impl<R: Real> Prospect<R> {
@@ -45,7 +47,15 @@ impl<R: Real> Prospect<R> {
     #[inline(always)]
     pub fn new(aim: Vec2<R>, speed: R, distance: R) -> Self {
         let reach = (speed * WALL_FORESIGHT).at_most(distance).at_least(0.01);
-        Self { aim, speed, reach, directions: fan::about(aim), costs: Fan::zero(), free: [reach; _] }
+        Self {
+            aim,
+            speed,
+            reach,
+            directions: fan::about(aim),
+            costs: Fan::zero(),
+            free: [reach; _],
+            shyness: R::zero(),
+        }
     }
 
     /// Someone who is `noticed` from 0 to 1.
@@ -61,14 +71,14 @@ impl<R: Real> Prospect<R> {
         let apart = apart + self.aim.left() * (against * KEEP_RIGHT);
         let Vec2 { x: aside, z: ahead } = apart.seen_along(self.aim);
         let oncoming = noticed * (-alike).at_least(0.0) * ramp(ahead, 0.0, 1.0);
-        let shyness = oncoming * aside * ramp(aside.magnitude(), LANE, 0.0) * SHYNESS;
+        self.shyness = self.shyness + oncoming * aside * ramp(aside.magnitude(), LANE, 0.0) * SHYNESS;
         for (index, cost) in self.costs.iter_mut().enumerate() {
             let closing = self.directions[index] * self.speed - velocity;
             let time = (apart.dot(closing) / closing.dot(closing).at_least(1e-3)).within(0.0, FORESIGHT);
             let miss = apart - closing * time;
             let intrusion = (berth * berth - miss.dot(miss)).at_least(0.0);
             let soon = time * (-1.0 / FORESIGHT) + 1.0;
-            *cost = *cost + (weight * intrusion * soon + shyness * ANGLES[index].within(-0.5, 0.5));
+            *cost = *cost + weight * intrusion * soon;
         }
     }
 
@@ -93,7 +103,8 @@ impl<R: Real> Prospect<R> {
         let (mut least, mut cheapest) = (R::from(f32::INFINITY), R::zero());
         for (index, cost) in self.costs.iter_mut().enumerate() {
             let (angle, lost) = (ANGLES[index], -self.free[index] / self.reach + 1.0);
-            let straying = angle * angle * (0.5 + COST_OF_DETOUR * angle * angle);
+            let straying = self.shyness * angle.within(-0.5, 0.5)
+                + angle * angle * (0.5 + COST_OF_DETOUR * angle * angle);
             *cost = *cost
                 + lost * lost * COST_OF_WALL
                 + straying

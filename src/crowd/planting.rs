@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::sample::Sample;
+use super::sample::Layers;
 use super::{BLOCK, Body, Frame, Member, Motion, Record, Roll, Stage, Step};
 use crate::bake::Key;
 use crate::feet::{Animation, FeetMode, Ground, Plant, Planter};
@@ -51,17 +51,17 @@ impl Kernel for PlantAll<'_> {
 /// Solves the bodies of `records`, each with its own of `planters`, which are all of one mode.
 pub(super) fn plant<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [Record]) {
     for (planters, records) in planters.chunks_mut(R::WIDTH).zip(records.chunks_mut(R::WIDTH)) {
-        let Some(first) = planters[0].ours() else {
+        if planters[0].ours().is_none() {
             // The other modes are there to be compared with, and take one walker at a time.
             for (planter, record) in planters.iter_mut().zip(records) {
                 let animation = animate(stage, &[stage.member(record.id); WIDEST], &record.motion());
                 record.set_body(planter.plant(&animation, &stage.terrain));
             }
             continue;
-        };
+        }
         let members = R::per_lane(|lane| stage.member(records[lane.min(records.len() - 1)].id));
-        let mut ours = enter!(R, Plant::<R>::gather(planters, |planter| planter.ours().unwrap_or(first)));
         enter!(R, {
+            let mut ours = Plant::<R>::gather(planters, |planter| planter.ours().expect("all have one mode"));
             let animation = animate(stage, &members, &Record::motions(records));
             Record::set_bodies(records, ours.solve(&animation, &stage.terrain));
             ours.scatter(planters.iter_mut().filter_map(Planter::ours_mut));
@@ -80,14 +80,11 @@ fn animate<R: Real>(stage: &Stage, members: &[&Member; WIDEST], motion: &Motion<
     enter!(R, {
         let (sets, scale) =
             (R::per_lane(|lane| stage.set(members[lane])), R::from_fn(|lane| members[lane].scale));
-        let mut key = Key::zero();
-        for layer in &motion.layers {
-            let Some(Sample { clips, keys, weights }) = Sample::of(&sets, layer) else { continue };
-            for (next, &weight) in weights.iter().enumerate() {
-                key = key.plus(&Key::fetch(|lane| &clips[lane].keys[keys[lane] as usize + next]), weight);
-            }
+        let (layers, mut keys) = (Layers::of(&motion.layers), [[Key::ZERO]; WIDEST]);
+        for (lane, key) in keys[..R::WIDTH].iter_mut().enumerate() {
+            layers.add(lane, sets[lane], |clip| &clip.keys, key);
         }
-        let Key { pelvis, mut legs, mut feet, .. } = key.normalized();
+        let Key { pelvis, mut legs, mut feet, .. } = Key::<R>::gather(&keys, |[key]| key).normalized();
         // The legs have no part in a forward lean.
         let upright = motion.lean.pelvis_tilt().inverse();
         for (leg, track) in legs.iter_mut().zip(&mut feet) {

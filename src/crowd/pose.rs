@@ -2,10 +2,13 @@
 
 use std::borrow::Borrow;
 
-use super::sample::Sample;
+use arrayvec::ArrayVec;
+
+use super::sample::Layers;
 use super::{BLOCK, Body, Member, Motion, Record, Stage};
 use crate::bake::ActionSet;
-use crate::math::{Kernel, Lanes, Quat, Real, Transform, Vec3, WIDEST, Width, enter};
+use crate::math::{Kernel, Lanes, Quat, Real, Transform, Vec3, WIDEST, Width, enter, prefetch};
+use crate::rig::MAX_JOINTS;
 
 /// Fills `pose` with every joint relative to its parent, at the walker's size. The pelvis is in the world.
 pub fn local_pose(set: &ActionSet, member: &Member, motion: &Motion, body: &Body, pose: &mut [Transform]) {
@@ -78,7 +81,11 @@ impl Kernel for Posing<'_> {
         for alike in walkers.chunk_by_mut(|one, next| one.member.set == next.member.set) {
             let set = stage.set(alike[0].member);
             pose.resize(set.rig.skeleton.joints.len(), Transform::<R>::zero());
-            alike.chunks_mut(R::WIDTH).for_each(|pack| enter!(R, pose_pack(set, pack, &mut pose)));
+            for first in (0..alike.len()).step_by(R::WIDTH) {
+                alike.iter().skip(first + R::WIDTH).take(R::WIDTH).for_each(|next| next.record.prefetch());
+                let pack = alike[first..].chunks_mut(R::WIDTH).next().unwrap_or_default();
+                enter!(R, pose_pack(set, pack, &mut pose));
+            }
         }
     }
 }
@@ -91,6 +98,7 @@ struct Walker<'a> {
 
 #[inline(always)]
 fn pose_pack<R: Real>(set: &ActionSet, pack: &mut [Walker], pose: &mut [Transform<R>]) {
+    pack.iter().for_each(|walker| prefetch(walker.joints));
     let scale = R::gather(pack, |walker| &walker.member.scale);
     blend(set, scale, &Record::motions(pack), &Record::bodies(pack), pose);
     set.rig.skeleton.to_world(pose);
@@ -107,23 +115,16 @@ impl Borrow<Record> for Walker<'_> {
 
 #[inline(always)]
 fn blend<R: Real>(set: &ActionSet, scale: R, motion: &Motion<R>, body: &Body<R>, pose: &mut [Transform<R>]) {
-    let (rig, joints) = (&set.rig, set.rig.skeleton.joints.len());
-    let pose = &mut pose[..joints];
-    for (local, joint) in pose.iter_mut().zip(&rig.skeleton.joints) {
-        *local = Transform { position: Vec3::splat(joint.offset) * scale, rotation: Quat::zero() };
+    let (rig, layers) = (&set.rig, Layers::of(&motion.layers));
+    let mut sums = [const { ArrayVec::<Quat, MAX_JOINTS>::new_const() }; WIDEST];
+    for (lane, sum) in sums[..R::WIDTH].iter_mut().enumerate() {
+        sum.extend(std::iter::repeat_n(Quat::ZERO, rig.skeleton.joints.len()));
+        layers.add(lane, set, |clip| &clip.upper, sum);
     }
-    for layer in &motion.layers {
-        let Some(Sample { clips, keys, weights }) = Sample::of(&[set; WIDEST], layer) else { continue };
-        for (next, &weight) in weights.iter().enumerate() {
-            let rows =
-                R::per_lane(|lane| &clips[lane].upper[(keys[lane] as usize + next) * joints..][..joints]);
-            for (joint, local) in pose.iter_mut().enumerate() {
-                local.rotation = local.rotation.plus(Quat::fetch(|lane| &rows[lane][joint]), weight);
-            }
-        }
-    }
-    for local in pose.iter_mut() {
-        local.rotation = local.rotation.normalized();
+    let sums = R::per_lane(|lane| &sums[lane][..rig.skeleton.joints.len()]);
+    for (index, (local, joint)) in pose.iter_mut().zip(&rig.skeleton.joints).enumerate() {
+        let rotation = Quat::<R>::fetch(|lane| &sums[lane][index]).normalized();
+        *local = Transform { position: Vec3::splat(joint.offset) * scale, rotation };
     }
     // The pelvis has the rest of the lean. The head stays level, and looks where the walker is turning.
     let (lean, waist, head) = (motion.lean, rig.roles.waist, rig.roles.head);

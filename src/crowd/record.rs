@@ -6,7 +6,7 @@ use std::slice;
 
 use super::{Action, Body, LAYERS, Motion, Purpose, SENSES, Tint};
 use crate::feet::FootState;
-use crate::math::{Lanes, Mask, Place, Quat, Real, Transform, Vec3, Whole};
+use crate::math::{Lanes, Mask, Place, Quat, Real, Transform, Vec3, Whole, prefetch};
 use crate::rig::LegPose;
 
 const ACTION_AT: usize = 3;
@@ -29,6 +29,7 @@ const PER_SENSE: f32 = 100.0;
 
 /// A walker's motion, body, purpose, tint and senses. Hashes and run files cover exactly these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Record {
     pub id: u32,
     pub values: [i32; CHANNELS],
@@ -124,7 +125,23 @@ impl Record {
     }
 
     pub fn set_senses(&mut self, senses: &[f32; SENSES]) {
-        *self.bits_mut(SENSES_AT) = senses.map(|sense| nearest(sense * PER_SENSE));
+        self.set_senses_in::<f32>(senses);
+    }
+
+    /// The same, several senses at a time.
+    #[inline(always)]
+    pub fn set_senses_in<R: Real>(&mut self, senses: &[f32]) {
+        for first in (0..SENSES).step_by(R::WIDTH).map(|first| first.min(SENSES - R::WIDTH)) {
+            let counts = nearest(R::from_fn(|lane| senses[first + lane]) * PER_SENSE).to_lanes();
+            self.bits_mut::<SENSES>(SENSES_AT)[first..][..R::WIDTH].copy_from_slice(&counts[..R::WIDTH]);
+        }
+    }
+
+    /// A hint that its motion and body are soon to be used.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&self.id);
+        prefetch(&self.values[..PURPOSE_AT]);
     }
 
     /// What one of [`Record::values`] is part of.

@@ -32,6 +32,8 @@ lanewise! {
         pub turn_rate: Spring<R>,
         pub goal_velocity: Vec2<R>,
         pub goal_turn_rate: R,
+        /// Of the ground, at its last command.
+        pub slope: Vec2<R>,
     }
 }
 
@@ -78,6 +80,7 @@ impl<R: Real> Root<R> {
         let velocity = Vec2::new(asked.x.within(-aside, aside), ahead);
         let sharpest = cornering / self.velocity.value.length().at_least(1e-3);
         let is_worth_a_step = !(velocity.length().below(0.02) & turn_rate.magnitude().below(0.05));
+        self.slope = slope;
         self.goal_velocity = is_worth_a_step.only(velocity);
         self.goal_turn_rate = is_worth_a_step.only(turn_rate.within(-sharpest, sharpest));
     }

@@ -1,31 +1,51 @@
-//! Where a layer is in its clip, for a pack of walkers.
+//! Blending the keys of a walker's layers.
+//!
+//! The walkers of a pack play different clips, so here the lanes go along one walker's key instead.
 
-use super::Layer;
-use crate::bake::{ActionSet, Clip, locate};
-use crate::math::{Mask, Real, WIDEST};
+use super::{LAYERS, Layer};
+use crate::bake::{ActionSet, Clip};
+use crate::math::{Lanes, Real, WIDEST};
 
-pub struct Sample<'a, R> {
-    pub clips: [&'a Clip; WIDEST],
-    /// The key before the layer's time.
-    pub keys: [u32; WIDEST],
-    /// Of that key and the next, in the whole blend.
-    pub weights: [R; 2],
-}
+/// The layers of a pack, ready to be read lane by lane.
+pub struct Layers([[[f32; WIDEST]; 3]; LAYERS]);
 
-impl<'a, R: Real> Sample<'a, R> {
-    /// None if no lane uses the layer.
+impl Layers {
     #[inline(always)]
-    pub fn of(sets: &[&'a ActionSet; WIDEST], layer: &Layer<R>) -> Option<Self> {
-        if !layer.weight.above(0.0).any() {
-            return None;
+    pub fn of<R: Real>(layers: &[Layer<R>; LAYERS]) -> Self {
+        let mut all = [[[0.0; WIDEST]; 3]; LAYERS];
+        for (lanes, layer) in all.iter_mut().zip(layers) {
+            *lanes = [
+                R::from_whole::<usize>(layer.clip).to_lanes(),
+                layer.time.to_lanes(),
+                layer.weight.to_lanes(),
+            ];
         }
-        let indices = R::from_whole::<usize>(layer.clip).indices();
-        let clips = R::per_lane(|lane| &sets[lane].clips[indices[lane] as usize]);
-        let (key, share) = locate(layer.time, R::from_fn(|lane| clips[lane].steps()));
-        Some(Self {
-            clips,
-            keys: key.indices(),
-            weights: [layer.weight * (-share + 1.0), layer.weight * share],
-        })
+        Self(all)
+    }
+
+    /// Adds the keys of one `lane`, by their weights, to a `sum`. `keys` gives all of a clip's, one after
+    /// another, with signs as [`ActionSet::align_signs`] leaves them.
+    #[inline(always)]
+    pub fn add<T: Lanes<Real = f32>>(
+        &self,
+        lane: usize,
+        set: &ActionSet,
+        keys: fn(&Clip) -> &[T],
+        sum: &mut [T],
+    ) {
+        let (length, sum): (_, &mut [f32]) = (sum.len(), bytemuck::cast_slice_mut(sum));
+        for [clips, times, weights] in &self.0 {
+            if weights[lane] > 0.0 {
+                let clip = &set.clips[clips[lane] as i32 as usize];
+                let (key, share) = clip.locate(times[lane]);
+                let (before, after) =
+                    bytemuck::cast_slice::<T, f32>(&keys(clip)[key * length..][..2 * length])
+                        .split_at(sum.len());
+                let weights = [weights[lane] * (1.0 - share), weights[lane] * share];
+                for ((sum, before), after) in sum.iter_mut().zip(before).zip(after) {
+                    *sum += weights[0] * before + weights[1] * after;
+                }
+            }
+        }
     }
 }

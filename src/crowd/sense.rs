@@ -2,10 +2,12 @@
 
 use std::f32::consts::PI;
 
+use super::Root;
 use super::company::{Headway, THRONG_REACH, Threats, Throng};
 use super::fan::{clear_of_point, clear_of_surface};
 use super::manners::Manners;
 use super::opening::Prospect;
+use super::presence::Presence;
 use super::view::{Own, View, Views};
 use crate::brain::Senses;
 use crate::math::{Mask, Real, Vec2, inlined, lanewise, ramp};
@@ -30,6 +32,12 @@ const DEGREES: f32 = 180.0 / PI;
 /// How far a walker sees others, after it `last` sensed this.
 pub fn sight(last: &Senses) -> f32 {
     (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(THRONG_REACH, SIGHT)
+}
+
+/// One who is turning allows for the rest of the turn, or it would overshoot and weave.
+#[inline(always)]
+pub fn course<R: Real>(root: &Root<R>, me: &Presence<R>) -> Vec2<R> {
+    me.heading.turned(root.turn_rate.value * TURN_LAG)
 }
 
 lanewise! {
@@ -74,8 +82,7 @@ impl Outlook {
 pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>) -> Senses<R> {
     let Own { root, me, pace, sight, .. } = &views.own;
     let (Outlook { spacing, margin, .. }, is_led) = (*outlook, !outlook.lead.is_zero());
-    // One who is turning allows for the rest of the turn, or it would overshoot and weave.
-    let course = me.heading.turned(root.turn_rate.value * TURN_LAG);
+    let course = course(root, me);
     let (aim, speed) = (is_led.pick(outlook.lead, course), me.velocity.length().at_least(*pace * WALKING_ON));
     let way = course.turned((outlook.opening / DEGREES).within(-0.8, 0.8) * LOOKING_ROUND);
 

@@ -44,7 +44,8 @@ impl Stage {
 
     /// Builds the scene's world, and casts and places its walkers. `brains` and `sets` are those that
     /// [`Scene::brains`] and [`Scene::bodies`] name.
-    pub fn new(scene: Scene, brains: Vec<Brain>, sets: Vec<ActionSet>) -> Result<Self> {
+    pub fn new(scene: Scene, brains: Vec<Brain>, mut sets: Vec<ActionSet>) -> Result<Self> {
+        sets.iter_mut().for_each(ActionSet::align_signs);
         let (field, terrain, obstacles) = scene.world()?;
         let routes = Self::route(&scene, field, &obstacles)?;
         let (cast, warnings) = Default::default();
@@ -110,6 +111,7 @@ impl Stage {
         Some(self.scene.blame(origin, error.mend("lower it, or use clips with a faster walk")).to_string())
     }
 
+    #[inline]
     pub fn member(&self, id: u32) -> &Member {
         &self.cast[id as usize]
     }
@@ -126,6 +128,7 @@ impl Stage {
         &self.role(member).itinerary
     }
 
+    #[inline]
     pub fn set(&self, member: &Member) -> &ActionSet {
         &self.sets[member.set]
     }
@@ -145,6 +148,7 @@ impl Stage {
             .collect()
     }
 
+    #[inline]
     pub fn brain(&self, member: &Member) -> &Brain {
         &self.brains[member.brain]
     }

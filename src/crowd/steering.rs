@@ -11,13 +11,15 @@ use super::presence::Presence;
 use super::sound::Air;
 use super::stopwatch::{Pass, Stopwatch};
 use super::thought::{Due, Thinker, Thought};
+use super::turns::Turns;
 use super::view::{View, World};
-use super::{Action, BLOCK, Errand, Roll, Root, Stage, THINK_PERIOD};
+use super::{Action, BLOCK, Errand, Roll, Root, Stage};
 use crate::brain::{Brain, Senses};
-use crate::math::{Lanes, Real, WIDEST, enter};
+use crate::math::{Lanes, Real, WIDEST, enter, prefetch};
 
-/// So many that those of them who think in one tick fill whole packs.
-const THINKING_BLOCK: usize = THINK_PERIOD as usize * BLOCK / 2;
+/// The blocks that a thread takes at a time. Those in them who think in one tick fill four packs.
+const BLOCKS: usize = 3;
+const BATCH: usize = BLOCKS * BLOCK;
 
 /// Every array holds those who are present, in id order; a walker's index there is its slot. A pass writes only
 /// to a walker's own entries, and reads of others only what an earlier pass left, so the order in which threads
@@ -28,13 +30,11 @@ pub struct Steering {
     pub thinkers: Vec<Thinker>,
     /// What each one's body is doing, for its brain to sense.
     pub actions: Vec<Action>,
-    /// A walker thinks when `turn` is its own: its index in its group, modulo the period.
-    pub turns: Vec<u8>,
-    pub turn: u8,
+    pub turns: Turns,
     presences: Vec<Presence>,
     neighbours: Neighbours,
     air: Air,
-    /// Room to work in, for each block.
+    /// Room to work in, for each batch.
     views: Vec<[View; WIDEST]>,
 }
 
@@ -53,39 +53,46 @@ impl Steering {
         roll.follow(&mut self.roots, &root);
         roll.follow(&mut self.thinkers, thinker);
         roll.follow(&mut self.actions, |_| Action::default());
-        roll.follow(&mut self.turns, |id| (stage.member(id).index % THINK_PERIOD) as u8);
+        self.turns.assign(roll.ids().iter().map(|&id| stage.member(id).index));
         roll.follow(&mut self.presences, |id| Presence::of(&root(id), Claim::default()));
-        self.views.resize_with(roll.ids().len().div_ceil(THINKING_BLOCK), Default::default);
+        self.views.resize_with(roll.ids().len().div_ceil(BATCH), Default::default);
     }
 
     pub fn tick<R: Real>(&mut self, stage: &Stage, errands: &[Errand], stopwatch: &Stopwatch) {
-        if self.turn == 0 {
+        if self.turns.advance() {
             stopwatch.time(Pass::Keep, || self.neighbours.sort(&self.presences));
         }
-        self.turn = (self.turn + 1) % THINK_PERIOD as u8;
         self.think::<R>(stage, errands, stopwatch);
         self.advance::<R>(stopwatch);
     }
 
     fn think<R: Real>(&mut self, stage: &Stage, errands: &[Errand], stopwatch: &Stopwatch) {
-        let Self { roots, thinkers, actions, turns, turn, presences, neighbours, air, views } = self;
+        let Self { roots, thinkers, actions, turns, presences, neighbours, air, views } = self;
         let air = stage.brains.iter().any(Brain::makes_sound).then(|| {
             let sounds = (0..).zip(&*thinkers).map(|(slot, thinker)| (slot, thinker.mind.expression.sound));
             stopwatch.time(Pass::Keep, || air.fill(presences.iter().map(|one| one.position).zip(sounds)));
             &*air
         });
         let thought = Thought { world: World { stage, everyone: presences, neighbours }, air, stopwatch };
-        let blocks = (roots.par_chunks_mut(THINKING_BLOCK), thinkers.par_chunks_mut(THINKING_BLOCK), views);
-        blocks.into_par_iter().enumerate().for_each(|(block, (roots, thinkers, views))| {
-            let walkers = (block * THINKING_BLOCK..).zip(roots.iter_mut().zip(thinkers));
-            let due = walkers.filter(|(slot, _)| turns[*slot] == *turn).map(|(slot, (root, thinker))| Due {
-                slot: slot as u32,
-                thinker,
-                root,
-                errand: &errands[slot],
-                action: actions[slot],
-            });
-            let mut due: ArrayVec<Due, THINKING_BLOCK> = due.collect();
+        let blocks = (roots.par_chunks_mut(BATCH), thinkers.par_chunks_mut(BATCH), views);
+        blocks.into_par_iter().enumerate().for_each(|(batch, (roots, thinkers, views))| {
+            let (mut due, mut rest, mut passed) =
+                (ArrayVec::<Due, BATCH>::new(), roots.iter_mut().zip(thinkers), 0);
+            for block in 0..BLOCKS {
+                for place in turns.due(batch * BLOCKS + block).map(|place| block * BLOCK + place) {
+                    let (root, thinker) = rest.nth(place - passed).expect("only those present have turns");
+                    let slot = batch * BATCH + place;
+                    due.push(Due {
+                        slot: slot as u32,
+                        thinker,
+                        root,
+                        errand: &errands[slot],
+                        action: actions[slot],
+                    });
+                    passed = place + 1;
+                }
+            }
+            due.iter().for_each(|due| due.prefetch(thought.world));
             let brain = |due: &Due| stage.member(due.errand.id).brain;
             for alike in due.chunk_by_mut(|one, next| brain(one) == brain(next)) {
                 alike.chunks_mut(R::WIDTH).for_each(|pack| thought.run::<R>(pack, views));
@@ -94,15 +101,15 @@ impl Steering {
     }
 
     fn advance<R: Real>(&mut self, stopwatch: &Stopwatch) {
-        let Self { roots, thinkers, turns, turn, presences, .. } = self;
-        let blocks = roots.par_chunks_mut(THINKING_BLOCK).zip(presences.par_chunks_mut(THINKING_BLOCK));
+        let Self { roots, thinkers, turns, presences, .. } = self;
+        let blocks =
+            roots.par_chunks_mut(BLOCK).zip(presences.par_chunks_mut(BLOCK)).with_min_len(2 * BLOCKS);
         blocks.enumerate().for_each(|(block, (roots, presences))| {
             stopwatch.time(Pass::Advance, || {
-                for (slot, presence) in (block * THINKING_BLOCK..).zip(&mut *presences) {
-                    if turns[slot] == *turn {
-                        presence.claim = thinkers[slot].caution.manners.claim;
-                    }
-                }
+                let claim =
+                    |block: usize, place: usize| &thinkers[block * BLOCK + place].caution.manners.claim;
+                turns.due(block + 1).for_each(|place| prefetch(claim(block + 1, place)));
+                turns.due(block).for_each(|place| presences[place].claim = *claim(block, place));
                 for (roots, presences) in roots.chunks_mut(R::WIDTH).zip(presences.chunks_mut(R::WIDTH)) {
                     enter!(R, {
                         let mut root = Root::<R>::gather(roots, |root| root);

@@ -9,7 +9,7 @@ use super::stopwatch::{Pass, Stopwatch};
 use super::view::{View, Views, World};
 use super::{Action, Aim, Command, Errand, Root};
 use crate::brain::{Decision, Senses};
-use crate::math::{Lanes, Real, WIDEST, enter};
+use crate::math::{Lanes, Real, WIDEST, enter, prefetch};
 
 /// All of a walker that only its thoughts touch.
 pub struct Thinker {
@@ -27,6 +27,16 @@ pub struct Due<'a> {
     pub errand: &'a Errand,
     /// What its body is doing.
     pub action: Action,
+}
+
+impl Due<'_> {
+    #[inline]
+    pub fn prefetch(&self, world: World) {
+        prefetch(self.thinker);
+        prefetch(self.root);
+        prefetch(&world.everyone[self.slot as usize]);
+        prefetch(world.stage.member(self.errand.id));
+    }
 }
 
 /// What the thoughts of one tick share.

@@ -13,7 +13,7 @@ use super::stopwatch::{Pass, Stopwatch};
 use super::thought::Thinker;
 use super::{BLOCK, Errand, Frame, Gait, Member, Record, Root, Stage, Traffic};
 use crate::feet::Planter;
-use crate::math::{DT, Kernel, Real, TICK_RATE, Width, enter};
+use crate::math::{DT, Kernel, Lanes, Real, TICK_RATE, Width, enter, prefetch};
 
 /// The unseen ticks that a gait takes to get into its stride.
 const RUN_UP: u32 = 3 * TICK_RATE / 2;
@@ -86,7 +86,7 @@ impl Crowd {
         roll.follow(&mut self.planters, |_| Planter::new(stage.scene.feet));
         roll.follow(&mut self.everyone.records, |id| {
             let mut record = Record::new(id);
-            note_thought(&mut record, &steering.thinkers[slot(id)], &errands[slot(id)]);
+            note_thought::<f32>(&mut record, &steering.thinkers[slot(id)], &errands[slot(id)]);
             record
         });
     }
@@ -94,7 +94,7 @@ impl Crowd {
     /// Poses and then plants one block after another, while its records and its ground are still in the cache.
     fn move_bodies<R: Real>(&mut self) {
         let (stage, repertoire, stopwatch) = (&*self.stage, &self.repertoire, &self.stopwatch);
-        let Traffic { errands, steering: Steering { roots, thinkers, actions, turns, turn, .. }, .. } =
+        let Traffic { errands, steering: Steering { roots, thinkers, actions, turns, .. }, .. } =
             &mut self.traffic;
         let blocks = (
             self.gaits.par_chunks_mut(BLOCK),
@@ -105,21 +105,16 @@ impl Crowd {
         );
         blocks.into_par_iter().enumerate().for_each(|(block, (gaits, planters, records, actions, roots))| {
             stopwatch.time(Pass::Pose, || {
-                for (slot, (gait, record)) in (block * BLOCK..).zip(gaits.iter_mut().zip(&mut *records)) {
-                    if turns[slot] == *turn {
-                        gait.ask_for(thinkers[slot].mind.expression.gesture);
-                        note_thought(record, &thinkers[slot], &errands[slot]);
-                    }
+                let thought =
+                    |place: usize| (&thinkers[block * BLOCK + place], &errands[block * BLOCK + place]);
+                turns.due(block).for_each(|place| prefetch(thought(place).0));
+                pose::<R>(stage, repertoire, gaits, roots, records, planters);
+                for place in turns.due(block) {
+                    let (thinker, errand) = thought(place);
+                    gaits[place].ask_for(thinker.mind.expression.gesture);
+                    enter!(R, note_thought::<R>(&mut records[place], thinker, errand));
                 }
-                let packs =
-                    gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH));
-                for ((gaits, roots), records) in packs {
-                    enter!(
-                        R,
-                        Record::set_motions::<R>(records, Gait::advance(stage, repertoire, gaits, roots))
-                    );
-                }
-                actions.iter_mut().zip(&*records).for_each(|(action, record)| *action = record.action());
+                turns.next(block).for_each(|place| actions[place] = records[place].action());
             });
             stopwatch.time(Pass::Plant, || plant::<R>(stage, planters, records));
         });
@@ -150,12 +145,33 @@ impl Kernel for Tick<'_> {
     }
 }
 
+/// Has `gaits` follow their `roots`, and writes their motions to `records`. `planters` are needed next.
+fn pose<R: Real>(
+    stage: &Stage,
+    repertoire: &Repertoire,
+    gaits: &mut [Gait],
+    roots: &[Root],
+    records: &mut [Record],
+    planters: &[Planter],
+) {
+    let packs = gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH));
+    for (((gaits, roots), records), planters) in packs.zip(planters.chunks(R::WIDTH)) {
+        records.iter().for_each(Record::prefetch);
+        enter!(R, {
+            let motions = Gait::advance(stage, repertoire, gaits, roots);
+            Record::set_motions::<R>(records, motions);
+        });
+        prefetch(planters);
+        records.iter().for_each(|record| prefetch(&stage.member(record.id).set));
+    }
+}
+
 /// Fills in the parts of a record that change only when the walker thinks.
-#[inline]
-fn note_thought(record: &mut Record, thinker: &Thinker, errand: &Errand) {
+#[inline(always)]
+fn note_thought<R: Real>(record: &mut Record, thinker: &Thinker, errand: &Errand) {
     record.set_tint(thinker.mind.expression.tint);
     record.set_purpose(errand.purpose());
-    record.set_senses(&thinker.senses.to_array());
+    record.set_senses_in::<R>(thinker.senses.numbers());
 }
 
 /// A walker from a source enters in its stride, as if it had been walking straight ahead.

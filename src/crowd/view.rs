@@ -3,9 +3,9 @@
 use super::manners::{Manners, SPACING};
 use super::neighbours::Neighbours;
 use super::presence::Presence;
-use super::sense::SIGHT;
+use super::sense::{SIGHT, course};
 use super::{Aim, Errand, Root, Stage, avoid};
-use crate::math::{Lanes, Real, Vec2, WIDEST, lanewise};
+use crate::math::{Lanes, Real, Vec2, WIDEST, lanewise, prefetch};
 use crate::world::{Gap, Lead, Segment, narrowest};
 
 /// All that is the same for everyone who thinks in one tick.
@@ -65,8 +65,15 @@ impl View {
         self.route = if let Aim::Goal(goal) = errand.aim { Some(goal) } else { None };
 
         let touch = avoid::reach(&me, self.own.top_speed) + SPACING + world.neighbours.longest_braking();
-        let reaches = [sight, touch.at_least(Manners::REACH)];
-        world.neighbours.find(slot, me.position, reaches, [&mut self.seen, &mut self.near]);
+        let reaches = [touch.at_least(Manners::REACH), sight];
+        world.neighbours.find(
+            slot,
+            me.position,
+            course(root, &me),
+            reaches,
+            [&mut self.near, &mut self.seen],
+        );
+        self.seen.iter().for_each(|&slot| prefetch(&world.everyone[slot as usize]));
 
         self.surfaces.clear();
         self.surfaces

@@ -2,7 +2,7 @@
 
 use super::{Animation, FootTrack, Footing, Ground, rolled_ankle, toe_bend};
 use crate::math::{DT, Inertializer, Lanes, Mask, Place, Quat, Real, Transform, Vec2};
-use crate::math::{enter, lanewise, ramp, soft_max};
+use crate::math::{enter, inlined, lanewise, ramp, soft_max};
 use crate::rig::{FootShape, Side};
 
 /// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
@@ -75,14 +75,32 @@ pub fn goals<R: Real>(
         goals[index] = holds[index].advance(side, animation, ground);
         flights[index] = holds[index].flight(side, animation, goals[index].base);
     }
-    // A walker has one foot in the air, so one round serves both sides. A runner takes two.
-    let (mut left, mut right) = (!animation.is_down(Side::Left), !animation.is_down(Side::Right));
+    let swinging = [!animation.is_down(Side::Left), !animation.is_down(Side::Right)];
+    for_feet(
+        swinging,
+        &flights,
+        &mut goals,
+        inlined!(|flight: Flight<R>| flight.goal(&animation.shape.foot, ground)),
+    );
+    goals
+}
+
+/// Gives each foot that `needs` it the result of some `work`. Of a walker's two feet seldom more than one does, so
+/// one round mostly serves both sides.
+#[inline(always)]
+pub fn for_feet<R: Real, In: Lanes<Real = R>, Out: Lanes<Real = R>>(
+    needs: [R::Mask; 2],
+    inputs: &[In; 2],
+    results: &mut [Out; 2],
+    work: impl Fn(In) -> Out,
+) {
+    let [mut left, mut right] = needs;
     while (left | right).any() {
-        let goal = left.pick(flights[0], flights[1]).goal(&animation.shape.foot, ground);
-        goals = [left.pick(goal, goals[0]), (right & !left).pick(goal, goals[1])];
+        let result = work(left.pick(inputs[0], inputs[1]));
+        results[0] = left.pick(result, results[0]);
+        results[1] = (right & !left).pick(result, results[1]);
         (left, right) = (R::zero().above(0.0), right & left);
     }
-    goals
 }
 
 impl<R: Real> Hold<R> {

@@ -2,6 +2,7 @@
 
 mod ankle_hold;
 mod contact;
+mod heel;
 mod hips;
 mod hold;
 mod leg;

@@ -3,10 +3,11 @@
 //! A held foot is solved exactly. When its leg is too short for that, the heel lifts if the body has passed
 //! the foot, and the hips come down if it has not.
 
+use super::heel::Stretch;
 use super::hips::Hips;
-use super::hold::{FootGoal, Hold, TOES_UP, goals};
+use super::hold::{FootGoal, Hold, TOES_UP, for_feet, goals};
 use super::leg::{headroom, reach, within_reach};
-use super::{Animation, Body, FootState, Ground, rolled_ankle};
+use super::{Animation, Body, FootState, Ground};
 use crate::math::{Lanes, Mask, Quat, Real, Transform, Vec3, Whole};
 use crate::math::{inlined, lanewise, ramp, soft_max, soft_min};
 use crate::rig::{LegShape, Side};
@@ -22,10 +23,6 @@ const KNEE_RECOVERY: f32 = 0.12;
 const MOST_HIP_RISE: f32 = 0.02;
 /// The most that a heel lift adds to a leg's reach, as a share of its length.
 const TIPTOE: f32 = 0.07;
-/// Radians.
-const STEEPEST_FOOT: f32 = 1.4;
-/// Radians before that from which the foot holds back. A steep foot gains little reach by tipping further.
-const STEEP_EASING: f32 = 0.55;
 
 lanewise! {
     pub struct Plant<R: Lanes = f32> {
@@ -54,6 +51,8 @@ struct Leg<R: Real> {
     passed: R,
     /// From 0 to 1, how natural it would be to lift the heel further.
     tiptoe: R,
+    /// A trailing knee keeps most of its animated bend. Held straight, it would snap at the release.
+    least_knee: R,
 }
 
 impl<R: Real> Plant<R> {
@@ -71,15 +70,25 @@ impl<R: Real> Plant<R> {
 
         let mut body = Body { hip_drop: -rise, ..animation.body() };
         body.pelvis.position.y = body.pelvis.position.y + rise;
-        for (index, leg) in legs.iter_mut().enumerate() {
+        for leg in &mut legs {
             leg.hip.position.y = leg.hip.position.y + rise;
-            let least_knee = leg.least_knee();
-            self.holds[index].finish(leg.down, leg.lift_heel(shape, least_knee));
+        }
+        let (stretches, mut goals) = ([legs[0].stretch(shape), legs[1].stretch(shape)], [left, right]);
+        let lifting = [legs[0].down & stretches[0].is_too_far(), legs[1].down & stretches[1].is_too_far()];
+        for_feet(
+            lifting,
+            &stretches,
+            &mut goals,
+            inlined!(|stretch: Stretch<R>| stretch.lift_heel(&shape.foot)),
+        );
+        for (index, leg) in legs.iter_mut().enumerate() {
+            self.holds[index].finish(leg.down, goals[index].pitch - leg.goal.pitch);
+            leg.goal = goals[index];
             body.feet[index] = leg.state().to_whole::<FootState>();
 
             let free = ramp(leg.swing, 0.0, 0.2) * ramp(leg.swing, 1.0, 0.75);
             // A knee that was pulled straight after all takes its time over bending.
-            let recovered = (!leg.down).only((self.knees[index] + KNEE_RECOVERY).at_most(least_knee));
+            let recovered = (!leg.down).only((self.knees[index] + KNEE_RECOVERY).at_most(leg.least_knee));
             let limit = shape.span(R::from(STRAIGHTEST).mix(EASY.into(), free).at_least(recovered));
             let FootGoal { ankle, toes, .. } = leg.goal;
             let position = within_reach(leg.hip.position, ankle.position, limit, free * 0.012);
@@ -120,7 +129,9 @@ impl<R: Real> Leg<R> {
         let passed = (hip.position - goal.base.position).flat().dot(ahead) / shape.length();
         let tiptoe = ramp(passed, 0.08, 0.4) * ramp(goal.pitch, TOES_UP, 0.0);
         let (down, swing) = (animation.is_down(side), animation.swings[side as usize]);
-        Self { hip, knee: pose.knee, goal, down, swing, passed, tiptoe }
+        let least_knee =
+            R::from(STRAIGHTEST).mix(soft_max(pose.knee * 0.7, EASY.into(), 0.2.into()), tiptoe.sqrt());
+        Self { hip, knee: pose.knee, goal, down, swing, passed, tiptoe, least_knee }
     }
 
     /// The number of its [`FootState`].
@@ -136,12 +147,6 @@ impl<R: Real> Leg<R> {
         headroom(self.hip.position, self.goal.ankle.position, span)
     }
 
-    /// A trailing knee keeps most of its animated bend. Held straight, it would snap at the release.
-    #[inline(always)]
-    fn least_knee(&self) -> R {
-        R::from(STRAIGHTEST).mix(soft_max(self.knee * 0.7, EASY.into(), 0.2.into()), self.tiptoe.sqrt())
-    }
-
     /// The most that the hips can rise without pulling the foot off its spot or onto its toes too soon.
     #[inline(always)]
     fn ceiling(&self, shape: &LegShape<R>) -> R {
@@ -149,27 +154,16 @@ impl<R: Real> Leg<R> {
         self.down.either(self.headroom(span), f32::MAX)
     }
 
-    /// Tips a held foot further onto its toes, until its leg reaches. Returns the pitch that this adds.
     #[inline(always)]
-    fn lift_heel(&mut self, shape: &LegShape<R>, least_knee: R) -> R {
-        let FootGoal { base, pitch: animated, .. } = self.goal;
-        let hip = base.rotation.inverse() * (self.hip.position - base.position);
-        let span_at = inlined!(|pitch: R| (rolled_ankle(&shape.foot, pitch) - hip).length());
-        let mut span = (self.goal.ankle.position - self.hip.position).length();
-        let goal = soft_min(span, shape.span(least_knee), self.tiptoe * 0.006);
-        let lifts = self.down & !animated.below(TOES_UP) & goal.below(span);
-        if !lifts.any() {
-            return R::zero();
+    fn stretch(&self, shape: &LegShape<R>) -> Stretch<R> {
+        let FootGoal { base, pitch, ankle, .. } = self.goal;
+        let (hip, span) = (self.hip.position, (ankle.position - self.hip.position).length());
+        Stretch {
+            base,
+            pitch,
+            hip,
+            span,
+            allowed: soft_min(span, shape.span(self.least_knee), self.tiptoe * 0.006),
         }
-        let mut pitch = animated;
-        for attempt in 0..3 {
-            span = if attempt == 0 { span } else { span_at(pitch) };
-            // The floor on the gain stops a foot that can reach no farther from tipping over in the attempt.
-            let gain = ((span - span_at(pitch + 0.05)) * 20.0).at_least(shape.foot.arch * 0.5);
-            pitch = (pitch + (span - goal) / gain).within(animated, STEEPEST_FOOT + STEEP_EASING);
-        }
-        let pitch = soft_min(pitch, STEEPEST_FOOT.into(), STEEP_EASING.into()).at_least(animated);
-        self.goal = lifts.pick(FootGoal::rolled(&shape.foot, base, pitch), self.goal);
-        lifts.only(pitch - animated)
     }
 }

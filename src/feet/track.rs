@@ -109,7 +109,7 @@ pub fn toe_bend<R: Real>(pitch: R) -> R {
 #[inline(always)]
 pub fn roll<R: Real>(foot: &FootShape<R>, pitch: R) -> Vec3<R> {
     let about = inlined!(|up: R, ahead: R, angle: R| {
-        let (sine, cosine) = angle.sine_cosine();
+        let (sine, cosine) = angle.small_sine_cosine();
         Vec3::new(0.0.into(), up * (cosine - 1.0) - ahead * sine, ahead * (cosine - 1.0) + up * sine)
     });
     let on_heel = pitch.below(0.0);

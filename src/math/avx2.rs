@@ -6,6 +6,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::{Pod, Zeroable, cast};
 
+use super::prefetch::prefetch_line;
 use super::{Kernel, Lanes, Mask, Real, WIDEST, Whole};
 
 pub fn is_available() -> bool {
@@ -206,18 +207,25 @@ impl Real for Eight {
 
     #[inline(always)]
     fn corners(grid: &[f32], columns: usize, row: Self, column: Self) -> [[Self; 2]; 2] {
-        let last = grid.len().checked_sub(columns.saturating_add(2)).expect("a grid has a cell");
-        let row_start = avx2!(_mm256_mullo_epi32(cast(row.to_count()), _mm256_set1_epi32(columns as i32)));
-        let cells = clamped(cast(avx2!(_mm256_add_epi32(row_start, cast(column.to_count())))), last);
+        let cells = cells(grid, columns, row, column);
         let mut corners = [[Self::zero(); 2]; 2];
         for (pairs, offset) in corners.iter_mut().zip([0, columns]) {
-            // SAFETY: none of `cells` is beyond `last`, which leaves room for the offset and a pair.
+            // SAFETY: each of `cells` leaves room in the grid for the offset and a pair.
             let pair = |lane: usize| unsafe {
                 &*grid.as_ptr().add(cells[lane] as usize + offset).cast::<[f32; 2]>()
             };
             *pairs = unzipped(&Self::per_lane(pair));
         }
         corners
+    }
+
+    #[inline(always)]
+    fn prefetch_corners(grid: &[f32], columns: usize, row: Self, column: Self) {
+        for cell in cells(grid, columns, row, column) {
+            let corner = grid.as_ptr().wrapping_add(cell as usize);
+            prefetch_line(corner.cast());
+            prefetch_line(corner.wrapping_add(columns).cast());
+        }
     }
 
     #[inline(always)]
@@ -246,19 +254,37 @@ impl Real for Eight {
     }
 
     #[inline(always)]
-    fn transpose_out<T: Lanes<Real = Self>>(all: &T, mut ones: [Option<&mut T::One>; WIDEST]) {
-        let columns = all.numbers();
+    fn transpose_out<T: Lanes<Real = Self>>(all: &T, ones: [Option<&mut T::One>; WIDEST]) {
+        let [Some(a), Some(b), Some(c), Some(d), Some(e), Some(f), Some(g), Some(h)] = ones else {
+            return copy_some(all.numbers(), ones.map(|one| one.map(Lanes::numbers_mut)));
+        };
+        let (columns, mut ones) = (all.numbers(), [a, b, c, d, e, f, g, h]);
         let (count, step) = (columns.len(), if columns.len() < 4 { 1 } else { 4 });
         for block in 0..count.div_ceil(step) {
             let at = (step * block).min(count - step);
             let rows = if step == 4 { transposed(&columns[at..]) } else { [columns[at]; 4] };
             for (lane, one) in ones.iter_mut().enumerate() {
-                let Some(one) = one else { continue };
                 let (row, first) = (rows[lane % 4].to_lanes(), lane / step * step);
                 one.numbers_mut()[at..][..step].copy_from_slice(&row[first..][..step]);
             }
         }
     }
+}
+
+/// Writes out a pack that is not full.
+#[inline(never)]
+fn copy_some(columns: &[Eight], ones: [Option<&mut [f32]>; WIDEST]) {
+    for (lane, one) in ones.into_iter().enumerate() {
+        one.into_iter().flatten().zip(columns).for_each(|(number, column)| *number = column.to_lanes()[lane]);
+    }
+}
+
+/// Where the first corner of each cell is in a `grid`, but never so late that the last is beyond it.
+#[inline(always)]
+fn cells(grid: &[f32], columns: usize, row: Eight, column: Eight) -> [u32; WIDEST] {
+    let last = grid.len().checked_sub(columns.saturating_add(2)).expect("a grid has a cell");
+    let row_start = avx2!(_mm256_mullo_epi32(cast(row.to_count()), _mm256_set1_epi32(columns as i32)));
+    clamped(cast(avx2!(_mm256_add_epi32(row_start, cast(column.to_count())))), last)
 }
 
 /// One check of bounds for eight `counts`.

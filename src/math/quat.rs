@@ -55,21 +55,21 @@ impl<R: Real> Quat<R> {
     /// About +X: the front goes down.
     #[inline(always)]
     pub fn from_pitch(angle: R) -> Self {
-        let (sine, w) = (angle * 0.5).sine_cosine();
+        let (sine, w) = (angle.wrapped() * 0.5).small_sine_cosine();
         Self { x: sine, w, ..Self::zero() }
     }
 
     /// About +Y: the front goes left.
     #[inline(always)]
     pub fn from_yaw(angle: R) -> Self {
-        let (sine, w) = (angle * 0.5).sine_cosine();
+        let (sine, w) = (angle.wrapped() * 0.5).small_sine_cosine();
         Self { y: sine, w, ..Self::zero() }
     }
 
     /// About +Z: the left side goes up.
     #[inline(always)]
     pub fn from_bank(angle: R) -> Self {
-        let (sine, w) = (angle * 0.5).sine_cosine();
+        let (sine, w) = (angle.wrapped() * 0.5).small_sine_cosine();
         Self { z: sine, w, ..Self::zero() }
     }
 
@@ -123,6 +123,13 @@ impl<R: Real> Quat<R> {
     #[inline(always)]
     pub fn positive(self) -> Self {
         let sign = self.w.if_below(0.0.into(), (-1.0).into(), 1.0.into());
+        Self::from_parts(self.xyz() * sign, self.w * sign)
+    }
+
+    /// The same rotation with the sign that is nearer to `other`.
+    #[inline(always)]
+    pub fn beside(self, other: Self) -> Self {
+        let sign = self.dot(other).if_below(0.0.into(), (-1.0).into(), 1.0.into());
         Self::from_parts(self.xyz() * sign, self.w * sign)
     }
 

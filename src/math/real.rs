@@ -62,6 +62,9 @@ pub trait Real:
     fn rows<T>(table: &[T], index: Self) -> [&T; WIDEST];
     /// The numbers at the corners of a cell, row by row, in a `grid` that has so many `columns`.
     fn corners(grid: &[f32], columns: usize, row: Self, column: Self) -> [[Self; 2]; 2];
+    /// A hint that they are soon to be asked for.
+    #[inline(always)]
+    fn prefetch_corners(_grid: &[f32], _columns: usize, _row: Self, _column: Self) {}
     fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T;
     fn transpose_out<T: Lanes<Real = Self>>(all: &T, ones: [Option<&mut T::One>; WIDEST]);
 
@@ -130,11 +133,16 @@ pub trait Real:
     /// Sine and cosine, within 1e-6 for angles of a few turns.
     #[inline(always)]
     fn sine_cosine(self) -> (Self, Self) {
-        let half = self.wrapped() * 0.5;
-        let x = half * half;
-        let sine = half * polynomial(x, [1.0, -1.666_666_6e-1, 8.333_025e-3, -1.980_742e-4, 2.601_903e-6]);
-        let cosine = polynomial(x, [1.0, -0.5, 4.166_664e-2, -1.388_839_7e-3, 2.476_09e-5, -2.605e-7]);
+        let (sine, cosine) = (self.wrapped() * 0.5).small_sine_cosine();
         (sine * cosine * 2.0, cosine * cosine - sine * sine)
+    }
+
+    /// The same in half the time, for up to a quarter turn either way. At a third of a turn it is within 3e-4.
+    #[inline(always)]
+    fn small_sine_cosine(self) -> (Self, Self) {
+        let x = self * self;
+        let sine = self * polynomial(x, [1.0, -1.666_666_6e-1, 8.333_025e-3, -1.980_742e-4, 2.601_903e-6]);
+        (sine, polynomial(x, [1.0, -0.5, 4.166_664e-2, -1.388_839_7e-3, 2.476_09e-5, -2.605e-7]))
     }
 
     /// The angle whose sine and cosine are in proportion to `self` and `cosine`, as `atan2`.
@@ -193,11 +201,12 @@ pub trait Mask<R: Real>: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + N
 /// `terms` are in rising powers of `x`.
 #[inline(always)]
 fn polynomial<R: Real, const N: usize>(x: R, terms: [f32; N]) -> R {
-    let mut sum = R::from(terms[N - 1]);
-    for power in (0..N - 1).rev() {
-        sum = sum * x + terms[power];
+    // Odd and even powers are summed apart, so that neither sum waits for the other.
+    let (mut sums, square) = ([R::from(terms[N - 2]), R::from(terms[N - 1])], x * x);
+    for power in (0..N - 2).rev() {
+        sums = [sums[1] * square + terms[power], sums[0]];
     }
-    sum
+    sums[0] + sums[1] * x
 }
 
 #[cfg(test)]
@@ -213,6 +222,8 @@ mod tests {
             assert!((cosine - libm::cosf(angle)).abs() < 2e-6, "cosine of {angle}");
             assert!(((3.0 * sine).angle_with(3.0 * cosine) - angle).wrapped().abs() < 3e-6, "{angle}");
         }
+        let (sine, cosine) = (TAU / 3.0).small_sine_cosine();
+        assert!((sine - 0.75f32.sqrt()).abs() < 3e-4 && (cosine + 0.5).abs() < 3e-4);
         assert_eq!(0.0.angle_with(0.0), 0.0);
         assert_eq!(0.0.sine_cosine(), (0.0, 1.0));
     }

@@ -116,7 +116,8 @@ impl<R: Real> LegShape<R> {
     #[inline(always)]
     pub fn span(&self, knee: R) -> R {
         let (thigh, shin) = (self.thigh, self.shin);
-        (thigh * thigh + shin * shin + thigh * shin * knee.sine_cosine().1 * 2.0).sqrt()
+        let (sine, _) = (knee * 0.5).small_sine_cosine();
+        (self.length() * self.length() - thigh * shin * sine * sine * 4.0).sqrt()
     }
 
     /// Forward kinematics.

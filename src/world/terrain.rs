@@ -55,6 +55,21 @@ impl Terrain {
         (index, position - index)
     }
 
+    /// The row and column of the cell that holds a point, and how far across it that is.
+    #[inline(always)]
+    fn locate<R: Real>(&self, at: Vec2<R>) -> (R, R, Vec2<R>) {
+        let at = (at - Vec2::splat(self.origin)) * R::from(1.0 / self.spacing);
+        let ((column, x), (row, z)) = (Self::cell(at.x, self.columns), Self::cell(at.z, self.rows));
+        (row, column, Vec2::new(x, z))
+    }
+
+    /// A hint that the height `at` these points is soon to be asked for.
+    #[inline(always)]
+    pub fn prefetch<R: Real>(&self, at: Vec2<R>) {
+        let (row, column, _) = self.locate(at);
+        R::prefetch_corners(&self.heights, self.columns, row, column);
+    }
+
     /// The rise per metre along x and z, over a stride rather than at a point so that it has no jumps.
     #[inline(always)]
     pub fn slope<R: Real>(&self, at: Vec2<R>) -> Vec2<R> {
@@ -80,8 +95,7 @@ impl<R: Real> Ground<R> for Terrain {
     #[inline(always)]
     fn height(&self, at: Vec2<R>) -> R {
         enter!(R, {
-            let (column, x) = Self::cell((at.x - self.origin.x) * (1.0 / self.spacing), self.columns);
-            let (row, z) = Self::cell((at.z - self.origin.z) * (1.0 / self.spacing), self.rows);
+            let (row, column, Vec2 { x, z }) = self.locate(at);
             let [near, far] = R::corners(&self.heights, self.columns, row, column);
             near[0].mix(near[1], x).mix(far[0].mix(far[1], x), z)
         })

@@ -30,7 +30,7 @@ impl<R: Real> WalkBlend<R> {
         // Legs swing as pendulums: a larger walker has a slower beat, and is faster for the same gait.
         let size = walker.scale.sqrt();
         // Slopes and curves are taken in quicker, shorter steps.
-        let quicker = (walker.slope.length() * 0.45 + turn_rate.magnitude() * 0.12).at_most(0.18) + 1.0;
+        let quicker = (walker.root.slope.length() * 0.45 + turn_rate.magnitude() * 0.12).at_most(0.18) + 1.0;
         let speed = speed.at_least(0.0) / (size * quicker);
 
         let slowest = Loop::<R>::look_up(&walker.repertoire.walks, set.first_walk);

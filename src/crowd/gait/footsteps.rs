@@ -1,8 +1,10 @@
 //! One spot for each foot, however many actions are fading.
 
+use super::Walker;
 use super::forecast::Forecast;
 use super::landing::Plan;
 use crate::bake::LIFT_OFF;
+use crate::crowd::Step;
 use crate::feet::Footing;
 use crate::math::{DT, Lanes, Mask, Place, Real, Spring, Vec2, Vec3, inlined, lanewise, ramp};
 
@@ -44,6 +46,17 @@ impl<R: Real> Footsteps<R> {
         }
         let usual = root.goal_velocity.z.at_least(root.velocity.value.z) * TRAILING.1 + TRAILING.0;
         ramp(behind / (usual * scale), 1.0, 1.45) * MOST_HURRY + 1.0
+    }
+
+    /// Asks for the ground that this tick is going to read.
+    #[inline(always)]
+    pub(super) fn foresee(&self, walker: &Walker<R>, step: Step<R>) {
+        let [Footing { from, to }, _] = step.arrange(self.footings);
+        let (root, swinging) =
+            (walker.root.place.position, from.position.mix(to.position, ramp(step.swing(), 0.0, 1.0)));
+        for at in [root, root.mix(to.position, 0.6.into()), root.mix(to.position, 1.2.into()), swinging] {
+            walker.terrain.prefetch(at);
+        }
     }
 
     /// Moves on by a tick. Returns the room that the hips will have at the next touchdown.

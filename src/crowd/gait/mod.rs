@@ -19,8 +19,8 @@ use repertoire::{ClipFacts, SetFacts};
 
 pub use repertoire::Repertoire;
 
-use super::{Member, Motion, Root, Stage};
-use crate::math::{Lanes, Real, Vec2, enter};
+use super::{Member, Motion, Root, Stage, Step};
+use crate::math::{Lanes, Real, Vec2, enter, prefetch_next};
 use crate::world::Terrain;
 
 /// One walker's actions.
@@ -58,8 +58,11 @@ impl Gait {
         }
         enter!(R, {
             let mut player = Player::<R>::gather(pack, |gait| &gait.player);
+            prefetch_next(pack);
+            prefetch_next(roots);
             let walker =
                 Walker::new(stage, repertoire, player.set, player.scale, Root::gather(roots, |root| root));
+            player.footsteps.foresee(&walker, Step::at(player.phase));
             let motion = player.advance(&walker);
             player.scatter(pack.iter_mut().map(|gait| &mut gait.player));
             motion
@@ -82,8 +85,7 @@ struct Walker<'a, R = f32> {
     set: SetFacts<R>,
     scale: R,
     root: Root<R>,
-    /// Of the ground under the root, and the part of it that is straight ahead.
-    slope: Vec2<R>,
+    /// The slope straight ahead.
     uphill: R,
 }
 
@@ -91,16 +93,7 @@ impl<'a, R: Real> Walker<'a, R> {
     #[inline(always)]
     fn new(stage: &'a Stage, repertoire: &'a Repertoire, set: R, scale: R, root: Root<R>) -> Self {
         let (terrain, set) = (&stage.terrain, SetFacts::look_up(&repertoire.sets, set));
-        let slope = terrain.slope(root.place.position);
-        Self {
-            repertoire,
-            terrain,
-            set,
-            scale,
-            root,
-            slope,
-            uphill: slope.dot(Vec2::from_yaw(root.place.yaw)),
-        }
+        Self { repertoire, terrain, set, scale, root, uphill: root.slope.dot(Vec2::from_yaw(root.place.yaw)) }
     }
 
     /// One of its own set's.
