@@ -43,7 +43,7 @@ pub use cast::{Look, Member};
 pub use errand::{Aim, Errand, Purpose};
 pub use expression::Tint;
 pub use frame::{Action, Frame, LAYERS, Layer, Lean, Motion, Step};
-pub use gait::{Gait, Repertoire};
+pub use gait::{Catalogue, Gait};
 pub use planting::{Planting, unplanted};
 pub use pose::{Poses, local_pose, world_pose};
 pub use record::{CHANNELS, Record};

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::cast::Draw;
-use super::gait::Repertoire;
+use super::gait::Catalogue;
 use super::planting::{PlantAll, plant};
 use super::steering::Steering;
 use super::stopwatch::{Pass, Stopwatch};
@@ -23,7 +23,7 @@ pub struct Crowd {
     pub width: Width,
     pub stopwatch: Stopwatch,
     stage: Arc<Stage>,
-    repertoire: Repertoire,
+    catalogue: Catalogue,
     traffic: Traffic,
     /// These three have an entry for each of the traffic. Even a hidden walker's brain senses what its body does.
     gaits: Vec<Gait>,
@@ -44,9 +44,9 @@ impl Crowd {
         traffic.roll.forget();
         let (width, (stopwatch, gaits, planters, everyone)) = (Width::Widest, Default::default());
         let shown = stage.cast.iter().any(|member| member.hidden).then(Frame::default);
-        let repertoire = Repertoire::new(&stage.sets);
+        let catalogue = Catalogue::new(&stage.sets);
         let mut crowd =
-            Self { width, stopwatch, stage, repertoire, traffic, gaits, planters, everyone, shown };
+            Self { width, stopwatch, stage, catalogue, traffic, gaits, planters, everyone, shown };
         crowd.embody();
         if embodied == 0 {
             crowd.move_bodies::<f32>();
@@ -77,11 +77,11 @@ impl Crowd {
 
     /// Gives newcomers a body and a record, and takes away those of walkers who have left.
     fn embody(&mut self) {
-        let (stage, repertoire, Traffic { roll, steering, errands, .. }) =
-            (&*self.stage, &self.repertoire, &self.traffic);
+        let (stage, catalogue, Traffic { roll, steering, errands, .. }) =
+            (&*self.stage, &self.catalogue, &self.traffic);
         let slot = |id| roll.ids().partition_point(|&other| other < id);
         roll.follow(&mut self.gaits, |id| {
-            entrance(stage, repertoire, stage.member(id), &steering.roots[slot(id)])
+            entrance(stage, catalogue, stage.member(id), &steering.roots[slot(id)])
         });
         roll.follow(&mut self.planters, |_| Planter::new(stage.scene.feet));
         roll.follow(&mut self.everyone.records, |id| {
@@ -93,7 +93,7 @@ impl Crowd {
 
     /// Poses and then plants one block after another, while its records and its ground are still in the cache.
     fn move_bodies<R: Real>(&mut self) {
-        let (stage, repertoire, stopwatch) = (&*self.stage, &self.repertoire, &self.stopwatch);
+        let (stage, catalogue, stopwatch) = (&*self.stage, &self.catalogue, &self.stopwatch);
         let Traffic { errands, steering: Steering { roots, thinkers, actions, turns, .. }, .. } =
             &mut self.traffic;
         let blocks = (
@@ -108,7 +108,7 @@ impl Crowd {
                 let thought =
                     |place: usize| (&thinkers[block * BLOCK + place], &errands[block * BLOCK + place]);
                 turns.due(block).for_each(|place| prefetch(thought(place).0));
-                pose::<R>(stage, repertoire, gaits, roots, records, planters);
+                pose::<R>(stage, catalogue, gaits, roots, records, planters);
                 for place in turns.due(block) {
                     let (thinker, errand) = thought(place);
                     gaits[place].ask_for(thinker.mind.expression.gesture);
@@ -148,7 +148,7 @@ impl Kernel for Tick<'_> {
 /// Has `gaits` follow their `roots`, and writes their motions to `records`. `planters` are needed next.
 fn pose<R: Real>(
     stage: &Stage,
-    repertoire: &Repertoire,
+    catalogue: &Catalogue,
     gaits: &mut [Gait],
     roots: &[Root],
     records: &mut [Record],
@@ -158,7 +158,7 @@ fn pose<R: Real>(
     for (((gaits, roots), records), planters) in packs.zip(planters.chunks(R::WIDTH)) {
         records.iter().for_each(Record::prefetch);
         enter!(R, {
-            let motions = Gait::advance(stage, repertoire, gaits, roots);
+            let motions = Gait::advance(stage, catalogue, gaits, roots);
             Record::set_motions::<R>(records, motions);
         });
         prefetch(planters);
@@ -175,7 +175,7 @@ fn note_thought<R: Real>(record: &mut Record, thinker: &Thinker, errand: &Errand
 }
 
 /// A walker from a source enters in its stride, as if it had been walking straight ahead.
-fn entrance(stage: &Stage, repertoire: &Repertoire, member: &Member, root: &Root) -> Gait {
+fn entrance(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root) -> Gait {
     let run_up = if member.due.is_some() && !root.is_halting() { RUN_UP } else { 0 };
     let earlier = |ticks: u32| {
         let mut root = *root;
@@ -184,10 +184,10 @@ fn entrance(stage: &Stage, repertoire: &Repertoire, member: &Member, root: &Root
     };
     // Gaits that had set off together would march in step.
     let offset = Draw::Phase.stream(member.seed).random();
-    let mut gait = [Gait::new(stage, repertoire, member, &earlier(run_up), offset)];
+    let mut gait = [Gait::new(stage, catalogue, member, &earlier(run_up), offset)];
     (1..run_up)
         .rev()
-        .for_each(|ticks| _ = Gait::advance::<f32>(stage, repertoire, &mut gait, &[earlier(ticks)]));
+        .for_each(|ticks| _ = Gait::advance::<f32>(stage, catalogue, &mut gait, &[earlier(ticks)]));
     let [gait] = gait;
     gait
 }

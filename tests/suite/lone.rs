@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use surefoot::internal::crowd::{
-    Body, Command, Frame, Gait, Motion, Planting, Record, Repertoire, Root, Stage,
+    Body, Catalogue, Command, Frame, Gait, Motion, Planting, Record, Root, Stage,
 };
 use surefoot::internal::feet::{FeetMode, Ground};
 use surefoot::internal::math::{Place, TICK_RATE, Vec2, Vec3};
@@ -15,7 +15,7 @@ pub struct Lone {
     pub stage: Arc<Stage>,
     pub root: Root,
     pub moments: Vec<Moment>,
-    repertoire: Repertoire,
+    catalogue: Catalogue,
     gait: [Gait; 1],
     planting: Planting,
     meter: Meter,
@@ -67,10 +67,10 @@ impl Lone {
 
     pub fn new(stage: Stage, feet: FeetMode) -> Self {
         let (stage, root) = (Arc::new(stage), Root::new(Place::default(), 0.0));
-        let repertoire = Repertoire::new(&stage.sets);
-        let gait = [Gait::new(&stage, &repertoire, stage.member(0), &root, 0.0)];
+        let catalogue = Catalogue::new(&stage.sets);
+        let gait = [Gait::new(&stage, &catalogue, stage.member(0), &root, 0.0)];
         let (planting, meter) = (Planting::new(feet), Meter::new(stage.clone()));
-        Self { stage, root, moments: Vec::new(), repertoire, gait, planting, meter }
+        Self { stage, root, moments: Vec::new(), catalogue, gait, planting, meter }
     }
 
     /// Keeps to a pace for a while, and returns the moments of that while.
@@ -94,7 +94,7 @@ impl Lone {
         root.steer(command, stage.top_speed(member), terrain.slope(root.place.position));
         root.advance();
         let mut frame = Frame { index: self.moments.len() as u32, records: vec![Record::new(0)] };
-        frame.records[0].set_motion(Gait::advance(stage, &self.repertoire, &mut self.gait, &[*root]));
+        frame.records[0].set_motion(Gait::advance(stage, &self.catalogue, &mut self.gait, &[*root]));
         self.planting.apply(stage, &mut frame);
         self.meter.observe(&frame);
 

@@ -1,7 +1,7 @@
 //! The mix of loops, the stride and the playback rate that suit a speed, a turn and a slope.
 
 use super::Walker;
-use super::repertoire::Loop;
+use super::catalogue::Loop;
 use crate::bake::LIFT_OFF;
 use crate::math::{Lanes, Mask, Real, ramp};
 
@@ -33,7 +33,7 @@ impl<R: Real> WalkBlend<R> {
         let quicker = (walker.root.slope.length() * 0.45 + turn_rate.magnitude() * 0.12).at_most(0.18) + 1.0;
         let speed = speed.at_least(0.0) / (size * quicker);
 
-        let slowest = Loop::<R>::look_up(&walker.repertoire.walks, set.first_walk);
+        let slowest = Loop::<R>::look_up(&walker.catalogue.walks, set.first_walk);
         let (mut slower, mut faster, mut walk) = (slowest, slowest, set.first_walk);
         loop {
             let is_passed = !speed.below(faster.speed);
@@ -41,7 +41,7 @@ impl<R: Real> WalkBlend<R> {
             if !(is_passed & !walk.above(set.last_walk)).any() {
                 break;
             }
-            faster = Loop::look_up(&walker.repertoire.walks, walk.at_most(set.last_walk));
+            faster = Loop::look_up(&walker.catalogue.walks, walk.at_most(set.last_walk));
         }
         let between =
             ((speed - slower.speed) / (faster.speed - slower.speed).at_least(1e-3)).within(0.0, 1.0);

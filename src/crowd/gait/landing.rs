@@ -4,9 +4,9 @@
 //! any speed, curve or side step before inverse kinematics has anything to do.
 
 use super::Walker;
+use super::catalogue::KeyFacts;
 use super::forecast::Forecast;
 use super::mixer::Playing;
-use super::repertoire::KeyFacts;
 use crate::bake::{LIFT_OFF, locate};
 use crate::crowd::Lean;
 use crate::feet::{Ground, MOST_HIP_DROP, headroom, rolled_ankle};
@@ -87,7 +87,7 @@ impl<'a, R: Real> Plan<'a, R> {
             let wait = clip.stands.equals(0.0).only(-step.share + 1.0);
             let (key, share) = locate(playing.times[layer] + wait, clip.steps);
             let nearest = clip.first_key + key + share.above(0.5).flag();
-            let key = KeyFacts::<R>::look_up(&walker.repertoire.keys, nearest);
+            let key = KeyFacts::<R>::look_up(&walker.catalogue.keys, nearest);
             pelvis = pelvis.plus(key.pelvis, playing.weights[layer]);
             pitch = pitch + step.arrange(key.pitches)[0] * playing.weights[layer];
         }

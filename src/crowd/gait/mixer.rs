@@ -4,7 +4,7 @@
 //! from the new, keeping position and velocity however often a fade is interrupted.
 
 use super::Walker;
-use super::repertoire::{ClipFacts, Repertoire};
+use super::catalogue::{Catalogue, ClipFacts};
 use crate::bake::{ActionSet, ClipKind, locate};
 use crate::crowd::{LAYERS, Layer};
 use crate::math::{DT, Lanes, Mask, Real, Spring, lanewise};
@@ -151,11 +151,11 @@ impl Mixer {
 impl<R: Real> Playing<R> {
     /// Steps per second, as the stepping clips have it at this moment.
     #[inline(always)]
-    pub fn cadence(&self, repertoire: &Repertoire) -> R {
+    pub fn cadence(&self, catalogue: &Catalogue) -> R {
         let mut cadences = [R::zero(); LAYERS];
         for (layer, clip) in self.clips.iter().enumerate() {
             let (key, share) = locate(self.times[layer], clip.steps);
-            let [before, after] = <[R; 2]>::look_up(&repertoire.cadences, clip.first_key + key);
+            let [before, after] = <[R; 2]>::look_up(&catalogue.cadences, clip.first_key + key);
             cadences[layer] = before.mix(after, share);
         }
         self.stepping_mean(cadences)

@@ -4,6 +4,7 @@
 //! be in step with it.
 
 mod blend;
+mod catalogue;
 mod choice;
 mod footsteps;
 mod forecast;
@@ -11,13 +12,12 @@ mod gesture;
 mod landing;
 mod mixer;
 mod player;
-mod repertoire;
 
+use catalogue::{ClipFacts, SetFacts};
 use gesture::Gesture;
 use player::{Player, State};
-use repertoire::{ClipFacts, SetFacts};
 
-pub use repertoire::Repertoire;
+pub use catalogue::Catalogue;
 
 use super::{Member, Motion, Root, Stage, Step};
 use crate::math::{Lanes, Real, Vec2, enter, prefetch_next};
@@ -32,9 +32,9 @@ pub struct Gait {
 
 impl Gait {
     /// A walker that stands or walks as its root does. `offset`, from 0 to 1, sets it apart from others.
-    pub fn new(stage: &Stage, repertoire: &Repertoire, member: &Member, root: &Root, offset: f32) -> Self {
+    pub fn new(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root, offset: f32) -> Self {
         let gesture = Gesture::new(member.scale, offset);
-        let walker = Walker::new(stage, repertoire, member.set as f32, member.scale, *root);
+        let walker = Walker::new(stage, catalogue, member.set as f32, member.scale, *root);
         Self { player: Player::new(stage.set(member), member, &walker, offset, gesture.tick), gesture }
     }
 
@@ -47,13 +47,13 @@ impl Gait {
     #[inline(always)]
     pub fn advance<R: Real>(
         stage: &Stage,
-        repertoire: &Repertoire,
+        catalogue: &Catalogue,
         pack: &mut [Self],
         roots: &[Root],
     ) -> Motion<R> {
         for (gait, root) in pack.iter_mut().zip(roots) {
             if !gait.player.is_content(root) || gait.gesture.is_in_use() {
-                gait.change_action(stage, repertoire, root);
+                gait.change_action(stage, catalogue, root);
             }
         }
         enter!(R, {
@@ -61,7 +61,7 @@ impl Gait {
             prefetch_next(pack);
             prefetch_next(roots);
             let walker =
-                Walker::new(stage, repertoire, player.set, player.scale, Root::gather(roots, |root| root));
+                Walker::new(stage, catalogue, player.set, player.scale, Root::gather(roots, |root| root));
             player.footsteps.foresee(&walker, Step::at(player.phase));
             let motion = player.advance(&walker);
             player.scatter(pack.iter_mut().map(|gait| &mut gait.player));
@@ -69,10 +69,10 @@ impl Gait {
         })
     }
 
-    fn change_action(&mut self, stage: &Stage, repertoire: &Repertoire, root: &Root) {
+    fn change_action(&mut self, stage: &Stage, catalogue: &Catalogue, root: &Root) {
         let Player { set: index, scale, .. } = self.player;
         let set = &stage.sets[index as usize];
-        self.player.choose(set, root, || Walker::new(stage, repertoire, index, scale, *root));
+        self.player.choose(set, root, || Walker::new(stage, catalogue, index, scale, *root));
         self.player.gesture = self.gesture.advance(set, self.player.state() == State::Stand);
     }
 }
@@ -80,7 +80,7 @@ impl Gait {
 /// What a gait follows in one tick.
 #[derive(Clone, Copy)]
 struct Walker<'a, R = f32> {
-    repertoire: &'a Repertoire,
+    catalogue: &'a Catalogue,
     terrain: &'a Terrain,
     set: SetFacts<R>,
     scale: R,
@@ -91,14 +91,14 @@ struct Walker<'a, R = f32> {
 
 impl<'a, R: Real> Walker<'a, R> {
     #[inline(always)]
-    fn new(stage: &'a Stage, repertoire: &'a Repertoire, set: R, scale: R, root: Root<R>) -> Self {
-        let (terrain, set) = (&stage.terrain, SetFacts::look_up(&repertoire.sets, set));
-        Self { repertoire, terrain, set, scale, root, uphill: root.slope.dot(Vec2::from_yaw(root.place.yaw)) }
+    fn new(stage: &'a Stage, catalogue: &'a Catalogue, set: R, scale: R, root: Root<R>) -> Self {
+        let (terrain, set) = (&stage.terrain, SetFacts::look_up(&catalogue.sets, set));
+        Self { catalogue, terrain, set, scale, root, uphill: root.slope.dot(Vec2::from_yaw(root.place.yaw)) }
     }
 
     /// One of its own set's.
     #[inline(always)]
     fn clip(&self, index: R) -> ClipFacts<R> {
-        ClipFacts::look_up(&self.repertoire.clips, self.set.first_clip + index)
+        ClipFacts::look_up(&self.catalogue.clips, self.set.first_clip + index)
     }
 }

@@ -2,11 +2,11 @@
 
 use super::Walker;
 use super::blend::WalkBlend;
+use super::catalogue::ClipFacts;
 use super::footsteps::Footsteps;
 use super::forecast::Forecast;
 use super::landing::Plan;
 use super::mixer::{Cue, Mixer, Playing};
-use super::repertoire::ClipFacts;
 use crate::bake::{ActionSet, ClipKind, LIFT_OFF};
 use crate::crowd::{Action, LAYERS, Lean, Member, Motion, Step};
 use crate::math::{DT, Mask, Real, Spring, Vec3, Whole, lanewise, whole};
@@ -108,7 +108,7 @@ impl<R: Real> Player<R> {
         blend.rate = blend.rate * self.hurry.follow(hurry, R::from(0.08), DT);
         self.cadence = cadence * blend.rate;
 
-        let steps = playing.cadence(walker.repertoire) * blend.rate_at(Step::at(self.phase).share) * DT;
+        let steps = playing.cadence(walker.catalogue) * blend.rate_at(Step::at(self.phase).share) * DT;
         self.keep_time(&mut playing, &stand, steps);
         self.lean(walker, &blend);
         let plan = self.plan(walker, &playing, &stand);

@@ -6,7 +6,7 @@ use crate::rig::LegShape;
 
 /// Each table has the rows of every set, one set after another.
 #[derive(Clone, Debug, Default)]
-pub struct Repertoire {
+pub struct Catalogue {
     pub(super) sets: Vec<SetFacts>,
     /// Slowest first.
     pub(super) walks: Vec<Loop>,
@@ -54,11 +54,11 @@ lanewise! {
     }
 }
 
-impl Repertoire {
+impl Catalogue {
     pub fn new(sets: &[ActionSet]) -> Self {
-        let mut repertoire = Self::default();
-        sets.iter().for_each(|set| repertoire.add_set(set));
-        repertoire
+        let mut catalogue = Self::default();
+        sets.iter().for_each(|set| catalogue.add_set(set));
+        catalogue
     }
 
     fn add_set(&mut self, set: &ActionSet) {
