@@ -13,6 +13,9 @@
 //! }
 //! # Ok::<(), surefoot::Error>(())
 //! ```
+//!
+//! [`plant_feet`] does for your own animation what `surefoot clip clean` does for a file. With
+//! `default-features = false` the library has no graphics dependencies.
 
 mod api;
 mod bake;
@@ -40,7 +43,7 @@ mod testing;
 mod viewer;
 mod world;
 
-pub use api::{Crowd, Frame, Joint, Walker};
+pub use api::{Bone, Crowd, Frame, Joint, Transform, Walker, plant_feet};
 pub use error::{Error, Result};
 
 /// What the binary, the tests and the benchmarks need beyond the public API. It may change at any time.

@@ -51,7 +51,7 @@ impl Capture {
 }
 
 /// Refuses a capture that would take too much memory.
-fn check_size(frames: usize, joints: usize) -> Result<()> {
+pub fn check_size(frames: usize, joints: usize) -> Result<()> {
     let most = MAX_POSES / joints;
     if frames > most {
         let cause = format!("{frames} frames are too many: the limit for {joints} joints is {most}");

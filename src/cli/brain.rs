@@ -13,9 +13,13 @@ use crate::files::{read_text, read_text_from};
 /// The most bytes in a table.
 const TABLE_LIMIT: u64 = 64 << 20;
 
+pub const EXAMPLES: &str = "Examples:
+  surefoot brain eval brain.fll --input senses.fld    its outputs for each row of senses";
+
 #[derive(Subcommand)]
 pub enum BrainCommand {
     /// Print the outputs for each row of a table of inputs
+    #[command(after_help = EXAMPLES)]
     Eval {
         /// Any engine in the FuzzyLite language, or the name of a built-in brain
         #[arg(value_name = "F.fll")]

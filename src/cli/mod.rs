@@ -15,7 +15,8 @@ mod stats;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::error::Result;
 use source::SourceArgs;
@@ -45,12 +46,23 @@ struct Cli {
 enum Command {
     /// Show the crowd in a window
     #[cfg(feature = "viewer")]
+    #[command(after_help = "Examples:
+  surefoot view plaza                  a built-in scene; `?` lists the keys
+  surefoot view walk.run --feet off    a run, without its planting")]
     View(SourceArgs),
     /// Record a run, and print its hash
+    #[command(after_help = "Examples:
+  surefoot record --seed 7 -o walk.run           a minute on the waves
+  surefoot record park/scene.toml -o park.run    a scene of your own")]
     Record(runs::RecordArgs),
     /// Simulate a run again, and name the first difference
+    #[command(after_help = "Examples:
+  surefoot verify walk.run    exits with 1 if it differs")]
     Verify(runs::VerifyArgs),
     /// Measure the feet and the journeys, and rank the worst moments
+    #[command(after_help = "Examples:
+  surefoot stats --clips cmu-16                    real capture on the waves
+  surefoot stats walk.run --json --csv each.csv    for a script and a spreadsheet")]
     Stats(stats::StatsArgs),
     /// Draw the window's picture to a PNG, a video or a folder, with no display
     #[cfg(feature = "viewer")]
@@ -62,15 +74,24 @@ enum Command {
     #[command(after_help = export::EXAMPLES)]
     Export(export::ExportArgs),
     /// Write a commented scene and brain to edit
+    #[command(after_help = "Examples:
+  surefoot init park                   a small scene that explains each setting
+  surefoot init square --from plaza    a copy of a built-in scene")]
     Init(init::InitArgs),
     /// Measure, clean and sort out motion captures
     #[command(subcommand)]
     Clip(clip::ClipCommand),
     /// Try out a fuzzy brain
     #[command(subcommand)]
+    #[command(after_help = brain::EXAMPLES)]
     Brain(brain::BrainCommand),
     /// Time the simulation, and each pass of its tick
     Bench(bench::BenchArgs),
+    /// Print a script that makes a shell complete these commands
+    #[command(after_help = "Examples:
+  surefoot completions bash > ~/.local/share/bash-completion/completions/surefoot
+  surefoot completions fish > ~/.config/fish/completions/surefoot.fish")]
+    Completions { shell: Shell },
 }
 
 /// Runs the program on the arguments of this process.
@@ -108,5 +129,11 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Clip(command)) => clip::clip(&command),
         Some(Command::Brain(command)) => brain::brain(&command),
         Some(Command::Bench(args)) => bench::bench(&args),
+        Some(Command::Completions { shell }) => {
+            // The generator would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "surefoot", &mut script);
+            console::print(|out| out.write_all(&script))
+        }
     }
 }

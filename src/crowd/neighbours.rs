@@ -3,7 +3,7 @@
 use super::Root;
 use super::mind::THOUGHT;
 use super::presence::Presence;
-use crate::math::{Grid, Real, Vec2};
+use crate::math::{Grid, Mask, Real, Vec2, inlined};
 
 /// Metres between the rows of the grid.
 const ROW: f32 = 3.0;
@@ -40,36 +40,38 @@ impl Neighbours {
         self.longest_braking
     }
 
-    /// Lists all but `me` who are within `touch` of `at`, and those and all who are in `sight` and not well behind
-    /// its `course`. Both lists may hold a few more.
-    pub fn find(
+    /// Lists as `near` all who are within `touch` of `at`, and as `seen` those and all who are in `sight` and not
+    /// well behind its `course`. Both lists may hold a few more, and neither holds `me`.
+    #[inline(always)]
+    pub fn find<R: Real>(
         &self,
         me: u32,
         at: Vec2,
         course: Vec2,
         [touch, sight]: [f32; 2],
-        mut lists: [&mut Vec<u32>; 2],
+        [near, seen]: [&mut Vec<u32>; 2],
     ) {
         let [touch, sight] =
             [touch, sight].map(|reach| (reach + self.drift).at_most(Grid::<u32>::MOST_ROWS * ROW));
-        let runs = self.grid.candidates(at, touch.at_least(sight));
-        let (most, mut counts) = (runs.iter().map(|run| run.len()).sum(), [0; 2]);
-        let [near, seen] = lists.each_mut().map(|list| {
-            list.resize(most, 0);
-            list.as_mut_slice()
-        });
-        for &run in &runs {
-            // Everyone is written and only some are kept: a branch here could not be predicted.
-            for &(place, slot) in run {
-                let (square, ahead) = ((place - at).dot(place - at), (place - at).dot(course));
-                let is_near = square < touch * touch;
-                let is_seen =
-                    (square < sight * sight) & (ahead * ahead.magnitude() > -BEHIND * BEHIND * square);
-                (near[counts[0]], seen[counts[1]]) = (slot, slot);
-                counts[0] += usize::from(is_near & (slot != me));
-                counts[1] += usize::from((is_near | is_seen) & (slot != me));
+        near.clear();
+        seen.clear();
+        let look = inlined!(|way: Vec2<R>, slots: &[u32]| {
+            let (square, ahead) = (way.dot(way), way.dot(Vec2::splat(course)));
+            let is_seen =
+                square.below(sight * sight) & (ahead * ahead.magnitude()).above(square * (-BEHIND * BEHIND));
+            let is_near = square.below(touch * touch);
+            let mut lanes = (is_near | is_seen).bits() & ((1 << slots.len()) - 1);
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros();
+                let (slot, counts) = (slots[lane as usize], [near.len(), seen.len()]);
+                // Both get it, and it is taken back if need be: a branch here could not be predicted.
+                near.push(slot);
+                seen.push(slot);
+                near.truncate(counts[0] + ((is_near.bits() >> lane) as usize & usize::from(slot != me)));
+                seen.truncate(counts[1] + usize::from(slot != me));
+                lanes &= lanes - 1;
             }
-        }
-        lists.into_iter().zip(counts).for_each(|(list, count)| list.truncate(count));
+        });
+        self.grid.search(at, touch.at_least(sight), look);
     }
 }

@@ -49,7 +49,7 @@ impl Kernel for PlantAll<'_> {
 }
 
 /// Solves the bodies of `records`, each with its own of `planters`, which are all of one mode.
-pub(super) fn plant<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [Record]) {
+pub fn plant<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [Record]) {
     for (planters, records) in planters.chunks_mut(R::WIDTH).zip(records.chunks_mut(R::WIDTH)) {
         if planters[0].ours().is_none() {
             // The other modes are there to be compared with, and take one walker at a time.

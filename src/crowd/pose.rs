@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 
 use arrayvec::ArrayVec;
+use bytemuck::Pod;
 
 use super::sample::Layers;
 use super::{BLOCK, Body, Member, Motion, Record, Stage};
@@ -21,37 +22,23 @@ pub fn world_pose(set: &ActionSet, member: &Member, motion: &Motion, body: &Body
     set.rig.skeleton.to_world(pose);
 }
 
-/// The [`world_pose`] of every walker in a frame, with the same bits, in packs and on every thread.
-#[derive(Clone, Debug, Default)]
-pub struct Poses {
-    /// Where each walker's joints begin, and then where the last one's end.
-    starts: Vec<usize>,
-    joints: Vec<Transform>,
-}
-
-impl Poses {
-    pub fn evaluate(&mut self, stage: &Stage, records: &[Record], width: Width) {
-        self.starts.clear();
-        self.starts.push(0);
-        let mut end = 0;
-        self.starts.extend(records.iter().map(|record| {
-            let set = if let [only] = &stage.sets[..] { only } else { stage.set(stage.member(record.id)) };
-            end += set.rig.skeleton.joints.len();
-            end
-        }));
-        self.joints.resize(end, Transform::IDENTITY);
-        width.run(Posing { stage, records, starts: &self.starts, joints: &mut self.joints });
+/// Replaces `joints` with the [`world_pose`] of each of `records` in turn. It gives the same bits, in packs and on
+/// every thread. `T` is laid out as a [`Transform`].
+pub fn world_poses<T: Pod>(stage: &Stage, records: &[Record], width: Width, joints: &mut Vec<T>) {
+    let mut starts = vec![0; records.len() + 1];
+    for (index, record) in records.iter().enumerate() {
+        // Most crowds have one set, and then no record has to be fetched for this.
+        let set = if let [only] = &stage.sets[..] { only } else { stage.set(stage.member(record.id)) };
+        starts[index + 1] = starts[index] + set.rig.skeleton.joints.len();
     }
-
-    /// The joints of the walker whose record has this index.
-    pub fn of(&self, index: usize) -> &[Transform] {
-        &self.joints[self.starts[index]..self.starts[index + 1]]
-    }
+    joints.resize(starts[records.len()], T::zeroed());
+    width.run(Posing { stage, records, starts: &starts, joints: bytemuck::cast_slice_mut(joints) });
 }
 
 struct Posing<'a> {
     stage: &'a Stage,
     records: &'a [Record],
+    /// Where each walker's joints begin, and then where the last one's end.
     starts: &'a [usize],
     joints: &'a mut [Transform],
 }

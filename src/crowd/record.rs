@@ -152,12 +152,12 @@ impl Record {
     /// Some of its values, as lanes carry them: see [`Real::to_count`].
     #[inline(always)]
     fn bits<const N: usize>(&self, first: usize) -> &[f32; N] {
-        bytemuck::cast_ref(&self.values[first..].as_chunks::<N>().0[0])
+        bytemuck::must_cast_ref(&self.values[first..].as_chunks::<N>().0[0])
     }
 
     #[inline(always)]
     fn bits_mut<const N: usize>(&mut self, first: usize) -> &mut [f32; N] {
-        bytemuck::cast_mut(&mut self.values[first..].as_chunks_mut::<N>().0[0])
+        bytemuck::must_cast_mut(&mut self.values[first..].as_chunks_mut::<N>().0[0])
     }
 }
 

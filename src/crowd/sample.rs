@@ -33,13 +33,13 @@ impl Layers {
         keys: fn(&Clip) -> &[T],
         sum: &mut [T],
     ) {
-        let (length, sum): (_, &mut [f32]) = (sum.len(), bytemuck::cast_slice_mut(sum));
+        let (length, sum): (_, &mut [f32]) = (sum.len(), bytemuck::must_cast_slice_mut(sum));
         for [clips, times, weights] in &self.0 {
             if weights[lane] > 0.0 {
                 let clip = &set.clips[clips[lane] as i32 as usize];
                 let (key, share) = clip.locate(times[lane]);
                 let (before, after) =
-                    bytemuck::cast_slice::<T, f32>(&keys(clip)[key * length..][..2 * length])
+                    bytemuck::must_cast_slice::<T, f32>(&keys(clip)[key * length..][..2 * length])
                         .split_at(sum.len());
                 let weights = [weights[lane] * (1.0 - share), weights[lane] * share];
                 for ((sum, before), after) in sum.iter_mut().zip(before).zip(after) {

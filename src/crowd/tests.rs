@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 use super::{Action, Crowd, Root, Stage, Traffic};
 use crate::bake::{ActionSet, bake, builtin};
 use crate::brain::Brain;
-use crate::math::{Place, Real, TICK_RATE, Vec2};
+use crate::math::{Place, Real, TICK_RATE, Vec2, Width};
 use crate::rig::Rig;
-use crate::scene::Scene;
+use crate::scene::{Overrides, Scene};
 use crate::world::{Landform, Route};
 
 static SET: LazyLock<ActionSet> = LazyLock::new(|| bake(&builtin::clip_set()).unwrap());
@@ -172,6 +172,24 @@ fn the_first_frame_shows_a_living_crowd_out_of_step() {
     assert!(doing(Action::Walk).count() > 100 && doing(Action::Stand).count() > 5);
     for quarter in 0..4 {
         assert!(doing(Action::Walk).filter(|motion| (motion.phase * 2.0) as u32 == quarter).count() > 10);
+    }
+}
+
+#[test]
+fn one_lane_and_the_widest_give_the_same_frames() {
+    let scenes = [("hills", 61, 400), ("plaza", 70, 400), ("bottleneck", 90, 600), ("ripple", 45, 300)];
+    for (name, agents, ticks) in scenes {
+        let overrides = Overrides { agents: Some(agents), ..Overrides::default() };
+        let scene = Scene::load(name).unwrap().with(overrides).unwrap();
+        let brains = scene.brains().into_iter().map(|brain| Brain::load(brain).unwrap()).collect();
+        let stage = Arc::new(Stage::new(scene, brains, vec![SET.clone()]).unwrap());
+        let [mut one, mut widest] =
+            [Width::One, Width::Widest].map(|width| Crowd::at_width(stage.clone(), width));
+        for tick in 0..ticks {
+            assert!(one.frame() == widest.frame(), "{name}, frame {tick}");
+            one.tick();
+            widest.tick();
+        }
     }
 }
 

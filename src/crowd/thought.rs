@@ -59,7 +59,7 @@ impl Thought<'_> {
         let mut outlooks = [Outlook::zero(); WIDEST];
         for ((due, view), outlook) in pack.iter_mut().zip(&mut *views).zip(&mut outlooks) {
             let Thinker { senses, mind, caution } = due.thinker;
-            view.look(self.world, due.slot, due.errand, due.root, sight(senses));
+            view.look::<R>(self.world, due.slot, due.errand, due.root, sight(senses));
             *outlook = Outlook::new(view, &caution.manners, senses);
             mind.feel(due.action);
             *senses = Senses {

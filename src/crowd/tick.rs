@@ -36,13 +36,17 @@ pub struct Crowd {
 impl Crowd {
     /// A crowd at frame 0.
     pub fn new(stage: Arc<Stage>) -> Self {
+        Self::at_width(stage, Width::Widest)
+    }
+
+    pub fn at_width(stage: Arc<Stage>, width: Width) -> Self {
         let warm_up = (stage.scene.warm_up * TICK_RATE as f32 + 0.5) as u32;
         // Only the end of a warm-up needs bodies.
         let embodied = warm_up.min(RUN_UP);
         let mut traffic = Traffic::new(&stage);
-        (embodied..warm_up).for_each(|_| _ = traffic.tick(&stage));
+        (embodied..warm_up).for_each(|_| _ = traffic.tick_at(width, &stage));
         traffic.roll.forget();
-        let (width, (stopwatch, gaits, planters, everyone)) = (Width::Widest, Default::default());
+        let (stopwatch, gaits, planters, everyone) = Default::default();
         let shown = stage.cast.iter().any(|member| member.hidden).then(Frame::default);
         let catalogue = Catalogue::new(&stage.sets);
         let mut crowd =

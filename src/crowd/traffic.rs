@@ -31,6 +31,10 @@ impl Traffic {
 
     /// Returns whether anyone came or went.
     pub fn tick(&mut self, stage: &Stage) -> bool {
+        self.tick_at(Width::Widest, stage)
+    }
+
+    pub(super) fn tick_at(&mut self, width: Width, stage: &Stage) -> bool {
         struct Tick<'a>(&'a mut Traffic, &'a Stage);
         impl Kernel for Tick<'_> {
             type Output = bool;
@@ -38,7 +42,7 @@ impl Traffic {
                 self.0.tick_in::<R>(self.1, &Stopwatch::default())
             }
         }
-        Width::Widest.run(Tick(self, stage))
+        width.run(Tick(self, stage))
     }
 
     pub(super) fn tick_in<R: Real>(&mut self, stage: &Stage, stopwatch: &Stopwatch) -> bool {

@@ -5,7 +5,7 @@ use super::neighbours::Neighbours;
 use super::presence::Presence;
 use super::sense::{SIGHT, course};
 use super::{Aim, Errand, Root, Stage, avoid};
-use crate::math::{Lanes, Real, Vec2, WIDEST, lanewise, prefetch};
+use crate::math::{Lanes, Real, Vec2, WIDEST, enter, lanewise, prefetch};
 use crate::world::{Gap, Lead, Segment, narrowest};
 
 /// All that is the same for everyone who thinks in one tick.
@@ -54,7 +54,7 @@ lanewise! {
 }
 
 impl View {
-    pub fn look(&mut self, world: World, slot: u32, errand: &Errand, root: &Root, sight: f32) {
+    pub fn look<R: Real>(&mut self, world: World, slot: u32, errand: &Errand, root: &Root, sight: f32) {
         let (stage, me, member) = (world.stage, world.everyone[slot as usize], world.stage.member(errand.id));
         // One who is in its goal walks on until its errand notices.
         let onwards =
@@ -66,13 +66,8 @@ impl View {
 
         let touch = avoid::reach(&me, self.own.top_speed) + SPACING + world.neighbours.longest_braking();
         let reaches = [touch.at_least(Manners::REACH), sight];
-        world.neighbours.find(
-            slot,
-            me.position,
-            course(root, &me),
-            reaches,
-            [&mut self.near, &mut self.seen],
-        );
+        let lists = [&mut self.near, &mut self.seen];
+        enter!(R, world.neighbours.find::<R>(slot, me.position, course(root, &me), reaches, lists));
         self.seen.iter().for_each(|&slot| prefetch(&world.everyone[slot as usize]));
 
         self.surfaces.clear();

@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable, must_cast};
 
 use super::prefetch::prefetch_line;
 use super::{Kernel, Lanes, Mask, Real, WIDEST, Whole};
@@ -62,7 +62,7 @@ operators!(@broadcast Add add, Sub sub, Mul mul, Div div);
 impl From<f32> for Eight {
     #[inline(always)]
     fn from(number: f32) -> Self {
-        cast([number; WIDEST])
+        must_cast([number; WIDEST])
     }
 }
 
@@ -97,8 +97,8 @@ impl Not for EightMask {
 
 impl Mask<Eight> for EightMask {
     #[inline(always)]
-    fn any(self) -> bool {
-        avx2!(_mm256_movemask_ps(self.0)) != 0
+    fn bits(self) -> u32 {
+        avx2!(_mm256_movemask_ps(self.0)).cast_unsigned()
     }
 
     #[inline(always)]
@@ -189,12 +189,12 @@ impl Real for Eight {
 
     #[inline(always)]
     fn to_lanes(self) -> [f32; WIDEST] {
-        cast(self)
+        must_cast(self)
     }
 
     #[inline(always)]
     fn from_lanes(lanes: [f32; WIDEST]) -> Self {
-        cast(lanes)
+        must_cast(lanes)
     }
 
     #[inline(always)]
@@ -283,8 +283,8 @@ fn copy_some(columns: &[Eight], ones: [Option<&mut [f32]>; WIDEST]) {
 #[inline(always)]
 fn cells(grid: &[f32], columns: usize, row: Eight, column: Eight) -> [u32; WIDEST] {
     let last = grid.len().checked_sub(columns.saturating_add(2)).expect("a grid has a cell");
-    let row_start = avx2!(_mm256_mullo_epi32(cast(row.to_count()), _mm256_set1_epi32(columns as i32)));
-    clamped(cast(avx2!(_mm256_add_epi32(row_start, cast(column.to_count())))), last)
+    let row_start = avx2!(_mm256_mullo_epi32(must_cast(row.to_count()), _mm256_set1_epi32(columns as i32)));
+    clamped(must_cast(avx2!(_mm256_add_epi32(row_start, must_cast(column.to_count())))), last)
 }
 
 /// One check of bounds for eight `counts`.
@@ -292,12 +292,12 @@ fn cells(grid: &[f32], columns: usize, row: Eight, column: Eight) -> [u32; WIDES
 fn clamped(counts: Eight, last: usize) -> [u32; WIDEST] {
     let last = u32::try_from(last).unwrap_or(u32::MAX);
     // Reading them back from memory is quicker than picking them out of a register, as the compiler would.
-    std::hint::black_box(cast(avx2!(_mm256_min_epu32(cast(counts), cast([last; WIDEST])))))
+    std::hint::black_box(must_cast(avx2!(_mm256_min_epu32(must_cast(counts), must_cast([last; WIDEST])))))
 }
 
 #[inline(always)]
 fn four(one: &impl Lanes<Real = f32>, at: usize) -> __m128 {
-    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&one.numbers()[at..][..4]))
+    bytemuck::pod_read_unaligned(bytemuck::must_cast_slice(&one.numbers()[at..][..4]))
 }
 
 /// Transposes the 4 × 4 block in each half of four registers.

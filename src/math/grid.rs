@@ -1,8 +1,10 @@
 //! Finding what lies near a point, among things that are scattered over any extent.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 
-use super::{Real, Vec2};
+use super::{Real, Vec2, WIDEST};
 
 /// For the most rows that a search can span, each in two parts.
 const MOST_RUNS: usize = 20;
@@ -19,9 +21,11 @@ const FIRST_CELL: f32 = 1_048_576.0;
 #[derive(Clone, Debug, Default)]
 pub struct Grid<T> {
     rows_per_metre: f32,
-    /// Where each bucket begins in `sorted`, and then where the last one ends.
+    /// Where each bucket begins in `things`, and then where the last one ends.
     starts: Vec<u32>,
-    sorted: Vec<(Vec2, T)>,
+    things: Vec<T>,
+    /// The x and the z of each, and then enough to fill a pack.
+    places: [Vec<f32>; 2],
     unsorted: Vec<(u32, Vec2, T)>,
 }
 
@@ -37,7 +41,8 @@ impl<T: Copy + Default> Grid<T> {
         self.rows_per_metre = 1.0 / row;
         self.starts.clear();
         self.starts.resize((2 * unsorted.len()).next_power_of_two().max(FEWEST_BUCKETS) + 1, 0);
-        self.sorted.resize(unsorted.len(), Default::default());
+        self.things.resize(unsorted.len(), T::default());
+        self.places.iter_mut().for_each(|axis| axis.resize(unsorted.len() + WIDEST, 0.0));
         for (bucket, at, _) in &mut unsorted {
             *bucket = self.bucket(self.cell(*at)) as u32;
             self.starts[*bucket as usize] += 1;
@@ -48,21 +53,41 @@ impl<T: Copy + Default> Grid<T> {
         });
         for &(bucket, at, thing) in unsorted.iter().rev() {
             self.starts[bucket as usize] -= 1;
-            self.sorted[self.starts[bucket as usize] as usize] = (at, thing);
+            let index = self.starts[bucket as usize] as usize;
+            (self.things[index], self.places[0][index], self.places[1][index]) = (thing, at.x, at.z);
         }
         self.unsorted = unsorted;
     }
 
     /// Each thing within `reach` of `at`, and the way to it.
     pub fn around(&self, at: Vec2, reach: f32) -> impl Iterator<Item = (Vec2, T)> {
+        let way = move |index: usize| Vec2::new(self.places[0][index], self.places[1][index]) - at;
         let candidates =
-            self.candidates(at, reach).into_iter().flatten().map(move |&(place, thing)| (place - at, thing));
+            self.runs(at, reach).into_iter().flatten().map(move |index| (way(index), self.things[index]));
         candidates.filter(move |(way, _)| way.dot(*way) < reach * reach)
     }
 
-    /// Runs of things with their places. They hold all that is within `reach`, more besides, and nothing twice.
-    #[inline]
-    pub fn candidates(&self, at: Vec2, reach: f32) -> ArrayVec<&[(Vec2, T)], MOST_RUNS> {
+    /// Shows `look` all that is within `reach` of `at`, and more besides, a pack at a time: the ways to them, and
+    /// those of the lanes that hold something.
+    #[inline(always)]
+    pub fn search<R: Real>(&self, at: Vec2, reach: f32, mut look: impl FnMut(Vec2<R>, &[T])) {
+        for run in &self.runs(at, reach) {
+            let mut first = run.start;
+            while first < run.end {
+                let [x, z] = self.places.each_ref().map(|axis| axis[first..first + WIDEST].as_chunks().0[0]);
+                let next = run.end.min(first + R::WIDTH);
+                look(
+                    Vec2::new(R::from_lanes(x), R::from_lanes(z)) - Vec2::splat(at),
+                    &self.things[first..next],
+                );
+                first = next;
+            }
+        }
+    }
+
+    /// Indices of `things` that take in all that is within `reach`, and nothing twice.
+    #[inline(always)]
+    fn runs(&self, at: Vec2, reach: f32) -> ArrayVec<Range<usize>, MOST_RUNS> {
         debug_assert!(reach * self.rows_per_metre < Self::MOST_ROWS + 0.01);
         let [(left, first), (right, last)] = [-reach, reach].map(|by| self.cell(at + Vec2::new(by, by)));
         let mut runs = ArrayVec::new();
@@ -70,10 +95,10 @@ impl<T: Copy + Default> Grid<T> {
             let [from, to] = [left, right + 1].map(|column| self.bucket((column, row)));
             let [begin, end] = [from, to].map(|bucket| self.starts[bucket] as usize);
             if from <= to {
-                runs.push(&self.sorted[begin..end]);
+                runs.push(begin..end);
             } else {
                 // The row's buckets run over the end of the table.
-                runs.extend([&self.sorted[begin..], &self.sorted[..end]]);
+                runs.extend([begin..self.things.len(), 0..end]);
             }
         }
         runs
@@ -82,7 +107,7 @@ impl<T: Copy + Default> Grid<T> {
     /// Columns are half as wide as rows, since more of them cost a search nothing.
     #[inline]
     fn cell(&self, at: Vec2) -> (u32, u32) {
-        let count = |cells: f32| (cells.within(-FIRST_CELL, FIRST_CELL) + FIRST_CELL) as u32;
+        let count = |cells: f32| (cells.within(-FIRST_CELL, FIRST_CELL) + FIRST_CELL) as i32 as u32;
         (count(2.0 * at.x * self.rows_per_metre), count(at.z * self.rows_per_metre))
     }
 

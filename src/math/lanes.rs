@@ -25,12 +25,12 @@ pub trait Lanes: Pod {
     /// Its fields, flattened.
     #[inline(always)]
     fn numbers(&self) -> &[Self::Real] {
-        bytemuck::cast_slice(std::slice::from_ref(self))
+        bytemuck::must_cast_slice(std::slice::from_ref(self))
     }
 
     #[inline(always)]
     fn numbers_mut(&mut self) -> &mut [Self::Real] {
-        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+        bytemuck::must_cast_slice_mut(std::slice::from_mut(self))
     }
 
     /// The same in every lane.

@@ -6,9 +6,9 @@
 //! The types are generic over a [`Real`] lane type and default to `f32`. They use only operations that
 //! IEEE 754 defines exactly, so a wider lane computes what the scalar does.
 
-mod banded;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod banded;
 mod grid;
 mod lanes;
 mod place;

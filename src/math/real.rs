@@ -86,7 +86,7 @@ pub trait Real:
     /// The whole part of each lane, none of which is negative.
     #[inline(always)]
     fn indices(self) -> [u32; WIDEST] {
-        bytemuck::cast(self.to_count().to_lanes())
+        bytemuck::must_cast(self.to_count().to_lanes())
     }
 
     #[inline(always)]
@@ -171,8 +171,14 @@ pub trait Real:
 
 /// A truth for each lane of `R`. For `f32` it is a `bool`.
 pub trait Mask<R: Real>: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
+    /// A bit for each lane, the first lowest.
+    fn bits(self) -> u32;
+
     /// For skipping work that no lane needs. A lane's result must not depend on it.
-    fn any(self) -> bool;
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
 
     fn either(self, then: impl Into<R>, otherwise: impl Into<R>) -> R;
 

@@ -4,8 +4,8 @@ use super::{Lanes, Mask, Real, WIDEST, Whole};
 
 impl Mask<f32> for bool {
     #[inline(always)]
-    fn any(self) -> bool {
-        self
+    fn bits(self) -> u32 {
+        self.into()
     }
 
     #[inline(always)]
@@ -108,13 +108,13 @@ impl Real for f32 {
 
     #[inline(always)]
     fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T {
-        bytemuck::cast(*ones[0])
+        bytemuck::must_cast(*ones[0])
     }
 
     #[inline(always)]
     fn transpose_out<T: Lanes<Real = Self>>(all: &T, [one, ..]: [Option<&mut T::One>; WIDEST]) {
         if let Some(one) = one {
-            *one = bytemuck::cast(*all);
+            *one = bytemuck::must_cast(*all);
         }
     }
 }

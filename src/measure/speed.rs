@@ -6,8 +6,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::crowd::{Crowd, Pass, Poses, Stage, Stopwatch, THINK_PERIOD};
-use crate::math::Width;
+use crate::crowd::{Crowd, Pass, Stage, Stopwatch, THINK_PERIOD, world_poses};
+use crate::math::{Transform, Width};
 
 /// Times are nanoseconds on the clock, for each walker who is present in each tick.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +25,7 @@ pub struct Speed {
 
 pub struct Speedometer {
     crowd: Crowd,
-    poses: Poses,
+    poses: Vec<Transform>,
     stopwatch: Stopwatch,
     /// For the tick, the full pose and one lane.
     turns: [Vec<f64>; 3],
@@ -62,7 +62,7 @@ impl Speedometer {
             self.crowd.tick();
             let records = &self.crowd.frame().records;
             if posed {
-                self.poses.evaluate(self.crowd.stage(), records, width);
+                world_poses(self.crowd.stage(), records, width, &mut self.poses);
             }
             walker_ticks += records.len();
         }

@@ -1,4 +1,4 @@
-//! Runs that are cut, damaged or made up. The container is taken apart here as docs/runs.md describes it.
+//! Runs that are cut, damaged or made up.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -11,9 +11,7 @@ use surefoot::internal::measure::Meter;
 use surefoot::internal::run::{Source, verify};
 
 use crate::common::{Desk, play};
-
-const PREAMBLE: usize = 16;
-const HEADER: usize = 20;
+use crate::fuzzed::readers::container::{self, HEADER, PREAMBLE};
 
 struct Sound {
     bytes: Vec<u8>,
@@ -25,11 +23,8 @@ struct Sound {
 static SOUND: LazyLock<Sound> = LazyLock::new(|| {
     let desk = Desk::new();
     desk.succeed("record flat --agents 2 --seconds 2.5 -o a.run");
-    let (bytes, mut sections, mut at) = (desk.read("a.run"), Vec::new(), PREAMBLE);
-    while at < bytes.len() {
-        let end = at + HEADER + u32::from_le_bytes(bytes[at + 4..at + 8].try_into().unwrap()) as usize;
-        sections.push(std::mem::replace(&mut at, end)..end);
-    }
+    let bytes = desk.read("a.run");
+    let sections = container::sections(&bytes);
     Sound { bytes, frames: play(&mut Source::open(&desk.path("a.run")).unwrap()).0, sections }
 });
 
@@ -45,17 +40,6 @@ impl Sound {
             [0, 5, 10, 13, 18, HEADER, section.len() / 2, section.len() - 1].map(|at| section.start + at)
         };
         (0..PREAMBLE).chain(chosen.flat_map(within))
-    }
-
-    /// The run with the unpacked contents of one section changed, and its sizes and checksums made good.
-    fn altered(&self, section: Range<usize>, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-        let mut plain = zstd::decode_all(&self.bytes[section.start + HEADER..section.end]).unwrap();
-        change(&mut plain);
-        let packed = zstd::bulk::compress(&plain, 1).unwrap();
-        let words = [packed.len() as u32, plain.len() as u32, crc32fast::hash(&packed)].map(u32::to_le_bytes);
-        let header = [&self.bytes[section.start..][..4], words.as_flattened()].concat();
-        let checksum = crc32fast::hash(&header).to_le_bytes();
-        [&self.bytes[..section.start], &header, &checksum, &packed, &self.bytes[section.end..]].concat()
     }
 }
 
@@ -119,7 +103,9 @@ fn damage_leaves_no_result_behind() {
 fn a_section_that_unpacks_to_far_too_much_is_refused_unread() {
     let desk = Desk::new();
     for tag in [b"ACTS", b"KEYS", b"HGTS", b"CAST", b"STAY", b"RECS"] {
-        let bytes = SOUND.altered(SOUND.tagged(tag).next().unwrap(), |plain| *plain = vec![0; 4 << 20]);
+        let bytes = container::altered(&SOUND.bytes, SOUND.tagged(tag).next().unwrap(), |plain| {
+            *plain = vec![0; 4 << 20]
+        });
         assert!(open(&desk, &bytes).err().unwrap().to_string().contains("larger than it can be"));
     }
 }
@@ -127,7 +113,7 @@ fn a_section_that_unpacks_to_far_too_much_is_refused_unread() {
 #[test]
 fn a_difference_is_put_down_to_another_version_when_there_is_one() {
     let desk = Desk::new();
-    let reseeded = SOUND.altered(SOUND.tagged(b"SCEN").next().unwrap(), |plain| {
+    let reseeded = container::altered(&SOUND.bytes, SOUND.tagged(b"SCEN").next().unwrap(), |plain| {
         // The seed comes before the count of walkers, the seconds, the feet mode and three more counts.
         let seed = plain.len() - 10;
         assert_eq!(plain[seed..seed + 2], [1, 2]);
@@ -147,13 +133,17 @@ fn a_made_up_run_with_good_checksums_never_panics() {
     {
         let sections: Vec<_> = SOUND.tagged(tag).collect();
         for _ in 0..24 {
-            let bytes = SOUND.altered(sections[random.random_range(0..sections.len())].clone(), |plain| {
-                for _ in 0..random.random_range(1..4) {
-                    // Keeping the top bit keeps the length of a number, so the damage gets past the decoder.
-                    let at = random.random_range(0..plain.len());
-                    plain[at] ^= random.random_range(1..128);
-                }
-            });
+            let bytes = container::altered(
+                &SOUND.bytes,
+                sections[random.random_range(0..sections.len())].clone(),
+                |plain| {
+                    for _ in 0..random.random_range(1..4) {
+                        // Keeping the top bit keeps the length of a number, so the damage gets past the decoder.
+                        let at = random.random_range(0..plain.len());
+                        plain[at] ^= random.random_range(1..128);
+                    }
+                },
+            );
             match open(&desk, &bytes).and_then(use_in_every_way) {
                 Ok(()) => played += 1,
                 Err(_) => refused += 1,

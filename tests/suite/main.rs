@@ -15,10 +15,13 @@ mod export;
 mod expression;
 #[cfg(feature = "viewer")]
 mod films;
+mod fuzzed;
 mod ground;
+mod help;
 mod interchange;
 #[cfg(unix)]
 mod interruption;
+mod library;
 mod locomotion;
 mod lone;
 #[cfg(feature = "viewer")]

@@ -1,10 +1,12 @@
-//! The public API: a narrow front over types that stay free to change.
+//! Crowds, frame by frame.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::crowd::{self, Record, Stage, world_pose};
+use super::Transform;
+use crate::crowd::{self, Record, Stage, world_pose, world_poses};
 use crate::error::Result;
+use crate::math::Width;
 use crate::run::{Source, is_run};
 use crate::scene::Scene;
 
@@ -73,6 +75,12 @@ impl<'a> Frame<'a> {
     pub fn walkers(self) -> impl Iterator<Item = Walker<'a>> {
         self.frame.records.iter().map(move |record| Walker { stage: self.stage, record })
     }
+
+    /// Replaces `joints` with those of all [`Frame::walkers`], one walker after another, as [`Walker::joints`] has
+    /// them. It uses every thread and SIMD lane, and is several times as fast as asking each walker.
+    pub fn pose_all(self, joints: &mut Vec<Transform>) {
+        world_poses(self.stage, &self.frame.records, Width::Widest, joints);
+    }
 }
 
 /// One walker at one moment.
@@ -91,6 +99,11 @@ impl<'a> Walker<'a> {
     /// The name of its group in the scene.
     pub fn group(self) -> &'a str {
         &self.stage.group(self.stage.member(self.record.id)).name
+    }
+
+    /// How many joints it has.
+    pub fn joint_count(self) -> usize {
+        self.stage.set(self.stage.member(self.record.id)).rig.skeleton.joints.len()
     }
 
     /// Evaluates the whole pose. The pelvis comes first, and every joint after its parent.

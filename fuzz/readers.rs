@@ -1,0 +1,88 @@
+//! What each fuzz target does with its bytes. A reader may refuse them, but not panic, hang or run out of memory.
+//!
+//! The test suite plays every file in `cases/` through the same functions.
+
+use std::sync::LazyLock;
+
+use surefoot::internal::brain::{Brain, Decision, Senses};
+use surefoot::internal::capture::{Asf, Capture, parse_amc, parse_bvh};
+use surefoot::internal::crowd::world_poses;
+use surefoot::internal::feet::FeetMode;
+use surefoot::internal::files::decode_text;
+use surefoot::internal::math::{Lanes, Transform, Width};
+use surefoot::internal::measure::Meter;
+use surefoot::internal::run::Source;
+use surefoot::internal::scene::Scene;
+
+#[path = "container.rs"]
+pub mod container;
+
+pub fn bvh(bytes: &[u8]) {
+    if let Ok(capture) = decode_text(bytes).and_then(|text| parse_bvh(&text)) {
+        check(&capture);
+    }
+}
+
+/// An ASF file, a `~`, and an AMC file.
+pub fn acclaim(bytes: &[u8]) {
+    let Ok(text) = decode_text(bytes) else { return };
+    let (asf, amc) = text.split_once('~').unwrap_or((&text, ""));
+    if let Ok(capture) = Asf::parse(asf).and_then(|asf| parse_amc(amc, &asf, 1.0 / 120.0)) {
+        check(&capture);
+    }
+}
+
+fn check(capture: &Capture) {
+    assert!(capture.frame_time > 0.0 && capture.frame_time.is_finite());
+    assert!(capture.world(0).iter().flat_map(Lanes::numbers).all(|number| number.is_finite()));
+}
+
+pub fn brain(bytes: &[u8]) {
+    let Ok(brain) = decode_text(bytes).and_then(|text| Brain::parse(&text)) else { return };
+    let mut decision = Decision::default();
+    for value in [0.0, 0.3, -40.0, 1e30] {
+        let mut senses = Senses::default();
+        senses.numbers_mut().fill(value);
+        brain.think(&senses, &mut decision);
+        assert!([decision.go(), decision.speed(), decision.turn()].iter().all(|output| output.is_finite()));
+    }
+    _ = brain.outline();
+}
+
+pub fn scene(bytes: &[u8]) {
+    _ = decode_text(bytes).and_then(|text| Scene::parse(&text));
+}
+
+/// Random bytes would never pass a checksum. So the first byte chooses a section of a sound run, and each three
+/// after it change a byte of that section's unpacked contents. With a first byte of 255 they change the file itself.
+pub fn run(bytes: &[u8]) {
+    const SOUND: &[u8] = include_bytes!("../tests/fixtures/flat.run");
+    static SECTIONS: LazyLock<Vec<std::ops::Range<usize>>> = LazyLock::new(|| container::sections(SOUND));
+    let Some((&choice, changes)) = bytes.split_first() else { return };
+    let change = |contents: &mut Vec<u8>| {
+        for &[low, high, value] in changes.as_chunks().0 {
+            let at = usize::from(u16::from_le_bytes([low, high])) % contents.len();
+            contents[at] = value;
+        }
+    };
+    let mut run = SOUND.to_vec();
+    if choice == u8::MAX {
+        change(&mut run);
+    } else {
+        run = container::altered(SOUND, SECTIONS[usize::from(choice) % SECTIONS.len()].clone(), change);
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, run).unwrap();
+    let Ok(mut source) = Source::open(file.path()).and_then(replanted) else { return };
+    let stage = source.stage().clone();
+    let (mut meter, mut joints) = (Meter::new(stage.clone()), Vec::<Transform>::new());
+    while let Ok(Some(frame)) = source.next_frame() {
+        meter.observe(frame);
+        world_poses(&stage, &frame.records, Width::Widest, &mut joints);
+    }
+    meter.finish();
+}
+
+fn replanted(mut source: Source) -> surefoot::Result<Source> {
+    source.restart(Some(FeetMode::Plant)).map(|()| source)
+}

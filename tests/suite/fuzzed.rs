@@ -1,0 +1,26 @@
+//! The fuzzers' seeds, and the small cases that they have found.
+
+use std::path::Path;
+
+#[path = "../../fuzz/readers.rs"]
+pub mod readers;
+
+#[test]
+fn no_kept_case_makes_a_reader_panic() {
+    let targets = [
+        ("bvh", readers::bvh as fn(&[u8])),
+        ("acclaim", readers::acclaim),
+        ("brain", readers::brain),
+        ("scene", readers::scene),
+        ("run", readers::run),
+    ];
+    for (name, read) in targets {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/cases").join(name);
+        let cases: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        assert!(!cases.is_empty(), "{name} has no case");
+        for case in cases {
+            let bytes = std::fs::read(&case).unwrap();
+            assert!(std::panic::catch_unwind(|| read(&bytes)).is_ok(), "{}", case.display());
+        }
+    }
+}
