@@ -17,6 +17,7 @@
 //! [`plant_feet`] does for your own animation what `surefoot clip clean` does for a file. With
 //! `default-features = false` the library has no graphics dependencies.
 
+#[warn(missing_docs)]
 mod api;
 mod bake;
 mod brain;
