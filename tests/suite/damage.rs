@@ -119,8 +119,9 @@ fn a_difference_is_put_down_to_another_version_when_there_is_one() {
         assert_eq!(plain[seed..seed + 2], [1, 2]);
         plain[seed] = 2;
     });
-    let reseeded = Sound { bytes: reseeded, frames: Vec::new(), sections: Vec::new() };
-    desk.write("a.run", reseeded.altered(SOUND.sections[0].clone(), |plain| *plain = b"\x050.0.9".into()));
+    let older =
+        container::altered(&reseeded, SOUND.sections[0].clone(), |plain| *plain = b"\x050.0.9".into());
+    desk.write("a.run", older);
     desk.fail("verify a.run", 1, &["frame 0", "another version, 0.0.9"]);
 }
 
