@@ -3,12 +3,14 @@
 use super::{Animation, FootTrack, Footing, Ground, rolled_ankle, toe_bend};
 use crate::math::{DT, Inertializer, Lanes, Mask, Place, Quat, Real, Transform, Vec2};
 use crate::math::{enter, inlined, lanewise, ramp, soft_max};
-use crate::rig::{FootShape, Side};
+use crate::rig::{FootShape, LegShape, Side};
 
 /// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
 const TWIST_IN_AND_OUT: (f32, f32) = (0.35, 0.8);
 /// The least height of a sole in the middle of a swing, in metres: in a stride, and in a short step.
 const CLEARANCE: (f32, f32) = (0.02, 0.04);
+/// Metres. A leg that is shorter than this steps quicker, and must lift and land gently or its knee snaps.
+const SHORT_LEG: f32 = 0.72;
 /// Seconds over which a swing forgets the extra heel lift that it began with.
 const RELEASE: f32 = 0.25;
 
@@ -80,7 +82,7 @@ pub fn goals<R: Real>(
         swinging,
         &flights,
         &mut goals,
-        inlined!(|flight: Flight<R>| flight.goal(&animation.shape.foot, ground)),
+        inlined!(|flight: Flight<R>| flight.goal(&animation.shape, ground)),
     );
     goals
 }
@@ -199,8 +201,9 @@ pub fn fit<R: Real>(foot: &FootShape<R>, spot: Place<R>, ground: &impl Ground<R>
 impl<R: Real> Flight<R> {
     /// It keeps clear of what lies between.
     #[inline(always)]
-    fn goal(self, foot: &FootShape<R>, ground: &impl Ground<R>) -> FootGoal<R> {
+    fn goal(self, shape: &LegShape<R>, ground: &impl Ground<R>) -> FootGoal<R> {
         let Self { footing, left, track, swing } = self;
+        let (foot, size) = (&shape.foot, (shape.length() / SHORT_LEG).at_most(1.0));
         // A short step is slow, and reads as a slide unless the foot sets off, lifts and arrives smartly.
         let short = ramp((footing.to.position - footing.from.position).length(), 1.0, 0.5);
         let progress = track.progress(swing).mix(swing, short * 0.3);
@@ -211,7 +214,8 @@ impl<R: Real> Flight<R> {
         // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
         let from_middle = (swing * 2.0 - 1.0).magnitude();
         let arc = -from_middle * from_middle * from_middle + 1.0;
-        let clearance = R::from(CLEARANCE.0).mix(CLEARANCE.1.into(), short) * arc;
+        let gently = R::from(1.0).mix(size * size, ramp(from_middle, 0.2, 0.8));
+        let clearance = R::from(CLEARANCE.0).mix(CLEARANCE.1.into(), short) * gently * arc;
         let (softness, mut lift) = (ramp(from_middle, 1.0, 0.6) * 0.02, R::zero());
         for point in &foot.sole(ankle, foot.ball(ankle, toes)) {
             lift = soft_max(lift, clearance - (point.y - ground.height(point.flat())), softness);
