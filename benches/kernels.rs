@@ -71,9 +71,7 @@ impl Kernel for Run<'_> {
                 stage.brains[0].think_for(&senses, &mut decisions);
                 black_box(decisions);
             }),
-            Job::Gait => gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).for_each(|(gaits, roots)| {
-                black_box(Gait::advance::<R>(stage, catalogue, gaits, roots));
-            }),
+            Job::Gait => Gait::advance::<R>(stage, catalogue, gaits, roots, records),
             Job::Plant => plant::<R>(stage, planters, records),
         }
     }

@@ -19,6 +19,7 @@ mod planting;
 mod pose;
 mod presence;
 mod record;
+mod relay;
 mod repertoire;
 mod roll;
 mod root;

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::relay::{PACKS, Relay};
 use super::sample::Layers;
 use super::{BLOCK, Body, Frame, Member, Motion, Record, Roll, Stage, Step};
 use crate::bake::Key;
 use crate::feet::{Animation, FeetMode, Ground, Plant, Planter};
-use crate::math::{Kernel, Lanes, Real, Transform, WIDEST, Width, enter};
+use crate::math::{Kernel, Lanes, Real, Transform, WIDEST, Width, enter, prefetch};
 use crate::rig::LegShape;
 
 /// The state of every walker's feet, for planting frames that come from elsewhere.
@@ -50,57 +51,80 @@ impl Kernel for PlantAll<'_> {
 
 /// Solves the bodies of `records`, each with its own of `planters`, which are all of one mode.
 pub fn plant<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [Record]) {
-    for (planters, records) in planters.chunks_mut(R::WIDTH).zip(records.chunks_mut(R::WIDTH)) {
-        if planters[0].ours().is_none() {
-            // The other modes are there to be compared with, and take one walker at a time.
-            for (planter, record) in planters.iter_mut().zip(records) {
-                let animation = animate(stage, &[stage.member(record.id); WIDEST], &record.motion());
-                record.set_body(planter.plant(&animation, &stage.terrain));
-            }
-            continue;
-        }
+    if planters.first().and_then(Planter::ours).is_some() {
+        let groups = planters.chunks_mut(PACKS * R::WIDTH).zip(records.chunks_mut(PACKS * R::WIDTH));
+        return groups.for_each(|(planters, records)| plant_packs::<R>(stage, planters, records));
+    }
+    // The other modes are there to be compared with, and take one walker at a time.
+    for (planter, record) in planters.iter_mut().zip(records) {
+        let animation = animate_one(stage, stage.member(record.id), &record.motion());
+        record.set_body(planter.plant(&animation, &stage.terrain));
+    }
+}
+
+fn plant_packs<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [Record]) {
+    let (mut animations, mut plants, mut feet, mut legs) =
+        (Relay::new(), Relay::new(), Relay::new(), Relay::new());
+    for (records, planters) in records.chunks(R::WIDTH).zip(planters.chunks(R::WIDTH)) {
         let members = R::per_lane(|lane| stage.member(records[lane.min(records.len() - 1)].id));
+        prefetch(planters);
+        enter!(R, animations.push(animate::<R>(stage, &members, &Record::motions(records))));
+    }
+    for (planters, animation) in planters.chunks(R::WIDTH).zip(&animations) {
         enter!(R, {
-            let mut ours = Plant::<R>::gather(planters, |planter| planter.ours().expect("all have one mode"));
-            let animation = animate(stage, &members, &Record::motions(records));
-            Record::set_bodies(records, ours.solve(&animation, &stage.terrain));
-            ours.scatter(planters.iter_mut().filter_map(Planter::ours_mut));
+            let mut plant =
+                Plant::<R>::gather(planters, |planter| planter.ours().expect("all have one mode"));
+            feet.push(plant.place_feet(animation, &stage.terrain));
+            plants.push(plant);
+        });
+    }
+    for (pack, plant) in plants.iter_mut().enumerate() {
+        enter!(R, legs.push(plant.fit_legs(&animations[pack], &feet[pack])));
+    }
+    for (pack, (planters, records)) in
+        planters.chunks_mut(R::WIDTH).zip(records.chunks_mut(R::WIDTH)).enumerate()
+    {
+        enter!(R, {
+            Record::set_bodies(records, plants[pack].bend_knees(&animations[pack], &legs[pack]));
+            plants[pack].scatter(planters.iter_mut().filter_map(Planter::ours_mut));
         });
     }
 }
 
 /// The body before inverse kinematics.
 pub fn unplanted(stage: &Stage, member: &Member, motion: &Motion) -> Body {
-    animate(stage, &[member; WIDEST], motion).body()
+    animate_one(stage, member, motion).body()
+}
+
+fn animate_one(stage: &Stage, member: &Member, motion: &Motion) -> Animation {
+    animate(stage, &[member; WIDEST], motion)
 }
 
 /// Blends the lower body of the walker in each lane, sizes it, leans it and stands it on the ground.
 #[inline(always)]
 fn animate<R: Real>(stage: &Stage, members: &[&Member; WIDEST], motion: &Motion<R>) -> Animation<R> {
-    enter!(R, {
-        let (sets, scale) =
-            (R::per_lane(|lane| stage.set(members[lane])), R::from_fn(|lane| members[lane].scale));
-        let (layers, mut keys) = (Layers::of(&motion.layers), [[Key::ZERO]; WIDEST]);
-        for (lane, key) in keys[..R::WIDTH].iter_mut().enumerate() {
-            layers.add(lane, sets[lane], |clip| &clip.keys, key);
-        }
-        let Key { pelvis, mut legs, mut feet, .. } = Key::<R>::gather(&keys, |[key]| key).normalized();
-        // The legs have no part in a forward lean.
-        let upright = motion.lean.pelvis_tilt().inverse();
-        for (leg, track) in legs.iter_mut().zip(&mut feet) {
-            (leg.hip, track.air) = (upright * leg.hip, track.air * scale);
-        }
-        let mut position = pelvis.position * scale;
-        position.y = position.y + stage.terrain.height(motion.root.position);
-        Animation {
-            root: motion.root,
-            shape: LegShape::<R>::fetch(|lane| &sets[lane].rig.leg).scaled(scale),
-            pelvis: Transform { position, rotation: motion.lean.pelvis(pelvis.rotation) },
-            legs,
-            tracks: feet,
-            footings: motion.footings,
-            landing_room: motion.landing_room,
-            swings: Step::at(motion.phase).swings(),
-        }
-    })
+    let (sets, scale) =
+        (R::per_lane(|lane| stage.set(members[lane])), R::from_fn(|lane| members[lane].scale));
+    let (layers, mut keys) = (Layers::of(&motion.layers), [[Key::ZERO]; WIDEST]);
+    for (lane, key) in keys[..R::WIDTH].iter_mut().enumerate() {
+        layers.add(lane, sets[lane], |clip| &clip.keys, key);
+    }
+    let Key { pelvis, mut legs, mut feet, .. } = Key::<R>::gather(&keys, |[key]| key).normalized();
+    // The legs have no part in a forward lean.
+    let upright = motion.lean.pelvis_tilt().inverse();
+    for (leg, track) in legs.iter_mut().zip(&mut feet) {
+        (leg.hip, track.air) = (upright * leg.hip, track.air * scale);
+    }
+    let mut position = pelvis.position * scale;
+    position.y = position.y + stage.terrain.height(motion.root.position);
+    Animation {
+        root: motion.root,
+        shape: LegShape::<R>::fetch(|lane| &sets[lane].rig.leg).scaled(scale),
+        pelvis: Transform { position, rotation: motion.lean.pelvis(pelvis.rotation) },
+        legs,
+        tracks: feet,
+        footings: motion.footings,
+        landing_room: motion.landing_room,
+        swings: Step::at(motion.phase).swings(),
+    }
 }

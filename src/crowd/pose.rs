@@ -2,18 +2,16 @@
 
 use std::borrow::Borrow;
 
-use arrayvec::ArrayVec;
 use bytemuck::Pod;
 
 use super::sample::Layers;
 use super::{BLOCK, Body, Member, Motion, Record, Stage};
 use crate::bake::ActionSet;
 use crate::math::{Kernel, Lanes, Quat, Real, Transform, Vec3, WIDEST, Width, enter, prefetch};
-use crate::rig::MAX_JOINTS;
 
 /// Fills `pose` with every joint relative to its parent, at the walker's size. The pelvis is in the world.
 pub fn local_pose(set: &ActionSet, member: &Member, motion: &Motion, body: &Body, pose: &mut [Transform]) {
-    blend(set, member.scale, motion, body, pose);
+    blend(set, member.scale, motion, body, pose, &mut Vec::new());
 }
 
 /// Fills `pose` with every joint in the world.
@@ -64,14 +62,14 @@ impl Kernel for Posing<'_> {
             walkers.push(Walker { member: stage.member(record.id), record, joints: own });
         }
         walkers.sort_by_key(|walker| walker.member.set);
-        let mut pose = Vec::new();
+        let (mut pose, mut sums) = (Vec::new(), Vec::new());
         for alike in walkers.chunk_by_mut(|one, next| one.member.set == next.member.set) {
             let set = stage.set(alike[0].member);
             pose.resize(set.rig.skeleton.joints.len(), Transform::<R>::zero());
             for first in (0..alike.len()).step_by(R::WIDTH) {
                 alike.iter().skip(first + R::WIDTH).take(R::WIDTH).for_each(|next| next.record.prefetch());
                 let pack = alike[first..].chunks_mut(R::WIDTH).next().unwrap_or_default();
-                enter!(R, pose_pack(set, pack, &mut pose));
+                enter!(R, pose_pack(set, pack, &mut pose, &mut sums));
             }
         }
     }
@@ -84,10 +82,10 @@ struct Walker<'a> {
 }
 
 #[inline(always)]
-fn pose_pack<R: Real>(set: &ActionSet, pack: &mut [Walker], pose: &mut [Transform<R>]) {
+fn pose_pack<R: Real>(set: &ActionSet, pack: &mut [Walker], pose: &mut [Transform<R>], sums: &mut Vec<Quat>) {
     pack.iter().for_each(|walker| prefetch(walker.joints));
     let scale = R::gather(pack, |walker| &walker.member.scale);
-    blend(set, scale, &Record::motions(pack), &Record::bodies(pack), pose);
+    blend(set, scale, &Record::motions(pack), &Record::bodies(pack), pose, sums);
     set.rig.skeleton.to_world(pose);
     for (joint, posed) in pose.iter().enumerate() {
         posed.scatter(pack.iter_mut().map(|walker| &mut walker.joints[joint]));
@@ -100,16 +98,25 @@ impl Borrow<Record> for Walker<'_> {
     }
 }
 
+/// `sums` is room to work in.
 #[inline(always)]
-fn blend<R: Real>(set: &ActionSet, scale: R, motion: &Motion<R>, body: &Body<R>, pose: &mut [Transform<R>]) {
+fn blend<R: Real>(
+    set: &ActionSet,
+    scale: R,
+    motion: &Motion<R>,
+    body: &Body<R>,
+    pose: &mut [Transform<R>],
+    sums: &mut Vec<Quat>,
+) {
     let (rig, layers) = (&set.rig, Layers::of(&motion.layers));
-    let mut sums = [const { ArrayVec::<Quat, MAX_JOINTS>::new_const() }; WIDEST];
-    for (lane, sum) in sums[..R::WIDTH].iter_mut().enumerate() {
-        sum.extend(std::iter::repeat_n(Quat::ZERO, rig.skeleton.joints.len()));
+    let joints = rig.skeleton.joints.len();
+    sums.clear();
+    sums.resize(R::WIDTH * joints, Quat::ZERO);
+    for (lane, sum) in sums.chunks_exact_mut(joints).enumerate() {
         layers.add(lane, set, |clip| &clip.upper, sum);
     }
-    let sums = R::per_lane(|lane| &sums[lane][..rig.skeleton.joints.len()]);
-    for (index, (local, joint)) in pose.iter_mut().zip(&rig.skeleton.joints).enumerate() {
+    let sums = R::per_lane(|lane| &sums[lane * joints..][..joints]);
+    for (index, (local, joint)) in pose.iter_mut().zip(&rig.skeleton.joints[..joints]).enumerate() {
         let rotation = Quat::<R>::fetch(|lane| &sums[lane][index]).normalized();
         *local = Transform { position: Vec3::splat(joint.offset) * scale, rotation };
     }

@@ -112,7 +112,7 @@ impl Crowd {
                 let thought =
                     |place: usize| (&thinkers[block * BLOCK + place], &errands[block * BLOCK + place]);
                 turns.due(block).for_each(|place| prefetch(thought(place).0));
-                pose::<R>(stage, catalogue, gaits, roots, records, planters);
+                Gait::advance::<R>(stage, catalogue, gaits, roots, records);
                 for place in turns.due(block) {
                     let (thinker, errand) = thought(place);
                     gaits[place].ask_for(thinker.mind.expression.gesture);
@@ -149,27 +149,6 @@ impl Kernel for Tick<'_> {
     }
 }
 
-/// Has `gaits` follow their `roots`, and writes their motions to `records`. `planters` are needed next.
-fn pose<R: Real>(
-    stage: &Stage,
-    catalogue: &Catalogue,
-    gaits: &mut [Gait],
-    roots: &[Root],
-    records: &mut [Record],
-    planters: &[Planter],
-) {
-    let packs = gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH));
-    for (((gaits, roots), records), planters) in packs.zip(planters.chunks(R::WIDTH)) {
-        records.iter().for_each(Record::prefetch);
-        enter!(R, {
-            let motions = Gait::advance(stage, catalogue, gaits, roots);
-            Record::set_motions::<R>(records, motions);
-        });
-        prefetch(planters);
-        records.iter().for_each(|record| prefetch(&stage.member(record.id).set));
-    }
-}
-
 /// Fills in the parts of a record that change only when the walker thinks.
 #[inline(always)]
 fn note_thought<R: Real>(record: &mut Record, thinker: &Thinker, errand: &Errand) {
@@ -189,9 +168,9 @@ fn entrance(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root) 
     // Gaits that had set off together would march in step.
     let offset = Draw::Phase.stream(member.seed).random();
     let mut gait = [Gait::new(stage, catalogue, member, &earlier(run_up), offset)];
-    (1..run_up)
-        .rev()
-        .for_each(|ticks| _ = Gait::advance::<f32>(stage, catalogue, &mut gait, &[earlier(ticks)]));
+    for ticks in (1..run_up).rev() {
+        Gait::advance::<f32>(stage, catalogue, &mut gait, &[earlier(ticks)], &mut [Record::new(member.id)]);
+    }
     let [gait] = gait;
     gait
 }

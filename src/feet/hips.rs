@@ -18,6 +18,11 @@ lanewise! {
 }
 
 impl<R: Real> Hips<R> {
+    #[inline(always)]
+    pub fn rise(&self) -> R {
+        self.rise.value
+    }
+
     /// Moves smoothly towards `goal`, but is never above `ceiling` unless that is too far down.
     #[inline(always)]
     pub fn follow(&mut self, goal: R, ceiling: R) -> R {

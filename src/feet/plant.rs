@@ -40,7 +40,7 @@ impl Default for Plant {
 }
 
 /// One leg in the course of a tick.
-struct Leg<R: Real> {
+pub struct Leg<R: Real> {
     hip: Transform<R>,
     /// The animation's.
     knee: R,
@@ -56,20 +56,29 @@ struct Leg<R: Real> {
 }
 
 impl<R: Real> Plant<R> {
-    #[inline(always)]
+    /// The three parts in turn.
     pub fn solve(&mut self, animation: &Animation<R>, ground: &impl Ground<R>) -> Body<R> {
-        let (shape, ground, pelvis) =
-            (&animation.shape, &animation.nearby(ground), animation.turned_pelvis());
-        let [left, right] = goals(&mut self.holds, animation, ground);
+        let feet = self.place_feet(animation, ground);
+        let legs = self.fit_legs(animation, &feet);
+        self.bend_knees(animation, &legs)
+    }
+
+    /// Where the feet would be if any leg could reach them.
+    #[inline(always)]
+    pub fn place_feet(&mut self, animation: &Animation<R>, ground: &impl Ground<R>) -> [FootGoal<R>; 2] {
+        goals(&mut self.holds, animation, &animation.nearby(ground))
+    }
+
+    /// Moves the hips and lifts the heels until they can.
+    #[inline(always)]
+    pub fn fit_legs(&mut self, animation: &Animation<R>, &[left, right]: &[FootGoal<R>; 2]) -> [Leg<R>; 2] {
+        let (shape, pelvis) = (&animation.shape, animation.turned_pelvis());
         let mut legs =
             [Leg::new(Side::Left, animation, pelvis, left), Leg::new(Side::Right, animation, pelvis, right)];
         let rise = self.hips.follow(
             wanted_rise(shape, &legs, animation.landing_room),
             legs[0].ceiling(shape).at_most(legs[1].ceiling(shape)),
         );
-
-        let mut body = Body { hip_drop: -rise, ..animation.body() };
-        body.pelvis.position.y = body.pelvis.position.y + rise;
         for leg in &mut legs {
             leg.hip.position.y = leg.hip.position.y + rise;
         }
@@ -84,6 +93,16 @@ impl<R: Real> Plant<R> {
         for (index, leg) in legs.iter_mut().enumerate() {
             self.holds[index].finish(leg.down, goals[index].pitch - leg.goal.pitch);
             leg.goal = goals[index];
+        }
+        legs
+    }
+
+    #[inline(always)]
+    pub fn bend_knees(&mut self, animation: &Animation<R>, legs: &[Leg<R>; 2]) -> Body<R> {
+        let (shape, pelvis, rise) = (&animation.shape, animation.turned_pelvis(), self.hips.rise());
+        let mut body = Body { hip_drop: -rise, ..animation.body() };
+        body.pelvis.position.y = body.pelvis.position.y + rise;
+        for (index, leg) in legs.iter().enumerate() {
             body.feet[index] = leg.state().to_whole::<FootState>();
 
             let free = ramp(leg.swing, 0.0, 0.2) * ramp(leg.swing, 1.0, 0.75);

@@ -94,7 +94,7 @@ impl Lone {
         root.steer(command, stage.top_speed(member), terrain.slope(root.place.position));
         root.advance();
         let mut frame = Frame { index: self.moments.len() as u32, records: vec![Record::new(0)] };
-        frame.records[0].set_motion(Gait::advance(stage, &self.catalogue, &mut self.gait, &[*root]));
+        Gait::advance::<f32>(stage, &self.catalogue, &mut self.gait, &[*root], &mut frame.records);
         self.planting.apply(stage, &mut frame);
         self.meter.observe(&frame);
 

@@ -19,8 +19,9 @@ use player::{Player, State};
 
 pub use catalogue::Catalogue;
 
-use super::{Member, Motion, Root, Stage, Step};
-use crate::math::{Lanes, Real, Vec2, enter, prefetch_next};
+use super::relay::{PACKS, Relay};
+use super::{Member, Record, Root, Stage, Step};
+use crate::math::{Lanes, Real, Vec2, enter, prefetch, prefetch_next};
 use crate::world::Terrain;
 
 /// One walker's actions.
@@ -43,30 +44,63 @@ impl Gait {
         self.gesture.wanted = clip;
     }
 
-    /// Has a `pack` of gaits, one to a lane, follow their `roots` through one tick.
-    #[inline(always)]
+    /// Has `gaits` follow their `roots` through one tick, and writes their motions to `records`.
     pub fn advance<R: Real>(
         stage: &Stage,
         catalogue: &Catalogue,
-        pack: &mut [Self],
+        gaits: &mut [Self],
         roots: &[Root],
-    ) -> Motion<R> {
-        for (gait, root) in pack.iter_mut().zip(roots) {
-            if !gait.player.is_content(root) || gait.gesture.is_in_use() {
-                gait.change_action(stage, catalogue, root);
-            }
+        records: &mut [Record],
+    ) {
+        let group = PACKS * R::WIDTH;
+        for ((gaits, roots), records) in
+            gaits.chunks_mut(group).zip(roots.chunks(group)).zip(records.chunks_mut(group))
+        {
+            Self::advance_packs::<R>(stage, catalogue, gaits, roots, records);
         }
-        enter!(R, {
-            let mut player = Player::<R>::gather(pack, |gait| &gait.player);
+    }
+
+    fn advance_packs<R: Real>(
+        stage: &Stage,
+        catalogue: &Catalogue,
+        gaits: &mut [Self],
+        roots: &[Root],
+        records: &mut [Record],
+    ) {
+        let (mut players, mut walkers, mut mixes) = (Relay::new(), Relay::new(), Relay::new());
+        for (pack, roots) in gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)) {
             prefetch_next(pack);
             prefetch_next(roots);
-            let walker =
-                Walker::new(stage, catalogue, player.set, player.scale, Root::gather(roots, |root| root));
-            player.footsteps.foresee(&walker, Step::at(player.phase));
-            let motion = player.advance(&walker);
-            player.scatter(pack.iter_mut().map(|gait| &mut gait.player));
-            motion
-        })
+            for (gait, root) in pack.iter_mut().zip(roots) {
+                if !gait.player.is_content(root) || gait.gesture.is_in_use() {
+                    gait.change_action(stage, catalogue, root);
+                }
+            }
+            enter!(R, {
+                let (mut player, root) =
+                    (Player::<R>::gather(pack, |gait| &gait.player), Root::gather(roots, |root| root));
+                let walker = Walker::new(stage, catalogue, player.set, player.scale, root);
+                mixes.push(player.mix(&walker));
+                players.push(player);
+                walkers.push(walker);
+            });
+        }
+        for (pack, player) in players.iter_mut().enumerate() {
+            enter!(R, {
+                player.footsteps.foresee(&walkers[pack], Step::at(player.phase));
+                player.play(&walkers[pack], &mut mixes[pack]);
+            });
+        }
+        for (pack, (gaits, records)) in
+            gaits.chunks_mut(R::WIDTH).zip(records.chunks_mut(R::WIDTH)).enumerate()
+        {
+            records.iter().for_each(Record::prefetch);
+            enter!(R, {
+                Record::set_motions(records, players[pack].step(&walkers[pack], &mixes[pack]));
+                players[pack].scatter(gaits.iter_mut().map(|gait| &mut gait.player));
+            });
+            records.iter().for_each(|record| prefetch(&stage.member(record.id).set));
+        }
     }
 
     fn change_action(&mut self, stage: &Stage, catalogue: &Catalogue, root: &Root) {

@@ -62,6 +62,13 @@ lanewise! {
     }
 }
 
+/// What the parts of a tick hand on to each other.
+pub struct Mix<R> {
+    blend: WalkBlend<R>,
+    playing: Playing<R>,
+    stand: ClipFacts<R>,
+}
+
 impl Player {
     pub(super) fn new(
         set: &ActionSet,
@@ -94,30 +101,39 @@ impl Player {
 }
 
 impl<R: Real> Player<R> {
-    /// Follows the root through one tick.
+    /// The first part of a tick: fades the clips in and out.
     #[inline(always)]
-    pub(super) fn advance(&mut self, walker: &Walker<R>) -> Motion<R> {
-        let mut blend = self.blend(walker);
+    pub(super) fn mix(&mut self, walker: &Walker<R>) -> Mix<R> {
+        let blend = self.blend(walker);
         let goals = self.cue(&blend);
         self.mixer.fade(goals);
-        let (mut playing, stand) = (self.mixer.playing(walker), walker.clip(self.idle.clip));
+        Mix { blend, playing: self.mixer.playing(walker), stand: walker.clip(self.idle.clip) }
+    }
 
+    /// The second: moves them on.
+    #[inline(always)]
+    pub(super) fn play(&mut self, walker: &Walker<R>, Mix { blend, playing, stand }: &mut Mix<R>) {
         let cadence = playing.mean_cadence();
         self.cadence = cadence * blend.rate;
-        let hurry = self.footsteps.hurry(&self.forecast(walker, &stand), walker.set.leg.left_hip.x);
+        let hurry = self.footsteps.hurry(&self.forecast(walker, stand), walker.set.leg.left_hip.x);
         blend.rate = blend.rate * self.hurry.follow(hurry, R::from(0.08), DT);
         self.cadence = cadence * blend.rate;
 
         let steps = playing.cadence(walker.catalogue) * blend.rate_at(Step::at(self.phase).share) * DT;
-        self.keep_time(&mut playing, &stand, steps);
-        self.lean(walker, &blend);
-        let plan = self.plan(walker, &playing, &stand);
+        self.keep_time(playing, stand, steps);
+        self.lean(walker, blend);
+    }
+
+    /// The last: aims the swinging foot.
+    #[inline(always)]
+    pub(super) fn step(&mut self, walker: &Walker<R>, Mix { playing, stand, .. }: &Mix<R>) -> Motion<R> {
+        let plan = self.plan(walker, playing, stand);
         let landing_room = self.footsteps.advance(&plan);
         Motion {
             root: walker.root.place,
             action: self.action(walker).to_whole::<Action>(),
             phase: self.phase,
-            layers: self.mixer.layers(&playing),
+            layers: self.mixer.layers(playing),
             lean: plan.lean,
             footings: self.footsteps.footings,
             landing_room,
