@@ -27,8 +27,8 @@ fn one_seed_gives_one_hash_on_any_number_of_threads_live_or_recorded() {
 /// Any change to the simulation changes these. A platform that disagrees with them is a fault.
 #[test]
 fn a_seed_gives_the_same_hash_on_every_machine() {
-    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "PIN1");
-    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "PIN2");
+    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "c890f7d018df60da");
+    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "f9c779e3eb89bf4f");
 }
 
 #[test]
@@ -104,8 +104,9 @@ fn verify_names_the_first_difference() {
 /// `cargo run -- record flat --agents 2 --seconds 1.5 -o tests/fixtures/flat.run`.
 #[test]
 fn a_run_from_an_earlier_build_opens_whole() {
-    let mut run =
-        Source::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/flat.run")).unwrap();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/flat.run");
+    assert_eq!(stats(&shlex::try_quote(fixture.to_str().unwrap()).unwrap())["hash"], "596f23767b99b179");
+    let mut run = Source::open(&fixture).unwrap();
     let (frames, error) = play(&mut run);
     assert_eq!((frames.len(), error, run.warning()), (90, None, None));
     for record in frames.iter().flat_map(|frame| &frame.records) {

@@ -155,3 +155,12 @@ fn init_from_a_scene_gives_the_same_crowd() {
         assert_eq!(hash(&format!("{folder}/scene.toml")), hash(from));
     }
 }
+
+/// The fixture is `plaza` as it was first released, and is never edited.
+#[test]
+fn a_scene_from_an_earlier_release_opens_whole() {
+    let desk = Desk::new();
+    desk.write("old.toml", include_str!("../fixtures/plaza.toml"));
+    let stats = desk.stats("old.toml --agents 60 --seconds 1");
+    assert!(stats["crowd"]["walkers"].as_u64().unwrap() > 0 && stats["frames"] == 60, "{}", stats["crowd"]);
+}
