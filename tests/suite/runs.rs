@@ -100,8 +100,8 @@ fn verify_names_the_first_difference() {
     desk.fail("verify b.run", 1, &["b.run", "frame 77, walker 2, channel 1 (root)"]);
 }
 
-/// If this fails, old runs no longer open: raise `FORMAT` in src/run/section.rs, then run
-/// `cargo run -- record flat --agents 2 --seconds 1.5 -o tests/fixtures/flat.run`.
+/// The fixture is of format 1, and is never recorded again. A new format needs a new one beside it, and a reader
+/// that still opens this.
 #[test]
 fn a_run_from_an_earlier_build_opens_whole() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/flat.run");
