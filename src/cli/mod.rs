@@ -80,6 +80,7 @@ enum Command {
     Init(init::InitArgs),
     /// Measure, clean and sort out motion captures
     #[command(subcommand)]
+    #[command(after_help = clip::EXAMPLES)]
     Clip(clip::ClipCommand),
     /// Try out a fuzzy brain
     #[command(subcommand)]

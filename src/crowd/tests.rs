@@ -139,10 +139,11 @@ fn no_brain_can_leave_the_field_hit_another_or_stay_stuck() {
 
 #[test]
 fn two_who_meet_head_on_pass_on_the_right_without_halting() {
-    let stage = stage("agents = 2", stroller(), 1.3);
+    let mut stage = stage("agents = 2", stroller(), 1.3);
+    let facing = |z, yaw| Place { position: Vec2::new(0.0, z), yaw };
+    (stage.cast[0].start, stage.cast[1].start) = (facing(-2.5, 0.0), facing(2.5, std::f32::consts::PI));
     let mut traffic = Traffic::new(&stage);
-    let facing = |z, yaw| Root::new(Place { position: Vec2::new(0.0, z), yaw }, 1.2);
-    traffic.steering.roots = vec![facing(-2.5, 0.0), facing(2.5, std::f32::consts::PI)];
+    traffic.steering.roots = stage.cast.iter().map(|member| Root::new(member.start, 1.2)).collect();
     let abreast = (0..5 * TICK_RATE).find_map(|_| {
         traffic.tick(&stage);
         assert!(traffic.steering.roots.iter().all(is_moving));

@@ -9,6 +9,11 @@ use clap::Subcommand;
 use super::console;
 use crate::error::Result;
 
+pub const EXAMPLES: &str = "Examples:
+  surefoot clip info takes/*.bvh                  steps, slide and jumps of each
+  surefoot clip clean walk.bvh -o planted.bvh     the same take with still feet
+  surefoot clip set takes -o takes/set.toml       what was found, to correct";
+
 #[derive(Subcommand)]
 pub enum ClipCommand {
     /// Measure captures: their units, steps, foot slide and jumps
