@@ -4,6 +4,7 @@ mod engine;
 mod explain;
 mod gestures;
 mod norm;
+mod output;
 mod reader;
 mod rule;
 mod section;
@@ -15,9 +16,10 @@ mod vocabulary;
 
 use std::path::Path;
 
-use engine::{Engine, Output};
+use engine::Engine;
 pub use explain::{Outline, Reasoning};
 use gestures::GestureTerm;
+use output::Output;
 pub use table::Tabulator;
 pub use vocabulary::{Decision, Senses};
 

@@ -1,9 +1,8 @@
 //! From the sections of an FLL file to an engine.
 
-use super::engine::{
-    Conclusion, Defuzzifier, Engine, InputTerm, Linear, MAX_RESOLUTION, MAX_RULES, MAX_TERMS, Method, Output,
-};
+use super::engine::{Engine, InputTerm, MAX_RULES, MAX_TERMS};
 use super::norm::{SNorm, TNorm};
+use super::output::{Conclusion, Defuzzifier, Linear, MAX_RESOLUTION, Method, Output};
 use super::rule::{Rule, Scope, Statement, Variable, needed};
 use super::section::{Section, first_word, keyword, number, numbers};
 use super::shape::Shape;

@@ -3,6 +3,7 @@
 mod avoid;
 mod cast;
 mod caution;
+mod channels;
 mod company;
 mod emitter;
 mod errand;

@@ -1,12 +1,11 @@
 //! One walker in one frame, as whole numbers.
 
 use std::borrow::Borrow;
-use std::f32::consts::TAU;
 use std::slice;
 
+use super::channels::{Channels, Namer, Reader, Writer, nearest};
 use super::{Action, Body, LAYERS, Motion, Purpose, SENSES, Tint};
-use crate::feet::FootState;
-use crate::math::{Lanes, Mask, Place, Quat, Real, Transform, Vec3, Whole, prefetch};
+use crate::math::{Lanes, Real, Transform, Vec3, Whole, prefetch};
 use crate::rig::LegPose;
 
 const ACTION_AT: usize = 3;
@@ -18,12 +17,7 @@ const SENSES_AT: usize = TINT_AT + 2;
 /// Whole numbers in a [`Record`].
 pub const CHANNELS: usize = SENSES_AT + SENSES;
 
-// Counts per unit. Coarser rotations than these would show as drift in a planted foot.
-const PER_METRE: f32 = 10_000.0;
-const PER_RADIAN: f32 = 65_536.0 / TAU;
-const PER_QUAT: f32 = 32_768.0;
-const PER_STEP: f32 = 16_384.0;
-const PER_WEIGHT: f32 = 8_192.0;
+// Counts per unit.
 const PER_TINT: f32 = 1_020.0;
 const PER_SENSE: f32 = 100.0;
 
@@ -124,13 +118,9 @@ impl Record {
         *self.bits_mut(TINT_AT) = [colour, strength].map(|part| nearest(part * PER_TINT));
     }
 
-    pub fn set_senses(&mut self, senses: &[f32; SENSES]) {
-        self.set_senses_in::<f32>(senses);
-    }
-
-    /// The same, several senses at a time.
+    /// Takes as many senses at a time as `R` has lanes.
     #[inline(always)]
-    pub fn set_senses_in<R: Real>(&mut self, senses: &[f32]) {
+    pub fn set_senses<R: Real>(&mut self, senses: &[f32]) {
         for first in (0..SENSES).step_by(R::WIDTH).map(|first| first.min(SENSES - R::WIDTH)) {
             let counts = nearest(R::from_fn(|lane| senses[first + lane]) * PER_SENSE).to_lanes();
             self.bits_mut::<SENSES>(SENSES_AT)[first..][..R::WIDTH].copy_from_slice(&counts[..R::WIDTH]);
@@ -146,7 +136,7 @@ impl Record {
 
     /// What one of [`Record::values`] is part of.
     pub fn channel_name(channel: usize) -> &'static str {
-        Namer::all().get(channel).copied().unwrap_or("senses")
+        Namer::all().into_iter().chain(["purpose", "colour", "tint"]).nth(channel).unwrap_or("senses")
     }
 
     /// Some of its values, as lanes carry them: see [`Real::to_count`].
@@ -161,124 +151,16 @@ impl Record {
     }
 }
 
-#[inline(always)]
-fn nearest<R: Real>(value: R) -> R {
-    (value + value.below(0.0).either(-0.5, 0.5)).within(-2e9, 2e9).to_count()
-}
-
-/// The layout of a record, stated once for reading, writing and naming.
-trait Channels<R: Real> {
-    fn number(&mut self, name: &'static str, value: &mut R, per_unit: f32);
-
-    #[inline(always)]
-    fn whole<T: Whole>(&mut self, name: &'static str, whole: &mut R::Whole<T>) {
-        let mut value = R::from_whole::<T>(*whole);
-        self.number(name, &mut value, 1.0);
-        *whole = value.to_whole::<T>();
-    }
-
-    #[inline(always)]
-    fn place(&mut self, name: &'static str, place: &mut Place<R>) {
-        self.number(name, &mut place.position.x, PER_METRE);
-        self.number(name, &mut place.position.z, PER_METRE);
-        self.number(name, &mut place.yaw, PER_RADIAN);
-    }
-
-    /// All recorded rotations are well under half a turn, where three components fix the fourth.
-    #[inline(always)]
-    fn rotation(&mut self, name: &'static str, rotation: &mut Quat<R>) {
-        *rotation = rotation.positive();
-        self.number(name, &mut rotation.x, PER_QUAT);
-        self.number(name, &mut rotation.y, PER_QUAT);
-        self.number(name, &mut rotation.z, PER_QUAT);
-        rotation.w = (-rotation.xyz().dot(rotation.xyz()) + 1.0).at_least(0.0).sqrt();
-    }
-
-    #[inline(always)]
-    fn motion(&mut self, motion: &mut Motion<R>) {
-        self.place("root", &mut motion.root);
-        self.whole::<Action>("action", &mut motion.action);
-        self.number("phase", &mut motion.phase, PER_STEP);
-        for layer in &mut motion.layers {
-            self.whole::<usize>("layer clip", &mut layer.clip);
-            self.number("layer time", &mut layer.time, PER_STEP);
-            self.number("layer weight", &mut layer.weight, PER_WEIGHT);
-        }
-        for angle in motion.lean.numbers_mut() {
-            self.number("lean", angle, PER_RADIAN);
-        }
-        self.number("landing room", &mut motion.landing_room, PER_METRE);
-        for footing in &mut motion.footings {
-            self.place("footing", &mut footing.from);
-            self.place("footing", &mut footing.to);
-        }
-    }
-
-    #[inline(always)]
-    fn body(&mut self, body: &mut Body<R>) {
-        for metres in body.pelvis.position.numbers_mut() {
-            self.number("pelvis position", metres, PER_METRE);
-        }
-        self.rotation("pelvis rotation", &mut body.pelvis.rotation);
-        for (leg, state) in body.legs.iter_mut().zip(&mut body.feet) {
-            self.rotation("hip", &mut leg.hip);
-            self.number("knee", &mut leg.knee, PER_RADIAN);
-            self.rotation("ankle", &mut leg.ankle);
-            self.number("toes", &mut leg.toes, PER_RADIAN);
-            self.whole::<FootState>("foot state", state);
-        }
-        self.number("hip drop", &mut body.hip_drop, PER_METRE);
-    }
-}
-
-struct Reader<'a, R>(slice::Iter<'a, R>);
-
-impl<R: Real> Channels<R> for Reader<'_, R> {
-    #[inline(always)]
-    fn number(&mut self, _: &'static str, value: &mut R, per_unit: f32) {
-        if let Some(count) = self.0.next() {
-            *value = count.count_value() / per_unit;
-        }
-    }
-}
-
-struct Writer<'a, R>(slice::IterMut<'a, R>);
-
-impl<R: Real> Channels<R> for Writer<'_, R> {
-    #[inline(always)]
-    fn number(&mut self, _: &'static str, value: &mut R, per_unit: f32) {
-        if let Some(count) = self.0.next() {
-            *count = nearest(*value * per_unit);
-        }
-    }
-}
-
-struct Namer(Vec<&'static str>);
-
-impl Namer {
-    fn all() -> Vec<&'static str> {
-        let mut namer = Self(Vec::new());
-        namer.motion(&mut Motion::default());
-        namer.body(&mut Body::default());
-        namer.0.extend(["purpose", "colour", "tint"]);
-        namer.0
-    }
-}
-
-impl Channels<f32> for Namer {
-    fn number(&mut self, name: &'static str, _: &mut f32, _: f32) {
-        self.0.push(name);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::Vec2;
+    use crate::feet::FootState;
+    use crate::math::{Place, Quat, Vec2};
 
     #[test]
     fn the_parts_of_a_record_neither_overlap_nor_leave_gaps() {
-        assert_eq!(Namer::all().len(), SENSES_AT);
+        assert_eq!(Namer::all().len(), PURPOSE_AT);
+        assert_eq!([SENSES_AT - 1, SENSES_AT].map(Record::channel_name), ["tint", "senses"]);
         assert_eq!(Record::channel_name(ACTION_AT), "action");
         assert_eq!(Record::channel_name(MOTION_CHANNELS - 1), "footing");
         assert_eq!(Record::channel_name(MOTION_CHANNELS), "pelvis position");

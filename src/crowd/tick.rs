@@ -154,7 +154,7 @@ impl Kernel for Tick<'_> {
 fn note_thought<R: Real>(record: &mut Record, thinker: &Thinker, errand: &Errand) {
     record.set_tint(thinker.mind.expression.tint);
     record.set_purpose(errand.purpose());
-    record.set_senses_in::<R>(thinker.senses.numbers());
+    record.set_senses::<R>(thinker.senses.numbers());
 }
 
 /// A walker from a source enters in its stride, as if it had been walking straight ahead.
