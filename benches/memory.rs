@@ -29,7 +29,7 @@ fn main() -> Result<()> {
     };
     let (before, mut crowd) = (live_bytes(), waves(100_000)?);
     (0..TICK_RATE).for_each(|_| crowd.tick());
-    let bytes = live_bytes() - before - size_of_val(&crowd.stage().terrain.heights[..]);
+    let bytes = live_bytes() - before - crowd.stage().terrain.heights.bytes();
     println!(
         "100,000 walkers take {} bytes each, with their cast and clips but not the terrain",
         bytes / 100_000

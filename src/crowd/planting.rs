@@ -105,9 +105,9 @@ fn animate_one(stage: &Stage, member: &Member, motion: &Motion) -> Animation {
 fn animate<R: Real>(stage: &Stage, members: &[&Member; WIDEST], motion: &Motion<R>) -> Animation<R> {
     let (sets, scale) =
         (R::per_lane(|lane| stage.set(members[lane])), R::from_fn(|lane| members[lane].scale));
-    let (layers, mut keys) = (Layers::of(&motion.layers), [[Key::ZERO]; WIDEST]);
+    let (layers, mut keys) = (Layers::of(sets, &motion.layers), [[Key::ZERO]; WIDEST]);
     for (lane, key) in keys[..R::WIDTH].iter_mut().enumerate() {
-        layers.add(lane, sets[lane], |clip| &clip.keys, key);
+        layers.sum(lane, |clip| &clip.keys, key);
     }
     let Key { pelvis, mut legs, mut feet, .. } = Key::<R>::gather(&keys, |[key]| key).normalized();
     // The legs have no part in a forward lean.

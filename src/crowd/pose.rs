@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use super::sample::Layers;
 use super::{BLOCK, Body, Member, Motion, Record, Stage};
 use crate::bake::ActionSet;
-use crate::math::{Kernel, Lanes, Quat, Real, Transform, Vec3, WIDEST, Width, enter, prefetch};
+use crate::math::{Kernel, Lanes, Quat, Real, Transform, Vec3, WIDEST, Width, enter};
 
 /// Fills `pose` with every joint relative to its parent, at the walker's size. The pelvis is in the world.
 pub fn local_pose(set: &ActionSet, member: &Member, motion: &Motion, body: &Body, pose: &mut [Transform]) {
@@ -62,14 +62,14 @@ impl Kernel for Posing<'_> {
             walkers.push(Walker { member: stage.member(record.id), record, joints: own });
         }
         walkers.sort_by_key(|walker| walker.member.set);
-        let (mut pose, mut sums) = (Vec::new(), Vec::new());
+        let (mut pose, mut sums, mut apart) = (Vec::new(), Vec::new(), Vec::new());
         for alike in walkers.chunk_by_mut(|one, next| one.member.set == next.member.set) {
             let set = stage.set(alike[0].member);
             pose.resize(set.rig.skeleton.joints.len(), Transform::<R>::zero());
             for first in (0..alike.len()).step_by(R::WIDTH) {
                 alike.iter().skip(first + R::WIDTH).take(R::WIDTH).for_each(|next| next.record.prefetch());
                 let pack = alike[first..].chunks_mut(R::WIDTH).next().unwrap_or_default();
-                enter!(R, pose_pack(set, pack, &mut pose, &mut sums));
+                enter!(R, pose_pack(set, pack, &mut pose, &mut sums, &mut apart));
             }
         }
     }
@@ -82,13 +82,24 @@ struct Walker<'a> {
 }
 
 #[inline(always)]
-fn pose_pack<R: Real>(set: &ActionSet, pack: &mut [Walker], pose: &mut [Transform<R>], sums: &mut Vec<Quat>) {
-    pack.iter().for_each(|walker| prefetch(walker.joints));
+fn pose_pack<R: Real>(
+    set: &ActionSet,
+    pack: &mut [Walker],
+    pose: &mut [Transform<R>],
+    sums: &mut Vec<Quat>,
+    apart: &mut Vec<Transform>,
+) {
     let scale = R::gather(pack, |walker| &walker.member.scale);
     blend(set, scale, &Record::motions(pack), &Record::bodies(pack), pose, sums);
     set.rig.skeleton.to_world(pose);
+    // Memory that is not in the cache takes one run of writes much better than eight at a time.
+    let joints = pose.len();
+    apart.resize(R::WIDTH * joints, Transform::zero());
     for (joint, posed) in pose.iter().enumerate() {
-        posed.scatter(pack.iter_mut().map(|walker| &mut walker.joints[joint]));
+        posed.scatter(apart.chunks_exact_mut(joints).map(|own| &mut own[joint]));
+    }
+    for (walker, own) in pack.iter_mut().zip(apart.chunks_exact(joints)) {
+        walker.joints.copy_from_slice(own);
     }
 }
 
@@ -108,12 +119,11 @@ fn blend<R: Real>(
     pose: &mut [Transform<R>],
     sums: &mut Vec<Quat>,
 ) {
-    let (rig, layers) = (&set.rig, Layers::of(&motion.layers));
+    let (rig, layers) = (&set.rig, Layers::of([set; WIDEST], &motion.layers));
     let joints = rig.skeleton.joints.len();
-    sums.clear();
     sums.resize(R::WIDTH * joints, Quat::ZERO);
     for (lane, sum) in sums.chunks_exact_mut(joints).enumerate() {
-        layers.add(lane, set, |clip| &clip.upper, sum);
+        layers.sum(lane, |clip| &clip.upper, sum);
     }
     let sums = R::per_lane(|lane| &sums[lane * joints..][..joints]);
     for (index, (local, joint)) in pose.iter_mut().zip(&rig.skeleton.joints[..joints]).enumerate() {

@@ -2,50 +2,63 @@
 //!
 //! The walkers of a pack play different clips, so here the lanes go along one walker's key instead.
 
+use bytemuck::{must_cast_slice, must_cast_slice_mut};
+
 use super::{LAYERS, Layer};
-use crate::bake::{ActionSet, Clip};
+use crate::bake::{ActionSet, Clip, locate};
 use crate::math::{Lanes, Real, WIDEST};
 
 /// The layers of a pack, ready to be read lane by lane.
-pub struct Layers([[[f32; WIDEST]; 3]; LAYERS]);
+pub struct Layers<'a>([Located<'a>; LAYERS]);
 
-impl Layers {
+#[derive(Clone, Copy)]
+struct Located<'a> {
+    clips: [&'a Clip; WIDEST],
+    /// The key before the layer's time.
+    keys: [u32; WIDEST],
+    /// Of that key and the next.
+    weights: [[f32; WIDEST]; 2],
+}
+
+impl<'a> Layers<'a> {
     #[inline(always)]
-    pub fn of<R: Real>(layers: &[Layer<R>; LAYERS]) -> Self {
-        let mut all = [[[0.0; WIDEST]; 3]; LAYERS];
-        for (lanes, layer) in all.iter_mut().zip(layers) {
-            *lanes = [
-                R::from_whole::<usize>(layer.clip).to_lanes(),
-                layer.time.to_lanes(),
-                layer.weight.to_lanes(),
-            ];
-        }
-        Self(all)
+    pub fn of<R: Real>(sets: [&'a ActionSet; WIDEST], layers: &[Layer<R>; LAYERS]) -> Self {
+        let [a, b, c, d] = layers;
+        Self([Located::of(sets, a), Located::of(sets, b), Located::of(sets, c), Located::of(sets, d)])
     }
 
-    /// Adds the keys of one `lane`, by their weights, to a `sum`. `keys` gives all of a clip's, one after
+    /// Fills `sum` with the keys of one `lane`, by their weights. `keys` gives all of a clip's, one after
     /// another, with signs as [`ActionSet::align_signs`] leaves them.
+    ///
+    /// A layer with no weight is added like the rest. A branch could not be predicted, and would keep the
+    /// processor from fetching several walkers' keys at once.
     #[inline(always)]
-    pub fn add<T: Lanes<Real = f32>>(
-        &self,
-        lane: usize,
-        set: &ActionSet,
-        keys: fn(&Clip) -> &[T],
-        sum: &mut [T],
-    ) {
-        let (length, sum): (_, &mut [f32]) = (sum.len(), bytemuck::must_cast_slice_mut(sum));
-        for [clips, times, weights] in &self.0 {
-            if weights[lane] > 0.0 {
-                let clip = &set.clips[clips[lane] as i32 as usize];
-                let (key, share) = clip.locate(times[lane]);
-                let (before, after) =
-                    bytemuck::must_cast_slice::<T, f32>(&keys(clip)[key * length..][..2 * length])
-                        .split_at(sum.len());
-                let weights = [weights[lane] * (1.0 - share), weights[lane] * share];
-                for ((sum, before), after) in sum.iter_mut().zip(before).zip(after) {
-                    *sum += weights[0] * before + weights[1] * after;
-                }
-            }
+    pub fn sum<T: Lanes<Real = f32>>(&self, lane: usize, keys: fn(&Clip) -> &[T], sum: &mut [T]) {
+        let sum: &mut [f32] = must_cast_slice_mut(sum);
+        let mut terms: [[(&[f32], f32); 2]; LAYERS] = Default::default();
+        for (term, layer) in terms.iter_mut().zip(&self.0) {
+            let numbers: &[f32] = must_cast_slice(keys(layer.clips[lane]));
+            let pair = &numbers[layer.keys[lane] as usize * sum.len()..][..2 * sum.len()];
+            let (before, after) = pair.split_at(sum.len());
+            *term = [(before, layer.weights[0][lane]), (&after[..sum.len()], layer.weights[1][lane])];
         }
+        for (at, sum) in sum.iter_mut().enumerate() {
+            let mut total = 0.0;
+            for [(before, early), (after, late)] in terms {
+                total += early * before[at] + late * after[at];
+            }
+            *sum = total;
+        }
+    }
+}
+
+impl<'a> Located<'a> {
+    #[inline(always)]
+    fn of<R: Real>(sets: [&'a ActionSet; WIDEST], layer: &Layer<R>) -> Self {
+        let indices = R::from_whole::<usize>(layer.clip).indices();
+        let clips = R::per_lane(|lane| &sets[lane].clips[indices[lane] as usize]);
+        let (key, share) = locate(layer.time, R::from_fn(|lane| clips[lane].steps()));
+        let weights = [(layer.weight * (-share + 1.0)).to_lanes(), (layer.weight * share).to_lanes()];
+        Self { clips, keys: key.indices(), weights }
     }
 }

@@ -75,7 +75,8 @@ impl Crowd {
     /// Moves on by one frame.
     pub fn tick(&mut self) {
         self.everyone.index += 1;
-        self.width.run(Tick(self));
+        // Waking the pool takes as long as ticking dozens of walkers, so that is done once for all the passes.
+        rayon::scope(|_| self.width.run(Tick(self)));
         self.show();
     }
 

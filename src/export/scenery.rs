@@ -24,7 +24,7 @@ pub trait Surface {
 
 pub fn surfaces(stage: &Stage) -> Vec<Box<dyn Surface + '_>> {
     let terrain = &stage.terrain;
-    let is_level = terrain.heights.iter().all(|&height| height == terrain.heights[0]);
+    let is_level = terrain.heights.iter().all(|height| height == terrain.heights[0]);
     let steps = if is_level { [terrain.columns - 1, terrain.rows - 1] } else { [1; 2] };
     let mut blocks = Blocks::default();
     stage

@@ -28,7 +28,7 @@ mod tests {
 
     #[test]
     fn quads_wind_anticlockwise_from_above() {
-        let heights = vec![0.0, 0.1, 0.2, 0.3, 0.4, 0.5];
+        let heights = crate::world::Heights::new(3, 2, [0.0, 0.1, 0.2, 0.3, 0.4, 0.5]);
         let terrain = Terrain { origin: Vec2::new(-0.25, 0.0), spacing: 0.25, columns: 3, rows: 2, heights };
         let mut text = Vec::new();
         write_obj(&terrain, &mut text).unwrap();

@@ -64,10 +64,10 @@ pub trait Lanes: Pod {
     /// Writes a lane to each of a `pack`. Spare lanes are dropped.
     #[inline(always)]
     fn scatter<'a>(&self, pack: impl IntoIterator<Item = &'a mut Self::One>) {
-        let mut ones = [const { None }; WIDEST];
-        for (one, place) in ones[..Self::Real::WIDTH].iter_mut().zip(pack) {
-            *one = Some(place);
-        }
+        let mut pack = pack.into_iter().take(Self::Real::WIDTH);
+        // Written out, these stay in registers. A loop would pass them through memory.
+        let mut next = inlined!(|| pack.next());
+        let ones = [next(), next(), next(), next(), next(), next(), next(), next()];
         Self::Real::transpose_out(self, ones);
     }
 

@@ -41,8 +41,7 @@ pub struct Relief {
 
 impl Relief {
     pub fn of(terrain: &Terrain) -> Self {
-        let extreme =
-            |pick: fn(f32, f32) -> f32| terrain.heights.iter().copied().reduce(pick).unwrap_or_default();
+        let extreme = |pick: fn(f32, f32) -> f32| terrain.heights.iter().reduce(pick).unwrap_or_default();
         Self { low: extreme(f32::min), high: extreme(f32::max) }
     }
 }
@@ -150,7 +149,7 @@ pub mod tests {
         let height = |index: usize| {
             0.5 * ((index % points) as f32 * 0.15).sin() + 0.3 * ((index / points) as f32 * 0.1).cos()
         };
-        let heights = (0..points * points).map(height).collect();
+        let heights = crate::world::Heights::new(points, points, (0..points * points).map(height));
         Terrain { origin: Vec2::new(-25.0, -25.0), spacing: 0.25, columns: points, rows: points, heights }
     }
 

@@ -10,7 +10,7 @@ use super::table::Table;
 use crate::crowd::Stage;
 use crate::math::Vec2;
 use crate::scene::Scene;
-use crate::world::{Field, Obstacles, Terrain, rough};
+use crate::world::{Field, Heights, Obstacles, Terrain, rough};
 
 const GROUND: Tag = *b"GRND";
 const HEIGHTS: Tag = *b"HGTS";
@@ -60,9 +60,9 @@ fn write_ground(field: &Field, terrain: &Terrain, out: &mut impl Write) -> io::R
     let [centre, half_field, origin] =
         [field.centre, field.half_size, origin].map(|point| [point.x, point.z]);
     out.write_all(&encode(GROUND, &StoredGround { centre, half_field, origin, spacing, columns, rows })?)?;
-    for band in heights.chunks(columns * ROWS_PER_SECTION) {
+    for first in (0..rows).step_by(ROWS_PER_SECTION) {
         let mut table = Table::default();
-        band.chunks(columns).for_each(|row| table.push(row.iter().copied().map(to_bits)));
+        (first..rows).take(ROWS_PER_SECTION).for_each(|row| table.push(heights.row(row).map(to_bits)));
         out.write_all(&encode(HEIGHTS, &table)?)?;
     }
     Ok(())
@@ -84,6 +84,7 @@ fn read_ground(file: &mut Sections<impl Read + Seek>) -> Result<(Field, Terrain)
             heights.push(from_bits(bits)?);
         }
     }
+    let heights = Heights::new(columns, rows, heights);
     let [centre, half_size, origin] = [centre, half_field, origin].map(|[x, z]| Vec2::new(x, z));
     Ok((Field { centre, half_size }, Terrain { origin, spacing, columns, rows, heights }))
 }

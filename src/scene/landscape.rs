@@ -114,7 +114,7 @@ impl Scene {
         };
         let mut outlines = Vec::new();
         if self.terrain.may_be_rough() {
-            check_reach(terrain.heights.iter().copied()).map_err(blame)?;
+            check_reach(terrain.heights.iter()).map_err(blame)?;
             outlines = rough::outlines(&terrain, &holes, field, self.terrain.steepest).map_err(blame)?;
         }
         Ok((field, terrain, Obstacles::new(self.obstacles.clone(), outlines)))

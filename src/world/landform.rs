@@ -50,7 +50,7 @@ fn raise_waves(terrain: &mut Terrain, field: Field, gradient: f32, wavelength: f
         }
     }
     let scale = gradient / steepest.at_least(f32::EPSILON);
-    terrain.heights.iter_mut().for_each(|height| *height *= scale);
+    terrain.heights.update(|_, height| height * scale);
 }
 
 fn sample_noise(terrain: &mut Terrain, wavelength: f32, random: &mut Xoshiro256PlusPlus) {
@@ -59,10 +59,10 @@ fn sample_noise(terrain: &mut Terrain, wavelength: f32, random: &mut Xoshiro256P
     let across = Vec2::from_yaw(random.random::<f32>() * TAU) * (2.0 / wavelength);
     let along = across.left() / CREST_LENGTH;
     let shift: [f64; 2] = [random.random(), random.random()];
-    for index in 0..terrain.heights.len() {
+    for index in 0..terrain.heights.count() {
         let point = terrain.point(index % terrain.columns, index / terrain.columns);
         let at = [f64::from(point.dot(across)) + shift[0], f64::from(point.dot(along)) + shift[1]];
-        terrain.heights[index] = noise.get(at) as f32;
+        terrain.heights.set(index, noise.get(at) as f32);
     }
 }
 
@@ -78,9 +78,8 @@ impl Survey {
     fn of(terrain: &Terrain, included: impl Fn(Vec2) -> bool) -> Self {
         let (mut rise, mut low, mut high) = (0.0, f32::INFINITY, f32::NEG_INFINITY);
         for row in 0..terrain.rows - 1 {
-            let (near, far) = terrain.heights[row * terrain.columns..].split_at(terrain.columns);
             for column in (0..terrain.columns - 1).filter(|&column| included(terrain.point(column, row))) {
-                let [a, b, c, d] = [near[column], near[column + 1], far[column], far[column + 1]];
+                let [[a, b], [c, d]] = terrain.heights.corners(column as f32, row as f32);
                 // A bilinear cell is steepest at the corner where its two steeper sides meet.
                 let steeper = |one: f32, other: f32| one.magnitude().at_least(other.magnitude());
                 rise = Vec2::new(steeper(b - a, d - c), steeper(c - a, d - b)).length().at_least(rise);

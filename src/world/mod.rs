@@ -1,6 +1,7 @@
 //! The ground that walkers cross, what stands in their way, and the routes round it.
 
 mod field;
+mod heights;
 mod landform;
 mod lattice;
 mod march;
@@ -17,6 +18,7 @@ mod tree;
 mod wall;
 
 pub use field::Field;
+pub use heights::Heights;
 pub use landform::Landform;
 pub use obstacles::{Footprint, Obstacle, Obstacles, Style};
 pub use region::Region;

@@ -17,7 +17,7 @@ const HEADINGS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 pub fn outlines(terrain: &Terrain, holes: &[bool], field: Field, degrees: f32) -> Result<Vec<Vec<Vec2>>> {
     let (columns, gradient) = (terrain.columns, libm::tanf(degrees.to_radians()));
     let middle = Vec2::new(0.5, 0.5) * terrain.spacing;
-    let mut rough = vec![false; terrain.heights.len()];
+    let mut rough = vec![false; terrain.heights.count()];
     for (index, _) in terrain.lattice().within(Field { centre: field.centre - middle, ..field }) {
         let corners = [index, index + 1, index + columns, index + columns + 1];
         let [a, b, c, d] = corners.map(|corner| terrain.heights[corner]);

@@ -1,7 +1,7 @@
 //! A grid of heights, bilinear between its points.
 
-use super::Field;
 use super::lattice::Lattice;
+use super::{Field, Heights};
 use crate::feet::Ground;
 use crate::math::{Real, Vec2, enter, inlined, ramp};
 
@@ -17,8 +17,7 @@ pub struct Terrain {
     pub columns: usize,
     /// Points along z: at least two.
     pub rows: usize,
-    /// Row after row.
-    pub heights: Vec<f32>,
+    pub heights: Heights,
 }
 
 impl Terrain {
@@ -34,7 +33,7 @@ impl Terrain {
         let first = Vec2::new(libm::floorf(low.x), libm::floorf(low.z));
         let [columns, rows] =
             [high.x - first.x, high.z - first.z].map(|cells| libm::ceilf(cells) as usize + 1);
-        let heights = vec![0.0; columns * rows];
+        let heights = Heights::zeros(columns, rows);
         Self { origin: first * Self::SPACING, spacing: Self::SPACING, columns, rows, heights }
     }
 
@@ -67,7 +66,7 @@ impl Terrain {
     #[inline(always)]
     pub fn prefetch<R: Real>(&self, at: Vec2<R>) {
         let (row, column, _) = self.locate(at);
-        R::prefetch_corners(&self.heights, self.columns, row, column);
+        self.heights.prefetch(column, row);
     }
 
     /// The rise per metre along x and z, over a stride rather than at a point so that it has no jumps.
@@ -96,7 +95,7 @@ impl<R: Real> Ground<R> for Terrain {
     fn height(&self, at: Vec2<R>) -> R {
         enter!(R, {
             let (row, column, Vec2 { x, z }) = self.locate(at);
-            let [near, far] = R::corners(&self.heights, self.columns, row, column);
+            let [near, far] = self.heights.corners(column, row);
             near[0].mix(near[1], x).mix(far[0].mix(far[1], x), z)
         })
     }

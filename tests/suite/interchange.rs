@@ -146,7 +146,7 @@ fn usd_core_opens_the_stage_and_skins_it_to_within_a_millimetre() {
     assert_eq!(stage["frames"], json!([1001.0, 1092.0]));
     let mut run = Source::open(&desk.path("a.run")).unwrap();
     let (frames, walkers) = (play(&mut run).0, stage["walkers"].as_array().unwrap());
-    assert_eq!(stage["ground_points"], run.stage().terrain.heights.len());
+    assert_eq!(stage["ground_points"], run.stage().terrain.heights.count());
     let first = &walkers[0];
     assert!(first["group"] == NAME && first["parent"] == NAME && first["tint"] == "#ff8000");
     assert!(

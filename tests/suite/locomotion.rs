@@ -119,7 +119,7 @@ fn a_swinging_foot_clears_a_ridge_between_its_spots() {
         let mut stage = stage("flat", "builtin");
         let terrain = &mut stage.terrain;
         let ridge = (terrain.rows / 2 + 12 + row) * terrain.columns;
-        terrain.heights[ridge..ridge + terrain.columns].fill(0.06);
+        (ridge..ridge + terrain.columns).for_each(|index| terrain.heights.set(index, 0.06));
         let mut walker = Lone::new(stage, FeetMode::Plant);
         for moment in walker.go(ahead(1.3), 6.0) {
             let swinging = Side::BOTH

@@ -55,8 +55,10 @@ impl Lone {
     pub fn on_slope(degrees: f32, feet: FeetMode) -> Self {
         let mut stage = stage("flat", "builtin");
         let terrain = &mut stage.terrain;
-        for index in 0..terrain.heights.len() {
-            terrain.heights[index] = terrain.point(0, index / terrain.columns).z * degrees.to_radians().tan();
+        for index in 0..terrain.heights.count() {
+            terrain
+                .heights
+                .set(index, terrain.point(0, index / terrain.columns).z * degrees.to_radians().tan());
         }
         Self::new(stage, feet)
     }

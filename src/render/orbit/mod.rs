@@ -159,7 +159,7 @@ mod tests {
     #[test]
     fn panning_right_and_ahead_moves_the_ground_left_and_down() {
         let mut terrain = ridges();
-        terrain.heights.fill(0.0);
+        terrain.heights.update(|_, _| 0.0);
         let mut orbit = Orbit::across(&FIELD);
         let spot = orbit.camera(&terrain, SIZE).focus;
         orbit.pan(Vec2::new(0.1, 0.0), &FIELD);

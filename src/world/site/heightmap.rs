@@ -43,7 +43,7 @@ impl Heightmap {
         for (index, at) in terrain.lattice().within(self.extent.grown(SEAM)) {
             let (from_corner, size) = (at - self.extent.low(), self.extent.half_size * 2.0);
             if let Some(shade) = self.shade(Vec2::new(from_corner.x / size.x, from_corner.z / size.z)) {
-                terrain.heights[index] = self.heights[0].mix(self.heights[1], shade);
+                terrain.heights.set(index, self.heights[0].mix(self.heights[1], shade));
             }
         }
     }

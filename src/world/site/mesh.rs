@@ -67,8 +67,8 @@ impl Mesh {
             outline.extend(face.iter().map(|corner| corner.flat()));
             for (index, at) in terrain.lattice().within(bounds(face).grown(SEAM)) {
                 if let Some(height) = covers(&outline, at).then(|| height(face, at)).flatten() {
-                    let old = &mut terrain.heights[index];
-                    *old = if old.is_nan() { height } else { height.at_least(*old) };
+                    let old = terrain.heights[index];
+                    terrain.heights.set(index, if old.is_nan() { height } else { height.at_least(old) });
                 }
             }
         }
@@ -127,7 +127,7 @@ fn raise_fence(face: &[Vec3], terrain: &mut Terrain) {
             // Sampling has found the side of a solid already, and lifting more would only narrow the way past.
             let is_solid = terrain.height(gap.point - gap.away * (1.5 * terrain.spacing)) + FENCE >= top;
             if gap.distance <= reach && top > terrain.heights[index] + FENCE && !is_solid {
-                terrain.heights[index] = top;
+                terrain.heights.set(index, top);
             }
         }
     }

@@ -62,7 +62,7 @@ impl Site {
     /// ground, so a foot that swings over the brink meets no cliff.
     pub fn sample(&self, field: Field) -> Result<(Terrain, Vec<bool>)> {
         let mut terrain = Terrain::level(field);
-        terrain.heights.fill(f32::NAN);
+        terrain.heights.update(|_, _| f32::NAN);
         match self {
             Self::Heightmap(image) => image.sample(&mut terrain),
             Self::Mesh(mesh) => mesh.sample(&mut terrain)?,
@@ -92,7 +92,7 @@ fn fill(terrain: &mut Terrain, holes: &[bool]) {
     while let Some(index) = front.pop_front() {
         for other in beside(index) {
             if terrain.heights[other].is_nan() {
-                terrain.heights[other] = terrain.heights[index];
+                terrain.heights.set(other, terrain.heights[index]);
                 front.push_back(other);
             }
         }
