@@ -9,7 +9,7 @@ use super::stopwatch::{Pass, Stopwatch};
 use super::view::{View, Views, World};
 use super::{Action, Aim, Command, Errand, Root};
 use crate::brain::{Decision, Senses};
-use crate::math::{Lanes, Real, WIDEST, enter, prefetch};
+use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch};
 
 /// All of a walker that only its thoughts touch.
 pub struct Thinker {
@@ -56,6 +56,7 @@ impl Thought<'_> {
     }
 
     fn sense<'a, R: Real>(&'a self, pack: &mut [Due], views: &'a mut [View]) -> (Views<'a, R>, Senses<R>) {
+        enter!(R, self.world.stage.terrain.prefetch(Vec2::<R>::gather(pack, |due| &due.root.place.position)));
         let mut outlooks = [Outlook::zero(); WIDEST];
         for ((due, view), outlook) in pack.iter_mut().zip(&mut *views).zip(&mut outlooks) {
             let Thinker { senses, mind, caution } = due.thinker;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::{Real, Vec2, WIDEST};
+use super::{Real, Vec2, WIDEST, prefetch};
 
 /// For the most rows that a search can span, each in two parts.
 const MOST_RUNS: usize = 20;
@@ -71,7 +71,12 @@ impl<T: Copy + Default> Grid<T> {
     /// those of the lanes that hold something.
     #[inline(always)]
     pub fn search<R: Real>(&self, at: Vec2, reach: f32, mut look: impl FnMut(Vec2<R>, &[T])) {
-        for run in &self.runs(at, reach) {
+        let runs = self.runs(at, reach);
+        for run in &runs {
+            self.places.iter().for_each(|axis| prefetch(&axis[run.start..][..WIDEST]));
+            prefetch(&self.things[run.start..run.end.min(run.start + 1)]);
+        }
+        for run in &runs {
             let mut first = run.start;
             while first < run.end {
                 let [x, z] = self.places.each_ref().map(|axis| axis[first..first + WIDEST].as_chunks().0[0]);
