@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use surefoot::internal::brain::{Decision, Senses};
-use surefoot::internal::crowd::{Catalogue, Crowd, Gait, Record, Root, Stage, plant, world_poses};
+use surefoot::internal::crowd::{Catalogue, Crowd, Gait, Physique, Record, Root, Stage, plant, world_poses};
 use surefoot::internal::feet::{FeetMode, Ground, Planter};
 use surefoot::internal::math::{Kernel, Lanes, Real, Transform, Vec2, Width};
 use surefoot::internal::scene::{Overrides, Scene};
@@ -29,6 +29,7 @@ struct Parts {
     roots: Vec<Root>,
     senses: Vec<Senses>,
     gaits: Vec<Gait>,
+    physiques: Vec<Physique>,
     planters: Vec<Planter>,
     records: Vec<Record>,
 }
@@ -43,8 +44,9 @@ impl Parts {
             .map(|(member, root)| Gait::new(&stage, &catalogue, member, root, member.temperament))
             .collect();
         let senses = records.iter().map(|record| bytemuck::cast(record.senses())).collect();
+        let physiques = stage.cast.iter().map(Physique::of).collect();
         let planters = vec![Planter::new(FeetMode::Plant); records.len()];
-        Self { stage, catalogue, roots, senses, gaits, planters, records }
+        Self { stage, catalogue, roots, senses, gaits, physiques, planters, records }
     }
 }
 
@@ -54,7 +56,7 @@ impl Kernel for Run<'_> {
     type Output = ();
 
     fn run<R: Real>(self) {
-        let Parts { stage, catalogue, roots, senses, gaits, planters, records } = self.1;
+        let Parts { stage, catalogue, roots, senses, gaits, physiques, planters, records } = self.1;
         match self.0 {
             Job::Height => roots.chunks(R::WIDTH).for_each(|pack| {
                 R::enter(
@@ -72,7 +74,7 @@ impl Kernel for Run<'_> {
                 black_box(decisions);
             }),
             Job::Gait => Gait::advance::<R>(stage, catalogue, gaits, roots, records),
-            Job::Plant => plant::<R>(stage, planters, records),
+            Job::Plant => plant::<R>(stage, physiques, planters, records),
         }
     }
 }

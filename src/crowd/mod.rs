@@ -46,7 +46,7 @@ pub use errand::{Aim, Errand, Purpose};
 pub use expression::Tint;
 pub use frame::{Action, Frame, LAYERS, Layer, Lean, Motion, Step};
 pub use gait::{Catalogue, Gait};
-pub use planting::{Planting, plant, unplanted};
+pub use planting::{Physique, Planting, plant, unplanted};
 pub use pose::{local_pose, world_pose, world_poses};
 pub use record::{CHANNELS, Record};
 pub use roll::Roll;

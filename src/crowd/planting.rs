@@ -1,14 +1,28 @@
 //! The last pass of a tick: each walker's pelvis and legs, from its motion alone.
 
+use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
-use super::relay::{PACKS, Relay};
+use super::relay::{PACKS, Relay, room};
 use super::sample::Layers;
 use super::{BLOCK, Body, Frame, Member, Motion, Record, Roll, Stage, Step};
 use crate::bake::Key;
 use crate::feet::{Animation, FeetMode, Ground, Plant, Planter};
 use crate::math::{Kernel, Lanes, Real, Transform, WIDEST, Width, enter, prefetch};
 use crate::rig::LegShape;
+
+/// All that planting needs of a [`Member`]. A live crowd has it at hand, and need not fetch the cast.
+#[derive(Clone, Copy, Debug)]
+pub struct Physique {
+    pub set: usize,
+    pub scale: f32,
+}
+
+impl Physique {
+    pub fn of(member: &Member) -> Self {
+        Self { set: member.set, scale: member.scale }
+    }
+}
 
 /// The state of every walker's feet, for planting frames that come from elsewhere.
 ///
@@ -45,37 +59,55 @@ impl Kernel for PlantAll<'_> {
 
     fn run<R: Real>(self) {
         let blocks = self.planters.par_chunks_mut(BLOCK).zip(self.records.par_chunks_mut(BLOCK));
-        blocks.for_each(|(planters, records)| plant::<R>(self.stage, planters, records));
+        blocks.for_each(|(planters, records)| {
+            let physiques: ArrayVec<_, BLOCK> =
+                records.iter().map(|record| Physique::of(self.stage.member(record.id))).collect();
+            plant::<R>(self.stage, &physiques, planters, records);
+        });
     }
 }
 
-/// Solves the bodies of `records`, each with its own of `planters`, which are all of one mode.
-pub fn plant<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [Record]) {
+/// Solves the bodies of `records`, each with its own of `physiques` and of `planters`, which are all of one mode.
+pub fn plant<R: Real>(
+    stage: &Stage,
+    physiques: &[Physique],
+    planters: &mut [Planter],
+    records: &mut [Record],
+) {
     if planters.first().and_then(Planter::ours).is_some() {
-        let groups = planters.chunks_mut(PACKS * R::WIDTH).zip(records.chunks_mut(PACKS * R::WIDTH));
-        return groups.for_each(|(planters, records)| plant_packs::<R>(stage, planters, records));
+        let group = PACKS * R::WIDTH;
+        let groups = physiques.chunks(group).zip(planters.chunks_mut(group)).zip(records.chunks_mut(group));
+        return groups.for_each(|((physiques, planters), records)| {
+            plant_packs::<R>(stage, physiques, planters, records)
+        });
     }
     // The other modes are there to be compared with, and take one walker at a time.
-    for (planter, record) in planters.iter_mut().zip(records) {
-        let animation = animate_one(stage, stage.member(record.id), &record.motion());
+    for ((&physique, planter), record) in physiques.iter().zip(planters).zip(records) {
+        let animation = animate_one(stage, physique, &record.motion());
         record.set_body(planter.plant(&animation, &stage.terrain));
     }
 }
 
-fn plant_packs<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [Record]) {
+fn plant_packs<R: Real>(
+    stage: &Stage,
+    physiques: &[Physique],
+    planters: &mut [Planter],
+    records: &mut [Record],
+) {
     let (mut animations, mut plants, mut feet, mut legs) =
         (Relay::new(), Relay::new(), Relay::new(), Relay::new());
-    for (records, planters) in records.chunks(R::WIDTH).zip(planters.chunks(R::WIDTH)) {
-        let members = R::per_lane(|lane| stage.member(records[lane.min(records.len() - 1)].id));
+    for ((physiques, planters), records) in
+        physiques.chunks(R::WIDTH).zip(planters.chunks(R::WIDTH)).zip(records.chunks(R::WIDTH))
+    {
+        let physiques = R::per_lane(|lane| physiques[lane.min(physiques.len() - 1)]);
         prefetch(planters);
-        enter!(R, animations.push(animate::<R>(stage, &members, &Record::motions(records))));
+        enter!(R, animations.push(animate::<R>(stage, &physiques, &Record::motions(records))));
     }
     for (planters, animation) in planters.chunks(R::WIDTH).zip(&animations) {
         enter!(R, {
-            let mut plant =
-                Plant::<R>::gather(planters, |planter| planter.ours().expect("all have one mode"));
+            let plant = room::<Plant<R>>(&mut plants);
+            plant.load(planters, |planter| planter.ours().expect("all have one mode"));
             feet.push(plant.place_feet(animation, &stage.terrain));
-            plants.push(plant);
         });
     }
     for (pack, plant) in plants.iter_mut().enumerate() {
@@ -93,18 +125,18 @@ fn plant_packs<R: Real>(stage: &Stage, planters: &mut [Planter], records: &mut [
 
 /// The body before inverse kinematics.
 pub fn unplanted(stage: &Stage, member: &Member, motion: &Motion) -> Body {
-    animate_one(stage, member, motion).body()
+    animate_one(stage, Physique::of(member), motion).body()
 }
 
-fn animate_one(stage: &Stage, member: &Member, motion: &Motion) -> Animation {
-    animate(stage, &[member; WIDEST], motion)
+fn animate_one(stage: &Stage, physique: Physique, motion: &Motion) -> Animation {
+    animate(stage, &[physique; WIDEST], motion)
 }
 
 /// Blends the lower body of the walker in each lane, sizes it, leans it and stands it on the ground.
 #[inline(always)]
-fn animate<R: Real>(stage: &Stage, members: &[&Member; WIDEST], motion: &Motion<R>) -> Animation<R> {
+fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], motion: &Motion<R>) -> Animation<R> {
     let (sets, scale) =
-        (R::per_lane(|lane| stage.set(members[lane])), R::from_fn(|lane| members[lane].scale));
+        (R::per_lane(|lane| &stage.sets[physiques[lane].set]), R::from_fn(|lane| physiques[lane].scale));
     let (layers, mut keys) = (Layers::of(sets, &motion.layers), [[Key::ZERO]; WIDEST]);
     for (lane, key) in keys[..R::WIDTH].iter_mut().enumerate() {
         layers.sum(lane, |clip| &clip.keys, key);

@@ -5,8 +5,17 @@
 
 use arrayvec::ArrayVec;
 
+use crate::math::Lanes;
+
 /// The packs that go through a part together.
 pub const PACKS: usize = 8;
 
 /// What a part leaves for the next, for each pack.
 pub type Relay<T> = ArrayVec<T, PACKS>;
+
+/// The next pack's place in a `relay`, to be filled where it lies.
+#[inline(always)]
+pub fn room<T: Lanes>(relay: &mut Relay<T>) -> &mut T {
+    relay.push(T::zero());
+    relay.last_mut().expect("it has just been pushed")
+}

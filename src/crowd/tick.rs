@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -112,7 +113,11 @@ impl Crowd {
             stopwatch.time(Pass::Pose, || {
                 let thought =
                     |place: usize| (&thinkers[block * BLOCK + place], &errands[block * BLOCK + place]);
-                turns.due(block).for_each(|place| prefetch(thought(place).0));
+                turns.due(block).for_each(|place| {
+                    prefetch(thought(place).0);
+                    prefetch(thought(place).1);
+                    prefetch(&records[place]);
+                });
                 Gait::advance::<R>(stage, catalogue, gaits, roots, records);
                 for place in turns.due(block) {
                     let (thinker, errand) = thought(place);
@@ -121,7 +126,10 @@ impl Crowd {
                 }
                 turns.next(block).for_each(|place| actions[place] = records[place].action());
             });
-            stopwatch.time(Pass::Plant, || plant::<R>(stage, planters, records));
+            stopwatch.time(Pass::Plant, || {
+                let physiques: ArrayVec<_, BLOCK> = gaits.iter().map(Gait::physique).collect();
+                plant::<R>(stage, &physiques, planters, records);
+            });
         });
     }
 

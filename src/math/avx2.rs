@@ -229,8 +229,7 @@ impl Real for Eight {
     }
 
     #[inline(always)]
-    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T {
-        let mut all = T::zero();
+    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST], all: &mut T) {
         let columns = all.numbers_mut();
         let count = columns.len();
         if count == 2 {
@@ -250,7 +249,6 @@ impl Real for Eight {
                 columns[at..][..4].copy_from_slice(&transposed(&rows));
             }
         }
-        all
     }
 
     #[inline(always)]

@@ -46,19 +46,32 @@ pub trait Lanes: Pod {
     /// Each lane from where `place` says.
     #[inline(always)]
     fn fetch<'a>(place: impl FnMut(usize) -> &'a Self::One) -> Self {
-        Self::Real::transpose_in(Self::Real::per_lane(place))
+        let mut all = Self::zero();
+        Self::Real::transpose_in(Self::Real::per_lane(place), &mut all);
+        all
     }
 
     /// A lane for each of a `pack`, which is not empty. Spare lanes repeat its last.
     #[inline(always)]
     fn gather<'a, T>(pack: &'a [T], part: impl Fn(&'a T) -> &'a Self::One) -> Self {
-        Self::fetch(inlined!(|lane: usize| part(&pack[lane.min(pack.len() - 1)])))
+        let mut all = Self::zero();
+        all.load(pack, part);
+        all
+    }
+
+    /// The same in place, which spares a large struct from being copied.
+    #[inline(always)]
+    fn load<'a, T>(&mut self, pack: &'a [T], part: impl Fn(&'a T) -> &'a Self::One) {
+        let ones = Self::Real::per_lane(inlined!(|lane: usize| part(&pack[lane.min(pack.len() - 1)])));
+        Self::Real::transpose_in(ones, self);
     }
 
     /// The row of a `table` that each lane of `index` names.
     #[inline(always)]
     fn look_up(table: &[Self::One], index: Self::Real) -> Self {
-        Self::Real::transpose_in(Self::Real::rows(table, index))
+        let mut all = Self::zero();
+        Self::Real::transpose_in(Self::Real::rows(table, index), &mut all);
+        all
     }
 
     /// Writes a lane to each of a `pack`. Spare lanes are dropped.

@@ -65,7 +65,7 @@ pub trait Real:
     /// A hint that they are soon to be asked for.
     #[inline(always)]
     fn prefetch_corners(_grid: &[f32], _columns: usize, _row: Self, _column: Self) {}
-    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T;
+    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST], all: &mut T);
     fn transpose_out<T: Lanes<Real = Self>>(all: &T, ones: [Option<&mut T::One>; WIDEST]);
 
     /// Something for each lane. The rest repeat the first.

@@ -107,8 +107,8 @@ impl Real for f32 {
     }
 
     #[inline(always)]
-    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST]) -> T {
-        bytemuck::must_cast(*ones[0])
+    fn transpose_in<T: Lanes<Real = Self>>(ones: [&T::One; WIDEST], all: &mut T) {
+        *all = bytemuck::must_cast(*ones[0]);
     }
 
     #[inline(always)]

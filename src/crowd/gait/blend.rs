@@ -3,7 +3,7 @@
 use super::Walker;
 use super::catalogue::Loop;
 use crate::bake::LIFT_OFF;
-use crate::math::{Lanes, Mask, Real, ramp};
+use crate::math::{Lanes, Mask, Real, lanewise, ramp};
 
 /// The least weight of stepping clips against the stand. Even a step on the spot lifts a foot and swings
 /// the arms a little.
@@ -11,16 +11,17 @@ const LEAST_STRIDE: f32 = 0.3;
 /// The most weight of a recorded turn. The rest keeps the stride of the walk.
 const MOST_TURN: f32 = 0.7;
 
-#[derive(Clone, Copy, Debug)]
-pub struct WalkBlend<R = f32> {
-    /// The walks just slower and just faster, and the turn, as clips and weights that sum to 1.
-    pub loops: [(R, R); 3],
-    /// The weight of stepping clips against the stand, which shortens every part of a stride alike.
-    pub stride: R,
-    /// What to multiply the clips' cadence by.
-    pub rate: R,
-    /// The speed as a share of the slowest walk's.
-    pub speed_share: R,
+lanewise! {
+    pub struct WalkBlend<R = f32> {
+        /// The walks just slower and just faster, and the turn, as clips and weights that sum to 1.
+        pub loops: [[R; 2]; 3],
+        /// The weight of stepping clips against the stand, which shortens every part of a stride alike.
+        pub stride: R,
+        /// What to multiply the clips' cadence by.
+        pub rate: R,
+        /// The speed as a share of the slowest walk's.
+        pub speed_share: R,
+    }
 }
 
 impl<R: Real> WalkBlend<R> {
@@ -54,9 +55,9 @@ impl<R: Real> WalkBlend<R> {
             .only(ramp(turn_rate / recorded, 0.05, 1.0) * ramp(speed_share, 0.2, 0.6) * MOST_TURN);
         let walk_weight = one - turn_weight;
         let loops = [
-            (slower.clip, (one - between) * walk_weight),
-            (faster.clip, between * walk_weight),
-            (turn.clip, turn_weight),
+            [slower.clip, (one - between) * walk_weight],
+            [faster.clip, between * walk_weight],
+            [turn.clip, turn_weight],
         ];
 
         // Whatever speed the clips lack is shared between cadence and stride.
@@ -77,6 +78,6 @@ impl<R: Real> WalkBlend<R> {
 
     #[inline(always)]
     pub fn turn_weight(&self) -> R {
-        self.loops[2].1
+        self.loops[2][1]
     }
 }

@@ -91,8 +91,8 @@ impl<R: Real> Mixer<R> {
     }
 
     #[inline(always)]
-    pub fn playing(&self, walker: &Walker<R>) -> Playing<R> {
-        let (mut playing, mut total) = (Playing::zero(), R::zero());
+    pub fn describe(&self, walker: &Walker<R>, playing: &mut Playing<R>) {
+        let mut total = R::zero();
         for (layer, slot) in self.slots.iter().enumerate() {
             playing.clips[layer] = walker.clip(slot.clip);
             (playing.times[layer], playing.weights[layer]) = (slot.time, slot.weight.value.at_least(0.0));
@@ -101,7 +101,6 @@ impl<R: Real> Mixer<R> {
         for weight in &mut playing.weights {
             *weight = *weight / total;
         }
-        playing
     }
 
     /// Puts loops at the clock's `phase` and stands at `idle_time`, and moves gestures on by `seconds` and the

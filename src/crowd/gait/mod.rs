@@ -19,9 +19,9 @@ use player::{Player, State};
 
 pub use catalogue::Catalogue;
 
-use super::relay::{PACKS, Relay};
-use super::{Member, Record, Root, Stage, Step};
-use crate::math::{Lanes, Real, Vec2, enter, prefetch, prefetch_next};
+use super::relay::{PACKS, Relay, room};
+use super::{Member, Physique, Record, Root, Stage, Step};
+use crate::math::{Lanes, Real, Vec2, enter, prefetch_next};
 use crate::world::Terrain;
 
 /// One walker's actions.
@@ -37,6 +37,11 @@ impl Gait {
         let gesture = Gesture::new(member.scale, offset);
         let walker = Walker::new(stage, catalogue, member.set as f32, member.scale, *root);
         Self { player: Player::new(stage.set(member), member, &walker, offset, gesture.tick), gesture }
+    }
+
+    #[inline]
+    pub fn physique(&self) -> Physique {
+        Physique { set: self.player.set.to_whole(), scale: self.player.scale }
     }
 
     /// Names the gesture or idle to play whenever it stands.
@@ -77,11 +82,10 @@ impl Gait {
                 }
             }
             enter!(R, {
-                let (mut player, root) =
-                    (Player::<R>::gather(pack, |gait| &gait.player), Root::gather(roots, |root| root));
+                let (player, root) = (room::<Player<R>>(&mut players), Root::gather(roots, |root| root));
+                player.load(pack, |gait| &gait.player);
                 let walker = Walker::new(stage, catalogue, player.set, player.scale, root);
-                mixes.push(player.mix(&walker));
-                players.push(player);
+                player.mix(&walker, room(&mut mixes));
                 walkers.push(walker);
             });
         }
@@ -99,7 +103,6 @@ impl Gait {
                 Record::set_motions(records, players[pack].step(&walkers[pack], &mixes[pack]));
                 players[pack].scatter(gaits.iter_mut().map(|gait| &mut gait.player));
             });
-            records.iter().for_each(|record| prefetch(&stage.member(record.id).set));
         }
     }
 

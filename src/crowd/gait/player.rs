@@ -9,7 +9,7 @@ use super::landing::Plan;
 use super::mixer::{Cue, Mixer, Playing};
 use crate::bake::{ActionSet, ClipKind, LIFT_OFF};
 use crate::crowd::{Action, LAYERS, Lean, Member, Motion, Step};
-use crate::math::{DT, Mask, Real, Spring, Vec3, Whole, lanewise, whole};
+use crate::math::{DT, Lanes, Mask, Real, Spring, Vec3, Whole, lanewise, whole};
 
 /// Radians per second from which a walk counts as a turn.
 const TURNING: f32 = 0.3;
@@ -60,13 +60,13 @@ lanewise! {
         /// Forward, side and look.
         lean: Spring<Vec3<R>>,
     }
-}
 
-/// What the parts of a tick hand on to each other.
-pub struct Mix<R> {
-    blend: WalkBlend<R>,
-    playing: Playing<R>,
-    stand: ClipFacts<R>,
+    /// What the parts of a tick hand on to each other.
+    pub struct Mix<R = f32> {
+        blend: WalkBlend<R>,
+        playing: Playing<R>,
+        stand: ClipFacts<R>,
+    }
 }
 
 impl Player {
@@ -93,7 +93,8 @@ impl Player {
         let blend = player.blend(walker);
         let goals = player.cue(&blend);
         player.mixer.jump_to(goals);
-        let playing = player.mixer.playing(walker);
+        let mut playing = Playing::zero();
+        player.mixer.describe(walker, &mut playing);
         player.cadence = playing.mean_cadence() * blend.rate;
         player.footsteps = Footsteps::under(&player.plan(walker, &playing, &walker.clip(player.idle.clip)));
         player
@@ -103,11 +104,11 @@ impl Player {
 impl<R: Real> Player<R> {
     /// The first part of a tick: fades the clips in and out.
     #[inline(always)]
-    pub(super) fn mix(&mut self, walker: &Walker<R>) -> Mix<R> {
-        let blend = self.blend(walker);
-        let goals = self.cue(&blend);
+    pub(super) fn mix(&mut self, walker: &Walker<R>, Mix { blend, playing, stand }: &mut Mix<R>) {
+        (*blend, *stand) = (self.blend(walker), walker.clip(self.idle.clip));
+        let goals = self.cue(blend);
         self.mixer.fade(goals);
-        Mix { blend, playing: self.mixer.playing(walker), stand: walker.clip(self.idle.clip) }
+        self.mixer.describe(walker, playing);
     }
 
     /// The second: moves them on.
@@ -165,7 +166,7 @@ impl<R: Real> Player<R> {
         let stride = (!is_still).only(blend.stride * (one - self.gesture.weight));
         let mut cues = [Cue { weight: one - stride - self.gesture.weight, ..self.idle }; 5];
         cues[1] = self.gesture;
-        for (cue, &(clip, weight)) in cues[2..].iter_mut().zip(&blend.loops) {
+        for (cue, &[clip, weight]) in cues[2..].iter_mut().zip(&blend.loops) {
             *cue = Cue { clip, time: R::zero(), weight: (!in_transition).only(weight * stride), loops: one };
         }
         cues[2] = in_transition.pick(Cue { weight: stride, ..self.transition }, cues[2]);
