@@ -37,7 +37,8 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
     let (mut meter, progress) =
         (Speedometer::new(stage), console::progress("Timing", rounds * Speedometer::ROUND));
     for _ in 0..rounds {
-        meter.round();
+        // On a thread of the pool, as an engine's job would be. In a small crowd, waking it would swamp the figures.
+        rayon::scope(|_| meter.round());
         progress.inc(Speedometer::ROUND.into());
     }
     drop(progress);
