@@ -77,7 +77,8 @@ impl Real for f32 {
 
     #[inline(always)]
     fn to_whole<T: Whole>(self) -> T {
-        T::from_index(self as usize)
+        // A negative number must come out as no index of anything, rather than as the first.
+        T::from_index(self as i32 as usize)
     }
 
     #[inline(always)]
