@@ -56,7 +56,7 @@ pub fn scene(bytes: &[u8]) {
 /// Random bytes would never pass a checksum. So the first byte chooses a section of a sound run, and each three
 /// after it change a byte of that section's unpacked contents. With a first byte of 255 they change the file itself.
 pub fn run(bytes: &[u8]) {
-    const SOUND: &[u8] = include_bytes!("../tests/fixtures/flat.run");
+    const SOUND: &[u8] = include_bytes!("../tests/fixtures/format-1/flat.run");
     static SECTIONS: LazyLock<Vec<std::ops::Range<usize>>> = LazyLock::new(|| container::sections(SOUND));
     let Some((&choice, changes)) = bytes.split_first() else { return };
     let change = |contents: &mut Vec<u8>| {

@@ -26,6 +26,7 @@ mod locomotion;
 mod lone;
 #[cfg(feature = "viewer")]
 mod pictures;
+mod released;
 mod runs;
 mod scenes;
 mod staging;

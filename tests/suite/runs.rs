@@ -104,7 +104,7 @@ fn verify_names_the_first_difference() {
 /// that still opens this.
 #[test]
 fn a_run_from_an_earlier_build_opens_whole() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/flat.run");
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/flat.run");
     assert_eq!(stats(&shlex::try_quote(fixture.to_str().unwrap()).unwrap())["hash"], "596f23767b99b179");
     let mut run = Source::open(&fixture).unwrap();
     let (frames, error) = play(&mut run);
