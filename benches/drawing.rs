@@ -8,17 +8,19 @@ use std::time::Instant;
 
 use image::RgbaImage;
 use surefoot::Result;
-use surefoot::internal::crowd::{Crowd, Record, Stage};
+use surefoot::internal::frame::Record;
 use surefoot::internal::render::{Gpu, Moment, Offscreen, Orbit, SUN, Size, likeness};
 use surefoot::internal::scene::{Overrides, Scene};
+use surefoot::internal::sim::Crowd;
+use surefoot::internal::stage::Scenario;
 
 const SIZE: Size = Size { width: 1280, height: 720 };
 
 fn main() -> Result<()> {
     let agents = Some(std::env::args().find_map(|word| word.parse().ok()).unwrap_or(10_000));
-    let stage =
-        Arc::new(Stage::load(Scene::load("waves")?.with(Overrides { agents, ..Overrides::default() })?)?);
-    let (crowd, gpu) = (Crowd::new(stage.clone()), Gpu::headless()?);
+    let scenario =
+        Arc::new(Scenario::load(Scene::load("waves")?.with(Overrides { agents, ..Overrides::default() })?)?);
+    let (stage, crowd, gpu) = (scenario.stage.clone(), Crowd::new(scenario), Gpu::headless()?);
     let (records, adapter) = (&crowd.frame().records, gpu.adapter.get_info());
     println!(
         "{} walkers at {}x{} on {}, {}",

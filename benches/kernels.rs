@@ -6,11 +6,14 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use surefoot::internal::anim::Ground;
+use surefoot::internal::anim::feet::{FeetMode, Planter};
 use surefoot::internal::brain::{Decision, Senses};
-use surefoot::internal::crowd::{Catalogue, Crowd, Gait, Physique, Record, Root, Stage, plant, world_poses};
-use surefoot::internal::feet::{FeetMode, Ground, Planter};
+use surefoot::internal::frame::{Record, world_poses};
 use surefoot::internal::math::{Kernel, Lanes, Real, Transform, Vec2, Width};
 use surefoot::internal::scene::{Overrides, Scene};
+use surefoot::internal::sim::{Catalogue, Crowd, Gait, Physique, Root, plant};
+use surefoot::internal::stage::Scenario;
 
 const WALKERS: u32 = 256;
 
@@ -24,7 +27,7 @@ enum Job {
 
 /// A crowd's state, taken apart so that each kernel can be run alone.
 struct Parts {
-    stage: Arc<Stage>,
+    scenario: Arc<Scenario>,
     catalogue: Catalogue,
     roots: Vec<Root>,
     senses: Vec<Senses>,
@@ -46,7 +49,16 @@ impl Parts {
         let senses = records.iter().map(|record| bytemuck::cast(record.senses())).collect();
         let physiques = stage.cast.iter().map(Physique::of).collect();
         let planters = vec![Planter::new(FeetMode::Plant); records.len()];
-        Self { stage, catalogue, roots, senses, gaits, physiques, planters, records }
+        Self {
+            scenario: crowd.scenario().clone(),
+            catalogue,
+            roots,
+            senses,
+            gaits,
+            physiques,
+            planters,
+            records,
+        }
     }
 }
 
@@ -56,7 +68,8 @@ impl Kernel for Run<'_> {
     type Output = ();
 
     fn run<R: Real>(self) {
-        let Parts { stage, catalogue, roots, senses, gaits, physiques, planters, records } = self.1;
+        let Parts { scenario, catalogue, roots, senses, gaits, physiques, planters, records } = self.1;
+        let stage = &*scenario.stage;
         match self.0 {
             Job::Height => roots.chunks(R::WIDTH).for_each(|pack| {
                 R::enter(
@@ -70,7 +83,7 @@ impl Kernel for Run<'_> {
                     #[inline(always)]
                     || Senses::<R>::gather(pack, |senses| senses),
                 );
-                stage.brains[0].think_for(&senses, &mut decisions);
+                scenario.brains[0].think_for(&senses, &mut decisions);
                 black_box(decisions);
             }),
             Job::Gait => Gait::advance::<R>(stage, catalogue, gaits, roots, records),
@@ -82,11 +95,11 @@ impl Kernel for Run<'_> {
 fn kernels(criterion: &mut Criterion) {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
     let overrides = Overrides { agents: Some(WALKERS), ..Overrides::default() };
-    let stage = Arc::new(Stage::load(Scene::load("waves").unwrap().with(overrides).unwrap()).unwrap());
+    let scenario = Arc::new(Scenario::load(Scene::load("waves").unwrap().with(overrides).unwrap()).unwrap());
     for width in [Width::One, Width::Widest] {
         let mut group = criterion.benchmark_group(format!("{width:?}"));
         group.throughput(Throughput::Elements(WALKERS.into()));
-        let mut crowd = Crowd::new(stage.clone());
+        let mut crowd = Crowd::new(scenario.clone());
         let (mut parts, mut joints) = (Parts::of(&crowd), Vec::<Transform>::new());
         for job in [Job::Height, Job::Brain, Job::Gait, Job::Plant] {
             group.bench_function(format!("{job:?}"), |bencher| {
@@ -94,7 +107,7 @@ fn kernels(criterion: &mut Criterion) {
             });
         }
         group.bench_function("Joints", |bencher| {
-            bencher.iter(|| world_poses(&stage, &parts.records, width, &mut joints))
+            bencher.iter(|| world_poses(&scenario.stage, &parts.records, width, &mut joints))
         });
         crowd.width = width;
         group.bench_function("Tick", |bencher| bencher.iter(|| crowd.tick()));

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use surefoot::Result;
-use surefoot::internal::crowd::{Crowd, Stage};
 use surefoot::internal::math::{TICK_RATE, Vec2};
 use surefoot::internal::measure::Meter;
 use surefoot::internal::scene::{Overrides, Scene};
+use surefoot::internal::sim::Crowd;
+use surefoot::internal::stage::Scenario;
 
 #[global_allocator]
 static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -25,7 +26,9 @@ fn main() -> Result<()> {
     let clips = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     let waves = |agents| {
         let overrides = Overrides { agents: Some(agents), clips: clips.clone(), ..Overrides::default() };
-        Ok::<_, surefoot::Error>(Crowd::new(Arc::new(Stage::load(Scene::load("waves")?.with(overrides)?)?)))
+        Ok::<_, surefoot::Error>(Crowd::new(Arc::new(Scenario::load(
+            Scene::load("waves")?.with(overrides)?,
+        )?)))
     };
     let (before, mut crowd) = (live_bytes(), waves(100_000)?);
     (0..TICK_RATE).for_each(|_| crowd.tick());

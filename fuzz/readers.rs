@@ -2,20 +2,21 @@
 //!
 //! The test suite plays every file in `cases/` through the same functions.
 
-use std::sync::LazyLock;
-
-use surefoot::internal::brain::{Brain, Decision, Senses};
-use surefoot::internal::capture::{Asf, Capture, parse_amc, parse_bvh};
-use surefoot::internal::crowd::world_poses;
-use surefoot::internal::feet::FeetMode;
-use surefoot::internal::files::decode_text;
-use surefoot::internal::math::{Lanes, Transform, Width};
-use surefoot::internal::measure::Meter;
-use surefoot::internal::run::Source;
-use surefoot::internal::scene::Scene;
-
 #[path = "container.rs"]
 pub mod container;
+
+use std::sync::LazyLock;
+
+use surefoot::internal::anim::feet::FeetMode;
+use surefoot::internal::brain::{Brain, Decision, Senses};
+use surefoot::internal::files::decode_text;
+use surefoot::internal::frame::world_poses;
+use surefoot::internal::import::{Asf, Capture, parse_amc, parse_bvh};
+use surefoot::internal::math::{Lanes, Transform, Width};
+use surefoot::internal::measure::Meter;
+use surefoot::internal::run::{Recorder, Source};
+use surefoot::internal::scene::{Overrides, Scene};
+use surefoot::internal::stage::Scenario;
 
 pub fn bvh(bytes: &[u8]) {
     if let Ok(capture) = decode_text(bytes).and_then(|text| parse_bvh(&text)) {
@@ -53,11 +54,33 @@ pub fn scene(bytes: &[u8]) {
     _ = decode_text(bytes).and_then(|text| Scene::parse(&text));
 }
 
+const FIRST_FORMAT: &[u8] = include_bytes!("../tests/fixtures/format-1/flat.run");
+
 /// Random bytes would never pass a checksum. So the first byte chooses a section of a sound run, and each three
 /// after it change a byte of that section's unpacked contents. With a first byte of 255 they change the file itself.
 pub fn run(bytes: &[u8]) {
-    const SOUND: &[u8] = include_bytes!("../tests/fixtures/format-1/flat.run");
-    static SECTIONS: LazyLock<Vec<std::ops::Range<usize>>> = LazyLock::new(|| container::sections(SOUND));
+    damage(FIRST_FORMAT, bytes);
+}
+
+/// The same for the format that this version writes.
+pub fn new_run(bytes: &[u8]) {
+    static SOUND: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let folder = tempfile::tempdir().unwrap();
+        let scene = Scene::load("crossing").unwrap();
+        let scene =
+            scene.with(Overrides { agents: Some(3), seconds: Some(1.2), ..Overrides::default() }).unwrap();
+        let (path, mut source) =
+            (folder.path().join("sound.run"), Source::live(Scenario::load(scene).unwrap().into()));
+        let mut recorder = Recorder::create(&path, &source).unwrap();
+        while let Some(frame) = source.next_frame().unwrap() {
+            recorder.push(frame).unwrap();
+        }
+        std::fs::read(recorder.finish().unwrap().path).unwrap()
+    });
+    damage(&SOUND, bytes);
+}
+
+fn damage(sound: &[u8], bytes: &[u8]) {
     let Some((&choice, changes)) = bytes.split_first() else { return };
     let change = |contents: &mut Vec<u8>| {
         for &[low, high, value] in changes.as_chunks().0 {
@@ -65,11 +88,12 @@ pub fn run(bytes: &[u8]) {
             contents[at] = value;
         }
     };
-    let mut run = SOUND.to_vec();
+    let mut run = sound.to_vec();
     if choice == u8::MAX {
         change(&mut run);
     } else {
-        run = container::altered(SOUND, SECTIONS[usize::from(choice) % SECTIONS.len()].clone(), change);
+        let sections = container::sections(sound);
+        run = container::altered(sound, sections[usize::from(choice) % sections.len()].clone(), change);
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, run).unwrap();

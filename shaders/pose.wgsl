@@ -1,5 +1,5 @@
 // One thread a walker: decides which passes see it and how finely, and poses it if any does.
-// The pose is that of `crowd::world_pose`. DEPTH is put before it.
+// The pose is that of `frame::world_pose`. DEPTH is put before it.
 
 // A camera or a shadow map.
 struct Onlooker {
@@ -9,7 +9,7 @@ struct Onlooker {
     pixels_per_metre: f32,
 }
 
-struct Lookout {
+struct Culling {
     passes: array<Onlooker, PASSES>,
     eye: vec3f,
     range: f32,
@@ -36,8 +36,9 @@ struct Posture {
     keys: vec4u,
     before: vec4f,
     after: vec4f,
-    // Forward, side and look.
-    lean: vec3f,
+    // What the lean adds to these joints.
+    waist: vec4f,
+    head: vec4f,
     top: u32,
 }
 
@@ -62,7 +63,7 @@ struct Transform {
     rotation: vec4f,
 }
 
-@group(0) @binding(0) var<uniform> lookout: Lookout;
+@group(0) @binding(0) var<uniform> culling: Culling;
 @group(0) @binding(1) var<storage, read> bones: array<Bone>;
 @group(0) @binding(2) var rotations: texture_2d<f32>;
 @group(1) @binding(0) var<uniform> batch: Batch;
@@ -92,7 +93,7 @@ fn turned(rotation: vec4f, v: vec3f) -> vec3f {
     return v + rotation.w * twice + cross(rotation.xyz, twice);
 }
 
-// Adds a rotation to a weighted sum, on the sum's own side.
+// Adds a rotation to a weighted sum, on the sum's own side. Baked keys need none of this: their signs agree.
 fn plus(sum: vec4f, rotation: vec4f, weight: f32) -> vec4f {
     return sum + rotation * select(weight, -weight, dot(sum, rotation) < 0.0);
 }
@@ -107,7 +108,7 @@ fn blended(posture: Posture, joint: u32) -> vec4f {
     for (var layer = 0; layer < 4; layer++) {
         if posture.before[layer] + posture.after[layer] > 0.0 {
             let key = posture.keys[layer] + joint;
-            sum = plus(plus(sum, baked(key), posture.before[layer]), baked(key + batch.joints), posture.after[layer]);
+            sum += baked(key) * posture.before[layer] + baked(key + batch.joints) * posture.after[layer];
         }
     }
     return normalize(sum);
@@ -123,12 +124,11 @@ fn local_rotation(posture: Posture, joint: u32, role: u32) -> vec4f {
         case BALL: { return about(X, -posture.toes[side]); }
         default: {}
     }
-    let lean = posture.lean;
     var turn = vec4f(0.0, 0.0, 0.0, 1.0);
     if role == WAIST {
-        turn = product(about(Y, 0.3 * lean.z), about(X, 0.5 * lean.x));
+        turn = posture.waist;
     } else if role == HEAD {
-        turn = product(about(Y, 0.7 * lean.z), product(about(X, -0.7 * lean.x), about(Z, -0.6 * lean.y)));
+        turn = posture.head;
     }
     return product(turn, blended(posture, joint));
 }
@@ -156,14 +156,14 @@ fn pose(slot: u32, now: Posture, earlier: Posture, scale: f32) {
             line[bone.depth] = child(line[bone.depth - 1u], offset, local_rotation(now, joint, bone.role));
         }
         var posed = line[bone.depth];
-        if lookout.share < 1.0 {
+        if culling.share < 1.0 {
             if joint > 0u {
                 let rotation = local_rotation(earlier, joint, bone.role);
                 earlier_line[bone.depth] = child(earlier_line[bone.depth - 1u], offset, rotation);
             }
             let before = earlier_line[bone.depth];
-            let rotation = plus(before.rotation * (1.0 - lookout.share), posed.rotation, lookout.share);
-            posed = Transform(mix(before.position, posed.position, lookout.share), normalize(rotation));
+            let rotation = plus(before.rotation * (1.0 - culling.share), posed.rotation, culling.share);
+            posed = Transform(mix(before.position, posed.position, culling.share), normalize(rotation));
         }
         joints[slot * batch.joints + joint] = skinning(posed, bone.standing, scale);
     }
@@ -171,26 +171,26 @@ fn pose(slot: u32, now: Posture, earlier: Posture, scale: f32) {
 
 // False only if a ball of `radius` is outside the pass all the way from one point to another.
 fn meets(index: u32, start: vec3f, end: vec3f, radius: f32) -> bool {
-    let sides = lookout.passes[index].sides;
+    let sides = culling.passes[index].sides;
     return all(max(vec4f(start, 1.0) * sides, vec4f(end, 1.0) * sides) > vec4f(-radius));
 }
 
 fn level_at(index: u32, metres: f32) -> u32 {
-    let pixels = metres * lookout.passes[index].pixels_per_metre;
-    return u32(dot(vec3f(vec3f(pixels) < lookout.coarser_under), vec3f(1.0)));
+    let pixels = metres * culling.passes[index].pixels_per_metre;
+    return u32(dot(vec3f(vec3f(pixels) < culling.coarser_under), vec3f(1.0)));
 }
 
 fn level_in(index: u32, pelvis: vec3f, scale: f32) -> u32 {
-    if lookout.shortcuts == 0u {
+    if culling.shortcuts == 0u {
         return 0u;
     }
     let tall = batch.height * scale;
     let radius = batch.reach * scale;
-    let away = max(distance(pelvis, lookout.eye), 0.01);
+    let away = max(distance(pelvis, culling.eye), 0.01);
     // A walker out of the picture can cast a shadow into it, which is longest down a slope.
     let in_sun_map = index > 0u && index < PASSES - 1u;
-    let shadow = select(0.0, 1.5 * tall / lookout.to_sun.y, in_sun_map) * lookout.to_sun;
-    if away > lookout.range || !meets(0u, pelvis, pelvis - shadow, radius) || !meets(index, pelvis, pelvis, radius) {
+    let shadow = select(0.0, 1.5 * tall / culling.to_sun.y, in_sun_map) * culling.to_sun;
+    if away > culling.range || !meets(0u, pelvis, pelvis - shadow, radius) || !meets(index, pelvis, pelvis, radius) {
         return UNSEEN;
     }
     let level = level_at(0u, tall / away);
@@ -199,8 +199,8 @@ fn level_in(index: u32, pelvis: vec3f, scale: f32) -> u32 {
 
 // 0 for a walker in the way from the eye to the followed one, rising smoothly to 1 beside it.
 fn opacity_at(pelvis: vec3f) -> f32 {
-    let way = lookout.eye - lookout.subject.xyz;
-    let from_subject = pelvis - lookout.subject.xyz;
+    let way = culling.eye - culling.subject.xyz;
+    let from_subject = pelvis - culling.subject.xyz;
     let along = clamp(dot(from_subject, normalize(way)), 0.0, length(way));
     // A body is about three times as tall as it is wide.
     let off_the_way = length((from_subject - normalize(way) * along) * vec3f(1.0, 0.35, 1.0));
@@ -214,8 +214,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let now = postures[slot];
-    let earlier = postures[slot + select(0u, batch.walkers, lookout.share < 1.0)];
-    let pelvis = mix(earlier.pelvis, now.pelvis, lookout.share);
+    let earlier = postures[slot + select(0u, batch.walkers, culling.share < 1.0)];
+    let pelvis = mix(earlier.pelvis, now.pelvis, culling.share);
     let scale = actors[now.actor].scale;
     var levels = 0u;
     var seen = false;
@@ -228,7 +228,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         }
     }
     var opacity = 1.0;
-    if lookout.subject.w > 0.0 {
+    if culling.subject.w > 0.0 {
         opacity = opacity_at(pelvis);
     }
     sightings[slot] = Sighting(levels, now.actor, now.top | pack4x8unorm(vec4f(0.0, 0.0, 0.0, opacity)));

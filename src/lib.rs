@@ -17,27 +17,25 @@
 //! [`plant_feet`] does for your own animation what `surefoot clip clean` does for a file. With
 //! `default-features = false` the library has no graphics dependencies.
 
+mod anim;
 #[warn(missing_docs)]
 mod api;
 mod bake;
 mod brain;
-mod capture;
-mod character;
 mod cli;
-mod clip;
-mod crowd;
 mod error;
 mod export;
-mod feet;
 mod files;
+mod frame;
+mod import;
 mod math;
 mod measure;
-mod model;
 #[cfg(feature = "viewer")]
 mod render;
-mod rig;
 mod run;
 mod scene;
+mod sim;
+mod stage;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "viewer")]
@@ -53,7 +51,7 @@ pub mod internal {
     macro_rules! expose {
         ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(bake brain capture character cli crowd error export feet files math measure rig run scene world);
+    expose!(anim bake brain cli error export files frame import math measure run scene sim stage world);
     #[cfg(feature = "viewer")]
     expose!(render viewer);
 }

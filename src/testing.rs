@@ -1,6 +1,12 @@
 //! What the unit tests of several modules share.
 
+use std::sync::Arc;
+
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::math::Width;
+use crate::scene::{Overrides, Scene};
+use crate::stage::Scenario;
 
 /// Property tests that try the same cases on every run.
 pub fn seeded() -> Config {
@@ -8,10 +14,14 @@ pub fn seeded() -> Config {
 }
 
 /// `waves` with the built-in gait.
-pub fn stage(agents: u32, seconds: f32) -> std::sync::Arc<crate::crowd::Stage> {
-    let overrides =
-        crate::scene::Overrides { agents: Some(agents), seconds: Some(seconds), ..Default::default() };
-    crate::crowd::Stage::load(crate::scene::Scene::load("waves").unwrap().with(overrides).unwrap())
-        .unwrap()
-        .into()
+pub fn scenario(agents: u32, seconds: f32) -> Arc<Scenario> {
+    let overrides = Overrides { agents: Some(agents), seconds: Some(seconds), ..Overrides::default() };
+    Scenario::load(Scene::load("waves").unwrap().with(overrides).unwrap()).unwrap().into()
+}
+
+/// For comparing with one lane, which would prove nothing on a processor that has no more.
+#[track_caller]
+pub fn widest() -> Width {
+    assert!(Width::Widest.lanes() > 1, "this processor has no AVX2, so its lanes cannot be tested");
+    Width::Widest
 }

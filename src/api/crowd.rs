@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Transform;
-use crate::crowd::{self, Record, Stage, world_pose, world_poses};
 use crate::error::Result;
+use crate::frame::{Record, world_pose, world_poses};
 use crate::math::Width;
 use crate::run::{Source, is_run};
 use crate::scene::Scene;
+use crate::stage::{Scenario, Stage};
 
 /// A crowd, simulated or played from a run, one frame after another.
 ///
@@ -37,7 +38,7 @@ impl Crowd {
     }
 
     fn live(scene: Scene) -> Result<Self> {
-        Ok(Self::new(Source::live(Arc::new(Stage::load(scene)?))))
+        Ok(Self::new(Source::live(Arc::new(Scenario::load(scene)?))))
     }
 
     fn new(source: Source) -> Self {
@@ -62,7 +63,7 @@ impl Crowd {
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     stage: &'a Stage,
-    frame: &'a crowd::Frame,
+    frame: &'a crate::frame::Frame,
 }
 
 impl<'a> Frame<'a> {
@@ -98,7 +99,7 @@ impl<'a> Walker<'a> {
 
     /// The name of its group in the scene.
     pub fn group(self) -> &'a str {
-        &self.stage.group(self.stage.member(self.record.id)).name
+        self.stage.group(self.stage.member(self.record.id))
     }
 
     /// How many joints it has.

@@ -5,8 +5,8 @@ mod planting;
 
 use bytemuck::{Pod, Zeroable};
 
-pub use crowd::{Crowd, Frame, Joint, Walker};
-pub use planting::{Bone, plant_feet};
+pub use self::crowd::{Crowd, Frame, Joint, Walker};
+pub use self::planting::{Bone, plant_feet};
 
 /// A rotation and then a move, in right-handed axes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

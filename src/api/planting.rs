@@ -1,13 +1,14 @@
 //! Planting the feet of a caller's own animation.
 
 use super::Transform;
-use crate::bake::Take;
-use crate::capture::{Capture, Recording, check_size};
-use crate::clip::{Cleaning, Method, clean};
+use crate::anim::feet::offline::Factors;
+use crate::anim::{Joint, MAX_JOINTS, Skeleton};
+use crate::bake::cleanup::{Cleaning, Method, clean};
+use crate::bake::source::Take;
 use crate::error::{Error, Result};
-use crate::feet::offline::Factors;
-use crate::math::{self, Lanes, Vec3};
-use crate::rig::{Joint, MAX_JOINTS, Skeleton};
+use crate::import::{Capture, Recording, check_size};
+use crate::math;
+use crate::math::{Lanes, Vec3};
 
 /// One joint of a skeleton, at rest.
 #[derive(Clone, Debug, PartialEq)]

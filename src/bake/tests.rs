@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::builtin::flaws::{self, KnownWalk, Stance};
-use super::footage::Footage;
-use super::performance::Performance;
-use super::retarget::Retarget;
+use super::analyse::{Footage, LegFit, Performance, Retarget, Step, repaired};
+use super::builtin::flaws::KnownWalk;
+use super::builtin::{Stance, flaws};
+use super::source::{ClipSet, Part, Take};
 use super::*;
-use crate::capture::Capture;
+use crate::anim::{ClipKind, KEYS_PER_STEP, Rig, Side};
+use crate::import::Capture;
 use crate::math::{Quat, Real, Transform, Vec3};
-use crate::rig::{Rig, Side};
 
 /// The frames of the known walk in which it is under way.
 const WALKING: RangeInclusive<usize> = 200..=480;
@@ -21,7 +21,7 @@ fn perform(capture: &Capture) -> Performance {
 
 /// Pairs each true stance with the step found for it, having checked that they are as many and on time.
 #[track_caller]
-fn steps_of<'a>(walk: &'a KnownWalk, found: &'a Performance) -> Vec<(&'a Stance, &'a steps::Step)> {
+fn steps_of<'a>(walk: &'a KnownWalk, found: &'a Performance) -> Vec<(&'a Stance, &'a Step)> {
     let mut pairs = Vec::new();
     for side in Side::BOTH {
         let stances = || walk.stances.iter().filter(move |stance| stance.side == side);
@@ -118,17 +118,17 @@ fn a_one_frame_pelvis_jump_leaves_no_twitch() {
 #[test]
 fn hips_that_were_fitted_too_far_forward_are_put_back() {
     let rig = Rig::standard();
-    let mut frames = repair::repaired(&KnownWalk::default().capture());
-    assert!(leg_fit::LegFit::measure(&frames[WALKING], &rig.roles).hips_back < 0.005);
+    let mut frames = repaired(&KnownWalk::default().capture());
+    assert!(LegFit::measure(&frames[WALKING], &rig.roles).hips_back < 0.005);
     // A fit that moves the hips bends the knees to leave the feet where they were, and lengthens the legs to reach.
     let long = rig.leg.scaled(1.02);
     for (frame, leg) in (0..frames.len()).flat_map(|frame| rig.roles.legs.map(|leg| (frame, leg))) {
         let frame = &mut frames[frame];
         frame[leg.hip].position.z += 0.04;
-        let hip = crate::feet::reach(&long, Quat::IDENTITY, frame[leg.hip], frame[leg.ankle], 0.0).hip;
+        let hip = crate::anim::reach(&long, Quat::IDENTITY, frame[leg.hip], frame[leg.ankle], 0.0).hip;
         frame[leg.knee].position = frame[leg.hip].position + hip * Vec3::Y * -long.thigh;
     }
-    let fit = leg_fit::LegFit::measure(&frames[WALKING], &rig.roles);
+    let fit = LegFit::measure(&frames[WALKING], &rig.roles);
     assert!((fit.hips_back - 0.04).abs() < 0.008 && (fit.length - 0.98).abs() < 0.004, "{fit:?}");
 }
 

@@ -2,11 +2,9 @@
 
 use super::norm::{Hedge, SNorm, TNorm};
 use super::output::Output;
-use super::shape::Shape;
+use super::shape::{MAX_TERMS, Shape, bounded};
 use crate::math::{Real, enter};
 
-/// The most terms of all inputs together, and of each output.
-pub const MAX_TERMS: usize = 128;
 pub const NEGATED: u8 = MAX_TERMS as u8;
 pub const MAX_RULES: usize = 512;
 /// The most parentheses open at once.
@@ -111,9 +109,4 @@ impl Engine {
 fn membership<R: Real>(memberships: &[R], term: u8) -> R {
     let plain = memberships[usize::from(term % NEGATED)];
     if term < NEGATED { plain } else { -plain + 1.0 }
-}
-
-#[inline(always)]
-pub fn bounded<R: Real>(value: R, [low, high]: [f32; 2]) -> R {
-    value.within(low, high)
 }

@@ -1,9 +1,11 @@
 //! Why a brain decides as it does, in the names of its file, which the engine has forgotten.
 
-use super::engine::{InputTerm, bounded};
+use super::Brain;
+use super::engine::InputTerm;
 use super::reader::range;
 use super::section::{Section, first_word, numbers};
-use super::{Brain, Decision, Senses};
+use super::shape::bounded;
+use super::vocabulary::{Decision, Senses};
 use crate::error::Result;
 
 /// The points of a membership curve.

@@ -16,13 +16,13 @@ mod vocabulary;
 
 use std::path::Path;
 
-use engine::Engine;
-pub use explain::{Outline, Reasoning};
-use gestures::GestureTerm;
-use output::Output;
-pub use table::Tabulator;
-pub use vocabulary::{Decision, Senses};
-
+use self::engine::Engine;
+pub use self::explain::{Outline, Reasoning};
+use self::gestures::GestureTerm;
+use self::output::Output;
+use self::section::keyword;
+pub use self::table::Tabulator;
+pub use self::vocabulary::{Decision, Senses};
 use crate::error::Result;
 use crate::files::read_text;
 use crate::math::{Lanes, Real};
@@ -83,5 +83,23 @@ impl Brain {
     #[inline(always)]
     pub fn think_for<R: Real>(&self, senses: &Senses<R>, decisions: &mut [R; Decision::NAMES.len()]) {
         self.engine.evaluate(senses.numbers(), decisions);
+    }
+}
+
+/// The term that asks for no gesture.
+pub const NONE: &str = "none";
+
+impl Brain {
+    /// Refuses a brain that could ask for a gesture that is none of these `clips`.
+    pub fn check_gestures<'a>(&self, clips: impl Iterator<Item = &'a str>) -> Result<()> {
+        let known: Vec<_> = clips.chain([NONE]).map(|name| (name, ())).collect();
+        let check =
+            |term: &GestureTerm| keyword("gesture", &term.name, &known).map_err(|e| e.at_line(term.line));
+        self.gestures.iter().try_for_each(check)
+    }
+
+    /// The clip that one of its decisions asks for.
+    pub fn gesture(&self, decision: &Decision) -> Option<&str> {
+        Some(self.gestures[decision.gesture()?].name.as_str()).filter(|name| !name.eq_ignore_ascii_case(NONE))
     }
 }

@@ -1,7 +1,7 @@
 //! From how true the rules are to the value of one output.
 
-use super::engine::{MAX_TERMS, bounded};
 use super::norm::{Hedge, SNorm, TNorm, keywords};
+use super::shape::{MAX_TERMS, bounded};
 use crate::math::{Mask, Real};
 
 /// The most samples of an output's range.

@@ -1,11 +1,11 @@
 //! From the sections of an FLL file to an engine.
 
-use super::engine::{Engine, InputTerm, MAX_RULES, MAX_TERMS};
+use super::engine::{Engine, InputTerm, MAX_RULES};
 use super::norm::{SNorm, TNorm};
 use super::output::{Conclusion, Defuzzifier, Linear, MAX_RESOLUTION, Method, Output};
 use super::rule::{Rule, Scope, Statement, Variable, needed};
 use super::section::{Section, first_word, keyword, number, numbers};
-use super::shape::Shape;
+use super::shape::{MAX_TERMS, Shape};
 use crate::error::{Error, Result};
 use crate::math::Real;
 

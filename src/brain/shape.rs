@@ -170,7 +170,7 @@ fn rise<R: Real>(x: R, from: f32, to: f32) -> R {
 }
 
 fn eased(share: f32) -> f32 {
-    super::norm::Hedge::Extremely.of(share)
+    crate::brain::norm::Hedge::Extremely.of(share)
 }
 
 /// The height of the unit circle.
@@ -184,6 +184,14 @@ fn gaussian(deviations: f32) -> f32 {
 
 fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + libm::expf(-x))
+}
+
+/// The most terms of all inputs together, and of each output.
+pub const MAX_TERMS: usize = 128;
+
+#[inline(always)]
+pub fn bounded<R: Real>(value: R, [low, high]: [f32; 2]) -> R {
+    value.within(low, high)
 }
 
 #[cfg(test)]

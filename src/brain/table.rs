@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::engine::Engine;
-use super::reader;
 use super::section::{Section, number};
-use super::{Brain, Decision, Senses};
+use super::vocabulary::{Decision, Senses};
+use super::{Brain, reader};
 use crate::error::{Error, Result, closest};
 
 /// An engine with whatever variables its file declares.

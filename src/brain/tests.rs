@@ -13,7 +13,8 @@ use fuzzy_logic_rs::variables::{InputVariable, OutputVariable, TSKOutputVariable
 use proptest::prelude::*;
 
 use super::engine::MAX_NESTING;
-use super::{Brain, Decision, Senses, reader};
+use super::vocabulary::{Decision, Senses};
+use super::{Brain, reader};
 use crate::testing::seeded;
 
 const MAMDANI: &str = "\
@@ -270,7 +271,7 @@ proptest! {
 
     #[test]
     fn a_mamdani_output_stays_in_its_range(a in -20f32..20.0, b in -20f32..20.0, norm in 0usize..9) {
-        let text = MAMDANI.replace("Maximum", super::norm::SNorm::NAMED[norm].0).replace(": y", ": y\ndefault: 0");
+        let text = MAMDANI.replace("Maximum", crate::brain::norm::SNorm::NAMED[norm].0).replace(": y", ": y\ndefault: 0");
         prop_assert!((-1.0..=1.0).contains(&evaluate(&text, [a, b], 0.0)));
     }
 }

@@ -28,14 +28,15 @@ pub struct BenchArgs {
 }
 
 pub fn bench(args: &BenchArgs) -> Result<()> {
-    let stage = args.source.open()?.stage().clone();
-    let mut rounds = stage.scene.frames().div_ceil(Speedometer::ROUND);
+    let scenario = args.source.open()?.scenario()?;
+    let stage = scenario.stage.clone();
+    let mut rounds = stage.frames().div_ceil(Speedometer::ROUND);
     if args.source.seconds.is_none() {
         let walkers = stage.cast.len().max(1) as u32;
         rounds = rounds.min((WALKER_TICKS / walkers / Speedometer::ROUND).max(FEWEST_ROUNDS));
     }
     let (mut meter, progress) =
-        (Speedometer::new(stage), console::progress("Timing", rounds * Speedometer::ROUND));
+        (Speedometer::new(scenario), console::progress("Timing", rounds * Speedometer::ROUND));
     for _ in 0..rounds {
         // On a thread of the pool, as an engine's job would be. In a small crowd, waking it would swamp the figures.
         rayon::scope(|_| meter.round());

@@ -63,3 +63,7 @@ pub fn catch_ctrl_c() {
 pub fn was_interrupted() -> bool {
     CTRL_C.load(Ordering::Relaxed)
 }
+
+pub fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}

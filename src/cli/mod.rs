@@ -18,8 +18,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+use self::source::SourceArgs;
 use crate::error::Result;
-use source::SourceArgs;
 
 const EXAMPLES: &str = "Examples:
   surefoot                                     watch 200 walkers on the waves

@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::console;
 use super::source::{SourceArgs, Threads, open_run};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::math::TICK_RATE;
-use crate::run::{self, Recorder, Recording};
+use crate::run;
+use crate::run::{Recorder, Recording, Verdict};
 
 #[derive(Args)]
 pub struct RecordArgs {
@@ -23,6 +24,9 @@ pub struct RecordArgs {
 pub struct VerifyArgs {
     #[arg(value_name = "F.run")]
     run: PathBuf,
+    /// Fail if the run is whole but cannot be simulated again, as when it is of another simulation revision
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     threads: Threads,
 }
@@ -66,6 +70,16 @@ pub fn verify(args: &VerifyArgs) -> Result<()> {
     let mut run = open_run(&args.run)?;
     let frames = run.frame_count().unwrap_or_default();
     let progress = console::progress("Verifying", frames);
-    let hash = run::verify(&mut run, move || progress.inc(1))?;
-    console::print(|out| writeln!(out, "{hash}: all {frames} frames match a new simulation"))
+    let Verdict { hash, unrepeatable } = run::verify(&mut run, move || progress.inc(1))?;
+    let Some(reason) = unrepeatable else {
+        return console::print(|out| writeln!(out, "{hash}: all {frames} frames match a new simulation"));
+    };
+    let finding =
+        format!("all {frames} frames are whole, but the run could not be simulated again: {reason}");
+    if args.strict {
+        return Err(Error::new(finding)
+            .in_file(&args.run)
+            .mend("verify it with the version that recorded it"));
+    }
+    console::print(|out| writeln!(out, "{hash}: {finding}"))
 }

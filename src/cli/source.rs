@@ -7,11 +7,11 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
-use crate::crowd::Stage;
+use crate::anim::feet::FeetMode;
 use crate::error::{Error, Result};
-use crate::feet::FeetMode;
 use crate::run::{Source, is_run};
 use crate::scene::{Overrides, Scene};
+use crate::stage::Scenario;
 
 const DEFAULT_SCENE: &str = "waves";
 const MAX_THREADS: i64 = 512;
@@ -90,9 +90,9 @@ impl SourceArgs {
         }
         let scene =
             Scene::load(&self.source)?.with(self.overrides()).unwrap_or_else(|error| console::refuse(&error));
-        let stage = Stage::load(scene)?;
-        stage.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
-        Ok(Source::live(Arc::new(stage)))
+        let scenario = Scenario::load(scene)?;
+        console::warn(&scenario.warnings);
+        Ok(Source::live(Arc::new(scenario)))
     }
 
     pub fn overrides(&self) -> Overrides {

@@ -10,13 +10,13 @@ use serde_json::{Map, Value};
 
 use super::console;
 use super::source::SourceArgs;
-use crate::crowd::Stage;
 use crate::error::Result;
 use crate::export::text_cell;
 use crate::files::{check_destination, write_atomically};
 use crate::math::TICK_RATE;
 use crate::measure::{Figure, Figures, GROUPS, Glitch, JOURNEYS, Meter, Report};
-use crate::run::{Hash, Hasher, Source};
+use crate::run::{Hash, Source};
+use crate::stage::Stage;
 
 /// How many of the worst moments of each kind are listed.
 const GLITCHES_IN_TABLE: usize = 2;
@@ -113,14 +113,14 @@ fn cell(figures: Figures, figure: &Figure) -> String {
 impl Stats {
     fn measure(args: &SourceArgs, mut source: Source) -> Result<Self> {
         let (stage, frames) = (source.stage().clone(), source.frame_count().unwrap_or_default());
-        let (mut meter, mut hasher) = (Meter::new(stage.clone()), Hasher::default());
+        let mut meter = Meter::new(stage.clone());
+        source.keep_hash();
         let progress = console::progress("Measuring", frames);
         while let Some(frame) = source.next_frame()? {
             meter.observe(frame);
-            hasher.add(frame);
             progress.inc(1);
         }
-        Ok(Self { stage, typed_source: args.as_typed(), frames, hash: hasher.hash(), report: meter.finish() })
+        Ok(Self { stage, typed_source: args.as_typed(), frames, hash: source.hash(), report: meter.finish() })
     }
 
     fn glitches(&self, each: usize) -> Vec<GlitchRow> {
@@ -146,17 +146,17 @@ impl Stats {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Stage { scene, sets, .. } = &*self.stage;
+        let stage @ Stage { sets, .. } = &*self.stage;
         let actions = self.report.actions().map(|(action, share)| (action.name().into(), share.into()));
         let json = Json {
             hash: self.hash.to_string(),
-            scene: &scene.name,
-            seed: scene.seed,
+            scene: &stage.name,
+            seed: stage.seed,
             clips: self.stage.set_names(),
             synthetic: sets.iter().any(|set| set.synthetic),
-            feet: scene.feet.name(),
+            feet: stage.feet.name(),
             frames: self.frames,
-            cut_short: self.frames < scene.frames(),
+            cut_short: self.frames < stage.frames(),
             crowd: self.report.crowd(),
             groups: self
                 .report
@@ -168,7 +168,7 @@ impl Stats {
                 .walkers()
                 .map(|(id, figures)| AgentJson {
                     id,
-                    group: &self.stage.group(self.stage.member(id)).name,
+                    group: self.stage.group(self.stage.member(id)),
                     figures,
                 })
                 .collect(),
@@ -184,7 +184,7 @@ impl Stats {
         csv.write_record(["id", "group"].into_iter().chain(Figure::all().map(|figure| figure.name)))?;
         for (id, figures) in self.report.walkers() {
             let values = Figure::all().map(|figure| figures.value(figure).as_number().cloned());
-            let group = text_cell(&self.stage.group(self.stage.member(id)).name);
+            let group = text_cell(self.stage.group(self.stage.member(id)));
             csv.serialize((id, group, values.collect::<Vec<_>>()))?;
         }
         csv.flush()
@@ -245,10 +245,10 @@ impl Stats {
     }
 
     fn write_heading(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Stage { scene, sets, cast, .. } = &*self.stage;
+        let stage @ Stage { sets, cast, .. } = &*self.stage;
         let seconds = f64::from(self.frames) / f64::from(TICK_RATE);
         let walkers = console::counted(cast.len(), "walker");
-        writeln!(out, "Scene   {}, seed {}, {walkers}, {seconds:.1} s", scene.name, scene.seed)?;
+        writeln!(out, "Scene   {}, seed {}, {walkers}, {seconds:.1} s", stage.name, stage.seed)?;
         for set in sets {
             if set.synthetic {
                 writeln!(
@@ -264,6 +264,6 @@ impl Stats {
                 )?;
             }
         }
-        writeln!(out, "Feet    {}\nHash    {}", scene.feet.name(), self.hash)
+        writeln!(out, "Feet    {}\nHash    {}", stage.feet.name(), self.hash)
     }
 }

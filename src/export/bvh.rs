@@ -8,11 +8,14 @@ use rayon::prelude::*;
 
 use super::folder::{Appender, Folder};
 use super::sampler::Sampler;
-use super::{Export, Shot, buffer_for_each, cast, terrain};
-use crate::capture::BvhWriter;
-use crate::crowd::{Frame, Member, Stage};
+use super::shot::Shot;
+use super::sink::{Export, buffer_for_each};
+use super::{cast, terrain};
 use crate::error::Result;
+use crate::frame::Frame;
+use crate::import::BvhWriter;
 use crate::run::Lifetime;
+use crate::stage::{Member, Stage};
 
 pub struct BvhExport {
     stage: Arc<Stage>,

@@ -8,10 +8,10 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::Shot;
 use super::sampler::Sampler;
-use crate::character::MANNEQUIN;
-use crate::crowd::{Look, Member, Stage};
+use super::shot::Shot;
+use crate::bake::character::MANNEQUIN;
+use crate::stage::{Look, Member, Stage};
 
 pub const FILE: &str = "cast.json";
 
@@ -23,11 +23,11 @@ pub fn name(member: &Member) -> String {
 /// What an export is of.
 pub fn heading(stage: &Stage, shot: &Shot) -> Map<String, Value> {
     object([
-        ("scene", json!(stage.scene.name)),
-        ("seed", json!(stage.scene.seed)),
+        ("scene", json!(stage.name)),
+        ("seed", json!(stage.seed)),
         ("clips", json!(stage.set_names())),
         ("credit", json!(stage.credits())),
-        ("feet", json!(stage.scene.feet.name())),
+        ("feet", json!(stage.feet.name())),
         ("unit", json!("metre")),
         ("up", json!("y")),
         ("fps", json!(shot.fps)),
@@ -47,7 +47,7 @@ pub fn entry(stage: &Stage, shot: &Shot, Sampler { member, frames, .. }: &Sample
     };
     object([
         ("id", json!(member.id)),
-        ("group", json!(stage.group(member).name)),
+        ("group", json!(stage.group(member))),
         ("character", json!(figure.map_or(MANNEQUIN, |figure| &figure.name))),
         ("clips", json!(stage.set(member).name)),
         ("height", json!((f64::from(member.height) * 1e4).round() / 1e4)),

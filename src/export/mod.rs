@@ -4,26 +4,28 @@ mod bvh;
 mod cast;
 mod folder;
 mod gltf;
+mod prototypes;
 mod sampler;
 mod scenery;
 mod shot;
+mod sink;
 mod spool;
 mod terrain;
 mod trajectories;
-mod troupe;
 mod usd;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub use bvh::BvhExport;
-pub use shot::Shot;
-use spool::Spool;
-pub use trajectories::{Dialect, TrajectoryExport, text_cell};
-
-use crate::crowd::{Frame, Stage};
+use self::bvh::BvhExport;
+pub use self::shot::Shot;
+use self::sink::Export;
+use self::spool::Spool;
+pub use self::trajectories::text_cell;
+use self::trajectories::{Dialect, TrajectoryExport};
 use crate::error::Result;
 use crate::run::Lifetime;
+use crate::stage::Stage;
 
 /// The command line and the window both offer every one of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -63,20 +65,4 @@ impl Format {
             }
         })
     }
-}
-
-/// The bytes that each of so many `walkers` may keep waiting: 64 MiB over all, unless that leaves each too little.
-fn buffer_for_each(walkers: usize) -> usize {
-    ((64 << 20) / walkers.max(1)).clamp(4 << 10, 64 << 10)
-}
-
-/// An export in progress. Dropping it leaves its folder as it was.
-pub trait Export {
-    fn walkers(&self) -> usize;
-
-    /// Takes each frame of the shot in turn.
-    fn push(&mut self, frame: &Frame) -> Result<()>;
-
-    /// Puts the files in place. Returns how many walkers of an earlier export it removed.
-    fn finish(self: Box<Self>) -> Result<usize>;
 }

@@ -3,10 +3,11 @@
 use std::io;
 use std::ops::Range;
 
-use super::Shot;
-use crate::crowd::{Frame, Member, Record, Stage, local_pose};
+use super::shot::Shot;
+use crate::frame::{Frame, Record, local_pose};
 use crate::math::Transform;
 use crate::run::Lifetime;
+use crate::stage::{Member, Stage};
 
 /// Room for two poses, which a thread uses for one walker after another.
 pub type Poses = [Vec<Transform>; 2];

@@ -2,10 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use crate::crowd::Stage;
-use crate::feet::Ground;
+use crate::anim::Ground;
 use crate::math::{Real, Vec2, Vec3};
-use crate::world::{Footprint, Obstacle, Region, Terrain};
+use crate::stage::Stage;
+use crate::world::obstacles::{Footprint, Obstacle};
+use crate::world::{Region, Terrain};
 
 const SIDES_OF_A_CIRCLE: usize = 48;
 

@@ -8,13 +8,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::folder::Folder;
+use super::prototypes::{Prototypes, Puppet};
 use super::sampler::Sampler;
-use super::troupe::{Puppet, Troupe};
-use super::{Export, Shot, buffer_for_each};
-use crate::crowd::{Frame, Stage};
+use super::shot::Shot;
+use super::sink::{Export, buffer_for_each};
 use crate::error::Result;
+use crate::frame::Frame;
 use crate::math::{Quat, Transform, Vec3};
 use crate::run::Lifetime;
+use crate::stage::Stage;
 
 /// A format that holds a whole crowd with its meshes.
 #[derive(Clone, Copy)]
@@ -29,7 +31,7 @@ pub struct SceneFormat {
 pub struct Spool {
     pub(super) stage: Arc<Stage>,
     pub(super) shot: Shot,
-    pub(super) troupe: Troupe,
+    pub(super) prototypes: Prototypes,
     pub(super) tracks: Vec<Track>,
     pub(super) folder: Folder,
     format: SceneFormat,
@@ -62,21 +64,21 @@ impl Spool {
         format: SceneFormat,
     ) -> Result<Self> {
         let samplers = Sampler::each(&stage, &shot, walkers);
-        let troupe = Troupe::new(&stage, samplers.iter().map(|sampler| &sampler.member));
+        let prototypes = Prototypes::new(&stage, samplers.iter().map(|sampler| &sampler.member));
         let (mut tracks, mut start) = (Vec::new(), 0);
-        for (sampler, costume) in samplers.into_iter().zip(&troupe.costumes) {
-            let bytes = sampler.frames.len() * row_bytes(&troupe.puppets[costume.puppet]);
+        for (sampler, costume) in samplers.into_iter().zip(&prototypes.costumes) {
+            let bytes = sampler.frames.len() * row_bytes(&prototypes.puppets[costume.puppet]);
             tracks.push(Track { sampler, start, next: start, buffer: Vec::new() });
             start += bytes as u64;
         }
         let folder = Folder::prepare(path, &Default::default(), |_| false)?;
         let file = Mutex::new(folder.scratch().map_err(|error| folder.failure(format.file, &error))?);
-        let spool = Self { stage, shot, troupe, tracks, folder, format, file };
+        let spool = Self { stage, shot, prototypes, tracks, folder, format, file };
         (format.check)(&spool).map(|()| spool)
     }
 
     pub(super) fn puppet(&self, walker: usize) -> &Puppet {
-        &self.troupe.puppets[self.troupe.costumes[walker].puppet]
+        &self.prototypes.puppets[self.prototypes.costumes[walker].puppet]
     }
 
     /// The size of a walker's curves.
@@ -127,9 +129,9 @@ impl Export for Spool {
 
     fn push(&mut self, frame: &Frame) -> Result<()> {
         let room = buffer_for_each(self.tracks.len());
-        let walkers = self.tracks.par_iter_mut().zip(&self.troupe.costumes);
+        let walkers = self.tracks.par_iter_mut().zip(&self.prototypes.costumes);
         let pushed = walkers.try_for_each_init(Default::default, |poses, (track, costume)| {
-            let (puppet, scale) = (&self.troupe.puppets[costume.puppet], track.sampler.member.scale);
+            let (puppet, scale) = (&self.prototypes.puppets[costume.puppet], track.sampler.member.scale);
             track.sampler.push((&self.stage, &self.shot), frame, poses, |pose: &[Transform]| {
                 let origin = (pose[0].position - puppet.offset(0) * scale).to_array();
                 let rotations =

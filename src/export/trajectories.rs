@@ -7,11 +7,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::folder::{Appender, Folder};
-use super::{Export, Shot};
-use crate::crowd::{Frame, Record, Roll, Stage};
+use super::shot::Shot;
+use super::sink::Export;
 use crate::error::Result;
+use crate::frame::{ActiveSet, Frame, Record};
 use crate::math::{Real, TICK_RATE, Vec3};
 use crate::run::Lifetime;
+use crate::stage::Stage;
 
 const BUFFERED_BYTES: usize = 1 << 20;
 const CSV_COLUMNS: [&str; 9] = ["id", "frame", "x", "y", "z", "time_s", "heading_deg", "action", "group"];
@@ -28,7 +30,7 @@ pub struct TrajectoryExport {
     dialect: Dialect,
     /// In order.
     chosen: Vec<u32>,
-    roll: Roll,
+    active: ActiveSet,
     /// Of those present, in the frame before.
     previous: Vec<Option<Point>>,
     // Before the folder, since it still writes what it has buffered when it is dropped.
@@ -69,14 +71,23 @@ impl TrajectoryExport {
         let delimiter = if dialect == Dialect::Csv { b',' } else { b' ' };
         let out = csv::WriterBuilder::new().delimiter(delimiter).from_writer(file);
         let chosen = shown.map(|life| life.id).collect();
-        Ok(Self { stage, shot, dialect, chosen, roll: Roll::default(), previous: Vec::new(), out, folder })
+        Ok(Self {
+            stage,
+            shot,
+            dialect,
+            chosen,
+            active: ActiveSet::default(),
+            previous: Vec::new(),
+            out,
+            folder,
+        })
     }
 
     fn write_rows(&mut self, frame: &Frame) -> io::Result<()> {
         let records: Vec<&Record> =
             frame.records.iter().filter(|record| self.chosen.binary_search(&record.id).is_ok()).collect();
-        self.roll.call(records.iter().map(|record| record.id));
-        self.roll.follow(&mut self.previous, |_| None);
+        self.active.update(records.iter().map(|record| record.id));
+        self.active.follow(&mut self.previous, |_| None);
         let points: Vec<Point> = records
             .iter()
             .map(|record| Point { pelvis: record.pelvis(), yaw: record.motion().root.yaw })
@@ -110,7 +121,7 @@ impl TrajectoryExport {
             self.out.write_field(format!("{seconds:.4}"))?;
             self.out.write_field(format!("{heading:.2}"))?;
             self.out.write_field(record.motion().action.name())?;
-            self.out.write_field(&*text_cell(&self.stage.group(self.stage.member(record.id)).name))?;
+            self.out.write_field(&*text_cell(self.stage.group(self.stage.member(record.id))))?;
         }
         self.out.write_record(None::<&str>)
     }

@@ -11,10 +11,10 @@ mod avx2;
 mod banded;
 mod grid;
 mod lanes;
+mod macros;
 mod place;
 mod prefetch;
 mod quat;
-mod real;
 mod scalar;
 pub mod series;
 mod smooth;
@@ -23,15 +23,14 @@ mod width;
 
 pub use banded::Banded;
 pub use grid::Grid;
-pub use lanes::{Lanes, WIDEST, Whole};
-pub(crate) use lanes::{enter, inlined, lanewise, whole};
+pub use lanes::{Kernel, Lanes, Mask, Real, WIDEST, Whole};
+pub(crate) use macros::{enter, inlined, lanewise, whole};
 pub use place::{Place, Transform};
 pub use prefetch::{prefetch, prefetch_next};
 pub use quat::Quat;
-pub use real::{Mask, Real};
 pub use smooth::{Inertializer, Spring, decay, hermite, ramp, soft_max, soft_min};
 pub use vector::{Vec2, Vec3};
-pub use width::{Kernel, Width};
+pub use width::Width;
 
 /// Ticks, and frames, in a second.
 pub const TICK_RATE: u32 = 60;

@@ -67,7 +67,9 @@ impl Real for f32 {
 
     #[inline(always)]
     fn to_count(self) -> Self {
-        Self::from_bits((self as i32).cast_unsigned())
+        // As wide instructions have it, where `as` would saturate.
+        let count = if self.abs() < -(i32::MIN as f32) { self as i32 } else { i32::MIN };
+        Self::from_bits(count.cast_unsigned())
     }
 
     #[inline(always)]
@@ -98,12 +100,13 @@ impl Real for f32 {
 
     #[inline(always)]
     fn rows<T>(table: &[T], index: Self) -> [&T; WIDEST] {
-        [&table[index as i32 as usize]; WIDEST]
+        [&table[(index.indices()[0] as usize).min(table.len() - 1)]; WIDEST]
     }
 
     #[inline(always)]
     fn corners(grid: &[f32], columns: usize, row: Self, column: Self) -> [[Self; 2]; 2] {
-        let cell = &grid[row as i32 as usize * columns + column as i32 as usize..][..columns + 2];
+        let first = row.indices()[0].wrapping_mul(columns as u32).wrapping_add(column.indices()[0]);
+        let cell = &grid[(first as usize).min(grid.len() - columns - 2)..];
         [[cell[0], cell[1]], [cell[columns], cell[columns + 1]]]
     }
 

@@ -1,12 +1,6 @@
 //! The choice, at run time, of how many walkers are computed at once.
 
-use super::Real;
-
-/// Work that can be done at any width.
-pub trait Kernel {
-    type Output;
-    fn run<R: Real>(self) -> Self::Output;
-}
+use super::{Kernel, Real};
 
 /// Both give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +39,7 @@ mod tests {
 
     use super::*;
     use crate::math::{Lanes, Mask, Quat, Vec3, decay, enter, ramp, soft_min};
+    use crate::testing::widest;
 
     /// Every primitive, on packs of pairs.
     struct Everything<'a>(&'a [[f32; 2]]);
@@ -58,7 +53,7 @@ mod tests {
                 let [a, b] = <[R; 2]>::gather(pack, |pair| pair);
                 let turn = Quat::between(Vec3::new(a, b, a), Vec3::new(b, -a, 1.0.into()));
                 let chosen = (a.below(b) & !a.equals(0.0) | b.above(2.0)).either(a, b);
-                let count = a.within(-1e9, 1e9).to_count();
+                let count = a.to_count();
                 let limits =
                     [a.at_most(b), a.at_least(b), a.magnitude(), -a, chosen, count, count.count_value()];
                 let curves =
@@ -85,11 +80,33 @@ mod tests {
         }
     }
 
+    /// A row of a table and a corner of a grid, for an index.
+    struct LookUp(f32);
+
+    impl Kernel for LookUp {
+        type Output = [f32; 2];
+
+        fn run<R: Real>(self) -> Self::Output {
+            let (table, index) = ([10.0, 11.0, 12.0, 13.0, 14.0, 15.0], R::from(self.0));
+            [*R::rows(&table, index)[0], R::corners(&table, 2, index, R::zero())[0][0].to_lanes()[0]]
+        }
+    }
+
     #[test]
+    #[cfg_attr(not(target_arch = "x86_64"), ignore = "needs a processor that has lanes")]
+    fn a_bad_index_gives_the_same_at_every_width() {
+        for index in [-1.0, 6.0, 1e9, -3e9, f32::INFINITY, f32::NAN] {
+            assert_eq!(Width::One.run(LookUp(index))[0], 15.0, "{index}");
+            assert_eq!(Width::One.run(LookUp(index)), widest().run(LookUp(index)), "{index}");
+        }
+    }
+
+    #[test]
+    #[cfg_attr(not(target_arch = "x86_64"), ignore = "needs a processor that has lanes")]
     fn a_pack_of_any_length_and_any_size_of_struct_survives_the_round_trip() {
         for count in 1..=8 {
             macro_rules! sizes {
-                ($($size:literal)*) => { $(Width::Widest.run(RoundTrip::<$size>(count));)* };
+                ($($size:literal)*) => { $(widest().run(RoundTrip::<$size>(count));)* };
             }
             sizes!(1 2 3 4 5 7 8 13);
         }
@@ -104,12 +121,13 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
+        #[cfg_attr(not(target_arch = "x86_64"), ignore = "needs a processor that has lanes")]
         fn every_width_gives_the_same_bits(pairs in prop::collection::vec([number(), number()], 1..20)) {
             let bits = |width: Width| -> Vec<_> {
                 let results = width.run(Everything(&pairs)).into_iter().flatten();
                 results.map(|number| (!number.is_nan()).then(|| number.to_bits())).collect()
             };
-            prop_assert_eq!(bits(Width::One), bits(Width::Widest));
+            prop_assert_eq!(bits(Width::One), bits(widest()));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The figures by name, each defined once for a walker and for a crowd.
 
+use Rule::{Count, Greatest, GreatestMedian, Mean, OfSwings, Quantile, Rank, Sum};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -40,8 +41,6 @@ enum Rule {
 const fn figure(name: &'static str, unit: f64, rule: Rule, meaning: &'static str) -> Figure {
     Figure { name, meaning, unit, rule }
 }
-
-use Rule::{Count, Greatest, GreatestMedian, Mean, OfSwings, Quantile, Rank, Sum};
 
 /// The figures of how walkers get along.
 #[rustfmt::skip]

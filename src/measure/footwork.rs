@@ -1,21 +1,9 @@
 //! The measures of single steps and frames, for those who draw them.
 
 use super::walker::legs;
-use crate::crowd::{Record, Stage};
-use crate::math::{DT, Vec2};
-
-/// One stance, as the measure found it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Footprint {
-    pub walker: u32,
-    /// The ankle and the toe tip, when the foot lay flattest.
-    pub span: [Vec2; 2],
-    /// Its frames.
-    pub first: u32,
-    pub last: u32,
-    /// In metres.
-    pub slide: f32,
-}
+use crate::frame::Record;
+use crate::math::DT;
+use crate::stage::Stage;
 
 /// The speed over the ground of each foot's slowest point, from one of a walker's records to its next.
 pub fn foot_speeds(stage: &Stage, records: [&Record; 2]) -> [f32; 2] {

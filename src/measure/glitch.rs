@@ -1,6 +1,6 @@
 //! The worst moments, so that nobody has to find them by eye.
 
-use crate::rig::Side;
+use crate::anim::Side;
 
 /// How many moments of one kind a walker keeps, so that one bad walker does not fill the list.
 const KEPT: usize = 3;

@@ -1,8 +1,8 @@
 //! How one walker gets along: among the others, past walls, and to the end of its itinerary.
 
-use crate::crowd::Purpose;
+use crate::frame::Purpose;
 use crate::math::{Real, Vec2};
-use crate::world::Obstacles;
+use crate::world::obstacles::Obstacles;
 
 /// Metres between pelvises, along the ground, within which a neighbour is looked for.
 pub const NEAR: f32 = 1.0;
@@ -77,7 +77,8 @@ impl Journey {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::{Footprint, Obstacle, Region};
+    use crate::world::Region;
+    use crate::world::obstacles::{Footprint, Obstacle};
 
     /// `at` gives the place along X and the nearest neighbour in each frame.
     fn journey(

@@ -10,9 +10,11 @@ mod footwork;
 mod glitch;
 mod histogram;
 mod journey;
+mod plot;
 mod recorded;
 mod speed;
 mod stance;
+mod take;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -22,18 +24,21 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use figures::{Figure, Figures, GROUPS, JOURNEYS};
-pub use footwork::{Footprint, foot_speeds};
-pub use glitch::{Glitch, GlitchKind};
-pub use recorded::stance_slide;
-pub use speed::{Speed, Speedometer};
-
+pub use self::figures::{Figure, Figures, GROUPS, JOURNEYS};
+pub use self::footwork::foot_speeds;
+pub use self::glitch::{Glitch, GlitchKind};
+use self::journey::Sighting;
+pub use self::plot::plot;
+pub use self::speed::{Speed, Speedometer};
+pub use self::take::Info;
+pub use self::tally::Footprint;
+use self::tally::Tally;
+use self::walker::Walker;
 use crate::brain::Senses;
-use crate::crowd::{Action, Frame, Roll, Stage, unplanted};
+use crate::frame::{Action, ActiveSet, Frame};
 use crate::math::{Grid, Real, Vec2};
-use journey::Sighting;
-use tally::Tally;
-use walker::Walker;
+use crate::sim::unplanted;
+use crate::stage::Stage;
 
 /// Fewer walkers than this are not worth waking a thread for.
 const WALKERS_PER_TASK: usize = 16;
@@ -41,7 +46,7 @@ const WALKERS_PER_TASK: usize = 16;
 /// Measures the consecutive frames of one crowd.
 pub struct Meter {
     stage: Arc<Stage>,
-    roll: Roll,
+    active: ActiveSet,
     walkers: Vec<Walker>,
     pelvises: Vec<(Vec2, u32)>,
     grid: Grid<u32>,
@@ -51,14 +56,14 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(stage: Arc<Stage>) -> Self {
-        let (roll, walkers, pelvises, grid, tallies) = Default::default();
-        Self { stage, roll, walkers, pelvises, grid, tallies }
+        let (active, walkers, pelvises, grid, tallies) = Default::default();
+        Self { stage, active, walkers, pelvises, grid, tallies }
     }
 
     pub fn observe(&mut self, frame: &Frame) {
         let stage = &*self.stage;
-        self.roll.call(frame.ids());
-        let left = self.roll.follow(&mut self.walkers, |id| Walker::new(id, stage.leg(stage.member(id))));
+        self.active.update(frame.ids());
+        let left = self.active.follow(&mut self.walkers, |id| Walker::new(id, stage.leg(stage.member(id))));
         for mut walker in left {
             walker.tally.journey.arrive(frame.index);
             self.tallies.push(walker.finish());
@@ -115,7 +120,7 @@ impl Report {
     pub fn groups<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = (&'a str, Figures<'a>)> {
         let group = |tally: &Tally| stage.member(tally.id).group;
         let groups = self.tallies.chunk_by(move |one, next| group(one) == group(next));
-        groups.map(move |tallies| (stage.scene.groups[group(&tallies[0])].name.as_str(), Figures(tallies)))
+        groups.map(move |tallies| (stage.groups[group(&tallies[0])].as_str(), Figures(tallies)))
     }
 
     /// The id and figures of each walker who was seen.

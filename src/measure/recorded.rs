@@ -4,9 +4,8 @@ use super::foot::Leg;
 use super::histogram::Histogram;
 use super::stance::Steps;
 use super::tally::Tally;
-use crate::feet::Ground;
+use crate::anim::{FootShape, Ground, LegPoints, Side};
 use crate::math::Vec2;
-use crate::rig::{FootShape, LegPoints, Side};
 
 /// How many stances there are, and their median slide in metres. Each leg has its points at every tick.
 pub fn stance_slide(legs: [(&[LegPoints], FootShape, &impl Ground); 2]) -> (u64, Option<f64>) {

@@ -6,8 +6,10 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::crowd::{Crowd, Pass, Stage, Stopwatch, THINK_PERIOD, world_poses};
+use crate::frame::world_poses;
 use crate::math::{Transform, Width};
+use crate::sim::{Crowd, Pass, Stopwatch, THINK_PERIOD};
+use crate::stage::Scenario;
 
 /// Times are nanoseconds on the clock, for each walker who is present in each tick.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,9 +38,9 @@ impl Speedometer {
     /// The ticks of one [`Speedometer::round`].
     pub const ROUND: u32 = 4 * THINK_PERIOD;
 
-    pub fn new(stage: Arc<Stage>) -> Self {
+    pub fn new(scenario: Arc<Scenario>) -> Self {
         let (poses, turns, walker_ticks) = Default::default();
-        Self { crowd: Crowd::new(stage), poses, stopwatch: Stopwatch::running(), turns, walker_ticks }
+        Self { crowd: Crowd::new(scenario), poses, stopwatch: Stopwatch::running(), turns, walker_ticks }
     }
 
     /// Gives each way its turn.

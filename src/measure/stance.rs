@@ -5,11 +5,10 @@ use std::f32::consts::PI;
 use std::sync::LazyLock;
 
 use super::foot::Sample;
-use super::footwork::Footprint;
 use super::glitch::{GlitchKind, around};
-use super::tally::Tally;
+use super::tally::{Footprint, Tally};
+use crate::anim::Side;
 use crate::math::{Real, Vec2};
-use crate::rig::Side;
 
 /// Frames, 0.1 s. A foot that is down for less only grazes the ground; a briefer break is a jump in a stance.
 const SHORTEST_SPELL: u32 = 6;

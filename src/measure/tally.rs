@@ -1,11 +1,11 @@
 //! All that is remembered of one walker's past. Lengths are in metres and angles in radians.
 
-use super::footwork::Footprint;
 use super::glitch::{Glitch, GlitchKind, Worst};
 use super::histogram::Histogram;
 use super::journey::Journey;
-use crate::crowd::Action;
-use crate::rig::Side;
+use crate::anim::Side;
+use crate::frame::Action;
+use crate::math::Vec2;
 
 #[derive(Clone, Debug)]
 pub struct Tally {
@@ -104,4 +104,17 @@ impl Tally {
         histogram.add(value);
         self.worst.offer(Glitch { kind, walker: self.id, foot, first, last, value });
     }
+}
+
+/// One stance, as the measure found it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Footprint {
+    pub walker: u32,
+    /// The ankle and the toe tip, when the foot lay flattest.
+    pub span: [Vec2; 2],
+    /// Its frames.
+    pub first: u32,
+    pub last: u32,
+    /// In metres.
+    pub slide: f32,
 }

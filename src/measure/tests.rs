@@ -2,11 +2,13 @@
 
 use proptest::prelude::*;
 
+use super::Report;
+use super::glitch::GlitchKind;
 use super::walker::Walker;
-use super::{GlitchKind, Report};
-use crate::crowd::{Body, Motion};
+use crate::anim::feet::Body;
+use crate::anim::{Rig, Side};
+use crate::frame::Motion;
 use crate::math::{DT, Quat, Vec2, Vec3, ramp};
-use crate::rig::{Rig, Side};
 
 /// Measures `frames` of standing far from the origin, after `change` has had its way with each.
 fn measure(frames: u32, change: impl Fn(u32, &mut Body)) -> Report {

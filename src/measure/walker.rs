@@ -4,10 +4,10 @@ use super::foot::{Leg, Travel};
 use super::glitch::{GlitchKind, around};
 use super::stance::{Extent, Steps};
 use super::tally::Tally;
-use crate::crowd::{Body, Motion};
-use crate::feet::Ground;
+use crate::anim::feet::Body;
+use crate::anim::{Ground, LegPoints, LegPose, LegShape, Side};
+use crate::frame::Motion;
 use crate::math::{DT, Quat, Real, Transform, Vec2, Vec3};
-use crate::rig::{LegPoints, LegPose, LegShape, Side};
 
 pub struct Walker {
     shape: LegShape,
@@ -55,7 +55,8 @@ impl Walker {
 
         self.tally.frames += 1;
         self.tally.actions[motion.action as usize] += 1;
-        self.tally.hip_drop = body.hip_drop.at_least(self.tally.hip_drop);
+        self.tally.hip_drop =
+            (before.pelvis.position.y - body.pelvis.position.y).at_least(self.tally.hip_drop);
         body.legs.iter().zip(&before.legs).for_each(|(leg, before)| self.count_angle_changes(leg, before));
         self.count_pose(&now);
         if let Some(then) = self.latest.take() {

@@ -91,6 +91,12 @@ impl Frustum {
     }
 }
 
+pub fn to_glam(v: crate::math::Vec3) -> glam::Vec3 {
+    v.to_array().into()
+}
+
+pub const FIELD_OF_VIEW: f32 = 0.6;
+
 #[cfg(test)]
 mod tests {
     use super::*;

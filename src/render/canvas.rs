@@ -2,7 +2,7 @@
 
 use wgpu::TextureUsages;
 
-use super::Size;
+use super::camera::Size;
 use super::gpu::{DEPTH, Gpu};
 use super::shadow::{MAPS, resolution};
 

@@ -6,10 +6,13 @@
 use std::collections::VecDeque;
 use std::f32::consts::PI;
 
+use super::camera::{Camera, Size};
 use super::dolly::camera_at;
-use super::{Camera, Moment, Orbit, Size};
-use crate::crowd::{Frame, Stage};
+use super::moment::Moment;
+use super::orbit::Orbit;
+use crate::frame::Frame;
 use crate::math::{DT, Place, Real};
+use crate::stage::Stage;
 
 pub struct Director {
     follow: Option<u32>,
@@ -48,7 +51,7 @@ impl Director {
             let root = Place { yaw: self.heading(back), ..moment.root(record) };
             return Orbit::close_up(stage, record.id, root).camera(&stage.terrain, size);
         }
-        camera_at(&stage.scene.camera, &stage.terrain, (self.frame as f32 - back) * DT)
+        camera_at(&stage.camera, &stage.terrain, (self.frame as f32 - back) * DT)
             .unwrap_or_else(|| Orbit::overview(stage).camera(&stage.terrain, size))
     }
 
@@ -68,7 +71,7 @@ impl Director {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::crowd::{Motion, Record};
+    use crate::frame::{Motion, Record};
 
     /// Of a walker who turns on the spot through half a turn and more, between frames 300 and 340.
     fn headings(frames: std::ops::Range<u32>) -> Vec<f32> {

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::camera::{Camera, to_glam};
 use super::orbit::CLEARANCE;
-use super::{Camera, ground_below, to_glam};
+use super::tiles::ground_below;
 use crate::scene::Viewpoint;
 use crate::world::Terrain;
 
@@ -51,7 +52,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::render::Size;
+    use crate::render::camera::Size;
     use crate::render::tiles::tests::ridges;
 
     fn viewpoint(time: f32, position: [f32; 3]) -> Viewpoint {

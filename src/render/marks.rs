@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::Size;
-use crate::crowd::Stage;
+use super::camera::Size;
 use crate::math::Vec2;
-use crate::scene::End;
-use crate::world::{Field, Footprint, Obstacle, Obstacles, Region, Style};
+use crate::stage::Stage;
+use crate::world::obstacles::{Footprint, Obstacle, Obstacles, Style};
+use crate::world::{Field, Region};
 
 /// Metres across a texel, unless the field would then need more than [`MAX_TEXELS`] along a side.
 const FINEST: f32 = 0.05;
@@ -24,13 +24,13 @@ pub struct Marks {
 
 impl Marks {
     pub fn of(stage: &Stage) -> Self {
-        let mut is_exit = vec![false; stage.scene.goals.len()];
-        let leaving =
-            stage.cast.iter().map(|member| stage.itinerary(member)).filter(|way| way.end == End::Leave);
-        leaving.filter_map(|way| way.goals().last()).for_each(|goal| is_exit[goal] = true);
         let regions = |exits: bool| {
-            let goals = stage.scene.goals.iter().zip(&is_exit).filter(|(_, is_exit)| **is_exit == exits);
-            goals.flat_map(|(goal, _)| goal.regions.clone()).collect()
+            stage
+                .goals
+                .iter()
+                .filter(|goal| goal.is_exit == exits)
+                .flat_map(|goal| goal.regions.clone())
+                .collect()
         };
         Self::new(stage.field, &stage.obstacles, [false, true].map(regions))
     }

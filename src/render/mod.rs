@@ -10,9 +10,9 @@ mod gpu;
 mod ground;
 mod lettering;
 mod marks;
-mod masonry;
 mod mipmaps;
 mod moment;
+mod obstacle_mesh;
 mod offscreen;
 mod orbit;
 mod renderer;
@@ -24,24 +24,13 @@ mod timing;
 mod video;
 mod walkers;
 
-pub use camera::{Camera, Size};
-pub use director::Director;
-pub use gpu::Gpu;
-pub use lettering::Lettering;
-pub use moment::Moment;
-pub use offscreen::{Offscreen, likeness, save_png};
-pub use orbit::Orbit;
-pub use renderer::{Renderer, SUN};
-pub use strip::{Strip, StripLayout, StripRow, toe_tip};
-pub use timing::Timing;
-pub use video::Video;
-pub use walkers::Census;
-
-fn to_glam(v: crate::math::Vec3) -> glam::Vec3 {
-    v.to_array().into()
-}
-
-/// The ground under `point`.
-fn ground_below(terrain: &crate::world::Terrain, point: glam::Vec3) -> f32 {
-    tiles::drawn_height(terrain, crate::math::Vec2::new(point.x, point.z))
-}
+pub use self::camera::{Camera, Size};
+pub use self::director::Director;
+pub use self::gpu::Gpu;
+pub use self::moment::Moment;
+pub use self::offscreen::{Offscreen, likeness, save_png};
+pub use self::orbit::Orbit;
+pub use self::renderer::{Renderer, SUN};
+pub use self::strip::{Strip, StripRow, toe_tip};
+pub use self::timing::Timing;
+pub use self::video::Video;

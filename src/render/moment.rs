@@ -2,10 +2,11 @@
 
 use glam::{Vec3, Vec4};
 
-use super::to_glam;
-use crate::crowd::{Record, Stage};
-use crate::feet::Ground;
+use super::camera::to_glam;
+use crate::anim::Ground;
+use crate::frame::Record;
 use crate::math::Place;
+use crate::stage::Stage;
 
 /// Screens and films have their own frame rates, and would judder if they showed only whole ticks.
 #[derive(Clone, Copy)]

@@ -6,10 +6,13 @@ use std::sync::Arc;
 use glam::Vec3;
 use image::{ImageEncoder, RgbaImage};
 
-use super::{Camera, Gpu, Moment, Renderer, Size};
-use crate::crowd::Stage;
+use super::camera::{Camera, Size};
+use super::gpu::Gpu;
+use super::moment::Moment;
+use super::renderer::Renderer;
 use crate::error::{Error, Result};
 use crate::files::write_atomically;
+use crate::stage::Stage;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::ShaderStages;
 
+use super::camera::{Camera, Size};
 use super::canvas::{Canvas, SAMPLES};
 use super::gpu::{Gpu, Output, UNIFORM, wgsl};
 use super::ground::GroundPainter;
 use super::marks::Marks;
+use super::moment::Moment;
 use super::scenery::SceneryPainter;
 use super::shadow::{CASCADES, MAPS, ShadowMap};
 use super::tiles::{Relief, Tile};
-use super::walkers::{Census, Lookout, PASSES, WalkerPainter};
-use super::{Camera, Moment, Size};
-use crate::crowd::Stage;
+use super::walkers::{Census, Culling, PASSES, WalkerPainter};
 use crate::error::Result;
+use crate::stage::Stage;
 
 /// The direction of the afternoon sun, to the left of the opening view.
 pub const SUN: Vec3 = Vec3::new(-0.7, 0.54, 0.467_333);
@@ -164,6 +165,6 @@ impl Renderer {
         }
         let tiles = Tile::visible(&stage.terrain, relief, camera, size);
         self.ground.prepare(gpu, &stage.terrain, &tiles);
-        self.walkers.upload(gpu, stage, moment, Lookout::new(camera, size, to_sun, &shadows, self.shortcuts));
+        self.walkers.upload(gpu, stage, moment, Culling::new(camera, size, to_sun, &shadows, self.shortcuts));
     }
 }

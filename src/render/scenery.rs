@@ -1,8 +1,9 @@
 //! Draws walls and obstacles, and casts their shadows.
 
 use super::gpu::{Gpu, Output, wgsl};
-use super::masonry::{MasonryVertex, triangles};
-use crate::world::{Obstacles, Terrain};
+use super::obstacle_mesh::{MasonryVertex, triangles};
+use crate::world::Terrain;
+use crate::world::obstacles::Obstacles;
 
 /// Vertices after which a new buffer is begun. Every adapter has room for many times as many.
 const BATCH: usize = 1 << 20;

@@ -4,7 +4,7 @@
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 
-use super::{Camera, Size};
+use super::camera::{Camera, Size};
 
 /// The first maps are the sun's.
 pub const CASCADES: usize = 3;
@@ -65,7 +65,7 @@ impl ShadowMap {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::SUN;
+    use crate::render::renderer::SUN;
 
     const SIZE: Size = Size { width: 1280, height: 720 };
 

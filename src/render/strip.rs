@@ -5,13 +5,18 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage, imageops};
 
-use super::lettering::paint;
+use super::camera::{Camera, Size, to_glam};
+use super::gpu::Gpu;
+use super::lettering::{Lettering, paint};
+use super::moment::Moment;
+use super::offscreen::Offscreen;
 use super::orbit::direction;
-use super::{Camera, Gpu, Lettering, Moment, Offscreen, Size, ground_below, to_glam};
-use crate::crowd::{Record, Stage};
+use super::tiles::ground_below;
+use crate::anim::{LegPoints, Side};
 use crate::error::Result;
+use crate::frame::Record;
 use crate::math::DT;
-use crate::rig::{LegPoints, Side};
+use crate::stage::Stage;
 
 /// About how wide a strip is, in pixels.
 const WIDTH: u32 = 2000;

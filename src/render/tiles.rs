@@ -2,10 +2,8 @@
 
 use glam::Vec3;
 
-use super::camera::Frustum;
-use super::orbit::FIELD_OF_VIEW;
-use super::{Camera, Size};
-use crate::feet::Ground;
+use super::camera::{Camera, FIELD_OF_VIEW, Frustum, Size};
+use crate::anim::Ground;
 use crate::math::Vec2;
 use crate::world::Terrain;
 
@@ -219,4 +217,9 @@ pub mod tests {
             }
         }
     }
+}
+
+/// The ground under `point`.
+pub fn ground_below(terrain: &crate::world::Terrain, point: glam::Vec3) -> f32 {
+    drawn_height(terrain, crate::math::Vec2::new(point.x, point.z))
 }

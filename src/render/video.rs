@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use image::RgbaImage;
 
-use super::Size;
+use super::camera::Size;
 use crate::error::{Error, Result};
 use crate::files::temporary_beside;
 

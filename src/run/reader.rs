@@ -5,12 +5,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::chunk::{Chunk, Mark};
-use super::recorder::unfinished;
-use super::section::{Fault, SIGNATURE, Sections, WRITER, ensure};
-use super::{Hash, stored_stage};
-use crate::crowd::{Frame, Stage};
+use super::checks::check_stage;
+use super::container::chunk::{Chunk, Mark};
+use super::container::{Fault, Hash, Hasher, Layout, SIGNATURE, Sections, ensure};
+use super::contents::Contents;
+use super::{v1, v2};
 use crate::error::{Error, Result};
+use crate::frame::Frame;
+use crate::stage::Stage;
 
 /// Whether `path` stands for a run rather than a scene, by its name or else by its first bytes.
 pub fn is_run(path: &Path) -> bool {
@@ -27,6 +29,8 @@ pub struct Reader {
     pub path: PathBuf,
     /// The version of Surefoot that recorded it.
     pub version: String,
+    /// Of the simulation that made its frames.
+    pub revision: u32,
     pub stage: Arc<Stage>,
     /// In whole chunks.
     pub frames: u32,
@@ -36,6 +40,9 @@ pub struct Reader {
     /// Each chunk's first frame, and where in the file it begins.
     starts: Vec<(u32, u64)>,
     chunk: Chunk,
+    layout: Layout,
+    /// The last frame that was read, as it is stored.
+    rows: Vec<i32>,
 }
 
 impl Reader {
@@ -52,10 +59,12 @@ impl Reader {
 
     fn read(path: &Path, file: File) -> Result<Self, Fault> {
         let mut file = Sections::open(file)?;
-        let version = file.read(WRITER, 64)?;
-        let stage = Arc::new(stored_stage::read(&mut file)?);
-        let (path, starts, chunk) = (path.into(), Vec::new(), Chunk::default());
-        let mut reader = Self { path, version, stage, frames: 0, hash: None, file, starts, chunk };
+        let Contents { version, revision, stage, layout } =
+            if file.format == 1 { v1::read(&mut file) } else { v2::read(&mut file) }?;
+        check_stage(&stage)?;
+        let (path, stage, (starts, chunk, rows)) = (path.into(), Arc::new(stage), Default::default());
+        let mut reader =
+            Self { path, version, revision, stage, frames: 0, hash: None, file, starts, chunk, layout, rows };
         match reader.survey() {
             Ok(()) | Err(Fault::Cut) if reader.frames > 0 => Ok(reader),
             Ok(()) => Err(Fault::Cut),
@@ -68,7 +77,7 @@ impl Reader {
             let start = (self.frames, self.file.offset());
             match Mark::read(&mut self.file, &self.stage, self.frames)? {
                 Mark::Chunk(shape) => {
-                    shape.skip(&mut self.file)?;
+                    shape.skip(&mut self.file, &self.layout)?;
                     self.starts.push(start);
                     self.frames += shape.frames;
                 }
@@ -80,7 +89,7 @@ impl Reader {
 
     /// What the user should be told if the recording did not finish.
     pub fn warning(&self) -> Option<String> {
-        let (path, frames, planned) = (self.path.display(), self.frames, self.stage.scene.frames());
+        let (path, frames, planned) = (self.path.display(), self.frames, self.stage.frames());
         (self.hash.is_none() || frames < planned).then(|| {
             format!("{path}: the run was cut short; it opens up to its last whole chunk, {frames} of {planned} frames")
         })
@@ -89,7 +98,11 @@ impl Reader {
     /// Fills `frame` with the one at `index`, which is one of its frames. This reads one chunk at most.
     pub fn fill(&mut self, index: u32, frame: &mut Frame) -> Result<()> {
         frame.index = index;
-        self.reach(index).and_then(|()| self.chunk.fill(frame, &self.stage)).map_err(|fault| {
+        let filled = self.reach(index).and_then(|()| {
+            self.chunk.frame(index, self.layout.channels(), &mut self.rows);
+            self.layout.convert(&self.rows, &self.stage, frame)
+        });
+        filled.map_err(|fault| {
             let fault = match fault {
                 Fault::Cut => Fault::Damaged(format!("it shrank while frame {index} was being read")),
                 Fault::Damaged(how) => Fault::Damaged(format!("{how}, so frame {index} cannot be played")),
@@ -97,6 +110,11 @@ impl Reader {
             };
             Error::from(fault).in_file(&self.path)
         })
+    }
+
+    /// Adds the last frame that was filled, whose `index` this is, in the channels that it was stored with.
+    pub fn add_to(&self, hasher: &mut Hasher, index: u32) {
+        hasher.add_rows(index, &self.rows, self.layout.channels());
     }
 
     fn reach(&mut self, index: u32) -> Result<(), Fault> {
@@ -110,22 +128,28 @@ impl Reader {
         };
         // Freed first, since a large crowd's chunk is most of the memory in use.
         self.chunk = Chunk::default();
-        self.chunk = Chunk::read(&mut self.file, &self.stage, shape)?;
+        self.chunk = Chunk::read(&mut self.file, &self.stage, &self.layout, shape)?;
         if self.chunk.holds(index) { Ok(()) } else { Err(Fault::Cut) }
     }
+}
+
+/// Where the run that is to be `path` grows. The name is not hidden, since a kill leaves it behind.
+pub(super) fn unfinished(path: &Path) -> PathBuf {
+    path.with_added_extension("part")
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs;
 
-    use crate::run::{Recorder, Source};
-    use crate::testing::stage;
+    use crate::run::recorder::Recorder;
+    use crate::run::source::Source;
+    use crate::testing::scenario;
 
     #[test]
     fn a_seek_anywhere_in_a_ten_minute_run_reads_one_chunk() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, mut live) = (folder.path().join("long.run"), Source::live(stage(1, 600.0)));
+        let (path, mut live) = (folder.path().join("long.run"), Source::live(scenario(1, 600.0)));
         let (mut recorder, mut frames) = (Recorder::create(&path, &live).unwrap(), Vec::new());
         while let Some(frame) = live.next_frame().unwrap() {
             recorder.push(frame).unwrap();

@@ -4,17 +4,14 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::chunk::{self, Mark};
-use super::section::{WRITER, encode, preamble};
-use super::{Hash, Hasher, Source, VERSION, stored_stage};
-use crate::crowd::Frame;
+use super::container::chunk::Mark;
+use super::container::{Hash, Hasher, chunk, preamble};
+use super::reader::unfinished;
+use super::source::Source;
+use super::v2;
 use crate::error::{Error, Result};
 use crate::files::check_destination;
-
-/// Where the run that is to be `path` grows. The name is not hidden, since a kill leaves it behind.
-pub(super) fn unfinished(path: &Path) -> PathBuf {
-    path.with_added_extension("part")
-}
+use crate::frame::Frame;
 
 /// A run that has been written.
 #[derive(Debug)]
@@ -64,14 +61,13 @@ impl Recorder {
             waiting: 0,
             walkers: 0,
             written: 0,
-            expected: source.frame_count().unwrap_or(stage.scene.frames()),
+            expected: source.frame_count().unwrap_or(stage.frames()),
             hasher: Hasher::default(),
         };
         recorder.write(|file, _| {
             file.set_len(0)?;
             file.write_all(&preamble())?;
-            file.write_all(&encode(WRITER, &VERSION)?)?;
-            stored_stage::write(stage, file)
+            v2::write(stage, source.revision(), file)
         })?;
         Ok(recorder)
     }

@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::Source;
-use super::chunk::{self, Chunk};
-use super::section::{Sections, preamble};
-use crate::crowd::Frame;
+use super::container::chunk::Chunk;
+use super::container::{Layout, Sections, chunk, preamble};
+use super::source::Source;
 use crate::error::{Error, Result};
+use crate::frame::{CHANNELS, Frame};
 use crate::math::TICK_RATE;
 
 pub struct Reel {
@@ -56,8 +56,9 @@ impl Reel {
                 self.unpacked =
                     Chunk::read_own(&mut Sections::open(Cursor::new(bytes))?, self.source.stage())?;
             }
-            let mut frame = Frame { index, records: Vec::new() };
-            self.unpacked.fill(&mut frame, self.source.stage())?;
+            let (mut frame, mut rows) = (Frame { index, records: Vec::new() }, Vec::new());
+            self.unpacked.frame(index, CHANNELS, &mut rows);
+            Layout::current().convert(&rows, self.source.stage(), &mut frame)?;
             return Ok(frame.into());
         }
         if self.source.can_jump() {
@@ -109,7 +110,7 @@ impl Reel {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::stage;
+    use crate::testing::scenario;
 
     /// The frame, and how many calls it took.
     fn fetch(reel: &mut Reel, index: u32) -> (Frame, usize) {
@@ -122,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_live_crowd_goes_back_at_once_as_far_as_it_is_kept_and_otherwise_walks_again() {
-        let source = || Source::live(stage(3, 1.0)).endless();
+        let source = || Source::live(scenario(3, 1.0)).endless();
         let mut plain = source();
         let frames: Vec<Frame> = (0..400).map(|_| plain.next_frame().unwrap().unwrap().clone()).collect();
         let mut reel = Reel::new(source(), 1 << 20);
@@ -140,7 +141,7 @@ mod tests {
 
     #[test]
     fn there_is_nothing_past_the_end() {
-        let mut reel = Reel::new(Source::live(stage(1, 1.0)), 0);
+        let mut reel = Reel::new(Source::live(scenario(1, 1.0)), 0);
         assert!(reel.has(59) && !reel.has(60) && reel.towards(60).is_err());
     }
 }

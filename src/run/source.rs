@@ -3,10 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::container::{Hash, Hasher};
 use super::reader::Reader;
-use crate::crowd::{Crowd, Frame, Planting, Stage};
+use crate::anim::feet::FeetMode;
 use crate::error::Result;
-use crate::feet::FeetMode;
+use crate::frame::Frame;
+use crate::sim::{Crowd, Planting, REVISION};
+use crate::stage::{Scenario, Stage};
 
 pub struct Source {
     stage: Arc<Stage>,
@@ -14,6 +17,7 @@ pub struct Source {
     /// The index of the frame that comes next.
     next: u32,
     frame_count: Option<u32>,
+    hasher: Option<Hasher>,
 }
 
 /// When a walker is present.
@@ -37,10 +41,10 @@ struct Playback {
 }
 
 impl Source {
-    /// Simulates the stage for as long as its scene says.
-    pub fn live(stage: Arc<Stage>) -> Self {
-        let origin = Origin::Live(Box::new(Crowd::new(stage.clone())));
-        Self { frame_count: Some(stage.scene.frames()), stage, origin, next: 0 }
+    /// Simulates a scenario for as long as its stage says.
+    pub fn live(scenario: Arc<Scenario>) -> Self {
+        let (stage, origin) = (scenario.stage.clone(), Origin::Live(Box::new(Crowd::new(scenario))));
+        Self { frame_count: Some(stage.frames()), stage, origin, next: 0, hasher: None }
     }
 
     /// Plays a run file. See [`Source::warning`].
@@ -48,7 +52,7 @@ impl Source {
         let reader = Reader::open(path)?;
         let (stage, frame_count) = (reader.stage.clone(), Some(reader.frames));
         let origin = Origin::Run(Box::new(Playback { reader, frame: Frame::default(), planting: None }));
-        Ok(Self { stage, origin, next: 0, frame_count })
+        Ok(Self { stage, origin, next: 0, frame_count, hasher: None })
     }
 
     /// Lets a live crowd walk on past the end of its scene. A run stays as long as it is.
@@ -56,9 +60,33 @@ impl Source {
         Self { frame_count: self.reader().map(|reader| reader.frames), ..self }
     }
 
-    /// Its scene has the feet mode of the frames that come out.
+    /// It has the feet mode of the frames that come out.
     pub fn stage(&self) -> &Arc<Stage> {
         &self.stage
+    }
+
+    /// A run's is made anew from the texts that it keeps, which can fail where playing does not.
+    pub fn scenario(&self) -> Result<Arc<Scenario>> {
+        match &self.origin {
+            Origin::Live(crowd) => Ok(crowd.scenario().clone()),
+            Origin::Run(_) => Scenario::recall(self.stage.clone()).map(Arc::new),
+        }
+    }
+
+    /// Of the simulation that its frames come from.
+    pub fn revision(&self) -> u32 {
+        self.reader().map_or(REVISION, |reader| reader.revision)
+    }
+
+    /// Hashes each frame that comes from now on. A run that is played as it was recorded is hashed in the channels
+    /// that it stores, so its hash stays the same in every later version.
+    pub fn keep_hash(&mut self) {
+        self.hasher = Some(Hasher::default());
+    }
+
+    /// Of the frames since [`Source::keep_hash`].
+    pub fn hash(&self) -> Hash {
+        self.hasher.clone().unwrap_or_default().hash()
     }
 
     /// Unknown only if it is endless.
@@ -74,6 +102,14 @@ impl Source {
     /// What the user should be told: that a run was cut short.
     pub fn warning(&self) -> Option<String> {
         self.reader()?.warning()
+    }
+
+    /// That, or where a live crowd falls short of its scene.
+    pub fn warnings(&self) -> Vec<String> {
+        match &self.origin {
+            Origin::Live(crowd) => crowd.scenario().warnings.clone(),
+            Origin::Run(_) => self.warning().into_iter().collect(),
+        }
     }
 
     pub(super) fn reader(&self) -> Option<&Reader> {
@@ -95,12 +131,16 @@ impl Source {
                 if index > 0 {
                     crowd.tick();
                 }
+                self.hasher.iter_mut().for_each(|hasher| hasher.add(crowd.frame()));
                 Ok(Some(crowd.frame()))
             }
             Origin::Run(playback) => {
                 playback.reader.fill(index, &mut playback.frame)?;
                 if let Some(planting) = &mut playback.planting {
                     planting.apply(&self.stage, &mut playback.frame);
+                    self.hasher.iter_mut().for_each(|hasher| hasher.add(&playback.frame));
+                } else {
+                    self.hasher.iter_mut().for_each(|hasher| playback.reader.add_to(hasher, index));
                 }
                 Ok(Some(&playback.frame))
             }
@@ -131,8 +171,8 @@ impl Source {
     /// Everyone who is present in some of these frames, in id order, and in which of them. Only a simulation
     /// can tell when walkers come and go, so where they do this goes through the frames and restarts.
     pub fn lifetimes(&mut self, [first, last]: [u32; 2]) -> Result<Vec<Lifetime>> {
-        let last = last.min(self.frame_count.unwrap_or(self.stage.scene.frames()) - 1);
-        if !self.stage.has_comings_and_goings() {
+        let last = last.min(self.frame_count.unwrap_or(self.stage.frames()) - 1);
+        if !self.stage.has_comings_and_goings {
             let shown = self.stage.cast.iter().filter(|member| !member.hidden);
             return Ok(shown.map(|member| Lifetime { id: member.id, frames: [first, last] }).collect());
         }
@@ -148,14 +188,20 @@ impl Source {
 
     /// Goes back to frame 0, with another feet mode if one is given. Nothing is loaded or baked again.
     pub fn restart(&mut self, feet: Option<FeetMode>) -> Result<()> {
-        if let Some(feet) = feet.filter(|&feet| feet != self.stage.scene.feet) {
-            Arc::make_mut(&mut self.stage).scene.feet = feet;
+        if let Some(feet) = feet.filter(|&feet| feet != self.stage.feet) {
+            Arc::make_mut(&mut self.stage).feet = feet;
         }
         self.next = 0;
         match &mut self.origin {
-            Origin::Live(crowd) => **crowd = Crowd::new(self.stage.clone()),
+            Origin::Live(crowd) => {
+                let mut scenario = crowd.scenario().clone();
+                if !Arc::ptr_eq(&scenario.stage, &self.stage) {
+                    Arc::make_mut(&mut scenario).stage = self.stage.clone();
+                }
+                **crowd = Crowd::new(scenario);
+            }
             Origin::Run(playback) => {
-                let (feet, recorded) = (self.stage.scene.feet, playback.reader.stage.scene.feet);
+                let (feet, recorded) = (self.stage.feet, playback.reader.stage.feet);
                 playback.planting = (feet != recorded).then(|| Planting::new(feet));
             }
         }

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::choices::names_in;
-use super::table::{self, Table, Value};
-use super::{Scene, locate_brain, locate_character, locate_clips};
+use super::table::{Table, Value};
+use super::{Scene, locate_brain, locate_character, locate_clips, table};
+use crate::bake::character::MANNEQUIN;
 use crate::bake::sets;
 use crate::brain::Brain;
-use crate::character::MANNEQUIN;
 use crate::error::{Error, Result};
 
 impl Scene {

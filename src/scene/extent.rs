@@ -1,8 +1,10 @@
 //! The field of a scene that does not give one.
 
-use super::{Layout, Role, Scene};
+use super::Scene;
+use super::group::{Layout, Role};
 use crate::math::{Real, Vec2};
-use crate::world::{Field, Footprint};
+use crate::world::Field;
+use crate::world::obstacles::Footprint;
 
 /// Metres round all that the scene places.
 const MARGIN: f32 = 2.0;

@@ -1,9 +1,13 @@
 //! A scene as TOML text.
 
-use super::table::{self, Quantity, Table};
-use super::{Group, Landscape, Scene, Traits, Viewpoint, places};
+use super::camera::Viewpoint;
+use super::group::Group;
+use super::landscape::Landscape;
+use super::table::{Quantity, Table};
+use super::traits::Traits;
+use super::{SECONDS, Scene, places, table};
+use crate::anim::feet::FeetMode;
 use crate::error::Result;
-use crate::feet::FeetMode;
 
 const KEYS: [&str; 18] = [
     "name",
@@ -26,10 +30,6 @@ const KEYS: [&str; 18] = [
     "camera",
 ];
 const SEED: Quantity<u64> = Quantity { key: "seed", meaning: "a whole number", range: 0..=u64::MAX };
-pub const AGENTS: Quantity<u32> =
-    Quantity { key: "agents", meaning: "a whole number of walkers", range: 1..=200_000 };
-pub const SECONDS: Quantity<f32> =
-    Quantity { key: "seconds", meaning: "a number of seconds", range: 0.05..=86_400.0 };
 const WARM_UP: Quantity<f32> = Quantity { key: "warm_up", range: 0.0..=3600.0, ..SECONDS };
 const DENSITY: Quantity<f32> =
     Quantity { key: "density", meaning: "a number of walkers per square metre", range: 0.001..=3.0 };

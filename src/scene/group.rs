@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::choices::{Choices, Named};
-use super::file::AGENTS;
 use super::itinerary::Itinerary;
 use super::places::{Area, Areas, metres, point};
 use super::table::{Origin, Quantity, Table};
 use super::traits::Traits;
+use crate::bake::character::MANNEQUIN;
 use crate::brain::Brain;
-use crate::character::MANNEQUIN;
 use crate::error::{Error, Result};
 use crate::math::{Real, Vec2};
 
@@ -249,3 +248,6 @@ fn single<'a>(table: &Table, groups: &'a mut [Group]) -> Result<(&'a mut Group, 
     let index = table.need("index", "0")?.whole(&below("index", groups[known].count))?;
     Ok((&mut groups[known], index))
 }
+
+pub const AGENTS: Quantity<u32> =
+    Quantity { key: "agents", meaning: "a whole number of walkers", range: 1..=200_000 };

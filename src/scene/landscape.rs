@@ -1,13 +1,12 @@
 //! The table `[terrain]`, and the ground that it asks for.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::Scene;
 use super::places::{REACH, metres, rectangle_by_corners_or_size};
 use super::table::{Origin, Quantity, Table};
-use crate::error::{Error, Result};
-use crate::math::{Real, Vec2};
-use crate::world::{Field, Landform, Obstacles, Site, Terrain, rough};
+use crate::error::Result;
+use crate::math::Real;
+use crate::world::{Field, Landform};
 
 const KINDS: [&str; 4] = ["flat", "waves", "heightmap", "mesh"];
 const SLOPE: Quantity<f32> = Quantity { key: "slope", meaning: "a number of degrees", range: 0.0..=30.0 };
@@ -18,15 +17,15 @@ const SCALE: Quantity<f32> = metres("scale", 1e-4, 1e3);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Landscape {
-    source: Source,
+    pub(super) source: Source,
     /// Degrees beyond which ground is an obstacle.
-    steepest: f32,
-    origin: Origin,
+    pub(super) steepest: f32,
+    pub(super) origin: Origin,
 }
 
 /// Files are named as the scene names them.
 #[derive(Clone, Debug, PartialEq)]
-enum Source {
+pub enum Source {
     Landform(Landform),
     Heightmap { file: PathBuf, extent: Field, heights: [f32; 2] },
     Mesh { file: PathBuf, scale: f32 },
@@ -91,52 +90,4 @@ impl Landscape {
             _ => true,
         }
     }
-}
-
-impl Scene {
-    /// Reads or raises the ground. The field is all of the user's own ground, unless the scene gives one.
-    pub fn world(&self) -> Result<(Field, Terrain, Obstacles)> {
-        let blame = |error: Error| self.blame(self.terrain.origin, error);
-        let beside =
-            |file: &Path| self.file.as_ref().map_or(file.into(), |scene| scene.with_file_name("").join(file));
-        let over = |site: Site| {
-            let field = self.given_field.unwrap_or(site.extent());
-            check_size(field).and_then(|()| site.sample(field)).map(|ground| (field, ground)).map_err(blame)
-        };
-        let (field, (terrain, holes)) = match self.terrain.source {
-            Source::Landform(landform) => {
-                (self.field(), (landform.terrain(self.field(), self.seed), Vec::new()))
-            }
-            Source::Heightmap { ref file, extent, heights } => {
-                over(Site::heightmap(&beside(file), extent, heights)?)?
-            }
-            Source::Mesh { ref file, scale } => over(Site::mesh(&beside(file), scale)?)?,
-        };
-        let mut outlines = Vec::new();
-        if self.terrain.may_be_rough() {
-            check_reach(terrain.heights.iter()).map_err(blame)?;
-            outlines = rough::outlines(&terrain, &holes, field, self.terrain.steepest).map_err(blame)?;
-        }
-        Ok((field, terrain, Obstacles::new(self.obstacles.clone(), outlines)))
-    }
-}
-
-fn check_size(field: Field) -> Result<()> {
-    let (Vec2 { x, z }, limit) = (field.half_size * 2.0, Field::MAX_SIDE);
-    if x.at_most(z) < 1.0 || x.at_least(z) > limit {
-        return Err(Error::new(format!(
-            "the ground is {x} by {z} m, and a field's sides must be 1 to {limit} m"
-        ))
-        .mend(
-            "it must have Y up; set `scale` to the metres in its unit, or give a `[field]` on part of it",
-        ));
-    }
-    check_reach([field.centre.x, field.centre.z])
-}
-
-fn check_reach(coordinates: impl IntoIterator<Item = f32>) -> Result<()> {
-    coordinates.into_iter().find(|metres| metres.magnitude() > REACH).map_or(Ok(()), |metres| {
-        Err(Error::new(format!("the ground lies {metres:.0} m from the origin, over the limit of {REACH} m"))
-            .mend("move it nearer, or set `scale` to the metres in its unit"))
-    })
 }

@@ -13,27 +13,31 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod traits;
+mod world;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use camera::Viewpoint;
-pub use choices::{Choices, Named};
-pub use group::{Flow, Formation, Group, Layout, Role};
-pub use itinerary::{End, Itinerary, Stop};
-pub use landscape::Landscape;
-pub use places::Area;
-pub use table::Origin;
-pub use traits::{Spread, Traits};
-
+pub use self::camera::Viewpoint;
+use self::choices::Choices;
+pub use self::choices::Named;
+use self::group::AGENTS;
+pub use self::group::{Flow, Formation, Group, Layout, Role};
+pub use self::itinerary::{End, Itinerary, Stop};
+use self::landscape::Landscape;
+pub use self::places::Area;
+pub use self::table::Origin;
+use self::table::Quantity;
+pub use self::traits::{Spread, Traits};
+use crate::anim::feet::FeetMode;
+use crate::bake::character::MANNEQUIN;
 use crate::bake::sets;
 use crate::brain::Brain;
-use crate::character::MANNEQUIN;
 use crate::error::{Error, Result};
-use crate::feet::FeetMode;
 use crate::files::read_text;
-use crate::math::Real;
-use crate::world::{Field, Obstacle};
+use crate::math::{Real, TICK_RATE};
+use crate::world::Field;
+use crate::world::obstacles::Obstacle;
 
 /// The most bytes in a scene file.
 const SIZE_LIMIT: u64 = 1 << 20;
@@ -120,7 +124,7 @@ impl Scene {
     pub fn with(mut self, overrides: Overrides) -> Result<Self> {
         let Overrides { seed, agents, seconds, clips, characters, brain, feet } = overrides;
         if let Some(agents) = agents {
-            Group::share(&mut self.groups, file::AGENTS.check(agents)?);
+            Group::share(&mut self.groups, AGENTS.check(agents)?);
         }
         for group in &mut self.groups {
             if let Some(clips) = &clips {
@@ -131,13 +135,13 @@ impl Scene {
             }
             brain.iter().for_each(|brain| group.brain.clone_from(brain));
         }
-        let seconds = file::SECONDS.check(seconds.unwrap_or(self.seconds))?;
+        let seconds = SECONDS.check(seconds.unwrap_or(self.seconds))?;
         Self { seed: seed.unwrap_or(self.seed), seconds, feet: feet.unwrap_or(self.feet), ..self }.fitting()
     }
 
     /// How many frames a run of this scene has.
     pub fn frames(&self) -> u32 {
-        (self.seconds * crate::math::TICK_RATE as f32 + 0.5) as u32
+        frames_in(self.seconds)
     }
 
     /// How many walkers ever take part.
@@ -191,6 +195,11 @@ impl Scene {
     }
 }
 
+/// To the nearest.
+pub fn frames_in(seconds: f32) -> u32 {
+    (seconds * TICK_RATE as f32 + 0.5) as u32
+}
+
 /// What `name` stands for in a scene that lies in `folder`.
 fn locate_clips(folder: &Path, name: &str) -> String {
     // A bare name that is nothing beside the scene stays as it is, to be reported as a misspelt set.
@@ -213,3 +222,6 @@ fn locate_brain(folder: &Path, name: &str) -> String {
 fn is_bare_name(path: &Path) -> bool {
     path.extension().is_none() && path.file_name() == Some(path.as_os_str())
 }
+
+pub const SECONDS: Quantity<f32> =
+    Quantity { key: "seconds", meaning: "a number of seconds", range: 0.05..=86_400.0 };

@@ -3,7 +3,8 @@
 use super::table::{Origin, Quantity, Table, Value};
 use crate::error::{Error, Result};
 use crate::math::Vec2;
-use crate::world::{Field, Footprint, Obstacle, Region, Style, Wall};
+use crate::world::obstacles::{Footprint, Obstacle, Style, Wall};
+use crate::world::{Field, Region};
 
 /// Metres from the origin along either axis. Further out, `f32` is too coarse to hold a foot still.
 pub const REACH: f32 = 2000.0;

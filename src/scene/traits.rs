@@ -1,6 +1,6 @@
 //! What sets the walkers of a group apart from each other: speed, height, temperament and colours.
 
-use super::Choices;
+use super::choices::Choices;
 use super::table::{Origin, Quantity, Table, Value};
 use crate::error::Result;
 use crate::math::Real;

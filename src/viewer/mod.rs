@@ -19,6 +19,5 @@ mod tests;
 mod view;
 mod window;
 
-pub use loading::Recipe;
-use studio::Studio;
-pub use window::{Shown, show};
+pub use self::loading::Recipe;
+pub use self::window::{Shown, show};

@@ -6,11 +6,12 @@ use glam::{Vec2, Vec3};
 
 use super::controls::Move;
 use super::show::Show;
-use crate::crowd::{Record, Stage};
-use crate::feet::Ground;
-use crate::math::{self, DT, Place, ramp};
+use crate::anim::{Ground, Side};
+use crate::frame::Record;
+use crate::math;
+use crate::math::{DT, Place, ramp};
 use crate::render::{Camera, Moment, Orbit, Size};
-use crate::rig::Side;
+use crate::stage::Stage;
 
 pub struct Operator {
     followed: Option<u32>,

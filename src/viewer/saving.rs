@@ -133,7 +133,7 @@ impl Saver {
     fn unused(&self, show: &Show, ending: &str) -> Result<PathBuf> {
         let folder = Path::new(self.folder.trim());
         std::fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
-        let letters = show.stage().scene.name.chars().take(40);
+        let letters = show.stage().name.chars().take(40);
         let name: String =
             letters.map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
         let mut paths = (1..u32::MAX).map(|number| folder.join(format!("{name}-{number}{ending}")));

@@ -10,12 +10,13 @@ use super::loading::{Loader, Recipe};
 use super::notices::{Notices, Tone};
 use super::operator::{Operator, under_pixel};
 use super::overlays::Overlays;
-use super::panels::{self, Layout};
+use super::panels;
+use super::panels::Layout;
 use super::saving::Saver;
 use super::show::Show;
 use super::view::{Place, View};
+use crate::anim::feet::FeetMode;
 use crate::error::Result;
-use crate::feet::FeetMode;
 use crate::measure::{Glitch, GlitchKind};
 use crate::run::Source;
 
@@ -209,14 +210,14 @@ impl Studio {
         let is_synthetic = stage.sets.iter().any(|set| set.synthetic);
         let kind = if is_synthetic { format!(" ({})", panels::SYNTHETIC) } else { String::new() };
         let dash = if state.is_empty() { "" } else { " - " };
-        format!("Surefoot: {}, {}{kind}{dash}{state}", stage.scene.name, stage.set_names())
+        format!("Surefoot: {}, {}{kind}{dash}{state}", stage.name, stage.set_names())
             .replace(char::is_control, " ")
     }
 }
 
 /// A live crowd walks on past its scene's end, unless it was told how long to last.
 fn begin(source: Source, recipe: &Recipe, notices: &mut Notices, ui: &Context) -> Show {
-    for warning in source.stage().warnings.iter().chain(&source.warning()) {
+    for warning in source.warnings() {
         notices.add(Tone::Warning, warning);
     }
     Show::new(if recipe.overrides.seconds.is_none() { source.endless() } else { source }, ui)

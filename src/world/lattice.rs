@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::Field;
+use super::field::Field;
 use crate::math::{Real, Vec2};
 
 /// Metres between a route's points. Even the coarsest diagonal is shorter than a body is wide, so two

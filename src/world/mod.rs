@@ -1,29 +1,17 @@
 //! The ground that walkers cross, what stands in their way, and the routes round it.
 
 mod field;
-mod heights;
-mod landform;
+mod ground;
 mod lattice;
-mod march;
-mod obstacles;
+mod nav;
+pub mod obstacles;
 mod region;
-pub mod rough;
-mod route;
 mod segment;
-mod site;
-mod terrain;
 #[cfg(test)]
 mod tests;
-mod tree;
-mod wall;
 
-pub use field::Field;
-pub use heights::Heights;
-pub use landform::Landform;
-pub use obstacles::{Footprint, Obstacle, Obstacles, Style};
-pub use region::Region;
-pub use route::{Lead, Route, Router};
-pub use segment::{Gap, Segment, narrowest};
-pub use site::Site;
-pub use terrain::Terrain;
-pub use wall::Wall;
+pub use self::field::Field;
+pub use self::ground::{Heights, Landform, Site, Terrain};
+pub use self::nav::{Lead, Route, Router};
+pub use self::region::Region;
+pub use self::segment::{Gap, Segment, narrowest};

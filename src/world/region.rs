@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use rand::{Rng, RngExt};
 
-use super::segment::narrowest;
-use super::{Field, Segment};
+use super::field::Field;
+use super::segment::{Segment, narrowest};
 use crate::error::{Error, Result};
 use crate::math::{Real, Vec2};
 

@@ -1,6 +1,6 @@
 //! The pieces that outlines are made of.
 
-use super::Field;
+use super::field::Field;
 use crate::math::{Mask, Real, Vec2, lanewise};
 
 lanewise! {

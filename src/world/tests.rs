@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::obstacles::{Footprint, Obstacle, Obstacles, Style, Wall};
 use super::*;
 use crate::math::{Real, Vec2};
 use crate::testing::seeded;

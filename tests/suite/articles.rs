@@ -1,9 +1,9 @@
 //! The ways in which foot planting is known to fail. Those that the bake answers for (raised steps, pelvis
 //! jumps and speed jitter) are tested beside it.
 
-use surefoot::internal::crowd::Action;
-use surefoot::internal::feet::{FeetMode, FootState};
-use surefoot::internal::rig::Side;
+use surefoot::internal::anim::Side;
+use surefoot::internal::anim::feet::{FeetMode, FootState};
+use surefoot::internal::frame::Action;
 
 use crate::lone::{HALT, Lone, Moment, ahead, most, stances};
 
@@ -75,11 +75,16 @@ fn two_fading_actions_do_not_pull_one_foot() {
 #[test]
 fn reaching_for_the_ground_does_not_make_a_dinosaur() {
     for walk in walks(FeetMode::Plant) {
-        assert!(most(walk.iter().map(|moment| moment.body.hip_drop)) <= 0.030_01);
+        // Hips at their limit would be short of where the legs need them, and leave a foot in the air.
+        let drop = |moment: &Moment| moment.animated.pelvis.position.y - moment.body.pelvis.position.y;
+        let at_the_limit = walk.iter().filter(|moment| drop(moment) > 0.029).count();
+        assert!(at_the_limit * 10 < walk.len(), "{at_the_limit} of {} frames", walk.len());
         for stance in stances(&walk, Side::Left) {
             let straightest = -most(stance.iter().map(|moment| -moment.body.legs[0].knee));
             assert!(straightest.to_degrees() < 20.0, "{} degrees", straightest.to_degrees());
-            assert!(stance.iter().any(|moment| moment.body.hip_drop < 0.005), "the hips stay down");
+            assert!(stance.iter().any(|moment| drop(moment) < 0.005), "the hips stay down");
+            let gap = |moment: &Moment| -most(moment.soles[0].map(|point| -point.y));
+            assert!(most(stance.iter().map(gap)) < 0.003, "the foot hangs from a leg that is too short");
         }
     }
 }

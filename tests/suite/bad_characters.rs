@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use surefoot::internal::character::Character;
+use surefoot::internal::bake::character::Character;
 use surefoot::internal::scene::Scene;
 
 use crate::characters::load;

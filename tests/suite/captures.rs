@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
-use surefoot::internal::capture::read_bvh;
+use surefoot::internal::import::read_bvh;
 
 use crate::common::{Desk, figure, referee, referee_of};
 
@@ -77,7 +77,7 @@ fn each_method_takes_out_the_slide_of_a_scaled_root_and_leaves_the_upper_body_al
     let desk = desk_with_take();
     let recorded = read_bvh(&desk.path(TAKE)).unwrap();
     let spine = recorded.skeleton.find("Spine").unwrap();
-    let travel = |capture: &surefoot::internal::capture::Capture| {
+    let travel = |capture: &surefoot::internal::import::Capture| {
         (capture.local(599)[0].position - capture.local(0)[0].position).flat().length()
     };
     for scale in [0.75, 1.25] {

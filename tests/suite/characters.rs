@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::json;
-use surefoot::internal::capture::read_file;
-use surefoot::internal::character::Character;
-use surefoot::internal::crowd::{Frame, Stage, world_pose};
-use surefoot::internal::feet::Ground;
+use surefoot::internal::anim::Ground;
+use surefoot::internal::anim::figure::{SkinVertex, Wrap};
+use surefoot::internal::bake::character::Character;
+use surefoot::internal::frame::{Frame, world_pose};
+use surefoot::internal::import::read_file;
 use surefoot::internal::math::{Quat, Transform, Vec3};
-use surefoot::internal::rig::figure::{SkinVertex, Wrap};
 use surefoot::internal::run::Source;
 use surefoot::internal::scene::Scene;
+use surefoot::internal::stage::{Scenario, Stage};
 
 use crate::common::{Desk, figure, play, referee, require_captures, stats};
 use crate::doll::{ADULT, Doll, PIXELS, glb};
@@ -39,19 +40,20 @@ pub fn load(desk: &Desk, bytes: Vec<u8>) -> Result<Character, String> {
     Character::load(&desk.path("doll.glb")).map_err(|error| error.to_string())
 }
 
-fn staged(desk: &Desk, scene: &str) -> Arc<Stage> {
+fn staged(desk: &Desk, scene: &str) -> Arc<Scenario> {
     desk.write("scene.toml", scene);
-    Arc::new(Stage::load(Scene::load(desk.path("scene.toml")).unwrap()).unwrap())
+    Arc::new(Scenario::load(Scene::load(desk.path("scene.toml")).unwrap()).unwrap())
 }
 
 /// Checks that the mesh, and not only the joints, stays on the ground and out of it.
 #[track_caller]
 fn assert_walks_on_its_soles(desk: &Desk, character: &Path) {
-    let stage = staged(desk, &format!("agents = 2\nseconds = 5\ncharacter = {}", json!(character)));
-    for frame in play(&mut Source::live(stage.clone())).0.iter().step_by(2) {
+    let scenario = staged(desk, &format!("agents = 2\nseconds = 5\ncharacter = {}", json!(character)));
+    let stage = &*scenario.stage;
+    for frame in play(&mut Source::live(scenario.clone())).0.iter().step_by(2) {
         for id in frame.ids() {
             let clearance = |at: &Vec3| at.y - stage.terrain.height(at.flat());
-            let lowest = skinned(&stage, frame, id).unwrap().1.iter().map(clearance).fold(f32::MAX, f32::min);
+            let lowest = skinned(stage, frame, id).unwrap().1.iter().map(clearance).fold(f32::MAX, f32::min);
             assert!(
                 lowest.abs() < 0.005,
                 "{character:?} is {lowest} m over the ground in frame {}",
@@ -134,9 +136,10 @@ fn arms_hang_clear_of_the_body_whatever_pose_they_were_modelled_in() {
     let desk = Desk::new();
     let wrist = |doll: Doll| {
         desk.write("doll.glb", doll.glb());
-        let stage =
+        let scenario =
             staged(&desk, "agents = 1\nseconds = 0.1\nwarm_up = 0\nheight = 1.75\ncharacter = 'doll.glb'");
-        let pose = skinned(&stage, &play(&mut Source::live(stage.clone())).0[0], 0).unwrap().0;
+        let stage = &*scenario.stage;
+        let pose = skinned(stage, &play(&mut Source::live(scenario.clone())).0[0], 0).unwrap().0;
         pose[0].inverse() * pose[stage.sets[0].rig.roles.arms[0].wrist].position
     };
     let [level, lowered] = [0.0, 0.8].map(|arms| wrist(Doll { arms, ..ADULT }));
@@ -167,9 +170,9 @@ fn a_group_draws_characters_and_tints_by_weight_and_a_run_keeps_them() {
     let scene = "agents = 800\nseconds = 0.05\nwarm_up = 0\n\
         character = [{ name = 'ann.glb', weight = 6 }, 'kid.glb', 'mannequin', { name = 'absent.glb', weight = 0 }]\n\
         tint = ['#ff0000', { colour = '#0000ff', weight = 3 }]";
-    let stage = staged(&desk, scene);
+    let scenario = staged(&desk, scene);
+    let stage = &*scenario.stage;
     let of = |name: &'static str| {
-        let stage = &stage;
         stage.cast.iter().filter(move |member| stage.figure(member).is_some_and(|figure| figure.name == name))
     };
     assert!((560..640).contains(&of("ann").count()) && (70..130).contains(&of("kid").count()));

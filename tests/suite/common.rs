@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
-use surefoot::internal::crowd::Frame;
+use surefoot::internal::frame::Frame;
 use surefoot::internal::run::Source;
 use tempfile::TempDir;
 

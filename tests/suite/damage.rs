@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use surefoot::internal::crowd::Frame;
-use surefoot::internal::feet::FeetMode;
+use surefoot::internal::anim::feet::FeetMode;
+use surefoot::internal::frame::Frame;
 use surefoot::internal::measure::Meter;
 use surefoot::internal::run::{Source, verify};
 
@@ -111,27 +111,13 @@ fn a_section_that_unpacks_to_far_too_much_is_refused_unread() {
 }
 
 #[test]
-fn a_difference_is_put_down_to_another_version_when_there_is_one() {
-    let desk = Desk::new();
-    let reseeded = container::altered(&SOUND.bytes, SOUND.tagged(b"SCEN").next().unwrap(), |plain| {
-        // The seed comes before the count of walkers, the seconds, the feet mode and three more counts.
-        let seed = plain.len() - 10;
-        assert_eq!(plain[seed..seed + 2], [1, 2]);
-        plain[seed] = 2;
-    });
-    let older =
-        container::altered(&reseeded, SOUND.sections[0].clone(), |plain| *plain = b"\x050.0.9".into());
-    desk.write("a.run", older);
-    desk.fail("verify a.run", 1, &["frame 0", "another version, 0.0.9"]);
-}
-
-#[test]
 fn a_made_up_run_with_good_checksums_never_panics() {
     let (desk, mut random) = (Desk::new(), Xoshiro256PlusPlus::seed_from_u64(104));
     let (mut refused, mut played) = (0, 0);
-    for tag in
-        [b"SCEN", b"ACTS", b"LEGS", b"KEYS", b"UPPR", b"GRND", b"HGTS", b"CAST", b"MARK", b"STAY", b"RECS"]
-    {
+    for tag in [
+        b"HEAD", b"ACTS", b"LEGS", b"KEYS", b"UPPR", b"GRND", b"HGTS", b"CAST", b"MARK", b"STAY", b"USED",
+        b"RECS",
+    ] {
         let sections: Vec<_> = SOUND.tagged(tag).collect();
         for _ in 0..24 {
             let bytes = container::altered(

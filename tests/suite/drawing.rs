@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use image::RgbaImage;
-use surefoot::internal::crowd::{Crowd, Look, Record, Stage, world_pose};
-use surefoot::internal::feet::Ground;
+use surefoot::internal::anim::Ground;
+use surefoot::internal::anim::figure::{Figure, Material, Mesh, Primitive, SkinVertex, Texture, Wrap};
+use surefoot::internal::frame::{Record, world_pose};
 use surefoot::internal::math;
 use surefoot::internal::render::{Camera, Gpu, Moment, Offscreen, Orbit, SUN, Size, likeness};
-use surefoot::internal::rig::figure::{Figure, Material, Mesh, Primitive, SkinVertex, Texture, Wrap};
 use surefoot::internal::scene::Scene;
+use surefoot::internal::sim::Crowd;
+use surefoot::internal::stage::{Look, Scenario, Stage};
 
 use crate::common::require_captures;
 use crate::pictures::{pixels_where, waves};
@@ -23,9 +25,8 @@ fn offscreen(stage: &Stage) -> Offscreen {
 
 /// A scene at frame 0.
 fn staged(text: &str) -> (Stage, Vec<Record>) {
-    let stage = Stage::load(Scene::parse(text).unwrap()).unwrap();
-    let records = Crowd::new(Arc::new(stage.clone())).frame().records.clone();
-    (stage, records)
+    let scenario = Scenario::load(Scene::parse(text).unwrap()).unwrap();
+    ((*scenario.stage).clone(), Crowd::new(scenario.into()).frame().records.clone())
 }
 
 /// One walker, who stands at the origin and faces +Z.

@@ -1,8 +1,10 @@
 //! Gestures, sound and colour, from a brain file to the frames.
 
-use surefoot::internal::crowd::{Action, Crowd, Record, Stage, world_pose};
+use surefoot::internal::frame::{Action, Record, world_pose};
 use surefoot::internal::math::{Transform, Vec3};
 use surefoot::internal::scene::Scene;
+use surefoot::internal::sim::Crowd;
+use surefoot::internal::stage::{Scenario, Stage};
 
 use crate::common::{Desk, figure};
 
@@ -29,9 +31,10 @@ fn desk(brain: &str) -> Desk {
 
 /// The stage, and each walker's records.
 fn play(scene: impl AsRef<std::path::Path>) -> (Stage, Vec<Vec<Record>>) {
-    let stage = Stage::load(Scene::load(scene).unwrap()).unwrap();
-    let (mut crowd, mut lives) = (Crowd::new(stage.clone().into()), vec![Vec::new(); stage.cast.len()]);
-    for _ in 0..stage.scene.frames() {
+    let scenario = Scenario::load(Scene::load(scene).unwrap()).unwrap();
+    let stage = (*scenario.stage).clone();
+    let (mut crowd, mut lives) = (Crowd::new(scenario.into()), vec![Vec::new(); stage.cast.len()]);
+    for _ in 0..stage.frames() {
         crowd.frame().records.iter().for_each(|record| lives[record.id as usize].push(*record));
         crowd.tick();
     }

@@ -1,9 +1,9 @@
 //! The fuzzers' seeds, and the small cases that they have found.
 
-use std::path::Path;
-
 #[path = "../../fuzz/readers.rs"]
 pub mod readers;
+
+use std::path::Path;
 
 #[test]
 fn no_kept_case_makes_a_reader_panic() {
@@ -13,6 +13,7 @@ fn no_kept_case_makes_a_reader_panic() {
         ("brain", readers::brain),
         ("scene", readers::scene),
         ("run", readers::run),
+        ("new_run", readers::new_run),
     ];
     for (name, read) in targets {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/cases").join(name);

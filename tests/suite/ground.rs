@@ -1,8 +1,8 @@
 //! The user's own ground, from the scene file to runs and exports.
 
-use surefoot::internal::crowd::Stage;
 use surefoot::internal::run::Source;
 use surefoot::internal::scene::Scene;
+use surefoot::internal::stage::Scenario;
 
 use crate::common::{Desk, figure, play};
 
@@ -24,7 +24,7 @@ fn desk() -> Desk {
 #[test]
 fn walkers_go_round_what_is_too_steep_and_their_feet_hold() {
     let desk = desk();
-    let stage = Stage::load(Scene::load(desk.path("set/ramp.toml")).unwrap()).unwrap();
+    let stage = Scenario::load(Scene::load(desk.path("set/ramp.toml")).unwrap()).unwrap();
     let (frames, _) = play(&mut Source::live(stage.into()));
     let places = frames.iter().flat_map(|frame| &frame.records).map(|record| record.motion().root.position);
     assert!(places.clone().all(|at| (at.x - 107.0).abs().max((at.z + 45.0).abs()) > 1.25));

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use serde_json::{Value, json};
-use surefoot::internal::capture::read_file;
+use surefoot::internal::import::read_file;
 use surefoot::internal::math::Vec3;
 use surefoot::internal::run::Source;
 

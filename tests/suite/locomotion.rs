@@ -2,11 +2,11 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use surefoot::internal::bake::ClipKind;
-use surefoot::internal::crowd::{Action, Stage};
-use surefoot::internal::feet::{FeetMode, FootState};
+use surefoot::internal::anim::feet::{FeetMode, FootState};
+use surefoot::internal::anim::{ClipKind, Side};
+use surefoot::internal::frame::Action;
 use surefoot::internal::math::{Real, Vec3};
-use surefoot::internal::rig::Side;
+use surefoot::internal::stage::Stage;
 
 use crate::lone::{HALT, Lone, Moment, Pace, ahead, assert_within, most, stage, stances};
 

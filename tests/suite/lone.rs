@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use surefoot::internal::crowd::{
-    Body, Catalogue, Command, Frame, Gait, Motion, Planting, Record, Root, Stage,
-};
-use surefoot::internal::feet::{FeetMode, Ground};
+use surefoot::internal::anim::feet::{Body, FeetMode};
+use surefoot::internal::anim::{Ground, LegPoints, Side};
+use surefoot::internal::frame::{Frame, Motion, Record};
 use surefoot::internal::math::{Place, TICK_RATE, Vec2, Vec3};
 use surefoot::internal::measure::{Meter, Report};
-use surefoot::internal::rig::{LegPoints, Side};
 use surefoot::internal::scene::{Overrides, Scene};
+use surefoot::internal::sim::{Catalogue, Command, Gait, Planting, Root, unplanted};
+use surefoot::internal::stage::{Scenario, Stage};
 
 pub struct Lone {
     pub stage: Arc<Stage>,
@@ -25,6 +25,8 @@ pub struct Lone {
 pub struct Moment {
     pub motion: Motion,
     pub body: Body,
+    /// The same before planting.
+    pub animated: Body,
     pub legs: [LegPoints; 2],
     /// Heel, ball and tip, with y as the height above the ground.
     pub soles: [[Vec3; 3]; 2],
@@ -47,7 +49,7 @@ pub const fn ahead(speed: f32) -> Pace {
 /// The stage of a built-in scene, whose first walker is the one that walks.
 pub fn stage(scene: &str, clips: &str) -> Stage {
     let overrides = Overrides { clips: Some(clips.into()), ..Overrides::default() };
-    Stage::load(Scene::load(scene).unwrap().with(overrides).unwrap()).unwrap()
+    Arc::unwrap_or_clone(Scenario::load(Scene::load(scene).unwrap().with(overrides).unwrap()).unwrap().stage)
 }
 
 impl Lone {
@@ -105,7 +107,7 @@ impl Lone {
         let legs = Side::BOTH.map(|side| shape.points(side, pelvis, &body.legs[side as usize]));
         let above = |point: Vec3| Vec3 { y: point.y - terrain.height(point.flat()), ..point };
         let soles = legs.map(|leg| shape.foot.sole(leg.ankle, leg.ball).map(above));
-        self.moments.push(Moment { motion, body, legs, soles });
+        self.moments.push(Moment { motion, body, animated: unplanted(stage, member, &motion), legs, soles });
     }
 }
 

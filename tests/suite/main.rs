@@ -15,12 +15,14 @@ mod export;
 mod expression;
 #[cfg(feature = "viewer")]
 mod films;
+mod formats;
 mod fuzzed;
 mod ground;
 mod help;
 mod interchange;
 #[cfg(unix)]
 mod interruption;
+mod layout;
 mod library;
 mod locomotion;
 mod lone;

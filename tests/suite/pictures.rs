@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
-use surefoot::internal::crowd::{Frame, Look, Stage, world_pose};
-use surefoot::internal::feet::Ground;
+use surefoot::internal::anim::Ground;
+use surefoot::internal::bake::mannequin::{Detail, Mannequin, Region};
+use surefoot::internal::frame::{Frame, world_pose};
 use surefoot::internal::math;
 use surefoot::internal::render::{
     Camera, Gpu, Moment, Offscreen, Orbit, SUN, Size, Strip, StripRow, toe_tip,
 };
-use surefoot::internal::rig::mannequin::{Detail, Mannequin, Region};
 use surefoot::internal::run::Source;
 use surefoot::internal::scene::{Overrides, Scene};
+use surefoot::internal::stage::{Look, Scenario, Stage};
 
 use crate::common::{Desk, Outcome, play};
 
@@ -21,9 +22,8 @@ const SIZE: Size = Size { width: 480, height: 400 };
 /// Two seconds of `waves`.
 pub fn waves(agents: u32) -> (Stage, Vec<Frame>) {
     let overrides = Overrides { agents: Some(agents), seconds: Some(2.0), ..Overrides::default() };
-    let stage = Stage::load(Scene::load("waves").unwrap().with(overrides).unwrap()).unwrap();
-    let frames = play(&mut Source::live(Arc::new(stage.clone()))).0;
-    (stage, frames)
+    let scenario = Scenario::load(Scene::load("waves").unwrap().with(overrides).unwrap()).unwrap();
+    ((*scenario.stage).clone(), play(&mut Source::live(scenario.into())).0)
 }
 
 pub fn decoded(png: &[u8]) -> RgbaImage {
@@ -203,8 +203,8 @@ fn a_wall_is_drawn_with_its_shadow_and_an_exit_is_marked() {
     let camera = Camera { eye: Vec3::new(100.0, 30.0, 1.0), focus: Vec3::X * 100.0, field_of_view: 0.7 };
     let gpu = Gpu::headless().unwrap();
     let [bare, built] = [crowd.to_owned(), format!("{crowd}{staged}")].map(|text| {
-        let stage = Stage::load(Scene::parse(&text).unwrap()).unwrap();
-        Offscreen::new(&gpu, stage.into(), SIZE).unwrap().picture(&camera, SUN, Moment::at(&[])).unwrap()
+        let stage = Scenario::load(Scene::parse(&text).unwrap()).unwrap().stage;
+        Offscreen::new(&gpu, stage, SIZE).unwrap().picture(&camera, SUN, Moment::at(&[])).unwrap()
     });
     let change = |x: f32, y: f32, z: f32| {
         let pixel = camera.project(Vec3::new(x, y, z), SIZE).unwrap().as_uvec2().into();

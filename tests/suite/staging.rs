@@ -1,12 +1,14 @@
 //! Who is cast, where they start, when they enter and where they go.
 
-use surefoot::internal::crowd::{Member, Purpose, Stage, Traffic};
+use surefoot::internal::frame::Purpose;
 use surefoot::internal::math::{Real, TICK_RATE, Vec2};
 use surefoot::internal::scene::Scene;
+use surefoot::internal::sim::Traffic;
+use surefoot::internal::stage::{Member, Scenario};
 
 #[track_caller]
-fn stage(text: &str) -> Stage {
-    Stage::load(Scene::parse(text).unwrap()).unwrap()
+fn scenario(text: &str) -> Scenario {
+    Scenario::load(Scene::parse(text).unwrap()).unwrap()
 }
 
 fn closest(points: &[Vec2]) -> f32 {
@@ -17,20 +19,20 @@ fn closest(points: &[Vec2]) -> f32 {
     pairs.map(Vec2::length).fold(f32::INFINITY, Real::at_most)
 }
 
-fn starts(stage: &Stage) -> Vec<Vec2> {
-    stage.cast.iter().map(|member| member.start.position).collect()
+fn starts(scenario: &Scenario) -> Vec<Vec2> {
+    scenario.stage.cast.iter().map(|member| member.start.position).collect()
 }
 
 /// Each walker's seconds, place and purpose, ten times a second while it is present.
-fn tracks(stage: &Stage) -> Vec<Vec<(f32, Vec2, Purpose)>> {
-    let (mut traffic, mut tracks) = (Traffic::new(stage), vec![Vec::new(); stage.cast.len()]);
-    for tenth in 0..(10.0 * stage.scene.seconds) as u32 {
+fn tracks(scenario: &Scenario) -> Vec<Vec<(f32, Vec2, Purpose)>> {
+    let (mut traffic, mut tracks) = (Traffic::new(scenario), vec![Vec::new(); scenario.stage.cast.len()]);
+    for tenth in 0..(10.0 * scenario.stage.seconds) as u32 {
         let places: Vec<Vec2> = traffic.steering.roots.iter().map(|root| root.place.position).collect();
         assert!(closest(&places) > 0.3, "bodies meet after {tenth} tenths of a second");
-        for (errand, at) in traffic.errands.iter().zip(places) {
-            tracks[errand.id as usize].push((tenth as f32 / 10.0, at, errand.purpose()));
+        for (task, at) in traffic.tasks.iter().zip(places) {
+            tracks[task.id as usize].push((tenth as f32 / 10.0, at, task.purpose()));
         }
-        (0..TICK_RATE / 10).for_each(|_| _ = traffic.tick(stage));
+        (0..TICK_RATE / 10).for_each(|_| _ = traffic.tick(scenario));
     }
     tracks
 }
@@ -42,23 +44,23 @@ fn changing_or_moving_one_group_leaves_another_as_it_was() {
         format!("[[group]]\nname = 'other'\narea = {{ box = [[-9, 0], [-2, 8]] }}\n{settings}\n")
     };
     let of_kept = |groups: String| {
-        let stage = stage(&format!("[field]\nsize = 20\n{groups}"));
-        let members = stage.cast.iter().filter(|member| stage.group(member).name == "kept");
+        let scenario = scenario(&format!("[field]\nsize = 20\n{groups}"));
+        let members = scenario.stage.cast.iter().filter(|member| scenario.stage.group(member) == "kept");
         members.map(|member| Member { id: 0, group: 0, ..*member }).collect::<Vec<_>>()
     };
     let alone = of_kept(kept.into());
     assert_eq!(alone.len(), 20);
     assert_eq!(of_kept(other("count = 5") + kept), alone);
     assert_eq!(of_kept(kept.to_owned() + &other("count = 31\nspeed = 0.9\nrate = 2")), alone);
-    assert_ne!(stage(&other("count = 20")).cast[0].height, alone[0].height);
+    assert_ne!(scenario(&other("count = 20")).stage.cast[0].height, alone[0].height);
 }
 
 #[test]
 fn an_override_changes_only_what_it_names() {
     let scene = "[field]\nsize = 20\n[[group]]\ncount = 60\narea = { box = [[-4, -4], [4, 4]] }\n";
-    let before = stage(scene).cast;
+    let before = scenario(scene).stage.cast.clone();
     let Vec2 { x, z } = before[9].start.position;
-    let after = stage(&format!(
+    let after = scenario(&format!(
         "{scene}[[walker]]\nid = 3\nspeed = 0.7\nlook = {{ top = '#102030' }}\nstart = [{x}, {z}]"
     ));
     let mut expected = before[3];
@@ -70,16 +72,16 @@ fn an_override_changes_only_what_it_names() {
 
 #[test]
 fn speeds_follow_their_distribution_and_one_that_the_clips_lack_is_warned_of() {
-    let calm = stage("agents = 2000\nspeed = { mean = 1.0, deviation = 0.1 }");
+    let calm = scenario("agents = 2000\nspeed = { mean = 1.0, deviation = 0.1 }");
     let mean =
-        |of: fn(f32) -> f32| calm.cast.iter().map(|member| of(member.pace - 1.0)).sum::<f32>() / 2000.0;
+        |of: fn(f32) -> f32| calm.stage.cast.iter().map(|member| of(member.pace - 1.0)).sum::<f32>() / 2000.0;
     assert!(mean(|off| off).magnitude() < 0.01 && (0.088..0.102).contains(&mean(|off| off * off).sqrt()));
     assert_eq!(calm.warnings, [""; 0]);
-    let rushed = stage("agents = 9\nspeed = 2.9");
+    let rushed = scenario("agents = 9\nspeed = 2.9");
     assert!(
         rushed.warnings[0].starts_with("line 2: the clips `builtin` cannot reach the `speed` of 9 of the 9")
     );
-    assert!(rushed.cast.iter().all(|member| member.pace == rushed.top_speed(member)));
+    assert!(rushed.stage.cast.iter().all(|member| member.pace == rushed.top_speed(member)));
 }
 
 #[test]
@@ -87,16 +89,16 @@ fn dense_starts_keep_bodies_apart_and_off_the_walls() {
     // A room at 3.5 per square metre round a pillar, and a corridor at 2.6.
     for (width, count, pillar) in [(10.0, 680, "[[obstacle]]\ncircle = [5, 5]\nradius = 1"), (1.8, 94, "")] {
         let (near, far) = (-0.1, width + 0.1);
-        let stage = stage(&format!(
+        let scenario = scenario(&format!(
             "[[wall]]\npoints = [[-1, {near}], [21, {near}]]\n[[wall]]\npoints = [[-1, {far}], [21, {far}]]\n{pillar}\n\
              [[group]]\ncount = {count}\narea = {{ box = [[0, 0], [20, {width}]] }}"
         ));
-        let starts = starts(&stage);
+        let starts = starts(&scenario);
         assert!(starts.len() == count && closest(&starts) > 0.499);
         assert!(
             starts
                 .iter()
-                .all(|&at| stage.obstacles.clearance(at, 1.0) >= 0.3 && (0.0..=20.0).contains(&at.x))
+                .all(|&at| scenario.stage.obstacles.clearance(at, 1.0) >= 0.3 && (0.0..=20.0).contains(&at.x))
         );
     }
 }
@@ -107,7 +109,7 @@ fn groups_that_share_an_area_keep_apart_and_a_formation_stands_in_rows() {
         |name| format!("[[group]]\nname = '{name}'\ncount = 50\narea = {{ circle = [0, 0], radius = 5 }}\n");
     let band =
         "[[group]]\ncount = 5\nfacing = 90\nformation = { at = [1, 0], columns = 3, spacing = [1, 2] }";
-    let starts = starts(&stage(&format!("{}{}{band}", group("a"), group("b"))));
+    let starts = starts(&scenario(&format!("{}{}{band}", group("a"), group("b"))));
     assert!(closest(&starts) > 0.499);
     let rows = [(1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (-1.0, -1.0), (-1.0, 0.0)];
     assert!(starts[100..].iter().zip(rows).all(|(&at, (x, z))| (at - Vec2::new(x, z)).length() < 1e-4));
@@ -140,7 +142,7 @@ fn a_start_or_goal_that_cannot_work_is_named_with_its_line() {
         ("exit = [0, 50]", "it lies outside the field"),
         ("exit = [0, 0]\n[[walker]]\nid = 0\nstart = [6, 6]", "line 9: group `crowd` cannot reach"),
     ] {
-        let error = Stage::load(Scene::parse(&format!("{world}{text}")).unwrap())
+        let error = Scenario::load(Scene::parse(&format!("{world}{text}")).unwrap())
             .err()
             .map(|error| error.to_string());
         assert!(error.as_ref().is_some_and(|error| error.contains(expected)), "{text}: {error:?}");
@@ -150,10 +152,10 @@ fn a_start_or_goal_that_cannot_work_is_named_with_its_line() {
 #[test]
 fn a_source_keeps_its_rate_and_holds_back_while_it_is_blocked() {
     let entries = |settings: &str| {
-        let stage = stage(&format!(
+        let scenario = scenario(&format!(
             "seconds = 40\n[[group]]\ncount = 12\nexit = {{ box = [[6, -2], [7, 2]] }}\n{settings}"
         ));
-        tracks(&stage).iter().map(|track| track[0].0).collect::<Vec<_>>()
+        tracks(&scenario).iter().map(|track| track[0].0).collect::<Vec<_>>()
     };
     let free = entries("area = { box = [[0, -4], [1, 4]] }\nrate = 2\nbegin = 3");
     assert!(
@@ -168,7 +170,7 @@ fn a_source_keeps_its_rate_and_holds_back_while_it_is_blocked() {
 fn a_walker_passes_waits_and_ends_as_its_itinerary_says() {
     let track = |end: &str| {
         let route = "route = [[0, 6], { to = [6, 6], wait = 4 }]";
-        tracks(&stage(&format!(
+        tracks(&scenario(&format!(
             "seconds = 50\n[[group]]\ncount = 1\nformation = {{ at = [0, 0] }}\n{route}\n{end}"
         )))
         .remove(0)
@@ -194,8 +196,8 @@ fn a_walker_passes_waits_and_ends_as_its_itinerary_says() {
 
 #[test]
 fn more_walkers_than_a_goal_holds_all_come_to_stand_round_it() {
-    let stage = stage("[field]\nsize = 30\n[[group]]\ncount = 40\nroute = [[0, 0]]");
-    for track in tracks(&stage) {
+    let scenario = scenario("[field]\nsize = 30\n[[group]]\ncount = 40\nroute = [[0, 0]]");
+    for track in tracks(&scenario) {
         let (_, at, purpose) = track[track.len() - 1];
         assert!(purpose == Purpose::Arrived && at.length() < 5.0, "{purpose:?} at {at:?}");
     }
@@ -206,14 +208,18 @@ fn everyone_in_the_shipped_scenes_enters_and_leaves_in_time() {
     for seed in 1..=2 {
         for mut scene in [Scene::load("plaza").unwrap(), Scene::load("crossing").unwrap(), Scene::starter()] {
             scene.seed = seed;
-            let stage = Stage::load(scene).unwrap();
-            assert_eq!(stage.warnings, [""; 0]);
-            for (member, track) in stage.cast.iter().zip(tracks(&stage)) {
+            let scenario = Scenario::load(scene).unwrap();
+            assert_eq!(scenario.warnings, [""; 0]);
+            for (member, track) in scenario.stage.cast.iter().zip(tracks(&scenario)) {
                 let (exit, (seconds, at, _)) =
-                    (stage.itinerary(member).goals().last().unwrap(), track[track.len() - 1]);
-                let has_left = seconds < stage.scene.seconds - 1.0
-                    && stage.routes[exit].lead(at).unwrap().distance < 0.3;
-                assert!(has_left, "{} with seed {seed}: walker {} is at {at:?}", stage.scene.name, member.id);
+                    (scenario.itinerary(member).goals().last().unwrap(), track[track.len() - 1]);
+                let has_left = seconds < scenario.stage.seconds - 1.0
+                    && scenario.routes[exit].lead(at).unwrap().distance < 0.3;
+                assert!(
+                    has_left,
+                    "{} with seed {seed}: walker {} is at {at:?}",
+                    scenario.stage.name, member.id
+                );
             }
         }
     }

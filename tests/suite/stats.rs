@@ -1,7 +1,7 @@
 //! What `stats` prints, and that the referee sees the same.
 
 use serde_json::{Value, json};
-use surefoot::internal::feet::FeetMode;
+use surefoot::internal::anim::feet::FeetMode;
 use surefoot::internal::measure::Figure;
 
 use crate::common::{Desk, figure, referee, stats};

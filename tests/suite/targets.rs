@@ -1,8 +1,13 @@
 //! The targets of docs/feet.md, on smaller crowds than it quotes.
 
 use serde_json::Value;
+use surefoot::internal::anim::Side;
+use surefoot::internal::frame::world_pose;
+use surefoot::internal::run::Source;
+use surefoot::internal::scene::Scene;
+use surefoot::internal::stage::Scenario;
 
-use crate::common::{figure, referee, require_captures, stats};
+use crate::common::{figure, play, referee, require_captures, stats};
 
 pub const CROWD: &str = "--agents 25 --seconds 40 --seed 271828";
 
@@ -107,6 +112,28 @@ fn on_hills_walkers_slow_down_and_the_pose_stays_sound() {
         ];
         for (name, limit) in limits {
             assert!(figure(&hills, name) <= limit, "{set}: {name} is {}", hills[name]);
+        }
+    }
+}
+
+/// Planting and `stats` work on a leg's shape, which cannot stretch. What is drawn and exported is the skeleton.
+#[test]
+fn the_posed_skeleton_has_the_very_legs_that_were_planted() {
+    let scene = Scene::parse("agents = 8\nseconds = 2\nheight = [1.1, 2.2]\n[terrain]").unwrap();
+    let mut source = Source::live(Scenario::load(scene).unwrap().into());
+    let stage = source.stage().clone();
+    for record in play(&mut source).0.iter().flat_map(|frame| &frame.records) {
+        let (member, motion, body) = (stage.member(record.id), record.motion(), record.body());
+        let rig = &stage.set(member).rig;
+        let mut pose = rig.skeleton.rest_pose();
+        world_pose(stage.set(member), member, &motion, &body, &mut pose);
+        for (side, joints) in Side::BOTH.into_iter().zip(rig.roles.legs) {
+            let planted = stage.leg(member).points(side, pose[0], &body.legs[side as usize]);
+            for (joint, planted) in
+                [(joints.knee, planted.knee), (joints.ankle, planted.ankle), (joints.ball, planted.ball)]
+            {
+                assert!((pose[joint].position - planted.position).length() < 1e-4, "walker {}", record.id);
+            }
         }
     }
 }

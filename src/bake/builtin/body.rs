@@ -4,8 +4,8 @@ use super::curve::Curve;
 use super::figures::*;
 use super::plan::{Step, WAIT};
 use super::posture::{Arm, turned};
+use crate::anim::Side;
 use crate::math::{Quat, Transform, Vec3};
-use crate::rig::Side;
 
 /// Seconds from the last touchdown until all is still.
 pub const SETTLING: f32 = 1.2;

@@ -5,12 +5,11 @@ use rand::{RngExt, SeedableRng};
 
 use super::figures::NORMAL;
 use super::posture::Posture;
-pub use super::walk::Stance;
-use super::walk::Walk;
+use super::walk::{Stance, Walk};
 use super::{RATE, body, capture, frames, steps};
-use crate::capture::Capture;
+use crate::anim::Rig;
+use crate::import::Capture;
 use crate::math::{Quat, Transform, Vec3, ramp};
-use crate::rig::Rig;
 
 /// Seconds for which a foot slides after it lands.
 pub const SLIDE_TIME: f32 = 0.15;

@@ -5,11 +5,10 @@ use std::f32::consts::{PI, TAU};
 use super::curve::Curve;
 use super::posture::turned;
 use super::puppet::{Controls, Reach};
-use crate::bake::cut::{Cut, GESTURE_CADENCE};
-use crate::bake::strip::Pose;
-use crate::bake::{Clip, ClipKind, KEYS_PER_STEP};
+use crate::anim::{Clip, ClipKind, KEYS_PER_STEP, Rig};
+use crate::bake::analyse::Pose;
+use crate::bake::extract::cut::{Cut, GESTURE_CADENCE};
 use crate::math::{Real, Vec3, ramp};
-use crate::rig::Rig;
 
 /// Its name, its kind, its length in seconds, and the controls at a time.
 type Authored = (&'static str, ClipKind, f32, fn(f32) -> Controls);
@@ -165,4 +164,12 @@ fn hands_on_hips(_: f32) -> Controls {
         arms: [Some(arm); 2],
         ..Controls::default()
     }
+}
+
+/// Adds each built-in gesture whose name the set does not use.
+pub fn add_builtin(rig: &Rig, clips: &mut Vec<Clip>) {
+    let stand = clips.iter().find(|clip| clip.kind == ClipKind::Stand).expect("the bake requires a stand");
+    let is_missing = |new: &Clip| clips.iter().all(|own| !own.name.eq_ignore_ascii_case(&new.name));
+    let missing: Vec<Clip> = gestures(rig, stand).filter(is_missing).collect();
+    clips.extend(missing);
 }

@@ -17,13 +17,14 @@ mod walk;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ClipKind, ClipSet, Part, Take};
-use crate::capture::Capture;
-use crate::rig::Rig;
-use figures::{BRISK, NORMAL, SLOW};
-pub(super) use gestures::gestures;
-use posture::Posture;
-use walk::Walk;
+use self::figures::{BRISK, NORMAL, SLOW};
+pub use self::gestures::add_builtin;
+use self::posture::Posture;
+pub use self::walk::Stance;
+use self::walk::Walk;
+use super::source::{ClipSet, Part, Take};
+use crate::anim::{ClipKind, Rig};
+use crate::import::Capture;
 
 /// Frames in a second.
 const RATE: f32 = 120.0;

@@ -2,8 +2,8 @@
 
 use super::figures::{CADENCE, STAND_AHEAD, STAND_WIDTH, TOE_OFF, WALK_WIDTH};
 use super::posture::{spot, standing_spot};
+use crate::anim::Side;
 use crate::math::Place;
-use crate::rig::Side;
 
 /// Seconds of standing before anything moves.
 pub const WAIT: f32 = 0.5;

@@ -1,9 +1,8 @@
 //! The controls that the gait animates, and the joint rotations that they stand for.
 
 use super::figures::{STAND_AHEAD, STAND_WIDTH, TOE_OUT};
-use crate::feet::{roll, toe_bend};
+use crate::anim::{FootShape, LegPose, LegShape, Rig, Side, roll, toe_bend};
 use crate::math::{Place, Quat, Real, Transform, Vec2, Vec3};
-use crate::rig::{FootShape, LegPose, LegShape, Rig, Side};
 
 /// A foot in the world.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,8 @@
 //! The controls that gestures are authored with. They pose any rig in standard form.
 
-use crate::bake::strip::Pose;
-use crate::feet::reach;
+use crate::anim::{ArmJoints, Rig, Side, reach};
+use crate::bake::analyse::Pose;
 use crate::math::{Quat, Real, Transform, Vec3, ramp};
-use crate::rig::{ArmJoints, Rig, Side};
 
 /// From shoulder to wrist on the standard rig. Lengths here are for that rig, and grow with the arm.
 const ARM: f32 = 0.55;

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use super::figures::STAND_KNEE;
 use super::posture::{Arm, Foot, Posture, hip_rise, standing_spot, turned};
+use crate::anim::{LegShape, Side};
 use crate::math::{Real, Transform, Vec3};
-use crate::rig::{LegShape, Side};
 
 /// Seconds in the loop.
 pub const LENGTH: f32 = 12.0;

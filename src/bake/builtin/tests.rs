@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::flaws::{self, KnownWalk};
-use super::*;
+use super::flaws::KnownWalk;
+use super::{flaws, *};
+use crate::anim::Side;
 use crate::math::{Quat, Real, Transform, Vec3};
-use crate::rig::Side;
 
 const WALKS: [&str; 3] = ["slow", "normal", "brisk"];
 

@@ -8,8 +8,8 @@ use super::curve::Curve;
 use super::figures::*;
 use super::plan::{Step, WAIT};
 use super::posture::{Foot, Posture, hip_rise, knee_bend, standing_spot};
+use crate::anim::{LegShape, Side};
 use crate::math::{Place, Real, Vec3, hermite};
-use crate::rig::{LegShape, Side};
 
 /// The heel rises as this power of time.
 const HEEL_RISE: f32 = 2.5;

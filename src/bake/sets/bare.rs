@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{MAX_FRAMES, file_name};
-use crate::bake::{ClipSet, Take, find_actions};
-use crate::capture::{files_in, read_file};
+use crate::bake::extract::find_actions;
+use crate::bake::source::{ClipSet, MAX_FRAMES, Take, file_name};
 use crate::error::{Error, Result};
+use crate::import::{files_in, read_file};
 use crate::math::Real;
 
 /// Seconds. A shorter take holds neither a stand nor a cycle.

@@ -1,24 +1,18 @@
 //! Clip sets by name, from a manifest, or from bare captures.
 
 pub mod bare;
-mod download;
-mod joints;
-mod manifest;
-mod store;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod write;
 
 use std::path::Path;
 
-use self::manifest::Manifest;
-use self::store::Store;
 pub use self::write::manifest_of;
-use super::{ClipSet, MAX_FRAMES, builtin};
-use crate::capture::extension;
+use super::builtin;
+use super::source::{ClipSet, Manifest, Store};
 use crate::error::{Error, Result, closest};
 use crate::files::read_text;
+use crate::import::extension;
 
 const BUILTIN: &str = "builtin";
 const NAMED: [(&str, &str); 2] = [
@@ -60,10 +54,6 @@ fn load_from(name_or_path: &str, store: &Store) -> Result<ClipSet> {
         }
         _ => Err(unknown(name_or_path)),
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn unknown(name: &str) -> Error {

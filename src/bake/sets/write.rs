@@ -5,10 +5,9 @@ use std::path::Path;
 use toml::Value;
 
 use super::bare::Found;
-use super::joints::JointsTable;
-use crate::bake::Part;
-use crate::capture::{asf_beside, extension};
+use crate::bake::source::{JointsTable, Part};
 use crate::error::{Error, Result};
+use crate::import::{asf_beside, extension};
 
 /// The text of a manifest that is to be saved in `folder`.
 pub fn manifest_of(Found { set, unused }: &Found, folder: &Path) -> Result<String> {

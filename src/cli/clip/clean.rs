@@ -6,14 +6,16 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::warn;
-use crate::bake::Take;
-use crate::capture::{Recording, extension, read_as_bvh};
+use crate::anim::feet::offline::Factors;
+use crate::bake::cleanup;
+use crate::bake::cleanup::{Cleaning, Method};
+use crate::bake::source::Take;
 use crate::cli::console;
-use crate::clip::{self, Cleaning, Info, Method};
+use crate::cli::console::warn;
 use crate::error::{Error, Result};
-use crate::feet::offline::Factors;
 use crate::files::{check_destination, write_atomically};
+use crate::import::{Recording, extension, read_as_bvh};
+use crate::measure::Info;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -64,7 +66,7 @@ pub fn clean(&CleanArgs { ref file, ref output, method, root_scale, soft, hard }
     };
     let recorded = take(bvh.capture.clone());
     let cleaning = Cleaning { method, root_scale, factors: Factors { soft, hard } };
-    let cleaned = take(clip::clean(&recorded, &bvh.freedoms(), cleaning)?);
+    let cleaned = take(cleanup::clean(&recorded, &bvh.freedoms(), cleaning)?);
     let slide = |take: &Take| {
         Info::of(take)
             .map(|info| info.slide.map_or("no steps".into(), |slide| format!("{:.1} mm", 1000.0 * slide)))

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::warn;
-use crate::bake::Take;
-use crate::capture::{extension, files_in, read_file};
+use crate::bake::source::Take;
 use crate::cli::console;
-use crate::clip::{Info, plot};
+use crate::cli::console::warn;
 use crate::error::{Error, Result};
 use crate::files::{check_destination, write_atomically};
+use crate::import::{extension, files_in, read_file};
+use crate::measure::{Info, plot};
 
 /// How many of a file's jumps the table lists.
 const JUMPS_SHOWN: usize = 5;

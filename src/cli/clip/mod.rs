@@ -6,7 +6,6 @@ mod set;
 
 use clap::Subcommand;
 
-use super::console;
 use crate::error::Result;
 
 pub const EXAMPLES: &str = "Examples:
@@ -30,8 +29,4 @@ pub fn clip(command: &ClipCommand) -> Result<()> {
         ClipCommand::Clean(args) => clean::clean(args),
         ClipCommand::Set(args) => set::set(args),
     }
-}
-
-fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
 }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::warn;
+use crate::anim::ClipKind;
+use crate::bake::bake;
 use crate::bake::sets::{bare, manifest_of};
-use crate::bake::{ClipKind, bake};
-use crate::capture::extension;
-use crate::cli::console::{self, counted};
+use crate::cli::console;
+use crate::cli::console::{counted, warn};
 use crate::error::{Error, Result};
 use crate::files::{check_destination, write_atomically};
+use crate::import::extension;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

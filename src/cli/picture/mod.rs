@@ -11,7 +11,8 @@ use super::source::SourceArgs;
 use super::{console, stats};
 use crate::error::{Error, Result};
 use crate::run::Source;
-use crate::viewer::{self, Recipe, Shown};
+use crate::viewer;
+use crate::viewer::{Recipe, Shown};
 
 /// The window, or an error.
 pub fn view(args: &SourceArgs) -> Result<()> {

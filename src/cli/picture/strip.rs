@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{absent, is};
+use crate::anim::feet::FeetMode;
 use crate::cli::console;
 use crate::cli::ranges::Span;
 use crate::cli::source::SourceArgs;
 use crate::error::{Error, Result};
-use crate::feet::FeetMode;
 use crate::render::{Gpu, Strip, StripRow, save_png};
 
 #[derive(Args)]
@@ -54,7 +54,7 @@ pub fn strip(args: &StripArgs) -> Result<()> {
     let [first, last] = args.frames.frames_of(&source)?;
     Span::from(args.agent).walkers_of(&source)?;
     let gpu = Gpu::headless()?;
-    let modes = if args.compare { &FeetMode::ALL[..] } else { &[source.stage().scene.feet] };
+    let modes = if args.compare { &FeetMode::ALL[..] } else { &[source.stage().feet] };
     let row = |&feet: &FeetMode| {
         source.restart(Some(feet))?;
         source.skip_to(first)?;

@@ -6,8 +6,8 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use serde_json::{Value, json};
 
+use crate::import::gltf::bounds;
 use crate::math::Vec3;
-use crate::model::bounds;
 
 /// The format counts its length in 32 bits.
 pub const MAX_BYTES: u64 = u32::MAX as u64;

@@ -5,9 +5,9 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::document::{Document, Use};
+use crate::anim::figure::{Texture, Wrap};
+use crate::export::prototypes::{Finish, Puppet};
 use crate::export::scenery::Surface;
-use crate::export::troupe::{Finish, Puppet};
-use crate::rig::figure::{Texture, Wrap};
 
 /// A puppet's numbers, which are in the file once however many walk as it.
 pub struct Shared {

@@ -6,10 +6,10 @@ mod meshes;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use document::{Document, List, MAX_BYTES, Use};
-use meshes::Shared;
 use serde_json::{Value, json};
 
+use self::document::{Document, List, MAX_BYTES, Use};
+use self::meshes::Shared;
 use super::spool::{Curves, SceneFormat, Spool};
 use super::{cast, scenery};
 use crate::error::{Error, Result};
@@ -40,12 +40,12 @@ fn check(spool: &Spool) -> Result<()> {
 }
 
 fn write(spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
-    let (stage, troupe) = (&spool.stage, &spool.troupe);
+    let (stage, prototypes) = (&spool.stage, &spool.prototypes);
     let mut file = Document::new(spool.folder.scratch()?);
-    let shared = troupe.puppets.iter().map(|puppet| Shared::write(&mut file, puppet));
+    let shared = prototypes.puppets.iter().map(|puppet| Shared::write(&mut file, puppet));
     let shared = shared.collect::<io::Result<Vec<_>>>()?;
-    for finish in &troupe.finishes {
-        file.add("materials", shared[finish.puppet].material(&troupe.puppets[finish.puppet], finish));
+    for finish in &prototypes.finishes {
+        file.add("materials", shared[finish.puppet].material(&prototypes.puppets[finish.puppet], finish));
     }
     let (channels, samplers, clocks, meshes) = Default::default();
     let mut writer = Writer { spool, file, shared, channels, samplers, clocks, meshes };
@@ -56,13 +56,13 @@ fn write(spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
     let Writer { mut file, channels, samplers, .. } = writer;
     let mut roots = Vec::new();
     for (group, walkers) in groups {
-        roots.push(file.add("nodes", json!({ "name": stage.scene.groups[group].name, "children": walkers })));
+        roots.push(file.add("nodes", json!({ "name": stage.groups[group], "children": walkers })));
     }
     for surface in scenery::surfaces(stage) {
         roots.push(meshes::surface(&mut file, &*surface)?);
     }
     let extras = cast::heading(stage, &spool.shot);
-    file.add("scenes", json!({ "name": stage.scene.name, "nodes": roots, "extras": extras }));
+    file.add("scenes", json!({ "name": stage.name, "nodes": roots, "extras": extras }));
     let generator = concat!("Surefoot ", env!("CARGO_PKG_VERSION"));
     let asset = json!({ "version": "2.0", "generator": generator, "copyright": stage.credits() });
     let mut members = format!("\"asset\":{asset},\"scene\":0,");
@@ -90,7 +90,7 @@ impl Writer<'_> {
     /// Returns its node.
     fn walker(&mut self, walker: usize) -> io::Result<usize> {
         let spool = self.spool;
-        let (sampler, costume) = (&spool.tracks[walker].sampler, &spool.troupe.costumes[walker]);
+        let (sampler, costume) = (&spool.tracks[walker].sampler, &spool.prototypes.costumes[walker]);
         let (puppet, frames, name) = (spool.puppet(walker), &sampler.frames, cast::name(&sampler.member));
         let Curves { path, rotations } = spool.curves(walker)?;
         let clock = match self.clocks.get(&(frames.start, frames.end)) {

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::text::{Identifiers, Number, array, quoted, tuple};
-use crate::export::troupe::{Finish, Puppet};
+use crate::anim::figure::Wrap;
+use crate::export::prototypes::{Finish, Puppet};
+use crate::import::gltf::bounds;
 use crate::math::{Quat, Transform, Vec3};
-use crate::model::bounds;
-use crate::rig::figure::Wrap;
 
 /// The prim of a puppet's primitive.
 pub fn subset(primitive: usize) -> String {

@@ -5,14 +5,13 @@ mod text;
 
 use std::io::{self, Write};
 
-use characters::{subset, texture_file, write_material, write_preview, write_puppet};
-use text::{Identifiers, array, quoted, tuple, typed};
-
+use self::characters::{subset, texture_file, write_material, write_preview, write_puppet};
+use self::text::{Identifiers, array, quoted, tuple, typed};
+use super::prototypes::Finish;
 use super::spool::{Curves, SceneFormat, Spool};
-use super::troupe::Finish;
 use super::{cast, scenery};
 use crate::error::Result;
-use crate::model::bounds;
+use crate::import::gltf::bounds;
 
 const ROOT: &str = "crowd.usda";
 const CHARACTERS: &str = "crowd.characters.usda";
@@ -26,7 +25,7 @@ pub const USD: SceneFormat = SceneFormat { file: ROOT, check: |_| Ok(()), write 
 
 fn write(spool: &Spool) -> Result<()> {
     let (layers, folder) = (Layers::new(spool), &spool.folder);
-    for (index, puppet) in spool.troupe.puppets.iter().enumerate() {
+    for (index, puppet) in spool.prototypes.puppets.iter().enumerate() {
         for (number, texture) in puppet.figure.textures.iter().enumerate() {
             folder
                 .write(&texture_file(index, number, texture.format()), |out| out.write_all(&texture.file))?;
@@ -49,16 +48,17 @@ struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     fn new(spool: &'a Spool) -> Self {
-        let ([mut groups, mut puppets, mut looks], troupe) = (<[Identifiers; 3]>::default(), &spool.troupe);
+        let ([mut groups, mut puppets, mut looks], prototypes) =
+            (<[Identifiers; 3]>::default(), &spool.prototypes);
         let finish = |(index, finish): (usize, &Finish)| {
-            let name = &troupe.puppets[finish.puppet].figure.materials[finish.material].name;
+            let name = &prototypes.puppets[finish.puppet].figure.materials[finish.material].name;
             format!("/Crowd/Looks/{}", looks.of(&format!("{name}_{index}")))
         };
         Self {
             spool,
-            groups: spool.stage.scene.groups.iter().map(|group| groups.of(&group.name)).collect(),
-            puppets: troupe.puppets.iter().map(|puppet| puppets.of(&puppet.figure.name)).collect(),
-            finishes: troupe.finishes.iter().enumerate().map(finish).collect(),
+            groups: spool.stage.groups.iter().map(|group| groups.of(group)).collect(),
+            puppets: prototypes.puppets.iter().map(|puppet| puppets.of(&puppet.figure.name)).collect(),
+            finishes: prototypes.finishes.iter().enumerate().map(finish).collect(),
         }
     }
 
@@ -83,7 +83,7 @@ impl<'a> Layers<'a> {
         writeln!(out, "    {specifier} \"Walkers\" (kind = \"group\")\n    {{")?;
         for walkers in walkers.chunk_by(|one, next| group(one) == group(next)) {
             let group = group(&walkers[0]);
-            let (prim, name) = (&self.groups[group], quoted(&self.spool.stage.scene.groups[group].name));
+            let (prim, name) = (&self.groups[group], quoted(&self.spool.stage.groups[group]));
             writeln!(
                 out,
                 "        {specifier} \"{prim}\" (kind = \"group\"; displayName = {name})\n        {{"
@@ -110,8 +110,8 @@ impl<'a> Layers<'a> {
     }
 
     fn walker(&self, walker: usize, out: &mut dyn Write) -> io::Result<()> {
-        let Spool { stage, shot, troupe, tracks, .. } = self.spool;
-        let (sampler, costume) = (&tracks[walker].sampler, &troupe.costumes[walker]);
+        let Spool { stage, shot, prototypes, tracks, .. } = self.spool;
+        let (sampler, costume) = (&tracks[walker].sampler, &prototypes.costumes[walker]);
         let (name, puppet) = (cast::name(&sampler.member), &self.puppets[costume.puppet]);
         let mut lines = Vec::new();
         for (key, value) in cast::entry(stage, shot, sampler) {
@@ -153,7 +153,7 @@ impl<'a> Layers<'a> {
     fn characters(&self, out: &mut dyn Write) -> io::Result<()> {
         self.begin("", out)?;
         self.spool
-            .troupe
+            .prototypes
             .puppets
             .iter()
             .zip(&self.puppets)
@@ -192,11 +192,11 @@ impl<'a> Layers<'a> {
     }
 
     fn looks(&self, out: &mut dyn Write) -> io::Result<()> {
-        let troupe = &self.spool.troupe;
+        let prototypes = &self.spool.prototypes;
         self.begin("", out)?;
         writeln!(out, "\nover \"Crowd\"\n{{\n    def Scope \"Looks\"\n    {{")?;
-        for (finish, path) in troupe.finishes.iter().zip(&self.finishes) {
-            write_material(&troupe.puppets[finish.puppet], finish, path, out)?;
+        for (finish, path) in prototypes.finishes.iter().zip(&self.finishes) {
+            write_material(&prototypes.puppets[finish.puppet], finish, path, out)?;
         }
         for surface in scenery::surfaces(&self.spool.stage) {
             let colour = vec![format!("color3f inputs:diffuseColor = {}", tuple(surface.colour()))];

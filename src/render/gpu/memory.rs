@@ -7,7 +7,7 @@ use wgpu::util::DeviceExt;
 
 use super::Gpu;
 use crate::error::{Error, Result};
-use crate::render::Size;
+use crate::render::camera::Size;
 
 impl Gpu {
     pub fn buffer(&self, usage: wgpu::BufferUsages, contents: &[impl bytemuck::Pod]) -> wgpu::Buffer {

@@ -5,7 +5,8 @@ mod pipeline;
 
 use std::sync::{Arc, OnceLock};
 
-pub(super) use self::pipeline::{DEPTH, Output, READ, UNIFORM, WRITE, image_binding, wgsl};
+pub(crate) use self::pipeline::wgsl;
+pub use self::pipeline::{DEPTH, Output, READ, UNIFORM, WRITE, image_binding};
 use crate::error::{Error, Result};
 
 /// The most that one shader binds.

@@ -4,12 +4,12 @@ mod opening;
 
 use glam::{Vec2, Vec3};
 
-use super::{Camera, Size, ground_below};
-use crate::crowd::Stage;
+use super::camera::{Camera, FIELD_OF_VIEW, Size};
+use super::tiles::ground_below;
 use crate::math::{Place, Real};
+use crate::stage::Stage;
 use crate::world::{Field, Terrain};
 
-pub const FIELD_OF_VIEW: f32 = 0.6;
 /// The least height of the eye over the ground, in metres.
 pub const CLEARANCE: f32 = 0.15;
 const NEAREST: f32 = 0.6;

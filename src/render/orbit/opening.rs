@@ -4,12 +4,13 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3};
 
-use super::{FIELD_OF_VIEW, Orbit};
-use crate::crowd::Stage;
-use crate::feet::Ground;
+use super::Orbit;
+use crate::anim::Ground;
 use crate::math::{Real, ramp};
+use crate::render::camera::{Camera, FIELD_OF_VIEW, Size, to_glam};
 use crate::render::dolly::camera_at;
-use crate::render::{Camera, Size, ground_below, to_glam};
+use crate::render::tiles::ground_below;
+use crate::stage::Stage;
 use crate::world::{Field, Terrain};
 
 /// Metres. From farther off, the walkers of a large field would be specks.
@@ -21,13 +22,13 @@ impl Orbit {
         if let Some(orbit) = Self::of_scene(stage, 0.0) {
             return orbit;
         }
-        let is_staged = !stage.obstacles.is_empty() || !stage.scene.goals.is_empty();
+        let is_staged = !stage.obstacles.is_empty() || !stage.goals.is_empty();
         if is_staged { Self::taking_in(&stage.field, &stage.terrain) } else { Self::across(&stage.field) }
     }
 
     /// The scene's camera after some `seconds`, if it has one.
     pub fn of_scene(stage: &Stage, seconds: f32) -> Option<Self> {
-        Some(Self::through(&camera_at(&stage.scene.camera, &stage.terrain, seconds)?, &stage.terrain))
+        Some(Self::through(&camera_at(&stage.camera, &stage.terrain, seconds)?, &stage.terrain))
     }
 
     fn through(&Camera { eye, focus, field_of_view }: &Camera, terrain: &Terrain) -> Self {

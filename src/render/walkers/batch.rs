@@ -4,9 +4,9 @@ use wgpu::BufferUsages as Usage;
 use wgpu::util::DrawIndexedIndirectArgs as Draw;
 
 use super::costume::Costume;
+use super::limits::{BLOCK, LEVELS, PASSES};
 use super::posture::{Actor, Posture};
 use super::shaders::Shaders;
-use super::{BLOCK, LEVELS, PASSES};
 use crate::render::gpu::Gpu;
 
 const LISTS: usize = PASSES * LEVELS;

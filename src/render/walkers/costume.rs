@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::LEVELS;
+use super::limits::LEVELS;
 use crate::render::gpu::Gpu;
 
 pub struct Costume {

@@ -7,12 +7,13 @@ use wgpu::ShaderStages;
 
 use super::costume::{Costume, Fabric, Level};
 use super::repertoire::reach;
-use super::shaders::{self, Shaders, Style};
+use super::shaders;
+use super::shaders::{Shaders, Style};
+use crate::anim::Rig;
+use crate::anim::figure::{Figure, Material, Mesh, SkinVertex, Texture, Wrap};
+use crate::render::camera::{Size, to_glam};
 use crate::render::gpu::{Gpu, UNIFORM, image_binding, wgsl};
 use crate::render::mipmaps::Mipmaps;
-use crate::render::{Size, to_glam};
-use crate::rig::Rig;
-use crate::rig::figure::{Figure, Material, Mesh, SkinVertex, Texture, Wrap};
 
 /// `Vertex` in the shader.
 #[repr(C)]

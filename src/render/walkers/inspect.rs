@@ -3,10 +3,11 @@
 use glam::{Mat4, Vec4};
 use wgpu::util::DrawIndexedIndirectArgs as Draw;
 
+use super::WalkerPainter;
 use super::batch::Joint;
-use super::{LEVELS, PASSES, WalkerPainter};
+use super::limits::{LEVELS, PASSES};
 use crate::error::Result;
-use crate::render::Gpu;
+use crate::render::gpu::Gpu;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Census {

@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::costume::{Costume, Fabric, Level};
 use super::repertoire::reach;
-use super::shaders::{self, Shaders, Style};
+use super::shaders;
+use super::shaders::{Shaders, Style};
+use crate::anim::Rig;
+use crate::bake::mannequin::{Build, Detail, Extra, Mannequin, Region, Vertex};
+use crate::render::camera::to_glam;
 use crate::render::gpu::{Gpu, wgsl};
-use crate::render::to_glam;
-use crate::rig::Rig;
-use crate::rig::mannequin::{Build, Detail, Extra, Mannequin, Region, Vertex};
 
 /// `Vertex` in the shader.
 #[repr(C)]

@@ -5,9 +5,10 @@
 
 mod batch;
 mod costume;
+mod culling;
 mod figure;
 mod inspect;
-mod lookout;
+mod limits;
 mod mannequin;
 mod posture;
 mod repertoire;
@@ -19,26 +20,20 @@ use rayon::prelude::*;
 
 use self::batch::Batch;
 use self::costume::Costume;
+pub use self::culling::Culling;
 pub use self::inspect::Census;
-pub use self::lookout::Lookout;
+use self::limits::LEVELS;
+pub use self::limits::PASSES;
 use self::posture::{Actor, Posture};
 use self::repertoire::Repertoire;
 use self::shaders::Shaders;
-use super::Moment;
 use super::gpu::{Gpu, Output};
-use super::shadow::MAPS;
-use crate::crowd::Stage;
-use crate::rig::mannequin::Detail;
-
-/// The camera's pass, then each shadow map's.
-pub const PASSES: usize = 1 + MAPS;
-const LEVELS: usize = Detail::ALL.len();
-/// Walkers whom one thread of `lists.wgsl` goes through.
-const BLOCK: usize = 256;
+use super::moment::Moment;
+use crate::stage::Stage;
 
 pub struct WalkerPainter {
     shaders: Shaders,
-    lookout: wgpu::Buffer,
+    culling: wgpu::Buffer,
     /// For each action set.
     troupes: Vec<Troupe>,
     /// For each id, its batch in its troupe and its place in that batch's cast.
@@ -58,7 +53,7 @@ impl WalkerPainter {
     pub fn new(gpu: &Gpu, stage: &Stage, views: [&wgpu::BindGroupLayout; 2], output: &Output) -> Self {
         let depth = stage.sets.iter().map(|set| repertoire::depth(&set.rig)).fold(1, usize::max);
         let shaders = Shaders::new(gpu, depth, views, output);
-        let lookout = gpu.blank_buffer(wgpu::BufferUsages::UNIFORM, size_of::<Lookout>());
+        let culling = gpu.blank_buffer(wgpu::BufferUsages::UNIFORM, size_of::<Culling>());
         let (mut troupes, mut seats) = (Vec::new(), vec![(0, 0); stage.cast.len()]);
         let (plain, mut tailor) = (LazyCell::new(|| mannequin::pipelines(gpu, &shaders)), None);
         for (index, set) in stage.sets.iter().enumerate() {
@@ -75,16 +70,16 @@ impl WalkerPainter {
                 let cast: Vec<_> = members.iter().map(|member| Actor::new(member)).collect();
                 batches.push(Batch::new(gpu, &cast, &costume));
             }
-            let repertoire = Repertoire::new(gpu, set, &shaders.repertoire_layout, &lookout);
+            let repertoire = Repertoire::new(gpu, set, &shaders.repertoire_layout, &culling);
             troupes.push(Troupe { repertoire, costume, batches });
         }
         drop((plain, tailor));
-        Self { shaders, lookout, troupes, seats, postures: Vec::new() }
+        Self { shaders, culling, troupes, seats, postures: Vec::new() }
     }
 
-    pub fn upload(&mut self, gpu: &Gpu, stage: &Stage, moment: Moment, mut lookout: Lookout) {
-        (lookout.share, lookout.subject) = (moment.share, moment.subject_mark(stage));
-        gpu.queue.write_buffer(&self.lookout, 0, bytemuck::bytes_of(&lookout));
+    pub fn upload(&mut self, gpu: &Gpu, stage: &Stage, moment: Moment, mut culling: Culling) {
+        (culling.share, culling.subject) = (moment.share, moment.subject_mark(stage));
+        gpu.queue.write_buffer(&self.culling, 0, bytemuck::bytes_of(&culling));
         self.troupes
             .iter_mut()
             .flat_map(|troupe| &mut troupe.batches)

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use crate::bake::ActionSet;
-use crate::crowd::{LAYERS, Member, Record};
-use crate::render::to_glam;
-use crate::rig::mannequin::{Outfit, Region};
+use crate::anim::{ActionSet, LAYERS};
+use crate::bake::mannequin::{Outfit, Region};
+use crate::frame::Record;
+use crate::render::camera::to_glam;
+use crate::stage::Member;
 
 /// `Actor` in the shaders.
 #[repr(C)]
@@ -31,8 +32,10 @@ pub struct Posture {
     keys: [u32; LAYERS],
     before: [f32; LAYERS],
     after: [f32; LAYERS],
-    lean: Vec3,
+    waist: [f32; 4],
+    head: [f32; 4],
     top: [u8; 4],
+    padding: [u32; 3],
 }
 
 impl Actor {
@@ -71,8 +74,10 @@ impl Posture {
             keys: layers.map(|layer| layer.0),
             before: layers.map(|layer| layer.1),
             after: layers.map(|layer| layer.2),
-            lean: Vec3::new(motion.lean.forward, motion.lean.side, motion.lean.look),
+            waist: motion.lean.waist().to_array(),
+            head: motion.lean.head().to_array(),
             top: padded(record.tint().over(member.look).top),
+            padding: [0; 3],
         }
     }
 }

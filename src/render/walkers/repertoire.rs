@@ -2,10 +2,9 @@
 
 use glam::Vec3;
 
-use crate::bake::ActionSet;
+use crate::anim::{ActionSet, Rig};
+use crate::render::camera::{Size, to_glam};
 use crate::render::gpu::Gpu;
-use crate::render::{Size, to_glam};
-use crate::rig::Rig;
 
 /// `Bone` in the shader.
 #[repr(C)]
@@ -25,7 +24,7 @@ pub struct Repertoire {
 }
 
 impl Repertoire {
-    pub fn new(gpu: &Gpu, set: &ActionSet, layout: &wgpu::BindGroupLayout, lookout: &wgpu::Buffer) -> Self {
+    pub fn new(gpu: &Gpu, set: &ActionSet, layout: &wgpu::BindGroupLayout, culling: &wgpu::Buffer) -> Self {
         let (mut clip_starts, mut rotations) = (Vec::new(), Vec::new());
         for clip in &set.clips {
             clip_starts.push(rotations.len() as u32);
@@ -39,7 +38,7 @@ impl Repertoire {
             gpu.image(size, wgpu::TextureFormat::Rgba32Float, 1, bytemuck::cast_slice(&rotations));
         let bones = gpu.buffer(wgpu::BufferUsages::STORAGE, &bones(&set.rig));
         let resources = [
-            lookout.as_entire_binding(),
+            culling.as_entire_binding(),
             bones.as_entire_binding(),
             wgpu::BindingResource::TextureView(&rotations),
         ];

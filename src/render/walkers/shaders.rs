@@ -2,7 +2,7 @@
 
 use wgpu::ShaderStages;
 
-use super::{BLOCK, LEVELS, PASSES};
+use super::limits::{BLOCK, LEVELS, PASSES};
 use crate::render::gpu::{Gpu, Output, READ, UNIFORM, WRITE, image_binding, wgsl};
 
 pub struct Shaders {

@@ -7,13 +7,12 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::thread;
 
-pub use recipe::Recipe;
-pub use watch::Stamp;
-use watch::Watch;
-
+pub use self::recipe::Recipe;
+pub use self::watch::Stamp;
+use self::watch::Watch;
 use super::backstage;
+use crate::anim::feet::FeetMode;
 use crate::error::{Error, Result};
-use crate::feet::FeetMode;
 use crate::run::Source;
 
 pub struct Loader {

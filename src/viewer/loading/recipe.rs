@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Stamp;
-use crate::crowd::Stage;
+use super::watch::Stamp;
 use crate::error::{Error, Result};
 use crate::files::read_text;
-use crate::model::Model;
+use crate::import::gltf::Model;
 use crate::run::{Source, is_run};
 use crate::scene::{Overrides, Scene};
+use crate::stage::Scenario;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
@@ -25,7 +25,7 @@ impl Recipe {
             let mut run = Source::open(&self.source)?;
             return run.restart(self.overrides.feet).map(|()| run);
         }
-        Ok(Source::live(Arc::new(Stage::load(self.scene()?)?)))
+        Ok(Source::live(Arc::new(Scenario::load(self.scene()?)?)))
     }
 
     fn scene(&self) -> Result<Scene> {

@@ -2,11 +2,14 @@
 
 use egui::Color32;
 
-use super::Pen;
-use crate::crowd::{Body, Motion, Record, Stage, unplanted, world_pose};
+use super::pen::Pen;
+use crate::anim::feet::Body;
+use crate::anim::{LegPoints, Side};
+use crate::frame::{Motion, Record, world_pose};
 use crate::math::{TICK_RATE, Transform, Vec3};
 use crate::render::Moment;
-use crate::rig::{LegPoints, Side};
+use crate::sim::unplanted;
+use crate::stage::Stage;
 use crate::viewer::panels::colours::{FEET, GHOST};
 use crate::viewer::show::Pane;
 

@@ -4,13 +4,15 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, FontId, Stroke};
 
-use super::Pen;
+use super::pen::Pen;
+use crate::anim::Side;
 use crate::brain::Senses;
-use crate::crowd::{Purpose, Record, Stage};
+use crate::frame::{Purpose, Record};
 use crate::math::{Real, TICK_RATE, Vec2};
 use crate::render::Moment;
-use crate::rig::Side;
-use crate::viewer::panels::colours::{self, FEET, ROUTE};
+use crate::stage::{Scenario, Stage};
+use crate::viewer::panels::colours;
+use crate::viewer::panels::colours::{FEET, ROUTE};
 use crate::viewer::show::Take;
 use crate::world::{Region, Route};
 
@@ -68,7 +70,7 @@ pub fn spots(pen: &Pen, stage: &Stage, record: &Record) {
 
 pub fn goals(pen: &Pen, stage: &Stage) {
     for (goal, region) in
-        stage.scene.goals.iter().flat_map(|goal| goal.regions.iter().map(move |part| (goal, part)))
+        stage.goals.iter().flat_map(|goal| goal.regions.iter().map(move |part| (goal, part)))
     {
         let corners = match region {
             Region::Rectangle(field) => field.corners().into(),
@@ -101,8 +103,8 @@ pub fn goals(pen: &Pen, stage: &Stage) {
     }
 }
 
-pub fn route(pen: &Pen, stage: &Stage, moment: Moment, record: &Record) {
-    let Some(route) = route_of(stage, record) else { return };
+pub fn route(pen: &Pen, scenario: Option<&Scenario>, moment: Moment, record: &Record) {
+    let Some(route) = scenario.and_then(|scenario| route_of(scenario, record)) else { return };
     let onwards = |&at: &Vec2| {
         let lead = route.lead(at).filter(|lead| lead.distance > 0.05)?;
         Some(at + lead.direction * lead.distance.at_most(STRIDE))
@@ -114,13 +116,15 @@ pub fn route(pen: &Pen, stage: &Stage, moment: Moment, record: &Record) {
 }
 
 /// A record does not say which goal a walker is bound for, but its senses say how far that is and which way.
-fn route_of<'a>(stage: &'a Stage, record: &Record) -> Option<&'a Route> {
+fn route_of<'a>(scenario: &'a Scenario, record: &Record) -> Option<&'a Route> {
     let (root, senses) = (record.motion().root, record.senses());
     let sense = |name| Senses::NAMES.iter().position(|&known| known == name).map(|index| senses[index]);
     let (distance, yaw) = (sense("goal_distance")?, root.yaw + sense("goal_bearing")?.to_radians());
-    let goals =
-        stage.itinerary(stage.member(record.id)).goals().filter(|_| record.purpose() == Purpose::Travel);
-    let misfits = goals.map(|goal| &stage.routes[goal]).filter_map(|route| {
+    let goals = scenario
+        .itinerary(scenario.stage.member(record.id))
+        .goals()
+        .filter(|_| record.purpose() == Purpose::Travel);
+    let misfits = goals.map(|goal| &scenario.routes[goal]).filter_map(|route| {
         let lead = route.lead(root.position)?;
         Some(((lead.distance - distance).abs() + (lead.direction.yaw() - yaw).wrapped().abs(), route))
     });

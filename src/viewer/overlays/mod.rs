@@ -6,11 +6,10 @@ mod pen;
 
 use egui::Painter;
 
+use self::pen::Pen;
 use super::operator::nearest;
-use super::show::Pane;
+use super::show::{Master, Pane};
 use super::view::View;
-use crate::crowd::Stage;
-pub use pen::Pen;
 
 /// With nobody followed, this many walkers in the middle of the picture get overlays.
 const NEAREST: usize = 24;
@@ -50,7 +49,8 @@ impl Overlays {
         &mut self.0[overlay as usize]
     }
 
-    pub fn paint(&self, painter: &Painter, stage: &Stage, pane: &Pane, view: &View) {
+    pub fn paint(&self, painter: &Painter, master: &Master, pane: &Pane, view: &View) {
+        let stage = &*master.stage;
         let Some(frame) = pane.index().filter(|_| self.0.contains(&true)) else { return };
         let (pen, moment) = (Pen::new(painter, view, &stage.terrain), view.still.moment());
         let walkers = match moment.subject {
@@ -70,7 +70,7 @@ impl Overlays {
                     Overlay::Ghost => body::ghost(&pen, stage, moment, record),
                     Overlay::Spots => ground::spots(&pen, stage, record),
                     Overlay::Trails => body::trails(&pen, stage, pane, record.id, frame),
-                    Overlay::Routes => ground::route(&pen, stage, moment, record),
+                    Overlay::Routes => ground::route(&pen, master.scenario.as_deref(), moment, record),
                     Overlay::Footprints => {}
                 }
             }

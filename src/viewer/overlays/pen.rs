@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::Mat4;
 
-use crate::feet::Ground;
+use crate::anim::Ground;
 use crate::math::{Vec2, Vec3};
 use crate::viewer::view::View;
 use crate::world::Terrain;

@@ -6,8 +6,8 @@ use egui::{Align2, Area, Color32, Context, Id, Rect, RichText, Stroke, Ui, vec2}
 
 use super::colours::{ACCENT, BAD, DOUBTFUL, GOOD};
 use super::widgets::{figure, glass, note};
-use crate::viewer::Studio;
 use crate::viewer::notices::Tone;
+use crate::viewer::studio::Studio;
 
 pub const SYNTHETIC: &str = "synthetic gait; --clips cmu-104 for real capture";
 const MARGIN: f32 = 10.0;
@@ -33,7 +33,7 @@ pub fn show(studio: &mut Studio, ui: &Context, room: Rect) {
         studio.show.panes.iter().zip(&studio.views).enumerate().filter(|_| is_comparing)
     {
         let slide = figure(pane.take.survey.findings().crowd.get("slide_p95_mm"));
-        let at = view.place.rect().center_bottom() - vec2(0.0, super::timeline::CLEARANCE);
+        let at = view.place.rect().center_bottom() - vec2(0.0, crate::viewer::panels::timeline::CLEARANCE);
         let area = Area::new(Id::unique(("mode", index))).pivot(Align2::CENTER_BOTTOM).fixed_pos(at);
         area.interactable(false).fade_in(false).show(ui, |ui| {
             let words = format!("{}  ·  slide p95 {slide} mm", pane.take.feet.name());
@@ -46,9 +46,9 @@ fn status(studio: &Studio, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let (stage, walkers) = (studio.show.stage(), studio.show.panes[0].moment().records.len());
     let plural = if walkers == 1 { "" } else { "s" };
-    let (name, seed, feet) = (clipped(&stage.scene.name, 60), stage.scene.seed, studio.show.feet().name());
+    let (name, seed, feet) = (clipped(&stage.name, 60), stage.seed, studio.show.feet().name());
     ui.label(format!("{name}  ·  seed {seed}  ·  {walkers} walker{plural}  ·  feet: {feet}"));
-    let credit = |set: &crate::bake::ActionSet| {
+    let credit = |set: &crate::anim::ActionSet| {
         let source = if set.synthetic { SYNTHETIC } else { &set.credit };
         clipped(&format!("{}{}{source}", set.name, if source.is_empty() { "" } else { ": " }), 240)
     };

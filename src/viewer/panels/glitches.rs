@@ -3,12 +3,13 @@
 use egui::{Align2, Color32, FontId, Ui, pos2, vec2};
 
 use super::chart::Chart;
-use super::colours::{self, BAD, DOUBTFUL, FAINT, TEXT};
+use super::colours;
+use super::colours::{BAD, DOUBTFUL, FAINT, TEXT};
 use super::widgets::{ROW_HEIGHT, cells, figure, heading, note, row};
 use crate::math::TICK_RATE;
 use crate::measure::Glitch;
-use crate::viewer::Studio;
 use crate::viewer::show::{Findings, SLIDE_BINS};
+use crate::viewer::studio::Studio;
 
 /// Frames that are looped on each side of a glitch.
 const RUN_UP: u32 = 20;

@@ -4,8 +4,8 @@ use egui::{Context, Grid, Id, Modal, RichText, ScrollArea};
 
 use super::colours::ACCENT;
 use super::widgets::heading;
-use crate::viewer::Studio;
 use crate::viewer::keys::HELP;
+use crate::viewer::studio::Studio;
 
 pub fn show(studio: &mut Studio, ui: &Context) {
     let room = ui.content_rect().size();

@@ -4,9 +4,10 @@ use egui::{Align, Layout, Ui};
 
 use super::widgets::{choice, gauge, heading, note};
 use super::{brain, plots, scrolling};
-use crate::crowd::{Purpose, Record, Stage};
-use crate::rig::Side;
-use crate::viewer::Studio;
+use crate::anim::Side;
+use crate::frame::{Purpose, Record};
+use crate::stage::Stage;
+use crate::viewer::studio::Studio;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {
@@ -33,7 +34,7 @@ pub fn show(studio: &mut Studio, ui: &mut Ui, id: u32) {
         Purpose::Wait => "waiting",
         Purpose::Arrived => "arrived",
     };
-    let about = format!("{}  ·  {:.2} m  ·  {purpose}", stage.group(member).name, member.height);
+    let about = format!("{}  ·  {:.2} m  ·  {purpose}", stage.group(member), member.height);
     ui.add(egui::Label::new(egui::RichText::new(about).weak()).truncate());
     ui.add_space(2.0);
     let cameras = [(None, "Follow"), (Some(Side::Left), "Left foot"), (Some(Side::Right), "Right foot")];
@@ -43,13 +44,18 @@ pub fn show(studio: &mut Studio, ui: &mut Ui, id: u32) {
         [(Tab::Feet, "Motion"), (Tab::Senses, "Senses"), (Tab::Rules, "Rules"), (Tab::Outputs, "Outputs")];
     studio.layout.inspector = choice(ui, studio.layout.inspector, &tabs).unwrap_or(studio.layout.inspector);
     let (senses, show) = (record.senses(), &mut studio.show);
-    let reasoning = stage.brain(member).explain(&senses);
-    match studio.layout.inspector {
-        Tab::Feet => scrolling(ui, "motion", |ui| {
+    if studio.layout.inspector == Tab::Feet {
+        return scrolling(ui, "motion", |ui| {
             plots::show(show, ui);
             layers(ui, &stage, &record);
-        }),
-        Tab::Senses => {
+        });
+    }
+    let Some(scenario) = &show.master.scenario else {
+        return note(ui, "This version cannot read the scene or the brains that the run was recorded with.");
+    };
+    let reasoning = scenario.brain(member).explain(&senses);
+    match studio.layout.inspector {
+        Tab::Feet | Tab::Senses => {
             scrolling(ui, "senses", |ui| brain::senses(ui, &show.outlines[member.brain], &reasoning, &senses))
         }
         Tab::Rules => scrolling(ui, "rules", |ui| brain::rules(ui, &show.outlines[member.brain], &reasoning)),

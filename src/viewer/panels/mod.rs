@@ -16,9 +16,9 @@ mod widgets;
 
 use egui::{Frame, Panel, Rect, ScrollArea, Ui};
 
-use super::Studio;
-pub use captions::SYNTHETIC;
-pub use colours::dress;
+pub use self::captions::SYNTHETIC;
+pub use self::colours::dress;
+use super::studio::Studio;
 
 /// In points.
 const SIDEBAR_WIDTH: f32 = 296.0;
@@ -75,7 +75,7 @@ pub fn around(studio: &mut Studio, ui: &mut Ui) -> Rect {
 pub fn over(studio: &mut Studio, ui: &Ui, room: Rect) {
     if !studio.layout.is_bare {
         for (pane, view) in studio.show.panes.iter().zip(&studio.views) {
-            studio.overlays.paint(ui.painter(), studio.show.stage(), pane, view);
+            studio.overlays.paint(ui.painter(), &studio.show.master, pane, view);
         }
         timeline::show(studio, ui.ctx(), room);
     }

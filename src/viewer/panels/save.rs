@@ -6,9 +6,9 @@ use egui::{Button, Checkbox, ProgressBar, TextEdit, Ui};
 use super::colours::CHOSEN;
 use super::widgets::{choice, heading, note};
 use crate::export::Format;
-use crate::viewer::Studio;
 use crate::viewer::notices::Tone;
 use crate::viewer::saving::Saver;
+use crate::viewer::studio::Studio;
 
 pub struct Choices {
     format: Format,

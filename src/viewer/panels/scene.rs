@@ -5,11 +5,11 @@ use std::path::Path;
 use egui::{ComboBox, Grid, Key, TextEdit, Ui};
 
 use super::widgets::{choice, heading, note, number};
+use crate::anim::feet::FeetMode;
 use crate::bake::sets;
-use crate::feet::FeetMode;
 use crate::scene::Scene;
-use crate::viewer::Studio;
 use crate::viewer::overlays::Overlay;
+use crate::viewer::studio::Studio;
 
 const FIELD_WIDTH: f32 = 200.0;
 
@@ -53,13 +53,13 @@ fn crowd(studio: &mut Studio, ui: &mut Ui) {
         recipe = recipe.with_source(name);
     }
     let overrides = &mut recipe.overrides;
-    let seed = overrides.seed.filter(|_| is_live).unwrap_or(stage.scene.seed);
+    let seed = overrides.seed.filter(|_| is_live).unwrap_or(stage.seed);
     let new_seed = row(ui, "Seed", is_live, |ui| {
         let typed = number(ui, "Seed", seed, 0..=u64::MAX);
         ui.button("Next seed").clicked().then(|| seed.wrapping_add(1)).or(typed)
     });
     overrides.seed = new_seed.or(overrides.seed);
-    let agents = overrides.agents.filter(|_| is_live).unwrap_or(stage.scene.agents());
+    let agents = overrides.agents.filter(|_| is_live).unwrap_or(stage.cast.len() as u32);
     let new_agents =
         row(ui, "Walkers", is_live, |ui| number(ui, "Crowd size", agents.into(), 1..=u32::MAX.into()));
     overrides.agents = new_agents.map(|agents| agents as u32).or(overrides.agents);

@@ -9,9 +9,9 @@ use super::colours::{ACCENT, CHOSEN, FAINT, RAISED, TEXT, WELL};
 use super::glitches::colour_of;
 use super::widgets::{glass, note};
 use crate::math::TICK_RATE;
-use crate::viewer::Studio;
 use crate::viewer::controls::Wish;
 use crate::viewer::show::{SPEEDS, Show};
+use crate::viewer::studio::Studio;
 
 const MARGIN: f32 = 10.0;
 /// Points above the foot of the picture at which something else is clear of the bar.

@@ -2,11 +2,12 @@
 
 use egui::{Align2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use super::colours::{self, ACCENT, FAINT, TEXT};
+use super::colours;
+use super::colours::{ACCENT, FAINT, TEXT};
 use super::glitches::extent;
 use super::widgets::{ROW_HEIGHT, cells, figure, heading, note, row};
-use crate::viewer::Studio;
 use crate::viewer::show::Row;
+use crate::viewer::studio::Studio;
 
 /// Each column's heading, unit and figure. The first is the id.
 const COLUMNS: [(&str, &str, &str); 6] = [

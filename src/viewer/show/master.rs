@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::crowd::Stage;
+use crate::anim::feet::FeetMode;
 use crate::error::{Error, Result};
-use crate::feet::FeetMode;
 use crate::math::TICK_RATE;
 use crate::run::Source;
+use crate::stage::{Scenario, Stage};
 use crate::viewer::loading::Stamp;
 
 #[derive(Clone)]
 pub struct Master {
     pub stage: Arc<Stage>,
+    /// A run lacks this if its scene or its brains can no longer be read. It plays all the same.
+    pub scenario: Option<Arc<Scenario>>,
     /// Unknown if the crowd walks for ever.
     pub frame_count: Option<u32>,
     run: Option<Stamp>,
@@ -20,7 +22,12 @@ pub struct Master {
 impl Master {
     pub fn of(source: &Source) -> Self {
         let run = source.path().map(Stamp::of);
-        Self { stage: source.stage().clone(), frame_count: source.frame_count(), run }
+        Self {
+            stage: source.stage().clone(),
+            scenario: source.scenario().ok(),
+            frame_count: source.frame_count(),
+            run,
+        }
     }
 
     pub fn is_recorded(&self) -> bool {
@@ -30,11 +37,11 @@ impl Master {
     /// A live crowd as a scene of so many `frames`. A run stays as long as it is.
     pub fn lasting(&self, frames: u32) -> Self {
         let mut master = self.clone();
-        if !self.is_recorded() {
-            let scene = &mut Arc::make_mut(&mut master.stage).scene;
+        if let Some(scenario) = master.scenario.as_mut().filter(|_| !self.is_recorded()) {
             // No scene is shorter than three frames.
-            scene.seconds = frames.max(3) as f32 / TICK_RATE as f32;
-            master.frame_count = Some(scene.frames());
+            Arc::make_mut(scenario).stage_mut().seconds = frames.max(3) as f32 / TICK_RATE as f32;
+            master.stage = scenario.stage.clone();
+            master.frame_count = Some(master.stage.frames());
         }
         master
     }
@@ -48,11 +55,11 @@ impl Master {
             }
             return run.restart(Some(feet)).map(|()| run);
         }
-        let mut stage = self.stage.clone();
-        if feet != stage.scene.feet {
-            Arc::make_mut(&mut stage).scene.feet = feet;
+        let mut scenario = self.scenario.clone().expect("a live crowd has its scenario");
+        if feet != scenario.stage.feet {
+            Arc::make_mut(&mut scenario).stage_mut().feet = feet;
         }
-        let source = Source::live(stage);
+        let source = Source::live(scenario);
         Ok(if self.frame_count.is_some() { source } else { source.endless() })
     }
 }

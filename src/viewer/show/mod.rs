@@ -9,17 +9,18 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use master::Master;
-pub use playhead::{Playhead, SPEEDS};
-pub use survey::{Findings, Row, SLIDE_BINS};
-pub use take::{AHEAD, BEHIND, Take};
-
+pub use self::master::Master;
+use self::playhead::Playhead;
+pub use self::playhead::SPEEDS;
+pub use self::survey::{Findings, Row, SLIDE_BINS};
+pub use self::take::{AHEAD, BEHIND, Take};
+use crate::anim::feet::FeetMode;
 use crate::brain::Outline;
-use crate::crowd::{Frame, Record, Stage};
 use crate::error::Error;
-use crate::feet::FeetMode;
+use crate::frame::{Frame, Record};
 use crate::render::Moment;
 use crate::run::Source;
+use crate::stage::Stage;
 
 pub struct Show {
     pub master: Master,
@@ -45,8 +46,9 @@ pub struct Pane {
 impl Show {
     pub fn new(source: Source, ui: &egui::Context) -> Self {
         let master = Master::of(&source);
-        let take = Take::start(&master, master.stage.scene.feet, Some(source), ui);
-        let outlines = master.stage.brains.iter().map(|brain| brain.outline().unwrap_or_default()).collect();
+        let take = Take::start(&master, master.stage.feet, Some(source), ui);
+        let brains = master.scenario.iter().flat_map(|scenario| &scenario.brains);
+        let outlines = brains.map(|brain| brain.outline().unwrap_or_default()).collect();
         let playhead = Playhead::new(master.frame_count);
         Self { master, playhead, panes: vec![Pane::new(take)], outlines, failure: None, ui: ui.clone() }
     }
@@ -78,7 +80,7 @@ impl Show {
 
     /// The last frame of the timeline. For a crowd that walks for ever, that grows by its scene's length.
     pub fn last_frame(&self) -> u32 {
-        let (length, farthest) = (self.stage().scene.frames(), self.panes[0].take.farthest());
+        let (length, farthest) = (self.stage().frames(), self.panes[0].take.farthest());
         // Frames made ahead of the playhead do not count, or dragging to the end would move the end.
         let seen = farthest.saturating_sub(AHEAD).max(self.playhead.frame());
         self.master.frame_count.unwrap_or((seen / length + 1) * length) - 1

@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Master;
-use crate::crowd::Frame;
-use crate::feet::FeetMode;
+use super::master::Master;
+use crate::anim::feet::FeetMode;
+use crate::frame::Frame;
 use crate::measure::{Figures, Footprint, Glitch, Meter, Report};
-use crate::viewer::backstage::{self, locked};
+use crate::viewer::backstage;
+use crate::viewer::backstage::locked;
 
 /// Of a larger crowd every so-manyth walker is measured, or measuring would cost more than walking.
 const MOST_MEASURED: usize = 2_000;

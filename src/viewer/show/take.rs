@@ -6,14 +6,15 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::Master;
+use super::master::Master;
 use super::playhead::MOST_SKIPPED;
 use super::survey::{Survey, Surveyor};
-use crate::crowd::{Frame, Record};
+use crate::anim::feet::FeetMode;
 use crate::error::{Error, Result};
-use crate::feet::FeetMode;
+use crate::frame::{Frame, Record};
 use crate::run::{Reel, Source};
-use crate::viewer::backstage::{self, locked};
+use crate::viewer::backstage;
+use crate::viewer::backstage::locked;
 
 /// The frames kept before the playhead, for plots and trails, and after it.
 pub const BEHIND: u32 = 180;
@@ -175,7 +176,7 @@ impl Shelf {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::stage;
+    use crate::testing::scenario;
 
     #[test]
     fn the_shelf_keeps_to_its_memory_at_any_size_of_crowd() {
@@ -191,7 +192,7 @@ mod tests {
 
     #[test]
     fn the_wanted_frame_comes_first_then_the_future_then_the_past() {
-        let mut reel = Reel::new(Source::live(stage(1, 10.0)), REEL_BYTES);
+        let mut reel = Reel::new(Source::live(scenario(1, 10.0)), REEL_BYTES);
         let mut shelf = Shelf::default();
         let mut fill = |wanted: u32| {
             shelf.wanted = wanted;

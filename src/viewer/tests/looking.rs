@@ -3,8 +3,8 @@
 use std::sync::{RwLock, mpsc};
 
 use super::*;
+use crate::anim::Side;
 use crate::measure::Meter;
-use crate::rig::Side;
 use crate::viewer::backstage;
 
 #[test]

@@ -13,9 +13,10 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::{Recipe, Studio};
-use crate::crowd::Frame;
-use crate::feet::FeetMode;
+use super::loading::Recipe;
+use super::studio::Studio;
+use crate::anim::feet::FeetMode;
+use crate::frame::Frame;
 use crate::run::{Recorder, Source};
 use crate::scene::Overrides;
 

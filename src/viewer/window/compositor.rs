@@ -9,9 +9,9 @@ use egui_wgpu::ScreenDescriptor;
 use image::RgbaImage;
 use wgpu::TextureUsages;
 
-use crate::crowd::Stage;
 use crate::error::Result;
 use crate::render::{Gpu, Renderer, SUN, Size};
+use crate::stage::Stage;
 use crate::viewer::view::View;
 
 const PICTURE: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;

@@ -11,11 +11,12 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::{Recipe, Studio};
+use self::screen::Screen;
+use self::session::Session;
+use super::loading::Recipe;
+use super::studio::Studio;
 use crate::error::{Error, Result};
 use crate::run::Source;
-use screen::Screen;
-use session::Session;
 
 /// How [`show`] ended, if nothing went wrong in an open window.
 pub enum Shown {

@@ -8,7 +8,7 @@ use winit::event::WindowEvent;
 use super::compositor::Compositor;
 use super::screen::Screen;
 use crate::error::Result;
-use crate::viewer::Studio;
+use crate::viewer::studio::Studio;
 
 /// The least time between pictures, for displays that do not pace them.
 const PACE: Duration = Duration::from_millis(4);

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::Desk;
-use crate::bake::sets::store::checksum;
-use crate::capture::samples::{BVH, assert_fails};
+use crate::bake::source::checksum;
+use crate::import::samples::{BVH, assert_fails};
 
 /// A web server on loopback that behaves as the path asks.
 struct Server {

@@ -1,13 +1,11 @@
 use proptest::prelude::*;
 
 use super::Desk;
-use crate::bake::sets::download::Downloader;
-use crate::bake::sets::manifest::Manifest;
-use crate::bake::sets::store::Store;
+use crate::anim::ClipKind;
 use crate::bake::sets::{NAMED, load_from};
-use crate::bake::{ClipKind, Part};
-use crate::capture::parse_bvh;
-use crate::capture::samples::{AMC, ASF, BVH, assert_fails, folder_from, mutated};
+use crate::bake::source::{Downloader, Manifest, Part, Store};
+use crate::import::parse_bvh;
+use crate::import::samples::{AMC, ASF, BVH, assert_fails, folder_from, mutated};
 use crate::testing::seeded;
 
 const MANIFEST: &str = r#"credit = "Me"

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::download::Downloader;
-use super::store::Store;
-use super::{ClipSet, Result, load_from};
+use super::load_from;
+use crate::bake::source::{ClipSet, Downloader, Store};
+use crate::error::Result;
 
 /// A folder with a set's files in it, and a data folder and a cache below that.
 struct Desk {

@@ -1,0 +1,170 @@
+//! Baked actions: what comes out of the bake, and all that a walker needs of the captures.
+//!
+//! Clips are timed in steps, not seconds. A step begins when one foot touches down; the other lifts
+//! [`LIFT_OFF`] of the way through it and lands as it ends. Any two clips are thus in step at equal
+//! fractions of a step with the same foot down.
+
+use super::foot_track::FootTrack;
+use super::rig::{LegPose, Side};
+use crate::math::{Place, Quat, Real, Transform, Vec3, lanewise, whole};
+
+pub const KEYS_PER_STEP: usize = 64;
+/// The share of a step for which both feet are down.
+pub const LIFT_OFF: f32 = 0.25;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ClipKind {
+    /// A loop with both feet down. Its "steps" are only units of time.
+    #[default]
+    Stand,
+    Start,
+    /// A straight loop of two steps.
+    Walk,
+    /// A loop of two steps along a curve.
+    Turn,
+    Stop,
+    /// Played once in place of the stand, when a brain asks for it by name. It is timed as a stand is.
+    Gesture,
+    /// Likewise, but looped for as long as it is asked for.
+    Idle,
+}
+
+whole!(ClipKind);
+
+impl ClipKind {
+    pub const ALL: [Self; 7] =
+        [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop, Self::Gesture, Self::Idle];
+
+    pub const fn name(self) -> &'static str {
+        ["stand", "start", "walk", "turn", "stop", "gesture", "idle"][self as usize]
+    }
+
+    pub const fn loops(self) -> bool {
+        !matches!(self, Self::Start | Self::Stop | Self::Gesture)
+    }
+
+    /// Whether both feet stay down.
+    pub const fn stands(self) -> bool {
+        matches!(self, Self::Stand | Self::Gesture | Self::Idle)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    pub name: String,
+    pub kind: ClipKind,
+    /// The foot that stays down through the first step.
+    pub support: Side,
+    /// The mean steps per second, from the first lift-off to the last touchdown or round a loop.
+    pub cadence: f32,
+    /// The root's mean, in metres per second.
+    pub speed: f32,
+    /// The root's mean, in radians per second.
+    pub turn_rate: f32,
+    /// [`KEYS_PER_STEP`] for each step, and one for the end. A loop's last key repeats its first.
+    pub keys: Vec<Key>,
+    /// Key after key, every joint's rotation relative to its parent. Pelvis and legs are left unturned.
+    pub upper: Vec<Quat>,
+    /// Where each foot stands, relative to the root halfway between its touchdown and its lift-off.
+    pub spots: [Place; 2],
+}
+
+lanewise! {
+    /// The lower body at one moment, relative to the root: a point on the ground that moves smoothly.
+    pub struct Key<R = f32> {
+        pub pelvis: Transform<R>,
+        /// As recorded, slide and all.
+        pub legs: [LegPose<R>; 2],
+        /// The same feet with the slide taken out.
+        pub feet: [FootTrack<R>; 2],
+        /// Steps per second.
+        pub cadence: R,
+    }
+}
+
+impl Key {
+    /// The start of a sum of [`Key::plus`].
+    pub const ZERO: Self = {
+        let leg = LegPose { hip: Quat::ZERO, knee: 0.0, ankle: Quat::ZERO, toes: 0.0 };
+        let pelvis = Transform { position: Vec3::ZERO, rotation: Quat::ZERO };
+        Self { pelvis, legs: [leg; 2], feet: [FootTrack::FLAT; 2], cadence: 0.0 }
+    };
+}
+
+impl Default for Key {
+    fn default() -> Self {
+        Self { pelvis: Transform::IDENTITY, legs: Default::default(), ..Self::ZERO }
+    }
+}
+
+impl<R: Real> Key<R> {
+    /// Adds `other` to a weighted sum.
+    #[inline(always)]
+    pub fn plus(mut self, other: &Self, weight: R) -> Self {
+        self.pelvis = self.pelvis.plus(other.pelvis, weight);
+        for side in 0..2 {
+            let (leg, next) = (&mut self.legs[side], &other.legs[side]);
+            leg.hip = leg.hip.plus(next.hip, weight);
+            leg.knee = leg.knee + next.knee * weight;
+            leg.ankle = leg.ankle.plus(next.ankle, weight);
+            leg.toes = leg.toes + next.toes * weight;
+            self.feet[side] = self.feet[side].plus(&other.feet[side], weight);
+        }
+        self.cadence = self.cadence + other.cadence * weight;
+        self
+    }
+
+    /// Finishes a sum whose weights come to 1.
+    #[inline(always)]
+    pub fn normalized(mut self) -> Self {
+        self.pelvis.rotation = self.pelvis.rotation.normalized();
+        for leg in &mut self.legs {
+            (leg.hip, leg.ankle) = (leg.hip.normalized(), leg.ankle.normalized());
+        }
+        self
+    }
+
+    pub fn mirrored(&self) -> Self {
+        Self {
+            pelvis: self.pelvis.mirrored(),
+            legs: [self.legs[1].mirrored(), self.legs[0].mirrored()],
+            feet: [self.feet[1].mirrored(), self.feet[0].mirrored()],
+            cadence: self.cadence,
+        }
+    }
+}
+
+impl Clip {
+    /// The length in steps.
+    #[inline]
+    pub fn steps(&self) -> f32 {
+        (self.keys.len() - 1) as i32 as f32 / KEYS_PER_STEP as f32
+    }
+
+    /// The key before `time`, in steps, and the share of the way to the next. Time is clamped to the clip.
+    #[inline]
+    pub fn locate(&self, time: f32) -> (usize, f32) {
+        let (key, share) = locate(time, self.steps());
+        (key as i32 as usize, share)
+    }
+
+    /// The time some `seconds` after `time`, at the clip's own cadence. A loop goes round.
+    pub fn time_after(&self, time: f32, seconds: f32) -> f32 {
+        let (time, end) = (time + self.cadence * seconds, self.steps());
+        time.if_below(end, time, if self.kind.loops() { time - end } else { end })
+    }
+
+    /// Every joint's rotation at a key.
+    pub fn upper_at(&self, key: usize) -> &[Quat] {
+        let joints = self.upper.len() / self.keys.len();
+        &self.upper[key * joints..][..joints]
+    }
+}
+
+/// As [`Clip::locate`], in clips that are `steps` long.
+#[inline(always)]
+pub fn locate<R: Real>(time: R, steps: R) -> (R, R) {
+    let (position, last) = (time.within(0.0, steps) * KEYS_PER_STEP as f32, steps * KEYS_PER_STEP as f32);
+    let key = position.at_most(last - 1.0).whole_part();
+    (key, position - key)
+}

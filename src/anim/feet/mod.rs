@@ -1,0 +1,16 @@
+//! Feet on the ground. Nothing here knows about crowds.
+
+mod ankle_hold;
+mod body;
+mod heel;
+mod hips;
+mod hold;
+pub mod offline;
+mod plant;
+mod planter;
+mod toe_lock;
+
+pub use self::body::{Animation, Body, FootState};
+pub use self::hips::MOST_HIP_DROP;
+pub use self::plant::Plant;
+pub use self::planter::{FeetMode, Planter};

@@ -1,0 +1,188 @@
+//! Our own solver: a foot is held from touchdown, and rolls over its heel, ball and toe tip until push-off.
+//!
+//! A held foot is solved exactly. When its leg is too short for that, the heel lifts if the body has passed
+//! the foot, and the hips come down if it has not.
+
+use super::body::{Animation, Body, FootState};
+use super::heel::Stretch;
+use super::hips::Hips;
+use super::hold::{FootGoal, Hold, TOES_UP, for_feet, goals};
+use crate::anim::ground::Ground;
+use crate::anim::leg_ik::{EASY_KNEE, headroom, reach, within_reach};
+use crate::anim::rig::{LegShape, Side};
+use crate::math::{
+    Lanes, Mask, Quat, Real, Transform, Vec3, Whole, inlined, lanewise, ramp, soft_max, soft_min,
+};
+
+// Knee bends, in radians.
+/// The straightest that a knee ever is.
+const STRAIGHTEST: f32 = 0.05;
+/// The most that a straight knee is made to bend in a tick.
+const KNEE_RECOVERY: f32 = 0.12;
+/// The most that the hips rise, in metres, to keep a short stride from crouching.
+const MOST_HIP_RISE: f32 = 0.02;
+/// The most that a heel lift adds to a leg's reach, as a share of its length.
+const TIPTOE: f32 = 0.07;
+
+lanewise! {
+    pub struct Plant<R: Lanes = f32> {
+        holds: [Hold<R>; 2],
+        hips: Hips<R>,
+        /// As they were solved in the last tick.
+        knees: [R; 2],
+    }
+}
+
+impl Default for Plant {
+    fn default() -> Self {
+        Self { holds: Lanes::zero(), hips: Hips::default(), knees: [f32::MAX; 2] }
+    }
+}
+
+/// One leg in the course of a tick.
+pub struct Leg<R: Real> {
+    hip: Transform<R>,
+    /// The animation's.
+    knee: R,
+    goal: FootGoal<R>,
+    down: R::Mask,
+    swing: R,
+    /// How far the hip is ahead of the foot, as a share of the leg's length.
+    passed: R,
+    /// From 0 to 1, how natural it would be to lift the heel further.
+    tiptoe: R,
+    /// A trailing knee keeps most of its animated bend. Held straight, it would snap at the release.
+    least_knee: R,
+}
+
+impl<R: Real> Plant<R> {
+    /// The three parts in turn.
+    pub fn solve(&mut self, animation: &Animation<R>, ground: &impl Ground<R>) -> Body<R> {
+        let feet = self.place_feet(animation, ground);
+        let legs = self.fit_legs(animation, &feet);
+        self.bend_knees(animation, &legs)
+    }
+
+    /// Where the feet would be if any leg could reach them.
+    #[inline(always)]
+    pub fn place_feet(&mut self, animation: &Animation<R>, ground: &impl Ground<R>) -> [FootGoal<R>; 2] {
+        goals(&mut self.holds, animation, &animation.nearby(ground))
+    }
+
+    /// Moves the hips and lifts the heels until they can.
+    #[inline(always)]
+    pub fn fit_legs(&mut self, animation: &Animation<R>, &[left, right]: &[FootGoal<R>; 2]) -> [Leg<R>; 2] {
+        let (shape, pelvis) = (&animation.shape, animation.turned_pelvis());
+        let mut legs =
+            [Leg::new(Side::Left, animation, pelvis, left), Leg::new(Side::Right, animation, pelvis, right)];
+        let rise = self.hips.follow(
+            wanted_rise(shape, &legs, animation.landing_room),
+            legs[0].ceiling(shape).at_most(legs[1].ceiling(shape)),
+        );
+        for leg in &mut legs {
+            leg.hip.position.y = leg.hip.position.y + rise;
+        }
+        let (stretches, mut goals) = ([legs[0].stretch(shape), legs[1].stretch(shape)], [left, right]);
+        let lifting = [legs[0].down & stretches[0].is_too_far(), legs[1].down & stretches[1].is_too_far()];
+        for_feet(
+            lifting,
+            &stretches,
+            &mut goals,
+            inlined!(|stretch: Stretch<R>| stretch.lift_heel(&shape.foot)),
+        );
+        for (index, leg) in legs.iter_mut().enumerate() {
+            self.holds[index].finish(leg.down, goals[index].pitch - leg.goal.pitch);
+            leg.goal = goals[index];
+        }
+        legs
+    }
+
+    #[inline(always)]
+    pub fn bend_knees(&mut self, animation: &Animation<R>, legs: &[Leg<R>; 2]) -> Body<R> {
+        let (shape, pelvis, rise) = (&animation.shape, animation.turned_pelvis(), self.hips.rise());
+        let mut body = Body { hip_drop: -rise, ..animation.body() };
+        body.pelvis.position.y = body.pelvis.position.y + rise;
+        for (index, leg) in legs.iter().enumerate() {
+            body.feet[index] = leg.state().to_whole::<FootState>();
+
+            let free = ramp(leg.swing, 0.0, 0.2) * ramp(leg.swing, 1.0, 0.75);
+            // A knee that was pulled straight after all takes its time over bending.
+            let recovered = (!leg.down).only((self.knees[index] + KNEE_RECOVERY).at_most(leg.least_knee));
+            let limit = shape.span(R::from(STRAIGHTEST).mix(EASY_KNEE.into(), free).at_least(recovered));
+            let FootGoal { ankle, toes, .. } = leg.goal;
+            let position = within_reach(leg.hip.position, ankle.position, limit, free * 0.012);
+            body.legs[index] = reach(shape, pelvis.rotation, leg.hip, Transform { position, ..ankle }, toes);
+            self.knees[index] = body.legs[index].knee;
+        }
+        body
+    }
+}
+
+/// The rise of the hips that leaves the straighter knee under them as it was animated, and both feet within
+/// reach.
+#[inline(always)]
+fn wanted_rise<R: Real>(shape: &LegShape<R>, legs: &[Leg<R>; 2], landing_room: R) -> R {
+    let most = R::from(MOST_HIP_RISE);
+    let (mut carried, mut limit) = (R::zero(), most);
+    for leg in legs {
+        // A swinging foot has more and more of a say, so the hips are down by the time that it lands.
+        let landing = most.mix(landing_room, ramp(leg.swing, 0.1, 0.75));
+        let under = leg.down.only(ramp(leg.passed.magnitude(), 0.35, 0.1));
+        let unbent = leg.headroom(shape.span(leg.knee.at_least(EASY_KNEE))).within(0.0, most);
+        let in_reach = leg.headroom(shape.span(EASY_KNEE.into()) + leg.tiptoe * TIPTOE * shape.length());
+        let own = leg.down.either(most.mix(unbent, under).at_most(in_reach), landing);
+        (carried, limit) = (under.at_least(carried), soft_min(limit, own, 0.003.into()));
+    }
+    limit.at_most(most * carried)
+}
+
+impl<R: Real> Leg<R> {
+    #[inline(always)]
+    fn new(side: Side, animation: &Animation<R>, pelvis: Transform<R>, goal: FootGoal<R>) -> Self {
+        let (shape, pose) = (&animation.shape, &animation.legs[side as usize]);
+        let animated = shape.points(side, pelvis, pose);
+        // The knee goes most of the way round with the foot, or the ankle would take all the twist.
+        let twist = goal.ankle.rotation.heading().seen_along(animated.ankle.rotation.heading()).yaw();
+        let hip = Transform { rotation: Quat::from_yaw(twist * 0.7) * animated.hip.rotation, ..animated.hip };
+        let ahead = (goal.base.rotation * Vec3::splat(Vec3::Z)).flat();
+        let passed = (hip.position - goal.base.position).flat().dot(ahead) / shape.length();
+        let tiptoe = ramp(passed, 0.08, 0.4) * ramp(goal.pitch, TOES_UP, 0.0);
+        let (down, swing) = (animation.is_down(side), animation.swings[side as usize]);
+        let least_knee =
+            R::from(STRAIGHTEST).mix(soft_max(pose.knee * 0.7, EASY_KNEE.into(), 0.2.into()), tiptoe.sqrt());
+        Self { hip, knee: pose.knee, goal, down, swing, passed, tiptoe, least_knee }
+    }
+
+    /// The number of its [`FootState`].
+    #[inline(always)]
+    fn state(&self) -> R {
+        let forward = self.goal.pitch.below(0.02).either(FootState::Flat.number(), FootState::Toes.number());
+        let held = self.goal.pitch.below(TOES_UP).either(FootState::Heel.number(), forward);
+        self.down.either(held, FootState::Free.number())
+    }
+
+    #[inline(always)]
+    fn headroom(&self, span: R) -> R {
+        headroom(self.hip.position, self.goal.ankle.position, span)
+    }
+
+    /// The most that the hips can rise without pulling the foot off its spot or onto its toes too soon.
+    #[inline(always)]
+    fn ceiling(&self, shape: &LegShape<R>) -> R {
+        let span = shape.span(STRAIGHTEST.into()) + self.tiptoe * (2.0 * TIPTOE) * shape.length();
+        self.down.either(self.headroom(span), f32::MAX)
+    }
+
+    #[inline(always)]
+    fn stretch(&self, shape: &LegShape<R>) -> Stretch<R> {
+        let FootGoal { base, pitch, ankle, .. } = self.goal;
+        let (hip, span) = (self.hip.position, (ankle.position - self.hip.position).length());
+        Stretch {
+            base,
+            pitch,
+            hip,
+            span,
+            allowed: soft_min(span, shape.span(self.least_knee), self.tiptoe * 0.006),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Bodies and their motion at run time: rigs, clips, sampling, the leg IK, contacts and planted feet.
+//!
+//! Nothing here knows about files or crowds.
+
+mod action_set;
+mod clip;
+mod contacts;
+pub mod feet;
+pub mod figure;
+mod foot_track;
+mod ground;
+mod leg_ik;
+mod rig;
+mod sampling;
+
+pub use self::action_set::ActionSet;
+pub use self::clip::{Clip, ClipKind, KEYS_PER_STEP, Key, LIFT_OFF, locate};
+pub use self::contacts::{find_contacts, foot_angles, recorded_sole};
+pub use self::foot_track::{FootTrack, Footing, roll, rolled_ankle, toe_bend};
+pub use self::ground::Ground;
+pub use self::leg_ik::{EASY_KNEE, headroom, reach, reach_askew};
+pub use self::rig::{
+    ArmJoints, FootShape, FoundArm, FoundLeg, Humanoid, Joint, LegJoints, LegPoints, LegPose, LegShape,
+    MAX_JOINTS, Rig, Roles, STANDARD, Side, Skeleton,
+};
+pub use self::sampling::{LAYERS, Layer, Layers};

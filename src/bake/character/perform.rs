@@ -1,0 +1,66 @@
+//! Reading a character, and giving it the actions of a set.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::body::Body;
+use super::legs::Legs;
+use super::upper::Upper;
+use super::{Character, MANNEQUIN, levels, stance};
+use crate::anim::figure::Figure;
+use crate::anim::{ActionSet, Clip, Key};
+use crate::error::{Error, Result, closest};
+use crate::import::gltf::Model;
+
+impl Character {
+    pub fn load(path: &Path) -> Result<Self> {
+        if !Model::is_named(path) {
+            let guess = closest(&path.file_name().unwrap_or_default().to_string_lossy(), [MANNEQUIN]);
+            return Err(Error::new("this is not a character").in_file(path).mend(match guess {
+                Some(name) => format!("did you mean `{name}`?"),
+                None => format!("name a skinned .glb or .gltf file, or `{MANNEQUIN}`"),
+            }));
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::of(&Model::open(path)?, &name).map_err(|error| error.in_file(path))
+    }
+
+    pub fn of(model: &Model, name: &str) -> Result<Self> {
+        let (mut body, found, palette) = Body::read(model)?;
+        let (rig, units) = stance::standardise(&mut body, &found)?;
+        let figure = Figure {
+            name: name.into(),
+            credit: model.root.asset.copyright.clone().unwrap_or_default(),
+            modelled_height: rig.height() * units,
+            levels: levels::cut(body.into_mesh(), &rig),
+            materials: palette.materials,
+            textures: palette.textures,
+        };
+        Ok(Self { rig, figure: Arc::new(figure) })
+    }
+
+    /// `set`, retargeted to this character.
+    pub fn perform(&self, set: &ActionSet) -> ActionSet {
+        let (legs, upper) = (Legs::new(self, set), Upper::new(self, &set.rig));
+        // Walks of different sizes are alike when time goes with the square root of leg length.
+        let slower = legs.size.sqrt();
+        let clip = |clip: &Clip| Clip {
+            name: clip.name.clone(),
+            cadence: clip.cadence / slower,
+            speed: clip.speed * slower,
+            turn_rate: clip.turn_rate / slower,
+            keys: legs.keys(clip).map(|key| Key { cadence: key.cadence / slower, ..key }).collect(),
+            upper: (0..clip.keys.len()).flat_map(|key| upper.pose(clip.upper_at(key))).collect(),
+            spots: legs.spots(clip),
+            ..*clip
+        };
+        ActionSet {
+            name: set.name.clone(),
+            synthetic: set.synthetic,
+            credit: set.credit.clone(),
+            rig: self.rig.clone(),
+            figure: Some(self.figure.clone()),
+            clips: set.clips.iter().map(clip).collect(),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Finding the stands, starts, walks, turns and stops in captures that come with no manifest.
+//!
+//! Steps can only be found on a rig that was measured in a walk, so the likely walks are first picked out by
+//! how the pelvis travels. Each step is then judged, and actions are made of those that are plain walking.
+
+mod stands;
+mod strides;
+#[cfg(test)]
+mod tests;
+mod walks;
+
+use std::ops::RangeInclusive;
+
+use rayon::prelude::*;
+
+use self::strides::{Found, SPEEDS, Stride};
+use super::cutter::Cutter;
+use crate::anim::{ClipKind, STANDARD};
+use crate::bake::analyse::{Footage, Performance, Retarget, cycle};
+use crate::bake::source::actor::facing;
+use crate::bake::source::{ClipSet, Part};
+use crate::error::{Error, Result};
+use crate::math::series::mean;
+use crate::math::{Real, Transform};
+
+/// Seconds of a take that are judged at a time as a likely walk: about two steps.
+const GLANCE: f32 = 1.1;
+/// Gives the takes of a `set` their actions, and drops those that have none.
+pub fn find_actions(set: &mut ClipSet) -> Result<()> {
+    let cycles = |take: usize, capture: &_| {
+        let skip = set.takes[take].skip;
+        cycle::find(capture).map(|last| skip..=skip + last).into_iter().collect()
+    };
+    let footage = Footage::of(set, cycles)?;
+    let likely: Vec<_> = footage.iter().flat_map(likely_walks).collect();
+    if likely.is_empty() {
+        return Err(no_walk());
+    }
+    let retarget = Retarget::measure(&footage[0].skeleton, &likely)?;
+    let takes: Vec<Performance> = footage.par_iter().map(|footage| retarget.perform(footage)).collect();
+    let mut strides: Vec<Vec<Stride>> =
+        takes.iter().map(|take| strides::judge(take, &retarget.rig)).collect();
+    // A cycle follows its take. It is needed if that is too short to walk in, and then only if it is all of the
+    // take, as a loop is, or if there is nothing better.
+    let has_walk: Vec<bool> = strides.iter().map(|strides| walks::has_walk(strides)).collect();
+    let any_walks = footage.iter().zip(&has_walk).any(|(footage, &walks)| walks && footage.cycle.is_none());
+    for (index, footage) in footage.iter().enumerate() {
+        let is_loop =
+            |cycle: &RangeInclusive<usize>| cycle.end() + 3 >= set.takes[footage.take].capture.frames();
+        if footage.cycle.as_ref().is_some_and(|cycle| has_walk[index - 1] || any_walks && !is_loop(cycle)) {
+            strides[index].clear();
+        }
+    }
+
+    let (walks, speed) = walks::walks(&strides);
+    let whole = |found: &Found| footage[found.footage].cycle.is_none();
+    let others = [
+        stands::stands(&takes, &retarget.rig),
+        stands::starts(&takes, &strides),
+        stands::stops(&takes, &strides),
+        walks::turns(&strides, speed),
+    ];
+    for found in walks.into_iter().chain(others.into_iter().flatten().filter(whole)) {
+        let footage = &footage[found.footage];
+        let frames = footage.in_file(&found.frames);
+        let part = Part { kind: found.kind, frames, cycle: footage.cycle.is_some(), name: None };
+        let actions = &mut set.takes[footage.take].actions;
+        if !actions.contains(&part) {
+            actions.push(part);
+        }
+    }
+    set.takes.iter_mut().for_each(|take| take.actions.sort_by_key(|part| *part.frames.start()));
+    keep_what_cuts(set)
+}
+
+/// The bake measures the rig anew from the walks that were chosen, which can tip a doubtful step.
+fn keep_what_cuts(set: &mut ClipSet) -> Result<()> {
+    loop {
+        set.takes.retain(|take| !take.actions.is_empty());
+        if !set.has(ClipKind::Walk) {
+            return Err(no_walk());
+        }
+        let Some((take, part)) = Cutter::new(set)?.first_that_fails() else { return Ok(()) };
+        set.takes[take].actions.retain(|own| *own != part);
+    }
+}
+
+/// The stretches in which someone upright goes where the hips face, at the speed of a walk.
+fn likely_walks(footage: &Footage) -> impl Iterator<Item = &[Vec<Transform>]> {
+    let roles = STANDARD.roles;
+    footage.frames.chunks_exact((GLANCE / footage.dt) as usize).filter(move |frames| {
+        let at = |joint: usize| frames[0][joint].position;
+        let leg = roles.legs[0];
+        let leg = (at(leg.hip) - at(leg.knee)).length() + (at(leg.knee) - at(leg.ankle)).length();
+        let travel = (frames[frames.len() - 1][0].position - at(0)).flat();
+        let is_upright = |frame: &Vec<Transform>| {
+            let rise = |joint: usize, below: usize| (frame[joint].position - frame[below].position).y / leg;
+            let [left, right] = roles.legs.map(|leg| rise(leg.hip, leg.ankle));
+            left.at_least(right) > 0.7 && rise(roles.head, 0) > 0.3
+        };
+        SPEEDS.contains(&(travel.length() / (GLANCE * leg)))
+            && mean(frames.iter().map(|frame| facing(frame))).flat().dot(travel.normalized()) > 0.8
+            && frames.iter().all(is_upright)
+    })
+}
+
+fn no_walk() -> Error {
+    Error::new("no walk was found").mend(
+        "a crowd needs at least one whole cycle of plain walking, forwards: a left step and a right one. \
+         If there is one, give its frames in a set's .toml file",
+    )
+}

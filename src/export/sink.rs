@@ -1,0 +1,20 @@
+//! What every format does with frames.
+
+use crate::error::Result;
+use crate::frame::Frame;
+
+/// The bytes that each of so many `walkers` may keep waiting: 64 MiB over all, unless that leaves each too little.
+pub fn buffer_for_each(walkers: usize) -> usize {
+    ((64 << 20) / walkers.max(1)).clamp(4 << 10, 64 << 10)
+}
+
+/// An export in progress. Dropping it leaves its folder as it was.
+pub trait Export {
+    fn walkers(&self) -> usize;
+
+    /// Takes each frame of the shot in turn.
+    fn push(&mut self, frame: &Frame) -> Result<()>;
+
+    /// Puts the files in place. Returns how many walkers of an earlier export it removed.
+    fn finish(self: Box<Self>) -> Result<usize>;
+}

@@ -1,0 +1,124 @@
+//! The order and the precision in which a record holds a motion and a body.
+
+use std::f32::consts::TAU;
+use std::slice;
+
+use super::motion::{Action, Motion};
+use crate::anim::feet::{Body, FootState};
+use crate::math::{Lanes, Mask, Place, Quat, Real, Whole};
+
+// Counts per unit. Coarser rotations than these would show as drift in a planted foot.
+const PER_METRE: f32 = 10_000.0;
+const PER_RADIAN: f32 = 65_536.0 / TAU;
+const PER_QUAT: f32 = 32_768.0;
+const PER_STEP: f32 = 16_384.0;
+const PER_WEIGHT: f32 = 8_192.0;
+
+#[inline(always)]
+pub fn nearest<R: Real>(value: R) -> R {
+    (value + value.below(0.0).either(-0.5, 0.5)).within(-2e9, 2e9).to_count()
+}
+
+/// The layout, stated once for reading, writing and naming.
+pub trait Channels<R: Real> {
+    fn number(&mut self, name: &'static str, value: &mut R, per_unit: f32);
+
+    #[inline(always)]
+    fn whole<T: Whole>(&mut self, name: &'static str, whole: &mut R::Whole<T>) {
+        let mut value = R::from_whole::<T>(*whole);
+        self.number(name, &mut value, 1.0);
+        *whole = value.to_whole::<T>();
+    }
+
+    #[inline(always)]
+    fn place(&mut self, name: &'static str, place: &mut Place<R>) {
+        self.number(name, &mut place.position.x, PER_METRE);
+        self.number(name, &mut place.position.z, PER_METRE);
+        self.number(name, &mut place.yaw, PER_RADIAN);
+    }
+
+    /// All recorded rotations are well under half a turn, where three components fix the fourth.
+    #[inline(always)]
+    fn rotation(&mut self, name: &'static str, rotation: &mut Quat<R>) {
+        *rotation = rotation.positive();
+        self.number(name, &mut rotation.x, PER_QUAT);
+        self.number(name, &mut rotation.y, PER_QUAT);
+        self.number(name, &mut rotation.z, PER_QUAT);
+        rotation.w = (-rotation.xyz().dot(rotation.xyz()) + 1.0).at_least(0.0).sqrt();
+    }
+
+    #[inline(always)]
+    fn motion(&mut self, motion: &mut Motion<R>) {
+        self.place("root", &mut motion.root);
+        self.whole::<Action>("action", &mut motion.action);
+        self.number("phase", &mut motion.phase, PER_STEP);
+        for layer in &mut motion.layers {
+            self.whole::<usize>("layer clip", &mut layer.clip);
+            self.number("layer time", &mut layer.time, PER_STEP);
+            self.number("layer weight", &mut layer.weight, PER_WEIGHT);
+        }
+        for angle in motion.lean.numbers_mut() {
+            self.number("lean", angle, PER_RADIAN);
+        }
+        self.number("landing room", &mut motion.landing_room, PER_METRE);
+        for footing in &mut motion.footings {
+            self.place("footing", &mut footing.from);
+            self.place("footing", &mut footing.to);
+        }
+    }
+
+    #[inline(always)]
+    fn body(&mut self, body: &mut Body<R>) {
+        for metres in body.pelvis.position.numbers_mut() {
+            self.number("pelvis position", metres, PER_METRE);
+        }
+        self.rotation("pelvis rotation", &mut body.pelvis.rotation);
+        for (leg, state) in body.legs.iter_mut().zip(&mut body.feet) {
+            self.rotation("hip", &mut leg.hip);
+            self.number("knee", &mut leg.knee, PER_RADIAN);
+            self.rotation("ankle", &mut leg.ankle);
+            self.number("toes", &mut leg.toes, PER_RADIAN);
+            self.whole::<FootState>("foot state", state);
+        }
+        self.number("hip drop", &mut body.hip_drop, PER_METRE);
+    }
+}
+
+pub struct Reader<'a, R>(pub slice::Iter<'a, R>);
+
+impl<R: Real> Channels<R> for Reader<'_, R> {
+    #[inline(always)]
+    fn number(&mut self, _: &'static str, value: &mut R, per_unit: f32) {
+        if let Some(count) = self.0.next() {
+            *value = count.count_value() / per_unit;
+        }
+    }
+}
+
+pub struct Writer<'a, R>(pub slice::IterMut<'a, R>);
+
+impl<R: Real> Channels<R> for Writer<'_, R> {
+    #[inline(always)]
+    fn number(&mut self, _: &'static str, value: &mut R, per_unit: f32) {
+        if let Some(count) = self.0.next() {
+            *count = nearest(*value * per_unit);
+        }
+    }
+}
+
+pub struct Namer(Vec<&'static str>);
+
+impl Namer {
+    pub fn all() -> Vec<&'static str> {
+        let mut namer = Self(Vec::new());
+        namer.motion(&mut Motion::default());
+        namer.body(&mut Body::default());
+        namer.0
+    }
+}
+
+impl Channels<f32> for Namer {
+    fn number(&mut self, name: &'static str, _: &mut f32, _: f32) {
+        self.0.push(name);
+    }
+}

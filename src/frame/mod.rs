@@ -1,0 +1,35 @@
+//! A moment of a run, and its pose: the one seam between the simulation and all who look at it.
+
+mod active_set;
+mod batch;
+mod channels;
+mod motion;
+mod pose;
+mod record;
+mod tint;
+
+pub use self::active_set::ActiveSet;
+pub use self::batch::{BLOCK, Batch, PACKS, room};
+pub use self::motion::{Action, Lean, Motion, Purpose, Step};
+pub use self::pose::{local_pose, world_pose, world_poses};
+pub use self::record::{CHANNELS, Record};
+pub use self::tint::{COLOURS, Tint};
+
+/// The crowd at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// Sixtieths of a second since the run began.
+    pub index: u32,
+    /// Of those who are present, in id order. A walker's frames are consecutive: nobody comes back.
+    pub records: Vec<Record>,
+}
+
+impl Frame {
+    pub fn ids(&self) -> impl Iterator<Item = u32> {
+        self.records.iter().map(|record| record.id)
+    }
+
+    pub fn find(&self, id: u32) -> Option<&Record> {
+        Record::find(&self.records, id)
+    }
+}

@@ -1,0 +1,162 @@
+//! glTF and GLB files: their nodes and their numbers, for ground, characters and animations alike.
+//!
+//! The `gltf` crate parses the file. Its accessors panic on damaged ones, so the numbers are fetched here.
+
+mod accessor;
+mod affine;
+mod armature;
+mod skinning;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use gltf::json::root::Get;
+use gltf::json::{Index, Node, Root};
+
+pub use self::accessor::Items;
+pub use self::affine::Affine;
+pub use self::armature::{Armature, bounds};
+pub use self::skinning::{Influences, Piece};
+use crate::error::{Error, Result};
+use crate::files::read_bytes;
+
+/// Of a file, and of all the buffers that it names.
+const MAX_BYTES: usize = 256 << 20;
+/// Extensions that are understood, or that change only how a scene looks.
+const HARMLESS: [&str; 5] =
+    ["KHR_mesh_quantization", "KHR_materials", "KHR_texture", "EXT_texture", "KHR_lights"];
+/// Blender's command line, which turns an FBX into a GLB.
+const FBX_TO_GLB: &str = "blender -b --python-expr \"import bpy; bpy.ops.wm.read_factory_settings(use_empty=True); \
+     bpy.ops.import_scene.fbx(filepath='in.fbx'); bpy.ops.export_scene.gltf(filepath='out.glb')\"";
+
+pub struct Model {
+    pub root: Root,
+    /// The nodes of its scene, in depth-first order.
+    pub nodes: Vec<Placed>,
+    buffers: Vec<Vec<u8>>,
+    /// Where its buffers and images are.
+    folder: PathBuf,
+}
+
+/// A node, where the scene has it.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    /// In the file.
+    pub index: usize,
+    /// Among [`Model::nodes`].
+    pub parent: Option<usize>,
+    pub world: Affine,
+}
+
+impl Model {
+    /// Whether `path` is named as a model is. An FBX counts, so that [`Model::open`] can say what to do with it.
+    pub fn is_named(path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        ["glb", "gltf", "vrm", "fbx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let bytes = read_bytes(path, MAX_BYTES as u64)?;
+        let is_fbx = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fbx"));
+        if is_fbx || bytes.starts_with(b"Kaydara FBX") {
+            return Err(Error::new("FBX is a closed format, and cannot be read").in_file(path).mend(format!(
+                "convert it to glTF with Blender, with your own names for in.fbx and out.glb:\n    {FBX_TO_GLB}"
+            )));
+        }
+        Self::parse(&bytes, path.parent().unwrap_or(path)).map_err(|error| error.in_file(path))
+    }
+
+    /// `folder` is where the file's buffers and images are.
+    pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self> {
+        let (json, mut blob) = split(bytes)?;
+        let root = Root::from_slice(&json).map_err(|error| {
+            Error::new(format!("this is not valid glTF: {error}"))
+                .at_line(error.line())
+                .mend("export it as glTF 2.0")
+        })?;
+        let is_needed = |name: &&String| !HARMLESS.iter().any(|family| name.starts_with(family));
+        if let Some(name) = root.extensions_required.iter().find(is_needed) {
+            return Err(Error::new(format!("the extension {name} is not supported"))
+                .mend("export it without compression"));
+        }
+        let mut model = Self { root, nodes: Vec::new(), buffers: Vec::new(), folder: folder.into() };
+        let mut room = MAX_BYTES;
+        for (index, buffer) in model.root.buffers.iter().enumerate() {
+            let data = match &buffer.uri {
+                Some(uri) => model.fetch(uri, room)?,
+                None => blob.take().ok_or_else(|| damaged(format!("buffer {index} is absent")))?.into_owned(),
+            };
+            room = room.saturating_sub(data.len());
+            model.buffers.push(data);
+        }
+        Ok(Self { nodes: model.place_nodes()?, ..model })
+    }
+
+    pub fn node(&self, placed: &Placed) -> &Node {
+        &self.root.nodes[placed.index]
+    }
+
+    pub fn get<T>(&self, kind: &str, index: Index<T>) -> Result<&T>
+    where
+        Root: Get<T>,
+    {
+        self.root.get(index).ok_or_else(|| damaged(format!("it has no {kind} {index}")))
+    }
+
+    /// For each node of the file, its place among [`Model::nodes`].
+    pub fn places(&self) -> Vec<Option<usize>> {
+        let mut places = vec![None; self.root.nodes.len()];
+        self.nodes.iter().enumerate().for_each(|(place, node)| places[node.index] = Some(place));
+        places
+    }
+
+    /// The bytes at a `uri`: those that it embeds, or at most `room` from a file beside the model.
+    pub fn fetch(&self, uri: &str, room: usize) -> Result<Vec<u8>> {
+        if let Some((_, encoded)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
+            return BASE64_STANDARD
+                .decode(encoded)
+                .map_err(|error| damaged(format!("embedded data: {error}")));
+        }
+        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        if name.contains(':') || name.starts_with(['/', '\\']) {
+            return Err(Error::new("a buffer or an image is neither embedded nor at a relative path")
+                .mend("export a .glb"));
+        }
+        read_bytes(&self.folder.join(&*name), room as u64)
+    }
+
+    fn place_nodes(&self) -> Result<Vec<Placed>> {
+        let scene = self.get("scene", self.root.scene.unwrap_or(Index::new(0)))?;
+        let mut open: Vec<_> = scene.nodes.iter().rev().map(|&node| (node, None::<usize>)).collect();
+        let (mut nodes, mut seen) = (Vec::<Placed>::new(), vec![false; self.root.nodes.len()]);
+        while let Some((index, parent)) = open.pop() {
+            let node: &Node = self.get("node", index)?;
+            if std::mem::replace(&mut seen[index.value()], true) {
+                return Err(damaged(format!("node {index} is in the scene twice")));
+            }
+            open.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(nodes.len()))));
+            let above = parent.map_or(Affine::IDENTITY, |parent| nodes[parent].world);
+            nodes.push(Placed { index: index.value(), parent, world: above * Affine::of(node) });
+        }
+        Ok(nodes)
+    }
+}
+
+type Chunk<'a> = Cow<'a, [u8]>;
+
+/// The JSON, and a GLB's binary chunk.
+fn split(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>)> {
+    match *bytes {
+        // The crate takes the header's own length from the file's without looking.
+        [b'g', b'l', b'T', b'F', _, _, _, _, ..12, 0, 0, 0, ..] => Err(damaged("its length is too short")),
+        [b'g', b'l', b'T', b'F', ..] => {
+            gltf::Glb::from_slice(bytes).map(|glb| (glb.json, glb.bin)).map_err(damaged)
+        }
+        [0xEF, 0xBB, 0xBF, ref json @ ..] | ref json => Ok((json.into(), None)),
+    }
+}
+
+pub fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::new(format!("the glTF is damaged: {why}")).mend("export it again")
+}

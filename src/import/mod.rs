@@ -1,0 +1,19 @@
+//! Other programs' files, from bytes to plain data: captures, models and images.
+
+mod acclaim;
+mod animation;
+mod bvh;
+mod capture;
+mod channel;
+pub mod gltf;
+mod image;
+mod recordings;
+#[cfg(test)]
+pub mod samples;
+mod words;
+
+pub use self::acclaim::{Asf, parse_amc, read_asf};
+pub use self::bvh::{BvhWriter, parse_bvh, read_bvh};
+pub use self::capture::{Capture, MAX_FILE_BYTES, Recording, check_size};
+pub use self::image::decode_texture;
+pub use self::recordings::{asf_beside, extension, files_in, read_as_bvh, read_file};

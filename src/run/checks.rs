@@ -1,0 +1,138 @@
+//! What makes a stage safe to play, draw and export, whichever format it was read from.
+
+use super::container::{Fault, ensure, is_sound};
+use crate::anim::figure::{Figure, MAX_MATERIALS, Material, Mesh, Primitive, SkinVertex};
+use crate::anim::{ActionSet, Clip, ClipKind, Joint, Rig};
+use crate::math::{Lanes, Vec2};
+use crate::scene::Viewpoint;
+use crate::stage::{Goal, Member, Stage};
+use crate::world::obstacles::{Footprint, Obstacle, Obstacles, Wall};
+use crate::world::{Field, Region};
+
+/// Sizes are checked by each reader, before it unpacks anything.
+pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
+    let Stage { seconds, groups, goals, camera, sets, field, terrain, cast, .. } = stage;
+    ensure((0.05..=86_400.0).contains(seconds), "its length is out of range")?;
+    stage.figures().into_iter().try_for_each(|figure| check_figure(figure))?;
+    sets.iter().try_for_each(check_set)?;
+    let sides = 0.5..=Field::MAX_SIDE;
+    let is_field = field.half_size.numbers().iter().all(|half| sides.contains(&(2.0 * half)));
+    ensure(is_field && are_sound(&field.centre), "its field is out of range")?;
+    ensure(
+        (0.01..=1.0).contains(&terrain.spacing) && are_sound(&terrain.origin),
+        "its terrain is out of range",
+    )?;
+    let is_goal = |goal: &Goal| !goal.regions.is_empty() && goal.regions.iter().all(is_region);
+    ensure(goals.iter().all(is_goal), "a goal is out of range")?;
+    let is_view = |view: &Viewpoint| {
+        are_sound(&[view.position, view.look_at])
+            && view.position != view.look_at
+            && is_sound(view.time)
+            && (1.0..180.0).contains(&view.field_of_view)
+    };
+    let is_camera = camera.iter().all(is_view) && camera.is_sorted_by(|one, next| one.time < next.time);
+    ensure(is_camera, "its camera is out of range")?;
+    let is_cast = |member: &Member| member.set < sets.len() && member.group < groups.len();
+    let is_in_order = !cast.is_empty() && cast.is_sorted_by_key(|member| member.group);
+    ensure(is_in_order && cast.iter().all(is_cast), "a walker has no clip set or no group")?;
+    let has_traits = |&Member { height, scale, pace, temperament, start, .. }: &Member| {
+        [height, scale].iter().all(|size| (0.1..=10.0).contains(size))
+            && (0.0..=20.0).contains(&pace)
+            && is_sound(temperament)
+            && are_sound(&start)
+    };
+    ensure(cast.iter().all(has_traits), "a walker's traits are out of range")
+}
+
+/// Indexes the obstacles, if they are sound.
+pub fn checked_obstacles(built: Vec<Obstacle>, rough: Vec<Vec<Vec2>>) -> Result<Obstacles, Fault> {
+    let is_obstacle = |Obstacle { footprint, height, .. }: &Obstacle| {
+        is_sound(*height)
+            && match footprint {
+                Footprint::Solid(region) => is_region(region),
+                Footprint::Wall(Wall { points, thickness }) => is_line(points, 2) && is_sound(*thickness),
+            }
+    };
+    ensure(built.iter().all(is_obstacle), "an obstacle is out of range")?;
+    ensure(
+        rough.iter().all(|outline| is_line(outline, 3)),
+        "an outline of its steep ground is out of range",
+    )?;
+    Ok(Obstacles::new(built, rough))
+}
+
+fn are_sound(value: &impl Lanes<Real = f32>) -> bool {
+    value.numbers().iter().copied().all(is_sound)
+}
+
+fn is_line(points: &[Vec2], fewest: usize) -> bool {
+    points.len() >= fewest && points.iter().all(are_sound)
+}
+
+fn is_region(region: &Region) -> bool {
+    match region {
+        Region::Rectangle(field) => are_sound(&[field.centre, field.half_size]),
+        Region::Circle { centre, radius } => are_sound(centre) && is_sound(*radius),
+        Region::Polygon(corners) => is_line(corners, 3),
+    }
+}
+
+fn check_figure(Figure { levels, materials, textures, .. }: &Figure) -> Result<(), Fault> {
+    let is_material = |Material { colour, cut_off, texture, .. }: &Material| {
+        colour.iter().chain(cut_off).all(|share| (0.0..=1.0).contains(share))
+            && texture.is_none_or(|texture| texture < textures.len())
+    };
+    ensure(
+        materials.len() <= MAX_MATERIALS && materials.iter().all(is_material),
+        "a material is out of range",
+    )?;
+    levels.iter().try_for_each(|Mesh { vertices, primitives }| {
+        let is_vertex = |SkinVertex { position, normal, uv, colour, weights, .. }: &SkinVertex| {
+            are_sound(&[*position, *normal])
+                && are_sound(uv)
+                && are_sound(colour)
+                && weights.iter().all(|weight| (0.0..=1.0).contains(weight))
+        };
+        ensure(vertices.iter().all(is_vertex), "a vertex is out of range")?;
+        let is_whole = |Primitive { material, triangles }: &Primitive| {
+            *material < materials.len()
+                && !triangles.is_empty()
+                && triangles.as_flattened().iter().all(|&corner| (corner as usize) < vertices.len())
+        };
+        ensure(
+            (1..=materials.len()).contains(&primitives.len()) && primitives.iter().all(is_whole),
+            "a mesh is not whole",
+        )
+    })
+}
+
+fn check_set(ActionSet { rig, figure, clips, .. }: &ActionSet) -> Result<(), Fault> {
+    check_rig(rig)?;
+    let levels = figure.iter().flat_map(|figure| &figure.levels);
+    let mut moving = levels.flat_map(|mesh| &mesh.vertices).flat_map(|vertex| vertex.joints);
+    let joints = rig.skeleton.joints.len();
+    ensure(moving.all(|joint| usize::from(joint) < joints), "a character does not fit its rig")?;
+    ensure(clips.iter().all(|clip| clip.keys.len() >= 2), "a clip has no length")?;
+    let strides =
+        |clip: &Clip| are_sound(&clip.spots) && are_sound(&[clip.cadence, clip.speed, clip.turn_rate]);
+    ensure(clips.iter().all(strides), "a clip's stride is out of range")?;
+    let has = |kind: ClipKind| clips.iter().any(|clip| clip.kind == kind);
+    ensure(has(ClipKind::Stand) && has(ClipKind::Walk), "its clip set cannot both stand and walk")
+}
+
+fn check_rig(rig @ Rig { skeleton, roles, leg }: &Rig) -> Result<(), Fault> {
+    for (index, Joint { parent, offset, tip, .. }) in skeleton.joints.iter().enumerate() {
+        let is_depth_first = match (*parent, index.checked_sub(1)) {
+            (Some(parent), Some(last)) => skeleton.lineage(last).any(|joint| joint == parent),
+            (parent, last) => parent == last,
+        };
+        ensure(is_depth_first, "its joints do not form a tree")?;
+        ensure(are_sound(offset) && tip.iter().all(are_sound), "a bone is out of range")?;
+    }
+    let arms = roles.arms.iter().flat_map(|arm| [arm.shoulder, arm.elbow, arm.wrist]);
+    let legs = roles.legs.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball]);
+    let mut named = [roles.waist, roles.chest, roles.head].into_iter().chain(arms).chain(legs);
+    ensure(named.all(|joint| (1..skeleton.joints.len()).contains(&joint)), "its rig names a missing joint")?;
+    let bones = [leg.thigh, leg.shin, leg.foot.arch, rig.height()];
+    ensure(bones.iter().all(|length| (0.01..10.0).contains(length)), "its rig is not a person's size")
+}

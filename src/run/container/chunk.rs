@@ -1,0 +1,216 @@
+//! Chunks: stretches of frames that decode with no help from the others.
+
+use std::borrow::Borrow;
+use std::io::{self, Read, Seek, Write};
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::hash::Hash;
+use super::layout::Layout;
+use super::section::{Fault, Sections, Tag, encode, ensure};
+use super::table::Table;
+use crate::frame::{ActiveSet, CHANNELS, Frame, Record};
+use crate::math::TICK_RATE;
+use crate::stage::Stage;
+
+const MARK: Tag = *b"MARK";
+const STAYS: Tag = *b"STAY";
+const USED: Tag = *b"USED";
+const BLOCK: Tag = *b"RECS";
+const MARK_BYTES: usize = 32;
+
+/// Blocks are packed and unpacked in parallel.
+const WALKERS_PER_BLOCK: usize = 128;
+/// About 70 MB. Larger crowds get shorter chunks, down to a length at which starting afresh costs too much.
+const RECORDS_PER_CHUNK: usize = 240_000;
+const FEWEST_FRAMES: usize = 12;
+
+/// How many frames a chunk of so many `walkers` holds at most.
+pub fn capacity(walkers: usize) -> usize {
+    (RECORDS_PER_CHUNK / walkers.max(1)).clamp(FEWEST_FRAMES, TICK_RATE as usize)
+}
+
+/// What follows the stage, and each chunk.
+#[derive(Serialize, Deserialize)]
+pub enum Mark {
+    Chunk(Shape),
+    End { frames: u32, hash: Hash },
+}
+
+impl Mark {
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(&encode(MARK, self)?)
+    }
+
+    /// Reads the mark that comes after `before` frames.
+    pub fn read(file: &mut Sections<impl Read + Seek>, stage: &Stage, before: u32) -> Result<Self, Fault> {
+        let mark = file.read(MARK, MARK_BYTES)?;
+        let follows = match mark {
+            Self::Chunk(Shape { first, frames, walkers }) => {
+                let room = (capacity(walkers) as u32).min(stage.frames().saturating_sub(before));
+                first == before && (1..=room).contains(&frames) && walkers <= stage.cast.len()
+            }
+            Self::End { frames, .. } => frames == before,
+        };
+        ensure(follows, &format!("what follows the first {before} frames is out of order")).map(|()| mark)
+    }
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Shape {
+    first: u32,
+    pub frames: u32,
+    /// How many appear in any of its frames.
+    walkers: usize,
+}
+
+impl Shape {
+    /// Passes over the sections after the mark.
+    pub fn skip(self, file: &mut Sections<impl Read + Seek>, layout: &Layout) -> Result<(), Fault> {
+        file.skip(STAYS, self.stays_limit())?;
+        if layout.is_sparse {
+            file.skip(USED, used_limit(layout))?;
+        }
+        let mut blocks = self.blocks(layout.channels());
+        blocks.try_for_each(|columns| file.skip(BLOCK, Table::limit(columns, self.frames as usize)))
+    }
+
+    fn stays_limit(self) -> usize {
+        16 + self.walkers * size_of::<Stay>()
+    }
+
+    /// The size of each block's table, in columns.
+    fn blocks(self, channels: usize) -> impl Iterator<Item = usize> {
+        let size = move |first: usize| WALKERS_PER_BLOCK.min(self.walkers - first) * channels;
+        (0..self.walkers).step_by(WALKERS_PER_BLOCK).map(size)
+    }
+}
+
+fn used_limit(layout: &Layout) -> usize {
+    16 + 2 * layout.channels()
+}
+
+/// The frames of a chunk in which a walker is present.
+#[derive(Serialize, Deserialize)]
+struct Stay {
+    id: u32,
+    rows: Range<u8>,
+}
+
+/// Writes a chunk, mark and all.
+pub fn write(frames: &[impl Borrow<Frame>], out: &mut impl Write) -> io::Result<()> {
+    let frames: Vec<&Frame> = frames.iter().map(Borrow::borrow).collect();
+    let Some(first) = frames.first() else { return Ok(()) };
+    let (mut active, mut present, mut tracks) = (ActiveSet::default(), Vec::new(), Vec::new());
+    for (row, frame) in (0..).zip(&frames) {
+        active.update(frame.ids());
+        let enter = |id| (Stay { id, rows: row..row }, Vec::with_capacity(frames.len()));
+        tracks.extend(active.follow(&mut present, enter));
+        for ((stay, track), record) in present.iter_mut().zip(&frame.records) {
+            stay.rows.end += 1;
+            track.push(record);
+        }
+    }
+    tracks.extend(present);
+    tracks.sort_by_key(|(stay, _)| stay.id);
+    let mut bits = [0; CHANNELS];
+    for record in frames.iter().flat_map(|frame| &frame.records) {
+        bits.iter_mut().zip(&record.values).for_each(|(bits, value)| *bits |= value);
+    }
+    let used: Vec<usize> = (0..CHANNELS).filter(|&channel| bits[channel] != 0).collect();
+    let pack = |block: &[(Stay, Vec<&Record>)]| {
+        let mut table = Table::default();
+        for &channel in &used {
+            for (stay, track) in block {
+                // Before and after its stay a walker's values are held, which compresses to next to nothing.
+                let at = |row: usize| row.saturating_sub(stay.rows.start.into()).min(track.len() - 1);
+                table.push((0..frames.len()).map(|row| track[at(row)].values[channel]));
+            }
+        }
+        encode(BLOCK, &table)
+    };
+    let blocks = tracks.par_chunks(WALKERS_PER_BLOCK).map(pack).collect::<io::Result<Vec<_>>>()?;
+    Mark::Chunk(Shape { first: first.index, frames: frames.len() as u32, walkers: tracks.len() })
+        .write(out)?;
+    out.write_all(&encode(STAYS, &tracks.iter().map(|(stay, _)| stay).collect::<Vec<_>>())?)?;
+    out.write_all(&encode(USED, &used)?)?;
+    blocks.iter().try_for_each(|block| out.write_all(block))
+}
+
+/// A chunk that has been unpacked and checked.
+#[derive(Default)]
+pub struct Chunk {
+    shape: Shape,
+    /// In id order.
+    stays: Vec<Stay>,
+    /// The channels that are not 0 throughout, in order.
+    used: Vec<usize>,
+    /// For each block: used channel after channel, walker after walker, frame after frame.
+    blocks: Vec<Vec<i32>>,
+}
+
+impl Chunk {
+    /// Reads the sections after a mark.
+    pub fn read(
+        file: &mut Sections<impl Read + Seek>,
+        stage: &Stage,
+        layout: &Layout,
+        shape: Shape,
+    ) -> Result<Self, Fault> {
+        let stays: Vec<Stay> = file.read(STAYS, shape.stays_limit())?;
+        let are_cast = stays.len() == shape.walkers
+            && stays.is_sorted_by(|one, next| one.id < next.id)
+            && stays.last().is_none_or(|last| (last.id as usize) < stage.cast.len());
+        ensure(are_cast, "a chunk's walkers are not of its cast")?;
+        let used: Vec<usize> = if layout.is_sparse {
+            file.read(USED, used_limit(layout))?
+        } else {
+            (0..layout.channels()).collect()
+        };
+        let are_named = used.is_sorted_by(|one, next| one < next)
+            && used.iter().all(|&channel| channel < layout.channels());
+        ensure(are_named, "a chunk's channels are not those of its run")?;
+        let rows = shape.frames as usize;
+        let packed = (shape.blocks(used.len()))
+            .map(|columns| Ok((file.packed(BLOCK, Table::limit(columns, rows))?, columns)))
+            .collect::<Result<Vec<_>, Fault>>()?;
+        let unpacked: Vec<_> = packed
+            .into_par_iter()
+            .map(|(packed, columns)| packed.decode::<Table>()?.unpack(columns, rows))
+            .collect();
+        Ok(Self { shape, stays, used, blocks: unpacked.into_iter().collect::<Result<_, _>>()? })
+    }
+
+    /// Reads a chunk that this process wrote, mark and all. It may lie past the end of the scene.
+    pub fn read_own(file: &mut Sections<impl Read + Seek>, stage: &Stage) -> Result<Self, Fault> {
+        match file.read(MARK, MARK_BYTES)? {
+            Mark::Chunk(shape) => Self::read(file, stage, &Layout::current(), shape),
+            Mark::End { .. } => Err(Fault::Cut),
+        }
+    }
+
+    pub fn holds(&self, frame: u32) -> bool {
+        (self.shape.first..self.shape.first + self.shape.frames).contains(&frame)
+    }
+
+    /// Replaces `rows` with frame `index`, which lies in this chunk: for each walker, its id and its `channels`.
+    pub fn frame(&self, index: u32, channels: usize, rows: &mut Vec<i32>) {
+        let (time, frames) = ((index - self.shape.first) as usize, self.shape.frames as usize);
+        let present: Vec<usize> =
+            (0..self.stays.len()).filter(|&slot| self.stays[slot].rows.contains(&(time as u8))).collect();
+        rows.clear();
+        rows.resize(present.len() * (1 + channels), 0);
+        rows.par_chunks_mut(1 + channels).zip(present).with_min_len(WALKERS_PER_BLOCK).for_each(
+            |(row, slot)| {
+                let (block, walker) = (&self.blocks[slot / WALKERS_PER_BLOCK], slot % WALKERS_PER_BLOCK);
+                let column = block.len() / self.used.len().max(1);
+                row[0] = self.stays[slot].id.cast_signed();
+                for (place, channel) in self.used.iter().enumerate() {
+                    row[1 + channel] = block[place * column + walker * frames + time];
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,64 @@
+//! Which channels a run's records have, and how they become today's.
+
+use rayon::prelude::*;
+
+use super::section::{Fault, ensure};
+use crate::frame::{BLOCK, CHANNELS, Frame, Record};
+use crate::stage::Stage;
+
+const MAX_CHANNELS: usize = 1024;
+
+pub struct Layout {
+    /// For each stored channel, today's of the same name.
+    places: Vec<Option<usize>>,
+    /// Whether each chunk lists the channels that it uses, and leaves out the rest.
+    pub is_sparse: bool,
+}
+
+impl Layout {
+    pub fn new(names: &[String], is_sparse: bool) -> Result<Self, Fault> {
+        ensure((1..=MAX_CHANNELS).contains(&names.len()), "it has too many channels, or none")?;
+        let known = Record::channel_names();
+        let places = names.iter().map(|name| known.iter().position(|known| known == name)).collect();
+        Ok(Self { places, is_sparse })
+    }
+
+    /// Of the chunks that this version writes.
+    pub fn current() -> Self {
+        Self { places: (0..CHANNELS).map(Some).collect(), is_sparse: true }
+    }
+
+    pub fn channels(&self) -> usize {
+        self.places.len()
+    }
+
+    /// Fills `frame` from `rows`, each of which is an id and the stored channels.
+    pub fn convert(&self, rows: &[i32], stage: &Stage, frame: &mut Frame) -> Result<(), Fault> {
+        let record = |row: &[i32]| {
+            let mut record = Record::new(row[0].cast_unsigned());
+            for (&place, &value) in self.places.iter().zip(&row[1..]) {
+                place.into_iter().for_each(|place| record.values[place] = value);
+            }
+            record
+        };
+        rows.par_chunks(1 + self.channels())
+            .with_min_len(BLOCK)
+            .map(record)
+            .collect_into_vec(&mut frame.records);
+        let records = frame.records.par_iter().with_min_len(BLOCK);
+        ensure(
+            records.all(|record| is_playable(record, stage)),
+            "a walker plays what its clip set does not have",
+        )
+    }
+}
+
+/// Any whole number is some place or angle, but not every one is a clip, a phase or a weight.
+fn is_playable(record: &Record, stage: &Stage) -> bool {
+    let motion = record.motion();
+    let clips = stage.set(stage.member(record.id)).clips.len();
+    let weight: f32 = motion.layers.iter().map(|layer| layer.weight).sum();
+    (0.0..=2.0).contains(&motion.phase)
+        && (0.9..1.1).contains(&weight)
+        && motion.layers.iter().all(|layer| layer.clip < clips && layer.weight >= 0.0)
+}

@@ -1,0 +1,164 @@
+//! The baked actions as a run stores them.
+
+use std::io::{self, Read, Seek, Write};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::numbers;
+use super::numbers::Numbers;
+use crate::anim::figure::Figure;
+use crate::anim::{
+    ActionSet, ArmJoints, Clip, ClipKind, Joint, Key, LegJoints, MAX_JOINTS, Rig, Roles, Side, Skeleton,
+};
+use crate::math::{Place, Quat, Vec2, Vec3};
+use crate::run::container::{Fault, Sections, Table, Tag, encode, encode_named, ensure};
+
+const SET: Tag = *b"ACTS";
+const LEG: Tag = *b"LEGS";
+const KEYS: Tag = *b"KEYS";
+const UPPER: Tag = *b"UPPR";
+
+const MAX_SET_BYTES: usize = 2 << 20;
+/// In all clips together: 256 MiB, or about 6,000 steps on 31 joints.
+const MAX_NUMBERS: usize = 1 << 26;
+
+#[derive(Serialize, Deserialize)]
+struct StoredSet {
+    name: String,
+    synthetic: bool,
+    credit: String,
+    /// Among those of the run.
+    figure: Option<usize>,
+    joints: Vec<StoredJoint>,
+    /// Waist, chest and head.
+    trunk: [usize; 3],
+    arms: [[usize; 3]; 2],
+    legs: [[usize; 4]; 2],
+    clips: Vec<StoredClip>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredJoint {
+    name: String,
+    parent: Option<usize>,
+    offset: [f32; 3],
+    tip: Option<[f32; 3]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredClip {
+    name: String,
+    kind: String,
+    support: String,
+    speed: f32,
+    turn_rate: f32,
+    cadence: f32,
+    /// Each x, z and yaw.
+    spots: [[f32; 3]; 2],
+    keys: usize,
+}
+
+pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) -> io::Result<()> {
+    let ActionSet { name, synthetic, credit, rig: Rig { skeleton, roles, leg }, figure, clips } = set;
+    let joint = |joint: &Joint| StoredJoint {
+        name: joint.name.clone(),
+        parent: joint.parent,
+        offset: joint.offset.to_array(),
+        tip: joint.tip.map(Vec3::to_array),
+    };
+    let clip = |clip: &Clip| StoredClip {
+        name: clip.name.clone(),
+        kind: clip.kind.name().into(),
+        support: clip.support.name().into(),
+        keys: clip.keys.len(),
+        speed: clip.speed,
+        turn_rate: clip.turn_rate,
+        cadence: clip.cadence,
+        spots: clip.spots.map(|spot| [spot.position.x, spot.position.z, spot.yaw]),
+    };
+    let stored = StoredSet {
+        name: name.clone(),
+        synthetic: *synthetic,
+        credit: credit.clone(),
+        figure: figure.as_ref().and_then(|own| figures.iter().position(|figure| Arc::ptr_eq(figure, own))),
+        joints: skeleton.joints.iter().map(joint).collect(),
+        trunk: [roles.waist, roles.chest, roles.head],
+        arms: roles.arms.map(|arm| [arm.shoulder, arm.elbow, arm.wrist]),
+        legs: roles.legs.map(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball]),
+        clips: clips.iter().map(clip).collect(),
+    };
+    if !stored.is_within_limit() {
+        return Err(io::Error::other("the clip set is too large for a run"));
+    }
+    out.write_all(&encode_named(SET, &stored)?)?;
+    out.write_all(&encode(LEG, &numbers::pack([*leg].into_iter()))?)?;
+    for clip in clips {
+        let upper = (0..clip.keys.len()).map(|key| clip.upper_at(key).to_vec());
+        out.write_all(&encode(KEYS, &numbers::pack(clip.keys.iter().copied()))?)?;
+        out.write_all(&encode(UPPER, &numbers::pack(upper))?)?;
+    }
+    Ok(())
+}
+
+pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> Result<ActionSet, Fault> {
+    let stored: StoredSet = file.read_named(SET, MAX_SET_BYTES)?;
+    ensure(stored.is_within_limit(), "its clip set is larger than one can be")?;
+    let StoredSet { name, synthetic, credit, figure, joints, trunk, arms, legs, clips } = stored;
+    ensure(figure.is_none_or(|index| index < figures.len()), "a clip set names a missing character")?;
+    let joint = |StoredJoint { name, parent, offset, tip }| Joint {
+        name,
+        parent,
+        offset: Vec3::from_array(offset),
+        tip: tip.map(Vec3::from_array),
+    };
+    let skeleton = Skeleton { joints: joints.into_iter().map(joint).collect() };
+    let roles = Roles {
+        waist: trunk[0],
+        chest: trunk[1],
+        head: trunk[2],
+        arms: arms.map(|[shoulder, elbow, wrist]| ArmJoints { shoulder, elbow, wrist }),
+        legs: legs.map(|[hip, knee, ankle, ball]| LegJoints { hip, knee, ankle, ball }),
+    };
+    let leg = read_rows(file, LEG, 1, Rig::standard().leg)?[0];
+    let clips =
+        clips.into_iter().map(|clip| clip.read(file, skeleton.joints.len())).collect::<Result<_, _>>()?;
+    let figure = figure.map(|index| figures[index].clone());
+    Ok(ActionSet { name, synthetic, credit, rig: Rig { skeleton, roles, leg }, figure, clips })
+}
+
+impl StoredSet {
+    fn is_within_limit(&self) -> bool {
+        let rows = self.clips.iter().map(|clip| clip.keys).fold(0, usize::saturating_add);
+        let columns = numbers::count(&Key::default()) + 4 * self.joints.len();
+        self.joints.len() <= MAX_JOINTS && rows <= MAX_NUMBERS / columns
+    }
+}
+
+impl StoredClip {
+    fn read(self, file: &mut Sections<impl Read + Seek>, joints: usize) -> Result<Clip, Fault> {
+        let kind = ClipKind::ALL.into_iter().find(|kind| kind.name() == self.kind);
+        let support = Side::BOTH.into_iter().find(|side| side.name() == self.support);
+        let (kind, support) = kind.zip(support).ok_or(Fault::Damaged("a clip is of no known kind".into()))?;
+        Ok(Clip {
+            name: self.name,
+            kind,
+            support,
+            keys: read_rows(file, KEYS, self.keys, Key::default())?,
+            upper: read_rows(file, UPPER, self.keys, vec![Quat::ZERO; joints])?.concat(),
+            speed: self.speed,
+            turn_rate: self.turn_rate,
+            cadence: self.cadence,
+            spots: self.spots.map(|[x, z, yaw]| Place { position: Vec2::new(x, z), yaw }),
+        })
+    }
+}
+
+fn read_rows<T: Numbers>(
+    file: &mut Sections<impl Read + Seek>,
+    tag: Tag,
+    rows: usize,
+    blank: T,
+) -> Result<Vec<T>, Fault> {
+    numbers::unpack(file.read(tag, Table::limit(numbers::count(&blank), rows))?, rows, blank)
+}

@@ -1,0 +1,147 @@
+//! Where the swinging foot is to land.
+//!
+//! A foot aims for the middle of the way that the root will go while the foot is down. The stride thus fits
+//! any speed, curve or side step before inverse kinematics has anything to do.
+
+use super::catalogue::KeyFacts;
+use super::forecast::Forecast;
+use super::mixer::Playing;
+use super::walker::Walker;
+use crate::anim::feet::MOST_HIP_DROP;
+use crate::anim::{EASY_KNEE, Ground, LIFT_OFF, headroom, locate, rolled_ankle};
+use crate::frame::Lean;
+use crate::math::{Lanes, Mask, Place, Real, Transform, Vec2, Vec3, ramp, soft_max};
+use crate::world::Terrain;
+
+// Lengths are in metres for a walker of the rig's own size.
+/// The least room between the ankles, sideways, when the feet are side by side and when a step apart.
+const NARROWEST: (f32, f32) = (0.13, 0.09);
+/// How far one foot may point towards the other, and away from it, in radians.
+const TOE_IN_AND_OUT: (f32, f32) = (0.3, 1.3);
+/// How far the hips are expected to come down for a landing, at most.
+const HIP_DROP: f32 = 0.016;
+/// The metres over which it judges what a shorter step would gain.
+const SHORTENING: f32 = 0.25;
+
+/// What a step is planned from.
+pub struct Plan<'a, R: Real = f32> {
+    pub walker: &'a Walker<'a, R>,
+    pub forecast: Forecast<'a, R>,
+    pub playing: &'a Playing<R>,
+    pub lean: Lean<R>,
+    /// Whether feet aim for their places in a stand.
+    pub stopping: R::Mask,
+}
+
+impl<'a, R: Real> Plan<'a, R> {
+    /// The blend's spots for the left and right foot, relative to the root.
+    #[inline(always)]
+    pub fn spots(&self) -> [Place<R>; 2] {
+        let Walker { root, scale, uphill, .. } = *self.walker;
+        // Feet go to the outside of a bank, and uphill, where the lower leg would otherwise not reach.
+        let shift = Vec2::new(self.lean.side * 0.85, uphill * ramp(root.velocity.value.z, 0.0, 0.7) * 0.3);
+        let mut spots = [Place { position: shift, yaw: R::zero() }; 2];
+        for (clip, &weight) in self.playing.clips.iter().zip(&self.playing.weights) {
+            for (sum, &own) in spots.numbers_mut().iter_mut().zip(clip.spots.numbers()) {
+                *sum = *sum + own * weight;
+            }
+        }
+        [spots[0].scaled(scale), spots[1].scaled(scale)]
+    }
+
+    /// Where the free foot should land, with the other on `support`. Only the `swinging` lanes count.
+    #[inline(always)]
+    pub fn aim(&self, swinging: R::Mask, support: Place<R>, landing: &Landing<R>) -> Place<R> {
+        let middle = landing.root.mix(self.forecast.root_after(2.0 + LIFT_OFF), 0.5.into());
+        let mut wanted = middle * self.forecast.step.arrange(self.spots())[0];
+        if (self.stopping & swinging).any() {
+            wanted = self.stopping.pick(self.forecast.resting_spots()[0], wanted);
+        }
+        landing.within_reach(self.clear_of(wanted, support))
+    }
+
+    /// Keeps the legs from crossing and the feet from treading on each other.
+    #[inline(always)]
+    fn clear_of(&self, wanted: Place<R>, support: Place<R>) -> Place<R> {
+        let (sign, scale) = (self.forecast.step.free_sign(), self.walker.scale);
+        let splay = ((wanted.yaw - support.yaw).wrapped() * sign).within(-TOE_IN_AND_OUT.0, TOE_IN_AND_OUT.1);
+        let ahead = Vec2::from_yaw(support.yaw + splay * sign * 0.5);
+        let (outwards, step) = (ahead.left() * sign, wanted.position - support.position);
+        let beside = ramp(step.dot(ahead).magnitude() / scale, 0.45, 0.2);
+        let narrowest = R::from(NARROWEST.1).mix((-splay).at_least(0.0) * 0.15 + NARROWEST.0, beside) * scale;
+        let width = step.dot(outwards);
+        Place {
+            position: wanted.position + outwards * (soft_max(width, narrowest, 0.02.into()) - width),
+            yaw: (support.yaw + splay * sign).wrapped(),
+        }
+    }
+
+    /// The body as it will be when the free foot touches down.
+    #[inline(always)]
+    pub fn landing(&self) -> Landing<'a, R> {
+        let (walker, step, playing) = (self.walker, self.forecast.step, self.playing);
+        let (mut pelvis, mut pitch) = (Transform::<R>::zero(), R::zero());
+        for (layer, clip) in playing.clips.iter().enumerate() {
+            let wait = clip.stands.equals(0.0).only(-step.share + 1.0);
+            let (key, share) = locate(playing.times[layer] + wait, clip.steps);
+            let nearest = clip.first_key + key + share.above(0.5).flag();
+            let key = KeyFacts::<R>::look_up(&walker.catalogue.keys, nearest);
+            pelvis = pelvis.plus(key.pelvis, playing.weights[layer]);
+            pitch = pitch + step.arrange(key.pitches)[0] * playing.weights[layer];
+        }
+        pelvis.rotation = self.lean.pelvis(pelvis.rotation.normalized());
+        let (leg, root) = (&walker.set.leg, self.forecast.root_after(1.0));
+        let hip = pelvis * Vec3 { x: leg.left_hip.x * step.free_sign(), ..leg.left_hip } * walker.scale;
+        Landing {
+            root,
+            hip: (root * hip.flat()).at_height(hip.y + walker.terrain.height(root.position)),
+            ankle: rolled_ankle(&leg.foot, pitch) * walker.scale,
+            span: leg.span(EASY_KNEE.into()) * walker.scale,
+            terrain: walker.terrain,
+        }
+    }
+}
+
+/// A leg at touchdown.
+pub struct Landing<'a, R> {
+    root: Place<R>,
+    /// In the world.
+    hip: Vec3<R>,
+    /// Relative to the foot's spot.
+    ankle: Vec3<R>,
+    /// The most from one to the other.
+    span: R,
+    terrain: &'a Terrain,
+}
+
+impl<R: Real> Landing<'_, R> {
+    /// From the hip to the ankle of a foot on `spot`.
+    #[inline(always)]
+    fn leg(&self, spot: Place<R>) -> Vec3<R> {
+        let ankle = spot * self.ankle.flat();
+        ankle.at_height(self.terrain.height(ankle) + self.ankle.y) - self.hip
+    }
+
+    /// Shortens a step that the leg could not reach, as it cannot downhill.
+    #[inline(always)]
+    fn within_reach(&self, spot: Place<R>) -> Place<R> {
+        let mut leg = self.leg(spot);
+        leg.y = leg.y + HIP_DROP;
+        let (out, length) = (leg.flat().length(), leg.length());
+        let (outwards, excess) =
+            (leg.flat().normalized(), soft_max(length - self.span, R::zero(), 0.005.into()));
+        // One Newton step, damped where the leg hangs straight down and no shorter step would help.
+        let ankle = leg.flat() + self.hip.flat();
+        let nearer = self.terrain.height(ankle - outwards * R::from(SHORTENING));
+        let slope = ((self.hip.y + leg.y - HIP_DROP - self.ankle.y - nearer) / SHORTENING).within(-1.0, 1.0);
+        let gain = ((out + leg.y * slope) / length).at_least(0.0);
+        let pull = (excess * gain * 1.15 / (gain * gain + 0.01)).at_most(out * 0.6);
+        Place { position: spot.position - outwards * pull, ..spot }
+    }
+
+    /// How far the hips can rise, or must come down, for a foot to land on `spot`.
+    #[inline(always)]
+    pub fn room(&self, spot: Place<R>) -> R {
+        headroom(Vec3::zero(), self.leg(spot), self.span).within(-MOST_HIP_DROP, MOST_HIP_DROP)
+    }
+}

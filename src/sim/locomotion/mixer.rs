@@ -1,0 +1,179 @@
+//! The layers of a blend, and the fades between them.
+//!
+//! Each weight follows its goal on a critically damped spring. The old action thus dies away as an offset
+//! from the new, keeping position and velocity however often a fade is interrupted.
+
+use super::catalogue::{Catalogue, ClipFacts};
+use super::walker::Walker;
+use crate::anim::{ActionSet, ClipKind, LAYERS, Layer, locate};
+use crate::math::{DT, Lanes, Mask, Real, Spring, lanewise};
+
+/// Seconds.
+const FADE_HALF_LIFE: f32 = 0.085;
+/// A weight that is too small to see go.
+const NEGLIGIBLE: f32 = 0.001;
+
+lanewise! {
+    #[derive(Default)]
+    pub struct Mixer<R = f32> {
+        slots: [Slot<R>; LAYERS],
+    }
+
+    /// A free one is all zero.
+    #[derive(Default)]
+    struct Slot<R = f32> {
+        /// A flag.
+        taken: R,
+        clip: R,
+        time: R,
+        weight: Spring<R>,
+    }
+
+    /// A clip that is wanted, and how much.
+    #[derive(Default)]
+    pub struct Cue<R = f32> {
+        pub clip: R,
+        pub time: R,
+        pub weight: R,
+        /// A flag. A loop that is still fading is taken up again, whatever its time.
+        pub loops: R,
+    }
+
+    /// The mixer's layers, with what is known of their clips.
+    pub struct Playing<R = f32> {
+        pub clips: [ClipFacts<R>; LAYERS],
+        pub times: [R; LAYERS],
+        /// They sum to 1.
+        pub weights: [R; LAYERS],
+    }
+}
+
+impl<R: Real> Mixer<R> {
+    /// Finds each of the `cues` a slot, and returns the weight that each slot is to head for. With every slot
+    /// taken, a new layer waits for a fade to end.
+    #[inline(always)]
+    pub fn seat(&mut self, cues: &[Cue<R>]) -> [R; LAYERS] {
+        let mut goals = [R::zero(); LAYERS];
+        for cue in cues {
+            let mut waits = !cue.weight.below(NEGLIGIBLE);
+            for (slot, goal) in self.slots.iter().zip(&mut goals) {
+                let in_time = cue.loops.above(0.0) | (slot.time - cue.time).magnitude().below(0.01);
+                let same = waits & slot.taken.above(0.0) & slot.clip.equals(cue.clip) & in_time;
+                (*goal, waits) = (*goal + same.only(cue.weight), waits & !same);
+            }
+            if waits.any() {
+                let new = Slot { taken: 1.0.into(), clip: cue.clip, time: cue.time, weight: Spring::zero() };
+                for (slot, goal) in self.slots.iter_mut().zip(&mut goals) {
+                    let free = waits & slot.taken.equals(0.0);
+                    (*slot, *goal, waits) =
+                        (free.pick(new, *slot), free.either(cue.weight, *goal), waits & !free);
+                }
+            }
+        }
+        goals
+    }
+
+    #[inline(always)]
+    pub fn fade(&mut self, goals: [R; LAYERS]) {
+        // While a wanted layer waits, the others stand in for it, so the sum never fades to nothing.
+        let (mut total, mut heaviest) = (R::zero(), R::zero());
+        for (slot, &goal) in self.slots.iter().zip(&goals) {
+            (total, heaviest) = (total + goal, slot.weight.value.at_least(heaviest));
+        }
+        for (slot, &goal) in self.slots.iter_mut().zip(&goals) {
+            let goal =
+                total.above(0.0).either(goal / total, slot.weight.value.equals(heaviest).only(slot.taken));
+            let has_gone =
+                slot.weight.follow(goal, R::from(FADE_HALF_LIFE), DT).below(NEGLIGIBLE) & goal.equals(0.0);
+            *slot = (!has_gone).only(*slot);
+        }
+    }
+
+    #[inline(always)]
+    pub fn describe(&self, walker: &Walker<R>, playing: &mut Playing<R>) {
+        let mut total = R::zero();
+        for (layer, slot) in self.slots.iter().enumerate() {
+            playing.clips[layer] = walker.clip(slot.clip);
+            (playing.times[layer], playing.weights[layer]) = (slot.time, slot.weight.value.at_least(0.0));
+            total = total + playing.weights[layer];
+        }
+        for weight in &mut playing.weights {
+            *weight = *weight / total;
+        }
+    }
+
+    /// Puts loops at the clock's `phase` and stands at `idle_time`, and moves gestures on by `seconds` and the
+    /// rest by `steps`.
+    #[inline(always)]
+    pub fn keep_time(&mut self, playing: &mut Playing<R>, phase: R, steps: R, idle_time: R, seconds: R) {
+        for (layer, slot) in self.slots.iter_mut().enumerate() {
+            let clip = &playing.clips[layer];
+            let is_tied = clip.kind.is(ClipKind::Walk) | clip.kind.is(ClipKind::Turn);
+            let moved = slot.time + clip.stands.above(0.0).either(clip.cadence * seconds, steps);
+            let time = is_tied.either(phase + clip.support, moved);
+            let beyond = (is_tied | clip.kind.is(ClipKind::Idle)).either(time - clip.steps, clip.steps);
+            let time =
+                clip.kind.is(ClipKind::Stand).either(idle_time, time.if_below(clip.steps, time, beyond));
+            slot.time = slot.taken.above(0.0).only(time);
+            playing.times[layer] = slot.time;
+        }
+    }
+
+    #[inline(always)]
+    pub fn layers(&self, playing: &Playing<R>) -> [Layer<R>; LAYERS] {
+        let mut layers = [Layer::default(); LAYERS];
+        for (index, (layer, slot)) in layers.iter_mut().zip(&self.slots).enumerate() {
+            *layer = Layer {
+                clip: slot.clip.to_whole::<usize>(),
+                time: slot.time,
+                weight: playing.weights[index],
+            };
+        }
+        layers
+    }
+}
+
+impl Mixer {
+    pub fn jump_to(&mut self, goals: [f32; LAYERS]) {
+        self.slots.iter_mut().zip(goals).for_each(|(slot, goal)| slot.weight = Spring::at_rest(goal));
+    }
+
+    /// The weight of the loops that are tied to the clock.
+    pub fn walking_weight(&self, set: &ActionSet) -> f32 {
+        let tied =
+            |slot: &&Slot| matches!(set.clips[slot.clip as usize].kind, ClipKind::Walk | ClipKind::Turn);
+        self.slots.iter().filter(tied).map(|slot| slot.weight.value).sum()
+    }
+}
+
+impl<R: Real> Playing<R> {
+    /// Steps per second, as the stepping clips have it at this moment.
+    #[inline(always)]
+    pub fn cadence(&self, catalogue: &Catalogue) -> R {
+        let mut cadences = [R::zero(); LAYERS];
+        for (layer, clip) in self.clips.iter().enumerate() {
+            let (key, share) = locate(self.times[layer], clip.steps);
+            let [before, after] = <[R; 2]>::look_up(&catalogue.cadences, clip.first_key + key);
+            cadences[layer] = before.mix(after, share);
+        }
+        self.stepping_mean(cadences)
+    }
+
+    /// The same over whole steps.
+    #[inline(always)]
+    pub fn mean_cadence(&self) -> R {
+        self.stepping_mean(self.clips.each_ref().map(|clip| clip.cadence))
+    }
+
+    #[inline(always)]
+    fn stepping_mean(&self, cadences: [R; LAYERS]) -> R {
+        // A trace of an ordinary cadence keeps the clock going while no layer is taking steps.
+        let (mut sum, mut total) = (R::from(1.6 * 1e-5), R::from(1e-5));
+        for (layer, clip) in self.clips.iter().enumerate() {
+            let weight =
+                (clip.stands.equals(0.0) & self.times[layer].below(clip.steps)).only(self.weights[layer]);
+            (sum, total) = (sum + cadences[layer] * weight, total + weight);
+        }
+        sum / total
+    }
+}

@@ -1,0 +1,19 @@
+//! The actions that follow the root: which clips play, how fast, and where the feet step.
+//!
+//! One clock, counted in steps, drives every clip, so any action can fade into any other at any moment and
+//! be in step with it.
+
+mod blend;
+mod catalogue;
+mod choice;
+mod footsteps;
+mod forecast;
+mod gait;
+mod gesture;
+mod landing;
+mod mixer;
+mod player;
+mod walker;
+
+pub use self::catalogue::Catalogue;
+pub use self::gait::Gait;

@@ -1,0 +1,128 @@
+//! What a walker makes of the others: whom it follows, who threatens it, and how thick the crowd is.
+
+use std::f32::consts::PI;
+
+use super::presence::Presence;
+use super::reach::{SIGHT, SPACING};
+use crate::math::{Mask, Real, Vec2, ramp};
+use crate::world::Gap;
+
+/// Metres of sideways overlap at which someone begins to be in its way, and is wholly so.
+const BRUSHING: f32 = 0.04;
+const BLOCKING: f32 = 0.5;
+/// Metres of headway that it grants itself over someone who has no right of way.
+const PRECEDENCE: f32 = 0.35;
+/// Metres from someone, and beyond its margin from a wall, within which it feels squeezed.
+const ELBOW_ROOM: f32 = 0.65;
+const WALL_ROOM: f32 = 0.1;
+/// Metres from the walker to the middle of the disc in which it counts the crowd, and the disc's radius.
+const DISC_AHEAD: f32 = 1.0;
+const DISC: f32 = 1.2;
+/// Metres to the far side of that disc.
+pub const THRONG_REACH: f32 = DISC_AHEAD + DISC;
+/// How far it looks ahead for threats, in seconds.
+const THREAT_TIME: f32 = 4.0;
+/// Someone who will pass further off than this, in metres, is no threat.
+const COMFORT: f32 = 1.1;
+
+/// The gap to whoever is in front, and the pressure from the sides.
+///
+/// Both are taken between the points where each could stop. Those do not lag, so a queue that walks by them
+/// does not surge.
+pub struct Headway<R> {
+    pub distance: R,
+    /// Positive if it is pressed from the left.
+    pub squeeze: R,
+    way: Vec2<R>,
+}
+
+impl<R: Real> Headway<R> {
+    #[inline(always)]
+    pub fn along(way: Vec2<R>) -> Self {
+        Self { distance: SIGHT.into(), squeeze: R::zero(), way }
+    }
+
+    #[inline(always)]
+    pub fn add_walker(&mut self, is_seen: R::Mask, me: &Presence<R>, other: &Presence<R>, spacing: R) {
+        let apart = (other.end() - me.end()).seen_along(self.way);
+        let distance = apart.length().at_least(1e-3);
+        let in_the_way = ramp(spacing - apart.x.magnitude(), BRUSHING, BLOCKING);
+        let precedence = me.claim.rank.below(other.claim.rank).either(PRECEDENCE, 0.0);
+        let gap = (distance - spacing + precedence).at_least(0.01) / in_the_way;
+        self.distance = (is_seen & apart.z.above(0.0)).either(gap.at_most(self.distance), self.distance);
+        let direction = apart / distance;
+        let squeeze = direction.x * ramp(distance, ELBOW_ROOM, spacing) * ramp(direction.z, -0.9, 0.0);
+        self.squeeze = self.squeeze + is_seen.only(squeeze);
+    }
+
+    #[inline(always)]
+    pub fn add_surface(&mut self, is_there: R::Mask, gap: &Gap<R>, margin: R) {
+        let squeeze = gap.away.dot(self.way.left()) * ramp(gap.distance - margin, WALL_ROOM, 0.0);
+        self.squeeze = self.squeeze - is_there.only(squeeze);
+    }
+}
+
+/// The crowd in a disc ahead. People count for less towards its rim, so the figures change smoothly.
+#[derive(Default)]
+pub struct Throng<R> {
+    count: R,
+    progress: R,
+}
+
+impl<R: Real> Throng<R> {
+    #[inline(always)]
+    pub fn add(&mut self, is_seen: R::Mask, aim: Vec2<R>, apart: Vec2<R>, velocity: Vec2<R>) {
+        let offset = apart - aim * R::from(DISC_AHEAD);
+        let weight = is_seen.only((offset.dot(offset) * (-1.0 / (DISC * DISC)) + 1.0).at_least(0.0));
+        (self.count, self.progress) = (self.count + weight, self.progress + weight * velocity.dot(aim));
+    }
+
+    #[inline(always)]
+    pub fn density(&self) -> R {
+        self.count / (0.5 * PI * DISC * DISC)
+    }
+
+    #[inline(always)]
+    pub fn flow(&self) -> R {
+        self.progress / self.count.at_least(1e-3)
+    }
+}
+
+#[derive(Default)]
+pub struct Threats<R> {
+    pub worst: R,
+    /// Seconds until the worst is nearest.
+    time: R,
+    /// Where they will pass, in the walker's own space, each weighted by its part of `total`. A blend, since
+    /// a walker who heeded only the worst would dither between two.
+    passing: Vec2<R>,
+    total: R,
+}
+
+impl<R: Real> Threats<R> {
+    #[inline(always)]
+    pub fn add(&mut self, course: Vec2<R>, apart: Vec2<R>, relative_velocity: Vec2<R>, noticed: R) {
+        let closing = (-apart.dot(relative_velocity)).at_least(0.0);
+        let time = closing / relative_velocity.dot(relative_velocity).at_least(1e-2);
+        let nearest = apart + relative_velocity * time.at_most(THREAT_TIME);
+        let threat = noticed
+            * ramp(time, THREAT_TIME, 0.5)
+            * ramp(nearest.length(), COMFORT, SPACING)
+            * ramp(closing / apart.length(), 0.0, 0.3);
+        (self.worst, self.time) =
+            (threat.at_least(self.worst), threat.above(self.worst).either(time, self.time));
+        // Two who meet dead head-on both keep to their right.
+        let side = (nearest.seen_along(course) + Vec2::splat(Vec2::new(0.03, 0.0))).normalized();
+        (self.passing, self.total) = (self.passing + side * (threat * threat), self.total + threat * threat);
+    }
+
+    #[inline(always)]
+    pub fn time(&self) -> R {
+        self.worst.above(0.0).either(self.time, THREAT_TIME)
+    }
+
+    #[inline(always)]
+    pub fn passing(&self) -> Vec2<R> {
+        self.passing / self.total.at_least(1e-6)
+    }
+}

@@ -1,0 +1,179 @@
+//! What a walker notices of the ground, the walls, its goal and the others.
+
+use std::f32::consts::PI;
+
+use super::context_steering::ContextMap;
+use super::crowd_senses::{Headway, THRONG_REACH, Threats, Throng};
+use super::direction_samples::{clear_of_point, clear_of_surface};
+use super::reach::{SIGHT, course};
+use super::view::{Own, View, Views};
+use crate::brain::Senses;
+use crate::math::{Mask, Real, Vec2, inlined, lanewise, ramp};
+use crate::world::Field;
+
+/// How far it sees others at a density of one a square metre. It sees about as many of them in any crowd.
+const SIGHT_IN_A_CROWD: f32 = 3.6;
+/// One who is slow or standing judges by what would happen if it walked on at this share of its pace.
+const WALKING_ON: f32 = 0.45;
+/// How much of the way to its last opening it looks for those whom it follows.
+const LOOKING_ROUND: f32 = 0.65;
+/// Someone slower than this, in metres per second, is as good as standing.
+const STANDING: f32 = 0.3;
+/// The share of a change in density that it takes in at each thought, so that one passer-by is no crowd.
+const TAKING_IN: f32 = 0.65;
+const DEGREES: f32 = 180.0 / PI;
+
+/// How far a walker sees others, after it `last` sensed this.
+pub fn sight(last: &Senses) -> f32 {
+    (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(THRONG_REACH, SIGHT)
+}
+
+lanewise! {
+    /// What a walker brings to its senses.
+    pub struct Outlook<R = f32> {
+        /// The way to its goal and the metres to it, or zero.
+        lead: Vec2<R>,
+        distance: R,
+        /// From the nearest obstacle, or zero, and the metres to it.
+        away: Vec2<R>,
+        obstacle: R,
+        spacing: R,
+        margin: R,
+        insistence: R,
+        /// As it last sensed them.
+        opening: R,
+        density: R,
+    }
+}
+
+/// The room that a walker asks for just now.
+#[derive(Clone, Copy)]
+pub struct Berth {
+    /// The metres that it keeps from others and from surfaces.
+    pub spacing: f32,
+    pub margin: f32,
+    /// From 0 to 1: how far it counts on those whom it outranks to get out of its way.
+    pub insistence: f32,
+}
+
+impl Outlook {
+    pub fn new(view: &View, Berth { spacing, margin, insistence }: Berth, last: &Senses) -> Self {
+        let (lead, distance) = view.lead.map_or((Vec2::ZERO, 0.0), |lead| (lead.direction, lead.distance));
+        let (away, obstacle) = view.obstacle.map_or((Vec2::ZERO, SIGHT), |gap| (gap.away, gap.distance));
+        Self {
+            lead,
+            distance,
+            away,
+            obstacle,
+            spacing,
+            margin,
+            insistence,
+            opening: last.opening,
+            density: last.density,
+        }
+    }
+}
+
+/// Adds what a pack of walkers see to the `senses` that need no eyes.
+#[inline(always)]
+pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>) -> Senses<R> {
+    let Own { root, me, pace, sight, .. } = &views.own;
+    let (Outlook { spacing, margin, .. }, is_led) = (*outlook, !outlook.lead.is_zero());
+    let course = course(root, me);
+    let (aim, speed) = (is_led.pick(outlook.lead, course), me.velocity.length().at_least(*pace * WALKING_ON));
+    let way = course.turned((outlook.opening / DEGREES).within(-0.8, 0.8) * LOOKING_ROUND);
+
+    let mut context = ContextMap::new(aim, speed, is_led.either(outlook.distance, SIGHT));
+    let (mut headway, mut room) =
+        (Headway::along(way), Room { distance: R::from(SIGHT), crowding: R::zero() });
+    let (mut threats, mut throng) = (Threats::default(), Throng::default());
+    let others = views.lists(|view| &view.seen);
+    for row in 0..others.rows {
+        let (other, is_there) = others.walkers(row, views.world);
+        let apart = other.position - me.position;
+        let distance = apart.length().at_least(1e-3);
+        let is_seen = is_there & distance.below(*sight);
+        throng.add(is_seen, aim, apart, other.velocity);
+        headway.add_walker(is_seen, me, &other, spacing);
+        let noticed =
+            is_seen.only(ramp(apart.dot(course) / distance, -0.4, 0.1) * ramp(distance / *sight, 1.0, 0.7));
+        if noticed.above(0.0).any() {
+            let heeded = me.claim.rank.below(other.claim.rank).either(-outlook.insistence + 1.0, 1.0);
+            context.add_walker(me, &other, noticed * heeded);
+            threats.add(course, apart, other.velocity - course * speed, noticed);
+        }
+        let stands = is_seen & other.velocity.dot(other.velocity).below(STANDING * STANDING);
+        if stands.any() {
+            let apart = other.end() - me.position;
+            let free = clear_of_point(apart, spacing, me.heading);
+            room.add(stands, apart.normalized().seen_along(me.heading), distance - spacing, free);
+        }
+    }
+    let surfaces = views.lists(|view| &view.surfaces);
+    for row in 0..surfaces.rows {
+        let found @ (surface, is_there) = surfaces.surfaces(row);
+        context.add_surface(&found, me.position, margin);
+        headway.add_surface(is_there, &surface.gap, margin);
+        let radius = margin.at_most(surface.gap.distance - 0.01);
+        let free = clear_of_surface(&surface.segment, me.position, radius, me.heading);
+        room.add(is_there, (-surface.gap.away).seen_along(me.heading), surface.gap.distance - radius, free);
+    }
+
+    let bearing = inlined!(|direction: Vec2<R>| direction.seen_along(me.heading).yaw() * DEGREES);
+    let on_the_spot =
+        root.goal_velocity.length().below(*pace * 0.5) & root.goal_turn_rate.magnitude().above(0.5);
+    let (passing, (edge, way_out)) =
+        (threats.passing(), nearest_edge(&views.world.scenario.stage.field, me.position));
+    Senses {
+        edge: edge.at_most(SIGHT),
+        edge_bearing: bearing(way_out),
+        obstacle: outlook.obstacle,
+        obstacle_bearing: bearing(-outlook.away),
+        room: room.distance.at_least(0.0),
+        open_side: on_the_spot.either(root.goal_turn_rate, -room.crowding).above(0.0).either(1.0, -1.0),
+        errand: is_led.flag(),
+        goal_bearing: bearing(outlook.lead),
+        goal_distance: outlook.distance,
+        opening: context.best(course).seen_along(course).yaw() * DEGREES,
+        headway: headway.distance,
+        squeeze: headway.squeeze.within(-1.0, 1.0),
+        threat: threats.worst,
+        threat_time: threats.time(),
+        threat_side: passing.x,
+        threat_ahead: passing.z,
+        density: outlook.density.mix(throng.density(), TAKING_IN.into()),
+        flow: throng.flow(),
+        slope: views.slope.dot(me.heading).angle_with(1.0.into()) * DEGREES,
+        own_speed: me.velocity.length(),
+        ..*senses
+    }
+}
+
+/// The metres to the edge, and the way out. Nearer sides count for more, so that it swings smoothly round a
+/// corner.
+#[inline(always)]
+fn nearest_edge<R: Real>(field: &Field, at: Vec2<R>) -> (R, Vec2<R>) {
+    let (half, at) = (Vec2::<R>::splat(field.half_size), at - Vec2::splat(field.centre));
+    let pull = inlined!(|distance: R| R::from(1.0) / (distance * distance).at_least(1e-2));
+    let way_out =
+        Vec2::new(pull(half.x - at.x) - pull(half.x + at.x), pull(half.z - at.z) - pull(half.z + at.z));
+    ((half.x - at.x.magnitude()).at_most(half.z - at.z.magnitude()), way_out)
+}
+
+/// The free way straight ahead.
+struct Room<R> {
+    distance: R,
+    /// Positive if what is in the way is more to the left.
+    crowding: R,
+}
+
+impl<R: Real> Room<R> {
+    /// Something that is `gap` away in a `direction` of the walker's own space, and met after `free` metres.
+    #[inline(always)]
+    fn add(&mut self, is_there: R::Mask, direction: Vec2<R>, gap: R, free: R) {
+        self.distance = is_there.either(self.distance.at_most(free), self.distance);
+        let gap = gap.at_least(0.2);
+        self.crowding =
+            self.crowding + is_there.only(direction.x * ramp(direction.z, -0.5, 0.0) / (gap * gap * gap));
+    }
+}

@@ -1,0 +1,148 @@
+//! What a walker has before it when it thinks, and the same for a pack of walkers.
+
+use super::neighbours::Neighbours;
+use super::presence::Presence;
+use super::reach::{COURTESY, SIGHT, SPACING, course, reach};
+use crate::math::{Lanes, Real, Vec2, WIDEST, enter, lanewise, prefetch};
+use crate::sim::root::Root;
+use crate::sim::tasks::{Aim, Task};
+use crate::stage::Scenario;
+use crate::world::{Gap, Lead, Segment, narrowest};
+
+/// All that is the same for everyone who thinks in one tick.
+#[derive(Clone, Copy)]
+pub struct World<'a> {
+    pub scenario: &'a Scenario,
+    /// By slot.
+    pub everyone: &'a [Presence],
+    pub neighbours: &'a Neighbours,
+}
+
+/// It is filled afresh for each thought, and keeps only the room in its lists.
+#[derive(Default)]
+pub struct View {
+    pub slot: u32,
+    pub own: Own,
+    /// The way to its goal, while it is bound for one.
+    pub lead: Option<Lead>,
+    /// Which of the stage's routes that way is, if any.
+    pub route: Option<usize>,
+    pub obstacle: Option<Gap>,
+    /// The slots of those whom it may see, and of those whom it could touch before it stops.
+    pub seen: Vec<u32>,
+    pub near: Vec<u32>,
+    /// Those of obstacles, and the field's edges, that are in sight.
+    pub surfaces: Vec<Surface>,
+}
+
+lanewise! {
+    /// What a view holds of the walker itself.
+    #[derive(Default)]
+    pub struct Own<R = f32> {
+        pub root: Root<R>,
+        /// As others see it.
+        pub me: Presence<R>,
+        pub pace: R,
+        pub top_speed: R,
+        /// How far it sees others.
+        pub sight: R,
+    }
+
+    pub struct Surface<R = f32> {
+        pub segment: Segment<R>,
+        pub gap: Gap<R>,
+    }
+}
+
+impl View {
+    pub fn look<R: Real>(&mut self, world: World, slot: u32, task: &Task, root: &Root, sight: f32) {
+        let (scenario, me, member) =
+            (world.scenario, world.everyone[slot as usize], world.scenario.stage.member(task.id));
+        // One who is in its goal walks on until its task notices.
+        let onwards =
+            |lead: Lead| if lead.direction.is_zero() { Lead { direction: me.heading, ..lead } } else { lead };
+        self.slot = slot;
+        self.own =
+            Own { root: *root, me, pace: member.pace, top_speed: scenario.stage.top_speed(member), sight };
+        self.lead = task.aim.lead(scenario, me.position).map(onwards);
+        self.route = if let Aim::Goal(goal) = task.aim { Some(goal) } else { None };
+
+        let touch = reach(&me, self.own.top_speed) + SPACING + world.neighbours.longest_braking();
+        let reaches = [touch.at_least(COURTESY), sight];
+        let lists = [&mut self.near, &mut self.seen];
+        enter!(R, world.neighbours.find::<R>(slot, me.position, course(root, &me), reaches, lists));
+        self.seen.iter().for_each(|&slot| prefetch(&world.everyone[slot as usize]));
+
+        self.surfaces.clear();
+        self.surfaces.extend(
+            scenario.stage.obstacles.near(me.position, SIGHT).map(|(&segment, gap)| Surface { segment, gap }),
+        );
+        self.obstacle = narrowest(self.surfaces.iter().map(|surface| surface.gap));
+        if scenario.stage.field.clearance(me.position) < SIGHT {
+            let corners = scenario.stage.field.corners();
+            let edges =
+                (0..4).map(|side| Segment { from: corners[(side + 1) % 4], to: corners[side], radius: 0.0 });
+            let edges = edges.map(|segment| Surface { segment, gap: segment.gap(me.position) });
+            self.surfaces.extend(edges.filter(|edge| edge.gap.distance < SIGHT));
+        }
+    }
+
+    /// The slot and presence of everyone else within `reach`, which is at most [`COURTESY`].
+    pub fn others<'a>(&'a self, world: World<'a>, reach: f32) -> impl Iterator<Item = (u32, &'a Presence)> {
+        let near = self.near.iter().map(move |&slot| (slot, &world.everyone[slot as usize]));
+        near.filter(move |(_, other)| (other.position - self.own.me.position).length() < reach)
+    }
+}
+
+/// A pack of views, one to a lane.
+pub struct Views<'a, R> {
+    pub world: World<'a>,
+    pub views: [&'a View; WIDEST],
+    pub own: Own<R>,
+    /// Of the ground under the root.
+    pub slope: Vec2<R>,
+}
+
+impl<'a, R: Real> Views<'a, R> {
+    #[inline(always)]
+    pub fn new(world: World<'a>, pack: &'a [View]) -> Self {
+        let own = Own::<R>::gather(pack, |view| &view.own);
+        let views = R::per_lane(|lane| &pack[lane.min(pack.len() - 1)]);
+        Self { world, views, own, slope: world.scenario.stage.terrain.slope(own.me.position) }
+    }
+
+    /// One of every view's lists, side by side.
+    #[inline(always)]
+    pub fn lists<T>(&self, list: impl Fn(&'a View) -> &'a [T]) -> Lists<'a, T, R> {
+        let lists = R::per_lane(|lane| list(self.views[lane]));
+        let rows = lists.iter().fold(0, |most, list| list.len().max(most));
+        Lists { lists, lengths: R::from_fn(|lane| lists[lane].len() as i32 as f32), rows }
+    }
+}
+
+pub struct Lists<'a, T, R> {
+    lists: [&'a [T]; WIDEST],
+    lengths: R,
+    /// The length of the longest.
+    pub rows: usize,
+}
+
+impl<R: Real> Lists<'_, u32, R> {
+    /// The walkers in one row, and the lanes whose lists are that long. The rest hold somebody else.
+    #[inline(always)]
+    pub fn walkers(&self, row: usize, world: World) -> (Presence<R>, R::Mask) {
+        let slot = |lane: usize| *self.lists[lane].get(row).unwrap_or(&0) as usize;
+        (Presence::fetch(|lane| &world.everyone[slot(lane)]), self.lengths.above(row as i32 as f32))
+    }
+}
+
+impl<R: Real> Lists<'_, Surface, R> {
+    #[inline(always)]
+    pub fn surfaces(&self, row: usize) -> (Surface<R>, R::Mask) {
+        let none = Surface::zero();
+        (
+            Surface::fetch(|lane| self.lists[lane].get(row).unwrap_or(&none)),
+            self.lengths.above(row as i32 as f32),
+        )
+    }
+}

@@ -1,0 +1,160 @@
+//! The last pass of a tick: each walker's pelvis and legs, from its motion alone.
+
+use arrayvec::ArrayVec;
+use rayon::prelude::*;
+
+use crate::anim::feet::{Animation, Body, FeetMode, Plant, Planter};
+use crate::anim::{Ground, Key, Layers, LegShape};
+use crate::frame::{ActiveSet, BLOCK, Batch, Frame, Motion, PACKS, Record, Step, room};
+use crate::math::{Kernel, Lanes, Real, Transform, WIDEST, Width, enter, prefetch};
+use crate::stage::{Member, Stage};
+
+/// All that planting needs of a [`Member`]. A live crowd has it at hand, and need not fetch the cast.
+#[derive(Clone, Copy, Debug)]
+pub struct Physique {
+    pub set: usize,
+    pub scale: f32,
+}
+
+impl Physique {
+    pub fn of(member: &Member) -> Self {
+        Self { set: member.set, scale: member.scale }
+    }
+}
+
+/// The state of every walker's feet, for planting frames that come from elsewhere.
+///
+/// It reads motions as they are recorded, so applied to a run's frames it gives the bits of a live crowd.
+#[derive(Clone, Debug)]
+pub struct Planting {
+    mode: FeetMode,
+    active: ActiveSet,
+    planters: Vec<Planter>,
+}
+
+impl Planting {
+    pub fn new(mode: FeetMode) -> Self {
+        Self { mode, active: ActiveSet::default(), planters: Vec::new() }
+    }
+
+    /// Solves the body of every record. Frames must come in order.
+    pub fn apply(&mut self, stage: &Stage, frame: &mut Frame) {
+        self.active.update(frame.ids());
+        self.active.follow(&mut self.planters, |_| Planter::new(self.mode));
+        Width::Widest.run(PlantAll { stage, planters: &mut self.planters, records: &mut frame.records });
+    }
+}
+
+/// [`plant`], on every thread.
+pub(super) struct PlantAll<'a> {
+    pub stage: &'a Stage,
+    pub planters: &'a mut [Planter],
+    pub records: &'a mut [Record],
+}
+
+impl Kernel for PlantAll<'_> {
+    type Output = ();
+
+    fn run<R: Real>(self) {
+        let blocks = self.planters.par_chunks_mut(BLOCK).zip(self.records.par_chunks_mut(BLOCK));
+        blocks.for_each(|(planters, records)| {
+            let physiques: ArrayVec<_, BLOCK> =
+                records.iter().map(|record| Physique::of(self.stage.member(record.id))).collect();
+            plant::<R>(self.stage, &physiques, planters, records);
+        });
+    }
+}
+
+/// Solves the bodies of `records`, each with its own of `physiques` and of `planters`, which are all of one mode.
+pub fn plant<R: Real>(
+    stage: &Stage,
+    physiques: &[Physique],
+    planters: &mut [Planter],
+    records: &mut [Record],
+) {
+    if planters.first().and_then(Planter::ours).is_some() {
+        let group = PACKS * R::WIDTH;
+        let groups = physiques.chunks(group).zip(planters.chunks_mut(group)).zip(records.chunks_mut(group));
+        return groups.for_each(|((physiques, planters), records)| {
+            plant_packs::<R>(stage, physiques, planters, records)
+        });
+    }
+    // The other modes are there to be compared with, and take one walker at a time.
+    for ((&physique, planter), record) in physiques.iter().zip(planters).zip(records) {
+        let animation = animate_one(stage, physique, &record.motion());
+        record.set_body(planter.plant(&animation, &stage.terrain));
+    }
+}
+
+fn plant_packs<R: Real>(
+    stage: &Stage,
+    physiques: &[Physique],
+    planters: &mut [Planter],
+    records: &mut [Record],
+) {
+    let (mut animations, mut plants, mut feet, mut legs) =
+        (Batch::new(), Batch::new(), Batch::new(), Batch::new());
+    for ((physiques, planters), records) in
+        physiques.chunks(R::WIDTH).zip(planters.chunks(R::WIDTH)).zip(records.chunks(R::WIDTH))
+    {
+        let physiques = R::per_lane(|lane| physiques[lane.min(physiques.len() - 1)]);
+        prefetch(planters);
+        enter!(R, animations.push(animate::<R>(stage, &physiques, &Record::motions(records))));
+    }
+    for (planters, animation) in planters.chunks(R::WIDTH).zip(&animations) {
+        enter!(R, {
+            let plant = room::<Plant<R>>(&mut plants);
+            plant.load(planters, |planter| planter.ours().expect("all have one mode"));
+            feet.push(plant.place_feet(animation, &stage.terrain));
+        });
+    }
+    for (pack, plant) in plants.iter_mut().enumerate() {
+        enter!(R, legs.push(plant.fit_legs(&animations[pack], &feet[pack])));
+    }
+    for (pack, (planters, records)) in
+        planters.chunks_mut(R::WIDTH).zip(records.chunks_mut(R::WIDTH)).enumerate()
+    {
+        enter!(R, {
+            Record::set_bodies(records, plants[pack].bend_knees(&animations[pack], &legs[pack]));
+            plants[pack].scatter(planters.iter_mut().filter_map(Planter::ours_mut));
+        });
+    }
+}
+
+/// The body before inverse kinematics.
+pub fn unplanted(stage: &Stage, member: &Member, motion: &Motion) -> Body {
+    animate_one(stage, Physique::of(member), motion).body()
+}
+
+fn animate_one(stage: &Stage, physique: Physique, motion: &Motion) -> Animation {
+    animate(stage, &[physique; WIDEST], motion)
+}
+
+/// Blends the lower body of the walker in each lane, sizes it, leans it and stands it on the ground.
+#[inline(always)]
+fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], motion: &Motion<R>) -> Animation<R> {
+    let (sets, scale) =
+        (R::per_lane(|lane| &stage.sets[physiques[lane].set]), R::from_fn(|lane| physiques[lane].scale));
+    let (layers, mut keys) = (Layers::of(sets, &motion.layers), [[Key::ZERO]; WIDEST]);
+    for (lane, key) in keys[..R::WIDTH].iter_mut().enumerate() {
+        layers.sum(lane, |clip| &clip.keys, key);
+    }
+    let Key { pelvis, mut legs, mut feet, .. } = Key::<R>::gather(&keys, |[key]| key).normalized();
+    // The legs have no part in a forward lean.
+    let upright = motion.lean.pelvis_tilt().inverse();
+    for (leg, track) in legs.iter_mut().zip(&mut feet) {
+        (leg.hip, track.air) = (upright * leg.hip, track.air * scale);
+    }
+    let mut position = pelvis.position * scale;
+    position.y = position.y + stage.terrain.height(motion.root.position);
+    Animation {
+        root: motion.root,
+        shape: LegShape::<R>::fetch(|lane| &sets[lane].rig.leg).scaled(scale),
+        pelvis: Transform { position, rotation: motion.lean.pelvis(pelvis.rotation) },
+        legs,
+        tracks: feet,
+        footings: motion.footings,
+        landing_room: motion.landing_room,
+        swings: Step::at(motion.phase).swings(),
+    }
+}

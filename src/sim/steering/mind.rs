@@ -1,0 +1,134 @@
+//! What a walker remembers between thoughts, and how a decision becomes a wish that legs can follow.
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::expression::{Expression, MEMORY};
+use crate::brain::{Decision, Senses};
+use crate::frame::Action;
+use crate::math::{Real, Vec2, ramp};
+use crate::sim::root::Command;
+use crate::sim::schedule::THOUGHT;
+use crate::stage::{Draw, Member, Scenario};
+
+/// One walker in this many is standing when a run begins.
+const STANDING_AT_FIRST: u32 = 8;
+/// `go` must pass these to change a walker's mind, so that a brain in two minds does not flicker.
+const SET_OFF: f32 = 0.6;
+const STAND: f32 = 0.4;
+/// The least seconds between changes of mind.
+const RESOLVE: f32 = 1.0;
+pub struct Mind {
+    pub expression: Expression,
+    whim: Noise,
+    mood: Noise,
+    quirk: f32,
+    going: bool,
+    /// Seconds since `going` changed.
+    since: f32,
+    action: Action,
+    action_time: f32,
+    age: f32,
+    /// The last that its brain made.
+    pub decision: Decision,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Mind {
+    /// A mind somewhere in the middle of a walk or, if it may, a rest.
+    pub fn new(member: &Member, may_rest: bool) -> Self {
+        let mut random = Draw::Mind.stream(member.seed);
+        let going = !may_rest || !(member.index + 1).is_multiple_of(STANDING_AT_FIRST);
+        let since = THOUGHT + random.random::<f32>() * if going { 8.0 } else { 1.0 };
+        let (whim, mood) = (Noise::new(4.0, &mut random), Noise::new(6.0, &mut random));
+        let (quirk, action, decision) = (random.random(), Action::default(), Decision::default());
+        let expression = Expression::default();
+        Self {
+            expression,
+            whim,
+            mood,
+            quirk,
+            going,
+            since,
+            action,
+            action_time: 0.0,
+            age: 0.0,
+            decision,
+            random,
+        }
+    }
+
+    /// Notes what the body is doing.
+    pub fn feel(&mut self, action: Action) {
+        if action != self.action {
+            (self.action, self.action_time) = (action, 0.0);
+        }
+    }
+
+    /// The senses that need no eyes.
+    pub fn of_itself(&self, member: &Member) -> Senses {
+        Senses {
+            action: f32::from(self.action as u8),
+            action_time: self.action_time,
+            walked: if self.going { self.since } else { 0.0 },
+            stood: if self.going { 0.0 } else { self.since },
+            age: self.age,
+            gestured: self.expression.gestured,
+            whim: self.whim.value(),
+            mood: self.mood.value(),
+            temperament: member.temperament,
+            quirk: self.quirk,
+            pace: member.pace,
+            ..Senses::default()
+        }
+    }
+
+    /// Acts on a new decision. None is a wish to stand.
+    pub fn resolve(&mut self, scenario: &Scenario, member: &Member) -> Option<Command> {
+        self.expression.follow(scenario, member, &self.decision);
+        let go = self.decision.go();
+        if self.since >= RESOLVE && if self.going { go < STAND } else { go > SET_OFF } {
+            (self.going, self.since) = (!self.going, 0.0);
+        }
+        for timer in [&mut self.since, &mut self.action_time, &mut self.age] {
+            *timer = (*timer + THOUGHT).at_most(MEMORY);
+        }
+        self.whim.advance(&mut self.random);
+        self.mood.advance(&mut self.random);
+        self.going.then(|| Command {
+            velocity: Vec2::new(self.decision.sidestep(), self.decision.speed() * member.pace),
+            turn_rate: self.decision.turn().to_radians(),
+        })
+    }
+}
+
+/// Eases from one random value between -1 and 1 to the next.
+struct Noise {
+    from: f32,
+    to: f32,
+    progress: f32,
+    /// Seconds between values.
+    period: f32,
+}
+
+impl Noise {
+    fn new(period: f32, random: &mut Xoshiro256PlusPlus) -> Self {
+        let [from, to] = [(); 2].map(|()| Self::draw(random));
+        Self { from, to, progress: random.random(), period }
+    }
+
+    fn value(&self) -> f32 {
+        self.from.mix(self.to, ramp(self.progress, 0.0, 1.0))
+    }
+
+    fn advance(&mut self, random: &mut Xoshiro256PlusPlus) {
+        self.progress += THOUGHT / self.period;
+        if self.progress >= 1.0 {
+            (self.from, self.to, self.progress) = (self.to, Self::draw(random), self.progress - 1.0);
+        }
+    }
+
+    fn draw(random: &mut Xoshiro256PlusPlus) -> f32 {
+        random.random::<f32>() * 2.0 - 1.0
+    }
+}

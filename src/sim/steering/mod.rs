@@ -1,0 +1,12 @@
+//! From senses to a command: the brain, the right of way, and avoidance.
+
+pub mod avoid;
+mod command_filter;
+mod expression;
+mod mind;
+mod passes;
+mod right_of_way;
+mod thought;
+
+pub use self::passes::Steering;
+pub use self::thought::Thinker;

@@ -1,0 +1,124 @@
+//! The passes that move roots. They know nothing of clips or feet.
+
+use arrayvec::ArrayVec;
+use rayon::prelude::*;
+
+use super::command_filter::CommandFilter;
+use super::mind::Mind;
+use super::thought::{Due, Thinker, Thought};
+use crate::brain::{Brain, Senses};
+use crate::frame::{Action, ActiveSet, BLOCK};
+use crate::math::{Lanes, Real, WIDEST, enter, prefetch};
+use crate::sim::perception::{Air, Claim, Neighbours, Presence, View, World};
+use crate::sim::root::Root;
+use crate::sim::schedule::Schedule;
+use crate::sim::stopwatch::{Pass, Stopwatch};
+use crate::sim::tasks::Task;
+use crate::stage::Scenario;
+
+/// The blocks that a thread takes at a time. Those in them who think in one tick fill four packs.
+const BLOCKS: usize = 3;
+const SHARE: usize = BLOCKS * BLOCK;
+
+/// Every array holds those who are present, in id order; a walker's index there is its slot. A pass writes only
+/// to a walker's own entries, and reads of others only what an earlier pass left, so the order in which threads
+/// run cannot matter.
+#[derive(Default)]
+pub struct Steering {
+    pub roots: Vec<Root>,
+    pub thinkers: Vec<Thinker>,
+    /// What each one's body is doing, for its brain to sense.
+    pub actions: Vec<Action>,
+    pub schedule: Schedule,
+    presences: Vec<Presence>,
+    neighbours: Neighbours,
+    air: Air,
+    /// Room to work in, for each share.
+    views: Vec<[View; WIDEST]>,
+}
+
+impl Steering {
+    /// Follows the last update of the `active` set, which comes only at the end of a period. `root` gives that of a newcomer.
+    pub fn follow(&mut self, scenario: &Scenario, active: &ActiveSet, root: impl Fn(u32) -> Root) {
+        let thinker = |id| {
+            let member = scenario.stage.member(id);
+            let is_idle = member.due.is_none() && scenario.itinerary(member).stops.is_empty();
+            Thinker {
+                senses: Senses::default(),
+                mind: Mind::new(member, is_idle),
+                filter: CommandFilter::default(),
+            }
+        };
+        active.follow(&mut self.roots, &root);
+        active.follow(&mut self.thinkers, thinker);
+        active.follow(&mut self.actions, |_| Action::default());
+        self.schedule.assign(active.ids().iter().map(|&id| scenario.stage.member(id).index));
+        active.follow(&mut self.presences, |id| Presence::of(&root(id), Claim::default()));
+        self.views.resize_with(active.ids().len().div_ceil(SHARE), Default::default);
+    }
+
+    pub fn tick<R: Real>(&mut self, scenario: &Scenario, tasks: &[Task], stopwatch: &Stopwatch) {
+        if self.schedule.advance() {
+            stopwatch.time(Pass::Keep, || self.neighbours.sort(&self.presences));
+        }
+        self.think::<R>(scenario, tasks, stopwatch);
+        self.advance::<R>(stopwatch);
+    }
+
+    fn think<R: Real>(&mut self, scenario: &Scenario, tasks: &[Task], stopwatch: &Stopwatch) {
+        let Self { roots, thinkers, actions, schedule, presences, neighbours, air, views } = self;
+        let air = scenario.brains.iter().any(Brain::makes_sound).then(|| {
+            let sounds = (0..).zip(&*thinkers).map(|(slot, thinker)| (slot, thinker.mind.expression.sound));
+            stopwatch.time(Pass::Keep, || air.fill(presences.iter().map(|one| one.position).zip(sounds)));
+            &*air
+        });
+        let thought = Thought { world: World { scenario, everyone: presences, neighbours }, air, stopwatch };
+        let blocks = (roots.par_chunks_mut(SHARE), thinkers.par_chunks_mut(SHARE), views);
+        blocks.into_par_iter().enumerate().for_each(|(share, (roots, thinkers, views))| {
+            let (mut due, mut rest, mut passed) =
+                (ArrayVec::<Due, SHARE>::new(), roots.iter_mut().zip(thinkers), 0);
+            for block in 0..BLOCKS {
+                for place in schedule.due(share * BLOCKS + block).map(|place| block * BLOCK + place) {
+                    let (root, thinker) = rest.nth(place - passed).expect("only those present have turns");
+                    let slot = share * SHARE + place;
+                    due.push(Due {
+                        slot: slot as u32,
+                        thinker,
+                        root,
+                        task: &tasks[slot],
+                        action: actions[slot],
+                    });
+                    passed = place + 1;
+                }
+            }
+            due.iter().for_each(|due| due.prefetch(thought.world));
+            let brain = |due: &Due| scenario.stage.member(due.task.id).brain;
+            for alike in due.chunk_by_mut(|one, next| brain(one) == brain(next)) {
+                alike.chunks_mut(R::WIDTH).for_each(|pack| thought.run::<R>(pack, views));
+            }
+        });
+    }
+
+    fn advance<R: Real>(&mut self, stopwatch: &Stopwatch) {
+        let Self { roots, thinkers, schedule, presences, .. } = self;
+        let blocks =
+            roots.par_chunks_mut(BLOCK).zip(presences.par_chunks_mut(BLOCK)).with_min_len(2 * BLOCKS);
+        blocks.enumerate().for_each(|(block, (roots, presences))| {
+            stopwatch.time(Pass::Advance, || {
+                let claim =
+                    |block: usize, place: usize| &thinkers[block * BLOCK + place].filter.right_of_way.claim;
+                schedule.due(block + 1).for_each(|place| prefetch(claim(block + 1, place)));
+                schedule.due(block).for_each(|place| presences[place].claim = *claim(block, place));
+                for (roots, presences) in roots.chunks_mut(R::WIDTH).zip(presences.chunks_mut(R::WIDTH)) {
+                    enter!(R, {
+                        let mut root = Root::<R>::gather(roots, |root| root);
+                        root.advance();
+                        root.scatter(&mut *roots);
+                        Presence::of(&root, Claim::gather(presences, |one| &one.claim))
+                            .scatter(&mut *presences);
+                    });
+                }
+            });
+        });
+    }
+}

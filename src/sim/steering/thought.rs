@@ -1,0 +1,138 @@
+//! One thought of a pack of walkers: sense, think, avoid.
+
+use super::avoid::{Intent, safe_part};
+use super::command_filter::CommandFilter;
+use super::mind::Mind;
+use crate::brain::{Decision, Senses};
+use crate::frame::Action;
+use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch};
+use crate::sim::perception::{Air, Outlook, View, Views, World, sense, sight};
+use crate::sim::root::{Command, Root};
+use crate::sim::stopwatch::{Pass, Stopwatch};
+use crate::sim::tasks::{Aim, Task};
+
+/// All of a walker that only its thoughts touch.
+pub struct Thinker {
+    /// As of its last thought.
+    pub senses: Senses,
+    pub mind: Mind,
+    pub filter: CommandFilter,
+}
+
+/// A walker whose turn it is to think.
+pub struct Due<'a> {
+    pub slot: u32,
+    pub thinker: &'a mut Thinker,
+    pub root: &'a mut Root,
+    pub task: &'a Task,
+    /// What its body is doing.
+    pub action: Action,
+}
+
+impl Due<'_> {
+    #[inline]
+    pub fn prefetch(&self, world: World) {
+        prefetch(self.thinker);
+        prefetch(self.root);
+        prefetch(&world.everyone[self.slot as usize]);
+        prefetch(world.scenario.stage.member(self.task.id));
+    }
+}
+
+/// What the thoughts of one tick share.
+pub struct Thought<'a> {
+    pub world: World<'a>,
+    /// None if no brain makes a sound.
+    pub air: Option<&'a Air>,
+    pub stopwatch: &'a Stopwatch,
+}
+
+impl Thought<'_> {
+    /// Gives each of a `pack`, who share a brain, a new command. `views` is room to work in.
+    pub fn run<R: Real>(&self, pack: &mut [Due], views: &mut [View; WIDEST]) {
+        let (views, senses) = self.stopwatch.time(Pass::Sense, || self.sense::<R>(pack, views));
+        let wishes = self.stopwatch.time(Pass::Think, || self.think(pack, &senses));
+        self.stopwatch.time(Pass::Avoid, || self.avoid(pack, &views, wishes));
+    }
+
+    fn sense<'a, R: Real>(&'a self, pack: &mut [Due], views: &'a mut [View]) -> (Views<'a, R>, Senses<R>) {
+        enter!(
+            R,
+            self.world
+                .scenario
+                .stage
+                .terrain
+                .prefetch(Vec2::<R>::gather(pack, |due| &due.root.place.position))
+        );
+        let mut outlooks = [Outlook::zero(); WIDEST];
+        for ((due, view), outlook) in pack.iter_mut().zip(&mut *views).zip(&mut outlooks) {
+            let Thinker { senses, mind, filter } = due.thinker;
+            view.look::<R>(self.world, due.slot, due.task, due.root, sight(senses));
+            *outlook = Outlook::new(view, filter.right_of_way.berth(), senses);
+            mind.feel(due.action);
+            *senses = Senses {
+                held_up: filter.right_of_way.held_up,
+                ..mind.of_itself(self.world.scenario.stage.member(due.task.id))
+            };
+            if let Some(air) = self.air {
+                air.hear(due.slot, due.root.place, senses);
+            }
+        }
+        let (views, outlooks) = (&views[..pack.len()], &outlooks[..pack.len()]);
+        enter!(R, {
+            let (views, own) =
+                (Views::new(self.world, views), Senses::gather(pack, |due| &due.thinker.senses));
+            let senses = sense(&views, &Outlook::gather(outlooks, |outlook| outlook), &own);
+            senses.scatter(pack.iter_mut().map(|due| &mut due.thinker.senses));
+            (views, senses)
+        })
+    }
+
+    /// None is a wish to stand.
+    fn think<R: Real>(&self, pack: &mut [Due], senses: &Senses<R>) -> [Option<Command>; WIDEST] {
+        let scenario = self.world.scenario;
+        enter!(R, {
+            let mut decisions =
+                <[R; Decision::NAMES.len()]>::gather(pack, |due| &due.thinker.mind.decision.0);
+            scenario.brain(scenario.stage.member(pack[0].task.id)).think_for(senses, &mut decisions);
+            decisions.scatter(pack.iter_mut().map(|due| &mut due.thinker.mind.decision.0));
+        });
+        let mut wishes = [None; WIDEST];
+        for (wish, Due { thinker, task, .. }) in wishes.iter_mut().zip(pack) {
+            *wish = thinker
+                .mind
+                .resolve(scenario, scenario.stage.member(task.id))
+                .filter(|_| task.aim != Aim::Wait);
+        }
+        wishes
+    }
+
+    /// Gives each root the safe part of its wish.
+    fn avoid<R: Real>(&self, pack: &mut [Due], views: &Views<R>, wishes: [Option<Command>; WIDEST]) {
+        let mut intents = [Intent::zero(); WIDEST];
+        for (lane, Due { thinker, .. }) in pack.iter_mut().enumerate() {
+            intents[lane] =
+                thinker.filter.intend(self.world, views.views[lane], &thinker.senses, wishes[lane]);
+        }
+        let (mut commands, speeds) = enter!(R, {
+            let safe = safe_part(views, &Intent::gather(&intents[..pack.len()], |intent| intent));
+            // Slopes and curves take a further share of the speed.
+            (safe.spread(), steered(views, safe).goal_velocity.length().to_lanes())
+        });
+        for (lane, Due { thinker, .. }) in pack.iter_mut().enumerate() {
+            commands[lane] =
+                thinker.filter.settle(views.views[lane], intents[lane].wish, commands[lane], speeds[lane]);
+        }
+        enter!(R, {
+            let roots = steered(views, Command::gather(&commands[..pack.len()], |command| command));
+            roots.scatter(pack.iter_mut().map(|due| &mut *due.root));
+        });
+    }
+}
+
+#[inline(always)]
+fn steered<R: Real>(views: &Views<R>, command: Command<R>) -> Root<R> {
+    let mut root = views.own.root;
+    root.steer(command, views.own.top_speed, views.slope);
+    root
+}

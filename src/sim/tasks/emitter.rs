@@ -1,0 +1,100 @@
+//! Sources: groups whose walkers enter one after another, each when it is due and there is room.
+
+use std::ops::Range;
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::math::{Place, Vec2};
+use crate::scene::Layout;
+use crate::sim::root::Root;
+use crate::stage::{Draw, Member, Occupancy, Scenario, face, group_seed, is_open};
+use crate::world::Field;
+
+/// The metres that a newcomer keeps from everyone's path to a stop.
+const ROOM: f32 = 0.6;
+/// No path to a stop is longer, in metres.
+const LONGEST_PATH: f32 = 3.0;
+/// Other starts of its group that a walker tries when its own is taken.
+const TRIES: usize = 12;
+/// The shares of its pace at which a walker tries to enter.
+const HASTES: [f32; 4] = [1.0, 0.7, 0.4, 0.0];
+
+pub struct Emitter {
+    /// The ids of its group, and of those who are yet to enter.
+    group: Range<u32>,
+    next: u32,
+    /// Others outside this cannot be in the way.
+    surroundings: Field,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Emitter {
+    pub fn all(scenario: &Scenario) -> Vec<Self> {
+        let emitter = |members: &[Member]| {
+            let first = members.first().filter(|first| first.due.is_some())?;
+            Some(Self {
+                group: first.id..first.id + members.len() as u32,
+                next: first.id,
+                surroundings: Field::around(members.iter().map(|member| member.start.position))?
+                    .grown(2.0 * LONGEST_PATH),
+                random: Draw::Layout.stream(group_seed(&scenario.scene, scenario.group(first))),
+            })
+        };
+        scenario.stage.cast.chunk_by(|one, next| one.group == next.group).filter_map(emitter).collect()
+    }
+
+    /// Adds those who enter at `tick` to `newcomers`, in id order. One who is blocked holds back the rest.
+    pub fn emit(
+        &mut self,
+        scenario: &Scenario,
+        tick: u32,
+        present: &[Root],
+        newcomers: &mut Vec<(u32, Root)>,
+    ) {
+        let waiting = &scenario.stage.cast[self.next as usize..self.group.end as usize];
+        let mut due = waiting.iter().take_while(|member| member.due <= Some(tick)).peekable();
+        if due.peek().is_none() {
+            return;
+        }
+        let mut taken = Occupancy::default();
+        let others = present.iter().chain(newcomers.iter().map(|(_, root)| root));
+        let near = others.filter(|root| self.surroundings.clearance(root.place.position) >= 0.0);
+        near.flat_map(path).for_each(|at| taken.take(at, 0));
+        for member in due {
+            let Some(root) = self.entrance(scenario, member, &taken) else { return };
+            path(&root).into_iter().for_each(|at| taken.take(at, member.id));
+            newcomers.push((member.id, root));
+            self.next += 1;
+        }
+    }
+
+    /// The fastest way in that leaves it room to stop.
+    fn entrance(&mut self, scenario: &Scenario, member: &Member, taken: &Occupancy) -> Option<Root> {
+        let is_free = |member: &Member| {
+            scenario.role(member).start.is_none()
+                && !matches!(scenario.group(member).layout, Layout::Formation(_))
+        };
+        let others = (0..if is_free(member) { TRIES } else { 0 })
+            .map(|_| scenario.stage.member(self.random.random_range(self.group.clone())))
+            .filter(|other| is_free(other))
+            .filter_map(|other| face(scenario, member, other.start.position).ok());
+        let places: Vec<Place> = std::iter::once(member.start).chain(others).collect();
+        let waits = scenario.itinerary(member).stops.first().is_some_and(|first| first.goal.is_none());
+        let hastes = HASTES.into_iter().filter(|&haste| haste == 0.0 || !waits);
+        let mut roots =
+            hastes.flat_map(|haste| places.iter().map(move |&place| Root::new(place, haste * member.pace)));
+        roots.find(|root| {
+            let [start, .., end] = path(root);
+            let is_unwalled = start == end
+                || (is_open(&scenario.stage, end) && !scenario.stage.obstacles.crosses(start, end));
+            is_unwalled && path(root).into_iter().all(|at| taken.within(at, ROOM).is_none())
+        })
+    }
+}
+
+/// Points from a root to where it could stop, with the way that it goes before it next thinks.
+fn path(root: &Root) -> [Vec2; 4] {
+    let whole = root.world_velocity() * (Root::braking_distance(1.0) + 0.2);
+    [0.0, 0.33, 0.67, 1.0].map(|share| root.place.position + whole * share)
+}

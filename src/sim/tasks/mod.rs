@@ -1,0 +1,7 @@
+//! What walkers are after, and when they come and go.
+
+mod emitter;
+mod task;
+
+pub use self::emitter::Emitter;
+pub use self::task::{Aim, Task};

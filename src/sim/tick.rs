@@ -1,0 +1,192 @@
+//! A live crowd.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::locomotion::{Catalogue, Gait};
+use super::planting::{PlantAll, plant};
+use super::root::Root;
+use super::steering::{Steering, Thinker};
+use super::stopwatch::{Pass, Stopwatch};
+use super::tasks::Task;
+use super::traffic::Traffic;
+use crate::anim::feet::Planter;
+use crate::frame::{BLOCK, Frame, Record};
+use crate::math::{DT, Kernel, Lanes, Real, TICK_RATE, Width, enter, prefetch};
+use crate::stage::{Draw, Member, Scenario, Stage};
+
+/// The unseen ticks that a gait takes to get into its stride.
+const RUN_UP: u32 = 3 * TICK_RATE / 2;
+
+/// The simulation. It runs on the current rayon pool, and gives the same bits on any number of threads and lanes.
+pub struct Crowd {
+    pub width: Width,
+    pub stopwatch: Stopwatch,
+    scenario: Arc<Scenario>,
+    catalogue: Catalogue,
+    traffic: Traffic,
+    /// These three have an entry for each of the traffic. Even a hidden walker's brain senses what its body does.
+    gaits: Vec<Gait>,
+    planters: Vec<Planter>,
+    everyone: Frame,
+    /// The frame without those who are hidden, if the cast has any.
+    shown: Option<Frame>,
+}
+
+impl Crowd {
+    /// A crowd at frame 0.
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        Self::at_width(scenario, Width::Widest)
+    }
+
+    pub fn at_width(scenario: Arc<Scenario>, width: Width) -> Self {
+        let stage = &scenario.stage;
+        let warm_up = (scenario.scene.warm_up * TICK_RATE as f32 + 0.5) as u32;
+        // Only the end of a warm-up needs bodies.
+        let embodied = warm_up.min(RUN_UP);
+        let mut traffic = Traffic::new(&scenario);
+        (embodied..warm_up).for_each(|_| _ = traffic.tick_at(width, &scenario));
+        traffic.active.forget();
+        let (stopwatch, gaits, planters, everyone) = Default::default();
+        let shown = stage.cast.iter().any(|member| member.hidden).then(Frame::default);
+        let catalogue = Catalogue::new(&stage.sets);
+        let mut crowd =
+            Self { width, stopwatch, scenario, catalogue, traffic, gaits, planters, everyone, shown };
+        crowd.embody();
+        if embodied == 0 {
+            crowd.move_bodies::<f32>();
+        }
+        (0..embodied).for_each(|_| width.run(Tick(&mut crowd)));
+        // Planting begins at frame 0, as it must when it is replayed from a run.
+        let (stage, Self { planters, everyone, .. }) = (&crowd.scenario.stage.clone(), &mut crowd);
+        planters.fill(Planter::new(stage.feet));
+        width.run(PlantAll { stage, planters, records: &mut everyone.records });
+        crowd.show();
+        crowd
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.scenario
+    }
+
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.scenario.stage
+    }
+
+    pub fn frame(&self) -> &Frame {
+        self.shown.as_ref().unwrap_or(&self.everyone)
+    }
+
+    /// Moves on by one frame.
+    pub fn tick(&mut self) {
+        self.everyone.index += 1;
+        // Waking the pool takes as long as ticking dozens of walkers, so that is done once for all the passes.
+        rayon::scope(|_| self.width.run(Tick(self)));
+        self.show();
+    }
+
+    /// Gives newcomers a body and a record, and takes away those of walkers who have left.
+    fn embody(&mut self) {
+        let (stage, catalogue, Traffic { active, steering, tasks, .. }) =
+            (&*self.scenario.stage, &self.catalogue, &self.traffic);
+        let slot = |id| active.ids().partition_point(|&other| other < id);
+        active.follow(&mut self.gaits, |id| {
+            entrance(stage, catalogue, stage.member(id), &steering.roots[slot(id)])
+        });
+        active.follow(&mut self.planters, |_| Planter::new(stage.feet));
+        active.follow(&mut self.everyone.records, |id| {
+            let mut record = Record::new(id);
+            note_thought::<f32>(&mut record, &steering.thinkers[slot(id)], &tasks[slot(id)]);
+            record
+        });
+    }
+
+    /// Poses and then plants one block after another, while its records and its ground are still in the cache.
+    fn move_bodies<R: Real>(&mut self) {
+        let (stage, catalogue, stopwatch) = (&*self.scenario.stage, &self.catalogue, &self.stopwatch);
+        let Traffic { tasks, steering: Steering { roots, thinkers, actions, schedule, .. }, .. } =
+            &mut self.traffic;
+        let blocks = (
+            self.gaits.par_chunks_mut(BLOCK),
+            self.planters.par_chunks_mut(BLOCK),
+            self.everyone.records.par_chunks_mut(BLOCK),
+            actions.par_chunks_mut(BLOCK),
+            roots.par_chunks(BLOCK),
+        );
+        blocks.into_par_iter().enumerate().for_each(|(block, (gaits, planters, records, actions, roots))| {
+            stopwatch.time(Pass::Pose, || {
+                let thought =
+                    |place: usize| (&thinkers[block * BLOCK + place], &tasks[block * BLOCK + place]);
+                schedule.due(block).for_each(|place| {
+                    prefetch(thought(place).0);
+                    prefetch(thought(place).1);
+                    prefetch(&records[place]);
+                });
+                Gait::advance::<R>(stage, catalogue, gaits, roots, records);
+                for place in schedule.due(block) {
+                    let (thinker, task) = thought(place);
+                    gaits[place].ask_for(thinker.mind.expression.gesture);
+                    enter!(R, note_thought::<R>(&mut records[place], thinker, task));
+                }
+                schedule.next(block).for_each(|place| actions[place] = records[place].action());
+            });
+            stopwatch.time(Pass::Plant, || {
+                let physiques: ArrayVec<_, BLOCK> = gaits.iter().map(Gait::physique).collect();
+                plant::<R>(stage, &physiques, planters, records);
+            });
+        });
+    }
+
+    fn show(&mut self) {
+        if let Some(shown) = &mut self.shown {
+            shown.index = self.everyone.index;
+            shown.records.clear();
+            shown.records.extend(
+                self.everyone.records.iter().filter(|record| !self.scenario.stage.member(record.id).hidden),
+            );
+        }
+    }
+}
+
+struct Tick<'a>(&'a mut Crowd);
+
+impl Kernel for Tick<'_> {
+    type Output = ();
+
+    fn run<R: Real>(self) {
+        let Self(crowd) = self;
+        if crowd.traffic.tick_in::<R>(&crowd.scenario, &crowd.stopwatch) {
+            crowd.stopwatch.clone().time(Pass::Keep, || crowd.embody());
+        }
+        crowd.move_bodies::<R>();
+    }
+}
+
+/// Fills in the parts of a record that change only when the walker thinks.
+#[inline(always)]
+fn note_thought<R: Real>(record: &mut Record, thinker: &Thinker, task: &Task) {
+    record.set_tint(thinker.mind.expression.tint);
+    record.set_purpose(task.purpose());
+    record.set_senses::<R>(thinker.senses.numbers());
+}
+
+/// A walker from a source enters in its stride, as if it had been walking straight ahead.
+fn entrance(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root) -> Gait {
+    let run_up = if member.due.is_some() && !root.is_halting() { RUN_UP } else { 0 };
+    let earlier = |ticks: u32| {
+        let mut root = *root;
+        root.place.position -= root.world_velocity() * (ticks as f32 * DT);
+        root
+    };
+    // Gaits that had set off together would march in step.
+    let offset = Draw::Phase.stream(member.seed).random();
+    let mut gait = [Gait::new(stage, catalogue, member, &earlier(run_up), offset)];
+    for ticks in (1..run_up).rev() {
+        Gait::advance::<f32>(stage, catalogue, &mut gait, &[earlier(ticks)], &mut [Record::new(member.id)]);
+    }
+    let [gait] = gait;
+    gait
+}

@@ -1,0 +1,80 @@
+//! What a crowd is simulated from.
+
+use std::sync::Arc;
+
+use super::Stage;
+use super::member::Member;
+use crate::brain::Brain;
+use crate::error::{Error, Result};
+use crate::scene::{Area, Group, Itinerary, Overrides, Role, Scene};
+use crate::world::obstacles::Obstacles;
+use crate::world::{Field, Route, Router};
+
+/// A stage, and what moves the walkers on it.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub stage: Arc<Stage>,
+    pub scene: Scene,
+    /// Groups that name the same brain share it.
+    pub brains: Vec<Brain>,
+    /// To each of the scene's goals.
+    pub routes: Vec<Route>,
+    /// Where the stage falls short of its scene.
+    pub warnings: Vec<String>,
+}
+
+impl Scenario {
+    /// The scenario of a stored `stage`, as today's parsers and routes make it of its script. It reads no file.
+    pub fn recall(stage: Arc<Stage>) -> Result<Self> {
+        let unreadable = |what| move |error: Error| Error::new(format!("its {what} cannot be read: {error}"));
+        let overrides = Overrides {
+            seed: Some(stage.seed),
+            agents: Some(stage.cast.len() as u32),
+            seconds: Some(stage.seconds),
+            ..Overrides::default()
+        };
+        let scene = Scene::parse_as(&stage.name, &stage.script.scene).and_then(|scene| scene.with(overrides));
+        let scene = scene.map_err(unreadable("scene"))?;
+        let brains: Result<Vec<_>> = stage.script.brains.iter().map(|text| Brain::parse(text)).collect();
+        let brains = brains.map_err(unreadable("brain"))?;
+        let is_cast = |(listed, member): (Member, &Member)| {
+            (listed.group, listed.index) == (member.group, member.index)
+                && member.due.is_some() == scene.groups[listed.group].flow.is_some()
+                && member.brain < brains.len()
+        };
+        if !Member::roster(&scene).zip(&stage.cast).all(is_cast) {
+            return Err(Error::new("its cast is not its scene's"));
+        }
+        let routes = routes(&scene, stage.field, &stage.obstacles).map_err(unreadable("scene"))?;
+        Ok(Self { stage, scene, brains, routes, warnings: Vec::new() })
+    }
+
+    /// Copies the stage first, if others share it.
+    pub fn stage_mut(&mut self) -> &mut Stage {
+        Arc::make_mut(&mut self.stage)
+    }
+
+    pub fn group(&self, member: &Member) -> &Group {
+        &self.scene.groups[member.group]
+    }
+
+    pub fn role(&self, member: &Member) -> &Role {
+        self.group(member).role(member.index)
+    }
+
+    pub fn itinerary(&self, member: &Member) -> &Itinerary {
+        &self.role(member).itinerary
+    }
+
+    #[inline]
+    pub fn brain(&self, member: &Member) -> &Brain {
+        &self.brains[member.brain]
+    }
+}
+
+/// To each of the goals of `scene`.
+pub fn routes(scene: &Scene, field: Field, obstacles: &Obstacles) -> Result<Vec<Route>> {
+    let mut router = Router::new(field, obstacles);
+    let route = |goal: &Area| router.route(&goal.regions).map_err(|error| scene.blame(goal.origin, error));
+    scene.goals.iter().map(route).collect()
+}

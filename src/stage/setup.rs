@@ -1,0 +1,116 @@
+//! From a scene to a scenario: its world, its routes, its cast and their starts.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::member::Member;
+use super::scenario::{Scenario, routes};
+use super::{Goal, Script, Stage, bodies, spawn};
+use crate::anim::ActionSet;
+use crate::brain::Brain;
+use crate::error::{Error, Result};
+use crate::math::Real;
+use crate::scene::{Area, End, Named, Scene};
+
+impl Scenario {
+    /// Reads the scene's brains and characters, and reads and bakes its clips.
+    pub fn load(scene: Scene) -> Result<Self> {
+        let brains = scene.brains().into_iter().map(Brain::load).collect::<Result<_>>()?;
+        let mut warnings = Vec::new();
+        let sets = bodies::load(&scene, &mut warnings)?;
+        let mut scenario = Self::new(scene, brains, sets)?;
+        scenario.warnings.append(&mut warnings);
+        Ok(scenario)
+    }
+
+    /// Builds the scene's world, and casts and places its walkers. `brains` and `sets` are those that
+    /// [`Scene::brains`] and [`Scene::bodies`] name.
+    pub fn new(scene: Scene, brains: Vec<Brain>, mut sets: Vec<ActionSet>) -> Result<Self> {
+        sets.iter_mut().for_each(ActionSet::align_signs);
+        let (field, terrain, obstacles) = scene.world()?;
+        let (routes, cast) = (routes(&scene, field, &obstacles)?, cast(&scene, &sets));
+        let itinerary = |member: &Member| &scene.groups[member.group].role(member.index).itinerary;
+        let leaving = cast.iter().map(itinerary).filter(|itinerary| itinerary.end == End::Leave);
+        let exits: BTreeSet<usize> = leaving.filter_map(|itinerary| itinerary.goals().last()).collect();
+        let goal =
+            |(index, Area { name, regions, .. })| Goal { name, regions, is_exit: exits.contains(&index) };
+        let stage = Stage {
+            name: scene.name.clone(),
+            seed: scene.seed,
+            seconds: scene.seconds,
+            feet: scene.feet,
+            groups: scene.groups.iter().map(|group| group.name.clone()).collect(),
+            goals: scene.goals.iter().cloned().enumerate().map(goal).collect(),
+            camera: scene.camera.clone(),
+            has_comings_and_goings: !exits.is_empty() || cast.iter().any(|member| member.due.is_some()),
+            sets,
+            field,
+            terrain,
+            obstacles,
+            cast,
+            script: Script {
+                scene: scene.text.clone(),
+                brains: brains.iter().map(|brain| brain.source.clone()).collect(),
+            },
+        };
+        let mut scenario = Self { stage: Arc::new(stage), scene, brains, routes, warnings: Vec::new() };
+        scenario.limit_paces();
+        scenario.check_gestures()?;
+        let starts = spawn::starts(&scenario)?;
+        scenario.stage_mut().cast.iter_mut().zip(starts).for_each(|(member, start)| member.start = start);
+        Ok(scenario)
+    }
+
+    /// Slows those who are to walk faster than their clips can, with a warning.
+    fn limit_paces(&mut self) {
+        let groups = self.stage.cast.chunk_by(|one, next| one.group == next.group);
+        self.warnings = groups.filter_map(|group| self.too_slow(group)).collect();
+        let most: Vec<f32> = self.stage.cast.iter().map(|member| self.stage.top_speed(member)).collect();
+        for (member, most) in self.stage_mut().cast.iter_mut().zip(most) {
+            member.pace = member.pace.at_most(most);
+        }
+    }
+
+    /// Refuses a brain that could ask for a clip that its walkers lack.
+    fn check_gestures(&self) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        self.stage.cast.iter().filter(|member| seen.insert((member.set, member.brain))).try_for_each(
+            |member| {
+                let clips = self.stage.set(member).gestures().map(|(_, clip)| clip.name.as_str());
+                self.brain(member)
+                    .check_gestures(clips)
+                    .map_err(|error| error.in_file(&self.group(member).brain))
+            },
+        )
+    }
+
+    /// The warning for a `group` of whom some are to walk faster than their clips can.
+    fn too_slow(&self, group: &[Member]) -> Option<String> {
+        let slowed = || group.iter().filter(|member| member.pace > self.stage.top_speed(member) + 0.01);
+        let fastest = slowed().max_by(|one, other| one.pace.total_cmp(&other.pace))?;
+        let (_, origin) = self.role(fastest).traits.speed?;
+        let error = Error::new(format!(
+            "the clips `{}` cannot reach the `speed` of {} of the {} in group `{}`: the fastest walks at {:.2} m/s, not {:.2}",
+            self.stage.set(fastest).name,
+            slowed().count(),
+            group.len(),
+            self.group(fastest).name,
+            self.stage.top_speed(fastest),
+            fastest.pace,
+        ));
+        Some(self.scene.blame(origin, error.mend("lower it, or use clips with a faster walk")).to_string())
+    }
+}
+
+fn cast(scene: &Scene, sets: &[ActionSet]) -> Vec<Member> {
+    let (bodies, brains) = (scene.bodies(), scene.brains());
+    let names = |body: [&'_ Named; 2]| body.map(|named| named.name.clone());
+    let indices: BTreeMap<_, _> = bodies.into_iter().map(names).zip(0..).collect();
+    let cast = |member: Member| {
+        let group = &scene.groups[member.group];
+        let brain = brains.iter().position(|&brain| brain == group.brain).unwrap_or(0);
+        let set = indices[&names(member.body(group))];
+        Member { set, brain, ..member }.cast(scene, &sets[set])
+    };
+    Member::roster(scene).map(cast).collect()
+}

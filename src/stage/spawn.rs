@@ -1,0 +1,272 @@
+//! Where walkers start: clear of walls and of each other, and with a way to each of their goals.
+
+use std::f32::consts::{PI, TAU};
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::Stage;
+use super::cast::group_seed;
+use super::member::{Draw, Member};
+use super::occupancy::Occupancy;
+use super::scatter::{PACKED, scatter};
+use super::scenario::Scenario;
+use crate::error::{Error, Result};
+use crate::math::{Place, Real, Vec2};
+use crate::scene::{Area, Formation, Itinerary, Layout, Origin, Stop};
+use crate::world::{Field, Region, Route};
+
+/// The metres from obstacles, and from the edge, at which walkers are put when the choice is ours.
+const FROM_WALLS: f32 = 0.3;
+const FROM_EDGE: f32 = 0.4;
+/// Random points that are tried for one walker.
+const TRIES: usize = 500;
+/// A start that the scene dictates may be this much nearer than [`PACKED`] to another, for rounding.
+const SLACK: f32 = 0.01;
+
+/// The start of each of the cast.
+pub fn starts(scenario: &Scenario) -> Result<Vec<Place>> {
+    let mut spawn =
+        Spawn { scenario, points: vec![Vec2::ZERO; scenario.stage.cast.len()], taken: Occupancy::default() };
+    let groups = || scenario.stage.cast.chunk_by(|one, next| one.group == next.group);
+    // Those who have no choice go first, and those who may stand anywhere go last.
+    for members in groups() {
+        if let Layout::Formation(formation) = &scenario.group(&members[0]).layout {
+            spawn.line_up(members, formation)?;
+        }
+    }
+    let mut scattered: Vec<_> =
+        groups().filter_map(|members| Some((members, spawn.area(&members[0])?))).collect();
+    scattered.sort_by_key(|(members, _)| scenario.group(&members[0]).layout == Layout::Anywhere);
+    for (members, area) in &scattered {
+        if members[0].due.is_some() { spawn.sprinkle(members, area) } else { spawn.fill(members, area) }?;
+    }
+    spawn.move_singles()?;
+    scenario.stage.cast.iter().zip(spawn.points).map(|(member, at)| face(scenario, member, at)).collect()
+}
+
+/// Whether a walker can be put at `at`, other walkers aside.
+pub fn is_open(stage: &Stage, at: Vec2) -> bool {
+    stage.field.clearance(at) >= FROM_EDGE && stage.obstacles.clearance(at, FROM_WALLS) >= FROM_WALLS
+}
+
+/// The first stop of an `itinerary` that has no way from `at`, and its goal.
+fn cut_off<'a>(scenario: &Scenario, itinerary: &'a Itinerary, at: Vec2) -> Option<(&'a Stop, usize)> {
+    let mut goals = itinerary.stops.iter().filter_map(|stop| Some((stop, stop.goal?)));
+    goals.find(|&(_, goal)| scenario.routes[goal].lead(at).is_none())
+}
+
+/// `mend`, with a word on any obstacles that the scene does not list.
+fn advice(scenario: &Scenario, mend: &str) -> String {
+    const ROUGH: &str = "; holes, and ground beyond the terrain's `steepest`, are obstacles too";
+    format!("{mend}{}", if scenario.stage.obstacles.rough().is_empty() { "" } else { ROUGH })
+}
+
+/// Refuses a start from which a walker could not go where it is to.
+fn check_way(scenario: &Scenario, member: &Member, itinerary: &Itinerary, at: Vec2) -> Result<()> {
+    let Some((stop, goal)) = cut_off(scenario, itinerary, at) else { return Ok(()) };
+    let (goal, group) = (&scenario.scene.goals[goal], &scenario.group(member).name);
+    let mend = if goal.regions.iter().any(|region| region.bounds().meets(&scenario.stage.field)) {
+        let width = 2.0 * Route::BODY;
+        advice(
+            scenario,
+            &format!("move it out of any obstacle, or open a way to it that is over {width} m wide"),
+        )
+    } else {
+        "it lies outside the field: move it, or enlarge `[field]`".into()
+    };
+    let cause = format!("group `{group}` cannot reach {} from its start at {}", goal.name, written(at));
+    Err(scenario.scene.blame(stop.origin, Error::new(cause).mend(mend)))
+}
+
+/// Turns a walker as its scene says, or else the way that it will go.
+pub fn face(scenario: &Scenario, member: &Member, position: Vec2) -> Result<Place> {
+    let role = scenario.role(member);
+    check_way(scenario, member, &role.itinerary, position)?;
+    let yaw = role.facing.or_else(|| match &scenario.group(member).layout {
+        Layout::Formation(formation) if role.start.is_none() => Some(front(scenario, member, formation)),
+        _ => way(scenario, &role.itinerary, position),
+    });
+    Ok(Place {
+        position,
+        yaw: yaw.unwrap_or_else(|| Draw::Facing.stream(member.seed).random::<f32>() * TAU - PI),
+    })
+}
+
+/// The yaw towards the first goal that is not already reached.
+fn way(scenario: &Scenario, itinerary: &Itinerary, at: Vec2) -> Option<f32> {
+    let mut leads = itinerary.goals().filter_map(|goal| scenario.routes[goal].lead(at));
+    leads.find(|lead| lead.direction != Vec2::ZERO).map(|lead| lead.direction.yaw())
+}
+
+/// The yaw of the formation that `member` is in.
+fn front(scenario: &Scenario, member: &Member, formation: &Formation) -> f32 {
+    let role = &scenario.group(member).role;
+    role.facing.or_else(|| way(scenario, &role.itinerary, formation.at)).unwrap_or(0.0)
+}
+
+fn written(at: Vec2) -> String {
+    format!("[{:.1}, {:.1}]", at.x, at.z)
+}
+
+struct Spawn<'a> {
+    scenario: &'a Scenario,
+    /// By id.
+    points: Vec<Vec2>,
+    /// By those who are there from the first.
+    taken: Occupancy,
+}
+
+impl Spawn<'_> {
+    /// Where the group of `member` is scattered, unless it is in formation.
+    fn area(&self, member: &Member) -> Option<Area> {
+        let group = self.scenario.group(member);
+        match &group.layout {
+            Layout::Formation(_) => None,
+            Layout::Area(area) => Some(area.clone()),
+            Layout::Anywhere => {
+                let regions = vec![Region::Rectangle(self.scenario.stage.field)];
+                Some(Area { name: "the field".into(), regions, origin: group.origin })
+            }
+        }
+    }
+
+    fn put(&mut self, member: &Member, at: Vec2) {
+        self.points[member.id as usize] = at;
+        if member.due.is_none() {
+            self.taken.take(at, member.id);
+        }
+    }
+
+    /// Puts a walker just where the scene says, at `origin`.
+    fn pin(&mut self, member: &Member, at: Vec2, origin: Origin) -> Result<()> {
+        let (Stage { field, obstacles, .. }, scene) = (&*self.scenario.stage, &self.scenario.scene);
+        let name = |member: &Member| {
+            format!("walker {} of group `{}`", member.index, self.scenario.group(member).name)
+        };
+        let fault = if field.clearance(at) < 0.0 {
+            "outside the field".into()
+        } else if obstacles.contains(at) {
+            "inside a wall or an obstacle".into()
+        } else if field.clearance(at).at_most(obstacles.clearance(at, Route::BODY)) < Route::BODY {
+            format!("within {} m of a wall, an obstacle or the edge", Route::BODY)
+        } else if let Some(other) = self.taken.within(at, PACKED - SLACK).filter(|_| member.due.is_none()) {
+            format!("within {PACKED} m of {}", name(self.scenario.stage.member(other)))
+        } else {
+            self.put(member, at);
+            return Ok(());
+        };
+        let error = Error::new(format!("{} would start {fault}, at {}", name(member), written(at)));
+        Err(scene.blame(origin, error.mend(advice(self.scenario, "move it to open ground"))))
+    }
+
+    fn line_up(&mut self, members: &[Member], formation: &Formation) -> Result<()> {
+        let (scenario, yaw) = (self.scenario, front(self.scenario, &members[0], formation));
+        members.iter().filter(|member| scenario.role(member).start.is_none()).try_for_each(|member| {
+            let offset = formation.offset(member.index, members.len() as u32);
+            self.pin(member, formation.at + offset.turned(yaw), formation.origin)
+        })
+    }
+
+    /// Whether the group of `member` can start at `at`, other walkers aside.
+    fn suits(&self, member: &Member, area: &Area, at: Vec2) -> bool {
+        let itinerary = &self.scenario.group(member).role.itinerary;
+        area.contains(at)
+            && is_open(&self.scenario.stage, at)
+            && cut_off(self.scenario, itinerary, at).is_none()
+    }
+
+    /// Scatters a group that is there from the first.
+    fn fill(&mut self, members: &[Member], area: &Area) -> Result<()> {
+        let (scenario, first) = (self.scenario, &members[0]);
+        let mut random = Draw::Layout.stream(group_seed(&scenario.scene, scenario.group(first)));
+        let clipped = |bounds: Field| {
+            Field::between(
+                scenario.stage.field.nearest(bounds.low()),
+                scenario.stage.field.nearest(bounds.high()),
+            )
+        };
+        let parts: Vec<Field> = area.regions.iter().map(|region| clipped(region.bounds())).collect();
+        let suits = |at, gap| self.suits(first, area, at) && self.taken.within(at, gap).is_none();
+        let points = scatter(members.len(), &parts, &mut random, suits);
+        let points = points.map_err(|room| self.no_room(members, area, room))?;
+        members.iter().zip(points).for_each(|(member, at)| self.put(member, at));
+        Ok(())
+    }
+
+    /// Gives each walker of a source a point. They enter at different times, so they need not keep apart.
+    fn sprinkle(&mut self, members: &[Member], area: &Area) -> Result<()> {
+        let mut last = None;
+        for member in members {
+            last = Self::tries(member, area).find(|&at| self.suits(member, area, at)).or(last);
+            self.put(member, last.ok_or_else(|| self.no_room(members, area, 0))?);
+        }
+        Ok(())
+    }
+
+    /// Random points of `area`, in which each region has an equal share.
+    fn tries<'a>(member: &Member, area: &'a Area) -> impl Iterator<Item = Vec2> + use<'a> {
+        let mut random = Draw::Start.stream(member.seed);
+        (0..TRIES).filter_map(move |_| Some(area.regions.choose(&mut random)?.sample(&mut random)))
+    }
+
+    /// Why `area` has `room` for fewer than these `members`.
+    fn no_room(&self, members: &[Member], area: &Area, room: usize) -> Error {
+        let (scenario, member) = (self.scenario, &members[0]);
+        let (group, name) = (scenario.group(member), &area.name);
+        let open = Self::tries(member, area).find(|&at| is_open(&scenario.stage, at));
+        let error = match open.map(|at| check_way(scenario, member, &group.role.itinerary, at)) {
+            Some(Err(error)) if room == 0 => return error,
+            None if room == 0 => {
+                let place = if area.bounds().meets(&scenario.stage.field) { "inside a wall or an obstacle, or too near one or the edge" } else { "outside the field" };
+                Error::new(format!("group `{}` would start {place}, in {name}", group.name)).mend(advice(scenario, "move or enlarge the area"))
+            }
+            _ => Error::new(format!(
+                "too many walkers for {name}: group `{}` has {}, and there is room for {room} at {PACKED} m apart",
+                group.name,
+                members.len()
+            ))
+            .mend("lower the count, enlarge the area, or let them enter over time with `rate`"),
+        };
+        scenario.scene.blame(area.origin, error)
+    }
+
+    /// Moves walkers to the starts that they are given, last of all, so that only someone in the way is disturbed.
+    fn move_singles(&mut self) -> Result<()> {
+        let scenario = self.scenario;
+        let start = |member: &Member| scenario.role(member).start;
+        if scenario.stage.cast.iter().all(|member| start(member).is_none()) {
+            return Ok(());
+        }
+        self.taken = Occupancy::default();
+        let (singles, rest): (Vec<&Member>, Vec<_>) =
+            scenario.stage.cast.iter().partition(|member| start(member).is_some());
+        let (ranked, scattered): (Vec<&Member>, Vec<_>) =
+            (rest.into_iter().filter(|member| member.due.is_none()))
+                .partition(|member| matches!(scenario.group(member).layout, Layout::Formation(_)));
+        ranked.into_iter().for_each(|member| self.put(member, self.points[member.id as usize]));
+        let mut vacated = Vec::new();
+        for (member, (at, origin)) in singles.into_iter().filter_map(|member| Some((member, start(member)?)))
+        {
+            vacated.push(self.points[member.id as usize]);
+            self.pin(member, at, origin)?;
+        }
+        let is_free = |spawn: &Self, at: Vec2| spawn.taken.within(at, PACKED - SLACK).is_none();
+        let (staying, displaced): (Vec<_>, Vec<_>) =
+            scattered.into_iter().partition(|member| is_free(self, self.points[member.id as usize]));
+        staying.into_iter().for_each(|member| self.put(member, self.points[member.id as usize]));
+        for member in displaced {
+            let area = self.area(member).expect("it is not in formation");
+            let mut points = Self::tries(member, &area).chain(vacated.iter().copied());
+            let found = points.find(|&at| self.suits(member, &area, at) && is_free(self, at));
+            let full = || {
+                Error::new(format!(
+                    "{} is too full to make way for the `start` of a single walker",
+                    area.name
+                ))
+            };
+            self.put(member, found.ok_or_else(|| scenario.scene.blame(area.origin, full()))?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! The user's own ground, read from a heightmap or a mesh and sampled on the terrain's grid.
+
+mod gltf;
+mod heightmap;
+mod mesh;
+mod obj;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use self::heightmap::{Heightmap, MAX_BYTES};
+use self::mesh::Mesh;
+use super::terrain::Terrain;
+use crate::error::{Error, Result};
+use crate::files::{read_bytes, read_text};
+use crate::import::gltf::Model;
+use crate::math::Vec2;
+use crate::world::field::Field;
+
+pub enum Site {
+    Heightmap(Heightmap),
+    Mesh(Mesh),
+}
+
+impl Site {
+    /// A PNG that covers `extent`, with black and white at the two `heights`.
+    pub fn heightmap(path: &Path, extent: Field, heights: [f32; 2]) -> Result<Self> {
+        let image = Heightmap::decode(&read_bytes(path, MAX_BYTES as u64)?, extent, heights);
+        image.map(Self::Heightmap).map_err(|error| error.in_file(path))
+    }
+
+    /// An OBJ, glTF or GLB file, with `scale` metres to its unit.
+    pub fn mesh(path: &Path, scale: f32) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let mesh = match extension.as_str() {
+            "obj" => obj::read(&read_text(path, MAX_BYTES as u64)?),
+            "gltf" | "glb" => gltf::read(&Model::open(path)?),
+            _ => Err(Error::new("this is not a ground mesh").mend("name a .obj, .gltf or .glb file")),
+        };
+        mesh.and_then(|mesh| mesh.scaled(scale)).map(Self::Mesh).map_err(|error| error.in_file(path))
+    }
+
+    /// The whole cells of the terrain's grid within the site's bounds.
+    pub fn extent(&self) -> Field {
+        let bounds = match self {
+            Self::Heightmap(image) => image.extent,
+            Self::Mesh(mesh) => mesh.bounds(),
+        };
+        let bounds = bounds.grown(mesh::SEAM / 2.0);
+        let snap = |corner: Vec2, round: fn(f32) -> f32| {
+            Vec2::new(round(corner.x / Terrain::SPACING), round(corner.z / Terrain::SPACING))
+                * Terrain::SPACING
+        };
+        Field::between(snap(bounds.low(), libm::ceilf), snap(bounds.high(), libm::floorf))
+    }
+
+    /// The ground under `field`, and which of its points are over a hole. Those take the height of the nearest
+    /// ground, so a foot that swings over the brink meets no cliff.
+    pub fn sample(&self, field: Field) -> Result<(Terrain, Vec<bool>)> {
+        let mut terrain = Terrain::level(field);
+        terrain.heights.update(|_, _| f32::NAN);
+        match self {
+            Self::Heightmap(image) => image.sample(&mut terrain),
+            Self::Mesh(mesh) => mesh.sample(&mut terrain)?,
+        }
+        let holes: Vec<bool> = terrain.heights.iter().map(|height| height.is_nan()).collect();
+        if holes.iter().all(|&hole| hole) {
+            let [low, high] = [self.extent().low(), self.extent().high()].map(|at| [at.x, at.z]);
+            return Err(Error::new(format!("no ground lies under the field; it spans {low:?} to {high:?}"))
+                .mend("the ground must be in metres with Y up, and the field over it"));
+        }
+        fill(&mut terrain, &holes);
+        Ok((terrain, holes))
+    }
+}
+
+fn fill(terrain: &mut Terrain, holes: &[bool]) {
+    let (columns, count) = (terrain.columns, holes.len());
+    let beside = |index: usize| {
+        let (left, right) = (!index.is_multiple_of(columns), index % columns + 1 < columns);
+        let steps = [(left, -1), (right, 1), (true, -(columns as isize)), (true, columns as isize)];
+        let others =
+            steps.into_iter().filter_map(move |(open, step)| index.checked_add_signed(step).filter(|_| open));
+        others.filter(move |&other| other < count)
+    };
+    let is_brink = |&index: &usize| !holes[index] && beside(index).any(|other| holes[other]);
+    let mut front: VecDeque<usize> = (0..count).filter(is_brink).collect();
+    while let Some(index) = front.pop_front() {
+        for other in beside(index) {
+            if terrain.heights[other].is_nan() {
+                terrain.heights.set(other, terrain.heights[index]);
+                front.push_back(other);
+            }
+        }
+    }
+}
