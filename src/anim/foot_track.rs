@@ -8,6 +8,12 @@ use crate::math::{Mask, Place, Quat, Real, Transform, Vec3, inlined, lanewise, r
 
 /// How far the toes bend before they too leave the ground and the foot tips onto their end.
 const TOE_BEND: f32 = 0.56;
+/// Radians over which it eases into that.
+const TIPPING: f32 = 0.3;
+/// The shares of a swing between which the ankle owes none of its height to the roll.
+const AIRBORNE: (f32, f32) = (0.55, 0.75);
+/// The share by which the toes are straight.
+const TOES_RELAXED: f32 = 0.6;
 
 lanewise! {
     /// Where a foot steps. Each place is the sole under the ankle, with the foot flat.
@@ -84,7 +90,8 @@ impl<R: Real> FootTrack<R> {
     pub fn ankle(&self, foot: &FootShape<R>, swing: R) -> Transform<R> {
         // In the air there is nothing to roll on, and the switch from toe to heel would put a kink in its height.
         let mut rolled = roll(foot, self.pitch);
-        rolled.y = rolled.y * (-ramp(swing, 0.0, 0.55) * ramp(swing, 1.0, 0.75) + 1.0) + foot.ankle_height;
+        rolled.y = rolled.y * (-ramp(swing, 0.0, AIRBORNE.0) * ramp(swing, 1.0, AIRBORNE.1) + 1.0)
+            + foot.ankle_height;
         Transform {
             position: rolled + self.air,
             rotation: Quat::from_yaw(self.yaw) * Quat::from_bank(self.bank) * Quat::from_pitch(self.pitch),
@@ -94,14 +101,14 @@ impl<R: Real> FootTrack<R> {
     /// The bend of the toes, which relax early in the swing.
     #[inline(always)]
     pub fn toes(&self, swing: R) -> R {
-        toe_bend(self.pitch) * ramp(swing, 0.6, 0.0)
+        toe_bend(self.pitch) * ramp(swing, TOES_RELAXED, 0.0)
     }
 }
 
 /// The bend that keeps the toes down under a foot of this `pitch`, for as long as they can stay down.
 #[inline(always)]
 pub fn toe_bend<R: Real>(pitch: R) -> R {
-    pitch.at_least(0.0) - soft_max(pitch - TOE_BEND, 0.0.into(), 0.3.into())
+    pitch.at_least(0.0) - soft_max(pitch - TOE_BEND, 0.0.into(), TIPPING.into())
 }
 
 /// How the ankle moves as a flat foot pitches without sliding: back over the heel, or forward over the

@@ -13,6 +13,14 @@ const CORNERING: f32 = 1.1;
 const SPEEDING_UP: f32 = 0.3;
 const BRAKING: f32 = 0.29;
 const TURNING: f32 = 0.16;
+/// In the squared steepness: of the slope ahead, and of the slope in any direction.
+const SLOPE_WEIGHTS: (f32, f32) = (0.8, 0.2);
+/// What a metre takes longer by, as a share: for a steepness of 1, and for its square.
+const SLOWING: (f32, f32) = (0.4, 4.0);
+/// The metres and radians per second that are worth a step.
+const LEAST_COMMAND: (f32, f32) = (0.02, 0.05);
+/// The metres per second ahead over which the fastest side step halves.
+const HALF_SIDESTEP: (f32, f32) = (0.3, 1.0);
 
 lanewise! {
     /// What the brain and avoidance ask of a walker.
@@ -73,13 +81,14 @@ impl<R: Real> Root<R> {
         let turn_rate = command.turn_rate.within(-TURN_RATE, TURN_RATE);
         // The stride must shorten on a slope, and speed yields since cadence alone would snap the knees.
         let along = slope.dot(Vec2::from_yaw(self.place.yaw));
-        let steepness = (along * along * 0.8 + slope.dot(slope) * 0.2).sqrt();
-        let on_slope = asked.z.at_most(top_speed) / (steepness * (steepness * 4.0 + 0.4) + 1.0);
+        let steepness = (along * along * SLOPE_WEIGHTS.0 + slope.dot(slope) * SLOPE_WEIGHTS.1).sqrt();
+        let on_slope = asked.z.at_most(top_speed) / (steepness * (steepness * SLOWING.1 + SLOWING.0) + 1.0);
         let ahead = on_slope.within(-Root::SIDESTEP_SPEED, cornering / turn_rate.magnitude().at_least(1e-3));
         let aside = sidestep_at(ahead);
         let velocity = Vec2::new(asked.x.within(-aside, aside), ahead);
         let sharpest = cornering / self.velocity.value.length().at_least(1e-3);
-        let is_worth_a_step = !(velocity.length().below(0.02) & turn_rate.magnitude().below(0.05));
+        let is_worth_a_step =
+            !(velocity.length().below(LEAST_COMMAND.0) & turn_rate.magnitude().below(LEAST_COMMAND.1));
         self.slope = slope;
         self.goal_velocity = is_worth_a_step.only(velocity);
         self.goal_turn_rate = is_worth_a_step.only(turn_rate.within(-sharpest, sharpest));
@@ -129,5 +138,5 @@ impl<R: Real> Root<R> {
 /// The fastest side step of a root that also goes `ahead` at some speed.
 #[inline(always)]
 fn sidestep_at<R: Real>(ahead: R) -> R {
-    (ramp(ahead, 0.3, 1.0) * -0.5 + 1.0) * Root::SIDESTEP_SPEED
+    (ramp(ahead, HALF_SIDESTEP.0, HALF_SIDESTEP.1) * -0.5 + 1.0) * Root::SIDESTEP_SPEED
 }

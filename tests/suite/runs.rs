@@ -1,7 +1,5 @@
 //! Recording, replaying and verifying.
 
-use std::path::Path;
-
 use surefoot::internal::anim::feet::FeetMode;
 use surefoot::internal::run::{Recorder, Source};
 use surefoot::internal::stage::Scenario;

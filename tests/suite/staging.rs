@@ -65,8 +65,8 @@ fn an_override_changes_only_what_it_names() {
     ));
     let mut expected = before[3];
     (expected.pace, expected.look.top, expected.start.position) = (0.7, [0x10, 0x20, 0x30], Vec2::new(x, z));
-    assert_eq!(after.cast[3], expected);
-    assert_eq!((0..60).filter(|&id| after.cast[id] != before[id]).collect::<Vec<_>>(), [3, 9]);
+    assert_eq!(after.stage.cast[3], expected);
+    assert_eq!((0..60).filter(|&id| after.stage.cast[id] != before[id]).collect::<Vec<_>>(), [3, 9]);
     assert!(closest(&starts(&after)) > 0.49);
 }
 
@@ -81,7 +81,7 @@ fn speeds_follow_their_distribution_and_one_that_the_clips_lack_is_warned_of() {
     assert!(
         rushed.warnings[0].starts_with("line 2: the clips `builtin` cannot reach the `speed` of 9 of the 9")
     );
-    assert!(rushed.stage.cast.iter().all(|member| member.pace == rushed.top_speed(member)));
+    assert!(rushed.stage.cast.iter().all(|member| member.pace == rushed.stage.top_speed(member)));
 }
 
 #[test]

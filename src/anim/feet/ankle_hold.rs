@@ -14,6 +14,10 @@ use crate::math::{DT, Inertializer, Place, Quat, Real, Transform, Vec2, Vec3};
 const HEEL_LIFTS: f32 = 0.1;
 /// Seconds to take hold, and to let go.
 const BLEND: (f32, f32) = (0.08, 0.25);
+/// Radians: the straightest that a knee is pulled.
+const STRAIGHTEST: f32 = 0.1;
+/// Metres before that at which the reach begins to give.
+const SOFTENING: f32 = 0.005;
 
 #[derive(Clone, Debug, Default)]
 pub struct AnkleHold {
@@ -33,13 +37,13 @@ impl AnkleHold {
         let (shape, mut body) = (&animation.shape, animation.body());
         let goals = Side::BOTH.map(|side| self.feet[side as usize].goal(side, animation, ground));
         let hips = Side::BOTH.map(|side| animation.leg(side).hip);
-        let limit = shape.span(0.1);
+        let limit = shape.span(STRAIGHTEST);
         let room = |side: usize| headroom(hips[side].position, goals[side].position, limit);
         let rise = self.hips.follow(room(0).at_most(room(1)).at_most(0.0), f32::MAX);
         for (side, (mut hip, goal)) in hips.into_iter().zip(goals).enumerate() {
             hip.position.y += rise;
             let goal =
-                Transform { position: within_reach(hip.position, goal.position, limit, 0.005), ..goal };
+                Transform { position: within_reach(hip.position, goal.position, limit, SOFTENING), ..goal };
             body.legs[side] =
                 reach(shape, animation.turned_pelvis().rotation, hip, goal, animation.legs[side].toes);
             body.feet[side] =

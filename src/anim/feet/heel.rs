@@ -9,6 +9,8 @@ use crate::math::{Real, Transform, Vec3, inlined, lanewise, soft_min};
 const STEEPEST_FOOT: f32 = 1.4;
 /// Radians before that from which the foot holds back. A steep foot gains little reach by tipping further.
 const STEEP_EASING: f32 = 0.55;
+/// Radians of pitch over which the gain in reach is judged.
+const PROBE: f32 = 0.05;
 
 lanewise! {
     /// A held foot as it is animated, and how far that is from its hip.
@@ -38,7 +40,7 @@ impl<R: Real> Stretch<R> {
         for attempt in 0..3 {
             let span = if attempt == 0 { self.span } else { span_at(pitch) };
             // The floor on the gain stops a foot that can reach no farther from tipping over in the attempt.
-            let gain = ((span - span_at(pitch + 0.05)) * 20.0).at_least(foot.arch * 0.5);
+            let gain = ((span - span_at(pitch + PROBE)) * (1.0 / PROBE)).at_least(foot.arch * 0.5);
             pitch = (pitch + (span - self.allowed) / gain).within(self.pitch, STEEPEST_FOOT + STEEP_EASING);
         }
         let pitch = soft_min(pitch, STEEPEST_FOOT.into(), STEEP_EASING.into()).at_least(self.pitch);

@@ -6,6 +6,8 @@ use crate::math::{DT, Mask, Real, Spring, lanewise, soft_max};
 pub const MOST_HIP_DROP: f32 = 0.03;
 /// Seconds.
 const HALF_LIFE: f32 = 0.05;
+/// Metres over which they ease into their lowest.
+const EASING: f32 = 0.008;
 
 lanewise! {
     /// How far the pelvis is above its animated height.
@@ -26,7 +28,7 @@ impl<R: Real> Hips<R> {
     /// Moves smoothly towards `goal`, but is never above `ceiling` unless that is too far down.
     #[inline(always)]
     pub fn follow(&mut self, goal: R, ceiling: R) -> R {
-        let goal = soft_max(goal, (-MOST_HIP_DROP).into(), 0.008.into());
+        let goal = soft_max(goal, (-MOST_HIP_DROP).into(), EASING.into());
         let mut rise = self.begun.above(0.0).pick(self.rise, Spring::at_rest(goal));
         rise.value = rise.follow(goal, R::from(HALF_LIFE), DT).at_most(ceiling).at_least(-MOST_HIP_DROP);
         *self = Self { begun: 1.0.into(), rise };

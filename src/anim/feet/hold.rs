@@ -20,6 +20,18 @@ const RELEASE: f32 = 0.25;
 
 /// The pitch, in radians, below which a foot stands on its heel.
 pub const TOES_UP: f32 = -0.02;
+/// The radians of excess twist from which a foot pivots, and the share of it that goes in a tick.
+const PIVOT: (f32, f32) = (0.01, 0.2);
+/// Half of a sole, as a share of the arch.
+const HALF_WIDTH: f32 = 0.4;
+/// Metres of stride at which a step begins to be short, and is wholly so.
+const SHORT_STRIDE: (f32, f32) = (1.0, 0.5);
+/// The share of a short step that goes at an even speed, without easing.
+const EVENNESS: f32 = 0.3;
+/// From the middle of a swing (0) to its ends (1): where a short leg lowers its clearance.
+const GENTLE: (f32, f32) = (0.2, 0.8);
+/// The metres over which a sole eases into its clearance, and how far from the middle that begins to lessen.
+const LIFT_EASING: (f32, f32) = (0.02, 0.6);
 
 lanewise! {
     /// Where a foot is to be, in the solvers' space.
@@ -165,10 +177,10 @@ impl<R: Real> Hold<R> {
     fn pivot(&mut self, down: R::Mask, side: Side, foot: &FootShape<R>, body_yaw: R, pitch: R) -> R::Mask {
         let twist = (self.spot.yaw - body_yaw).wrapped() * side.sign();
         let excess = twist - twist.within(-TWIST_IN_AND_OUT.0, TWIST_IN_AND_OUT.1);
-        let pivots = down & excess.magnitude().above(0.01);
+        let pivots = down & excess.magnitude().above(PIVOT.0);
         if pivots.any() {
             let about = Vec2::new(R::zero(), pitch.below(TOES_UP).either(-foot.heel, foot.arch));
-            let turn = Place { position: about, yaw: excess * (-0.2 * side.sign()) };
+            let turn = Place { position: about, yaw: excess * (-PIVOT.1 * side.sign()) };
             self.spot = pivots.pick(self.spot * turn * Place { position: -about, yaw: R::zero() }, self.spot);
         }
         pivots
@@ -185,7 +197,8 @@ fn nearby<R: Real>(spot: Place<R>, animation: &Animation<R>) -> Place<R> {
 #[inline(always)]
 pub fn fit<R: Real>(foot: &FootShape<R>, spot: Place<R>, ground: &impl Ground<R>) -> Transform<R> {
     enter!(R, {
-        let (ahead, length, half_width) = (Vec2::from_yaw(spot.yaw), foot.arch + foot.toes, foot.arch * 0.4);
+        let (ahead, length, half_width) =
+            (Vec2::from_yaw(spot.yaw), foot.arch + foot.toes, foot.arch * HALF_WIDTH);
         let (middle, aside) = (spot.position + ahead * (foot.arch * 0.5), ahead.left() * half_width);
         let heel = ground.height(spot.position - ahead * foot.heel);
         let rise = (ground.height(spot.position + ahead * length) - heel) / (foot.heel + length);
@@ -209,8 +222,9 @@ impl<R: Real> Flight<R> {
         let Self { footing, left, track, swing } = self;
         let (foot, size) = (&shape.foot, (shape.length() / SHORT_LEG).at_most(1.0));
         // A short step is slow, and reads as a slide unless the foot sets off, lifts and arrives smartly.
-        let short = ramp((footing.to.position - footing.from.position).length(), 1.0, 0.5);
-        let progress = track.progress(swing).mix(swing, short * 0.3);
+        let short =
+            ramp((footing.to.position - footing.from.position).length(), SHORT_STRIDE.0, SHORT_STRIDE.1);
+        let progress = track.progress(swing).mix(swing, short * EVENNESS);
         let between = left.mix(fit(foot, footing.to, ground), progress);
         let base =
             Transform { position: footing.along(progress).position.at_height(between.position.y), ..between };
@@ -218,9 +232,9 @@ impl<R: Real> Flight<R> {
         // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
         let from_middle = (swing * 2.0 - 1.0).magnitude();
         let arc = -from_middle * from_middle * from_middle + 1.0;
-        let gently = R::from(1.0).mix(size * size, ramp(from_middle, 0.2, 0.8));
+        let gently = R::from(1.0).mix(size * size, ramp(from_middle, GENTLE.0, GENTLE.1));
         let clearance = R::from(CLEARANCE.0).mix(CLEARANCE.1.into(), short) * gently * arc;
-        let (softness, mut lift) = (ramp(from_middle, 1.0, 0.6) * 0.02, R::zero());
+        let (softness, mut lift) = (ramp(from_middle, 1.0, LIFT_EASING.1) * LIFT_EASING.0, R::zero());
         for point in &foot.sole(ankle, foot.ball(ankle, toes)) {
             lift = soft_max(lift, clearance - (point.y - ground.height(point.flat())), softness);
         }

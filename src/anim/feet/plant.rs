@@ -23,6 +23,24 @@ const KNEE_RECOVERY: f32 = 0.12;
 const MOST_HIP_RISE: f32 = 0.02;
 /// The most that a heel lift adds to a leg's reach, as a share of its length.
 const TIPTOE: f32 = 0.07;
+/// The shares of a swing between which the foot may fall short of its goal.
+const FREE: (f32, f32) = (0.2, 0.75);
+/// Metres over which a leg eases into its reach: in a swing, and behind the body.
+const SOFT_REACH: (f32, f32) = (0.012, 0.006);
+/// The shares of a swing over which the hips get ready for its end.
+const LANDING: (f32, f32) = (0.1, 0.75);
+/// Metres over which the say in their height goes from one leg to the other.
+const HANDING_OVER: f32 = 0.003;
+/// Leg lengths between hip and foot at which the foot begins to be under the body, and is so.
+const UNDER: (f32, f32) = (0.35, 0.1);
+/// The same for behind it.
+const BEHIND: (f32, f32) = (0.08, 0.4);
+/// The share of a foot's twist that its knee follows.
+const KNEE_TWIST: f32 = 0.7;
+/// The share of its animated bend that a trailing knee keeps, and the radians over which that eases in.
+const TRAILING_KNEE: (f32, f32) = (0.7, 0.2);
+/// The pitch, in radians, from which a foot stands on its toes.
+const HEEL_UP: f32 = 0.02;
 
 lanewise! {
     pub struct Plant<R: Lanes = f32> {
@@ -105,12 +123,12 @@ impl<R: Real> Plant<R> {
         for (index, leg) in legs.iter().enumerate() {
             body.feet[index] = leg.state().to_whole::<FootState>();
 
-            let free = ramp(leg.swing, 0.0, 0.2) * ramp(leg.swing, 1.0, 0.75);
+            let free = ramp(leg.swing, 0.0, FREE.0) * ramp(leg.swing, 1.0, FREE.1);
             // A knee that was pulled straight after all takes its time over bending.
             let recovered = (!leg.down).only((self.knees[index] + KNEE_RECOVERY).at_most(leg.least_knee));
             let limit = shape.span(R::from(STRAIGHTEST).mix(EASY_KNEE.into(), free).at_least(recovered));
             let FootGoal { ankle, toes, .. } = leg.goal;
-            let position = within_reach(leg.hip.position, ankle.position, limit, free * 0.012);
+            let position = within_reach(leg.hip.position, ankle.position, limit, free * SOFT_REACH.0);
             body.legs[index] = reach(shape, pelvis.rotation, leg.hip, Transform { position, ..ankle }, toes);
             self.knees[index] = body.legs[index].knee;
         }
@@ -126,12 +144,12 @@ fn wanted_rise<R: Real>(shape: &LegShape<R>, legs: &[Leg<R>; 2], landing_room: R
     let (mut carried, mut limit) = (R::zero(), most);
     for leg in legs {
         // A swinging foot has more and more of a say, so the hips are down by the time that it lands.
-        let landing = most.mix(landing_room, ramp(leg.swing, 0.1, 0.75));
-        let under = leg.down.only(ramp(leg.passed.magnitude(), 0.35, 0.1));
+        let landing = most.mix(landing_room, ramp(leg.swing, LANDING.0, LANDING.1));
+        let under = leg.down.only(ramp(leg.passed.magnitude(), UNDER.0, UNDER.1));
         let unbent = leg.headroom(shape.span(leg.knee.at_least(EASY_KNEE))).within(0.0, most);
         let in_reach = leg.headroom(shape.span(EASY_KNEE.into()) + leg.tiptoe * TIPTOE * shape.length());
         let own = leg.down.either(most.mix(unbent, under).at_most(in_reach), landing);
-        (carried, limit) = (under.at_least(carried), soft_min(limit, own, 0.003.into()));
+        (carried, limit) = (under.at_least(carried), soft_min(limit, own, HANDING_OVER.into()));
     }
     limit.at_most(most * carried)
 }
@@ -143,20 +161,26 @@ impl<R: Real> Leg<R> {
         let animated = shape.points(side, pelvis, pose);
         // The knee goes most of the way round with the foot, or the ankle would take all the twist.
         let twist = goal.ankle.rotation.heading().seen_along(animated.ankle.rotation.heading()).yaw();
-        let hip = Transform { rotation: Quat::from_yaw(twist * 0.7) * animated.hip.rotation, ..animated.hip };
+        let hip = Transform {
+            rotation: Quat::from_yaw(twist * KNEE_TWIST) * animated.hip.rotation,
+            ..animated.hip
+        };
         let ahead = (goal.base.rotation * Vec3::splat(Vec3::Z)).flat();
         let passed = (hip.position - goal.base.position).flat().dot(ahead) / shape.length();
-        let tiptoe = ramp(passed, 0.08, 0.4) * ramp(goal.pitch, TOES_UP, 0.0);
+        let tiptoe = ramp(passed, BEHIND.0, BEHIND.1) * ramp(goal.pitch, TOES_UP, 0.0);
         let (down, swing) = (animation.is_down(side), animation.swings[side as usize]);
-        let least_knee =
-            R::from(STRAIGHTEST).mix(soft_max(pose.knee * 0.7, EASY_KNEE.into(), 0.2.into()), tiptoe.sqrt());
+        let least_knee = R::from(STRAIGHTEST).mix(
+            soft_max(pose.knee * TRAILING_KNEE.0, EASY_KNEE.into(), TRAILING_KNEE.1.into()),
+            tiptoe.sqrt(),
+        );
         Self { hip, knee: pose.knee, goal, down, swing, passed, tiptoe, least_knee }
     }
 
     /// The number of its [`FootState`].
     #[inline(always)]
     fn state(&self) -> R {
-        let forward = self.goal.pitch.below(0.02).either(FootState::Flat.number(), FootState::Toes.number());
+        let forward =
+            self.goal.pitch.below(HEEL_UP).either(FootState::Flat.number(), FootState::Toes.number());
         let held = self.goal.pitch.below(TOES_UP).either(FootState::Heel.number(), forward);
         self.down.either(held, FootState::Free.number())
     }
@@ -182,7 +206,7 @@ impl<R: Real> Leg<R> {
             pitch,
             hip,
             span,
-            allowed: soft_min(span, shape.span(self.least_knee), self.tiptoe * 0.006),
+            allowed: soft_min(span, shape.span(self.least_knee), self.tiptoe * SOFT_REACH.1),
         }
     }
 }

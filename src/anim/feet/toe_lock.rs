@@ -19,6 +19,8 @@ const UNLOCK_DISTANCE: f32 = 0.25;
 const BLEND_TIME: f32 = 0.15;
 /// Metres before the limit at which the reach begins to give.
 const SOFTENING: f32 = 0.005;
+/// The pitch, in radians, from which a landing foot has its toe down.
+const TOE_DOWN: f32 = -0.1;
 
 #[derive(Clone, Debug, Default)]
 pub struct ToeLock {
@@ -43,7 +45,7 @@ impl ToeLock {
             let floor = ground.height(ball.flat());
             let animated = ball + Vec3::Y * (floor - ground.height(Vec2::ZERO));
             // The toe is down from when the foot has rolled off its heel until it lifts.
-            let contact = animation.is_down(side) && animation.tracks[index].pitch > -0.1;
+            let contact = animation.is_down(side) && animation.tracks[index].pitch > TOE_DOWN;
             let goal =
                 toe.advance(animated + origin, contact.then_some(floor + animation.shape.foot.ball_height));
             body.legs[index] = solve_chain(side, animation, goal - origin, ground);

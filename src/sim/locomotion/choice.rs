@@ -17,6 +17,14 @@ const START_ENDS: f32 = 1.6;
 const LAST_CHANCE: f32 = 0.55;
 /// Metres that the last foot travels in a stop from a full walk.
 const CLOSING_STRIDE: f32 = 0.6;
+/// The weight under which nothing is left of a walk.
+const FADED: f32 = 0.005;
+/// The radians of turn that a metre to the side counts as, in choosing the first foot.
+const SIDE_AS_TURN: f32 = 3.0;
+/// Radians per second. A sharper turn is begun without a start.
+const SHARPEST_START: f32 = 0.8;
+/// Radians per second from which the inner foot goes first.
+const LEADS: f32 = 0.1;
 
 impl Player {
     pub(super) fn state(&self) -> State {
@@ -35,16 +43,16 @@ impl Player {
         let forecast = &Forecast { root, scale: self.scale, step, cadence: self.cadence, stance };
         match (self.state(), root.is_halting()) {
             // With nothing left of the last walk, the clock is free to begin on either foot.
-            (State::Stand, false) if self.mixer.walking_weight(set) < 0.005 => {
-                let leftwards = root.goal_turn_rate + 3.0 * root.goal_velocity.x;
+            (State::Stand, false) if self.mixer.walking_weight(set) < FADED => {
+                let leftwards = root.goal_turn_rate + SIDE_AS_TURN * root.goal_velocity.x;
                 let support = match leftwards {
-                    0.1.. => Side::Right,
-                    ..-0.1 => Side::Left,
+                    LEADS.. => Side::Right,
+                    _ if leftwards < -LEADS => Side::Left,
                     _ => step.support().other(),
                 };
                 self.phase = support as usize as f32;
                 let is_brisk = self.blend(&walker()).speed_share > SLOWEST_START;
-                let starts = is_brisk && root.goal_turn_rate.magnitude() < 0.8;
+                let starts = is_brisk && root.goal_turn_rate.magnitude() < SHARPEST_START;
                 self.enter(if starts { State::Start } else { State::Walk }, set, 0.0);
             }
             (State::Stand | State::Stop | State::Settle, false) => self.enter(State::Walk, set, 0.0),

@@ -14,6 +14,12 @@ const STANCE_TOLERANCE: Place = Place { position: Vec2 { x: 0.05, z: 0.1 }, yaw:
 const TRAILING: (f32, f32) = (0.33, 0.17);
 /// The most that the cadence rises to keep up with the body, as a share.
 const MOST_HURRY: f32 = 0.5;
+/// How many times farther behind than usual a foot is when it does.
+const FAR_BEHIND: f32 = 1.45;
+/// The half-life, in seconds, at which the aim follows a change of plan.
+const AIMING: f32 = 0.1;
+/// The shares of the swing over which it stops doing so.
+const AIM_FIXED: (f32, f32) = (0.5, 0.9);
 
 lanewise! {
     #[derive(Default)]
@@ -44,7 +50,7 @@ impl<R: Real> Footsteps<R> {
             behind = both_down.only(left_behind(free, aside, LIFT_OFF)).at_least(behind);
         }
         let usual = root.goal_velocity.z.at_least(root.velocity.value.z) * TRAILING.1 + TRAILING.0;
-        ramp(behind / (usual * scale), 1.0, 1.45) * MOST_HURRY + 1.0
+        ramp(behind / (usual * scale), 1.0, FAR_BEHIND) * MOST_HURRY + 1.0
     }
 
     /// Asks for the ground that this tick is going to read.
@@ -73,7 +79,7 @@ impl<R: Real> Footsteps<R> {
         // A change of plan moves the aim without a jerk, and not at all once the foot is nearly down.
         let miss = (aim.position - free.to.position).at_height((aim.yaw - free.to.yaw).wrapped());
         let mut change = Spring { value: Vec3::zero(), velocity: self.drift };
-        let moved = change.follow(miss, R::from(0.1), DT) * ramp(step.swing(), 0.9, 0.5);
+        let moved = change.follow(miss, R::from(AIMING), DT) * ramp(step.swing(), AIM_FIXED.1, AIM_FIXED.0);
         let to = Place { position: free.to.position + moved.flat(), yaw: (free.to.yaw + moved.y).wrapped() };
         let next = goes_on.pick(Footing { to, ..free }, Footing { from: free.to, to: aim });
         self.footings = step.arrange([swings.pick(next, free), support]);

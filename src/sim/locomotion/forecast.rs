@@ -8,6 +8,8 @@ use crate::sim::root::Root;
 const AT_REST: f32 = 4.0;
 /// The farthest ahead of the body that a braking step lands, in metres for a walker of the rig's own size.
 const BRAKING_STEP: f32 = 0.3;
+/// The most that the body still has to turn then, in radians.
+const BRAKING_TURN: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 pub struct Forecast<'a, R: Real = f32> {
@@ -44,6 +46,6 @@ impl Forecast<'_> {
     /// Whether the step under way could end where its foot will stand.
     pub fn can_land_at_rest(&self) -> bool {
         let rest = self.root.predict(AT_REST).relative_to(self.root_after(1.0));
-        rest.position.length() < BRAKING_STEP * self.scale && rest.yaw.magnitude() < 0.4
+        rest.position.length() < BRAKING_STEP * self.scale && rest.yaw.magnitude() < BRAKING_TURN
     }
 }

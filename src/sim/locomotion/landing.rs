@@ -22,6 +22,20 @@ const TOE_IN_AND_OUT: (f32, f32) = (0.3, 1.3);
 const HIP_DROP: f32 = 0.016;
 /// The metres over which it judges what a shorter step would gain.
 const SHORTENING: f32 = 0.25;
+/// Metres that the feet go aside for each radian of bank.
+const BANK_RADIUS: f32 = 0.85;
+/// Metres that they go ahead on a slope of 1, and the metres per second from which they do so in full.
+const UPHILL: (f32, f32) = (0.3, 0.7);
+/// The lengths of step at which feet begin to be side by side, and are so.
+const BESIDE: (f32, f32) = (0.45, 0.2);
+/// More room for each radian that they point at each other.
+const TOE_ROOM: f32 = 0.15;
+/// Over so much a spot eases into its least width, and into the reach of its leg.
+const EASING: (f32, f32) = (0.02, 0.005);
+/// What the one Newton step is multiplied by, and its damping.
+const NEWTON: (f32, f32) = (1.15, 0.01);
+/// As a share of the way from under the hip to the ankle.
+const MOST_SHORTENING: f32 = 0.6;
 
 /// What a step is planned from.
 pub struct Plan<'a, R: Real = f32> {
@@ -39,7 +53,10 @@ impl<'a, R: Real> Plan<'a, R> {
     pub fn spots(&self) -> [Place<R>; 2] {
         let Walker { root, scale, uphill, .. } = *self.walker;
         // Feet go to the outside of a bank, and uphill, where the lower leg would otherwise not reach.
-        let shift = Vec2::new(self.lean.side * 0.85, uphill * ramp(root.velocity.value.z, 0.0, 0.7) * 0.3);
+        let shift = Vec2::new(
+            self.lean.side * BANK_RADIUS,
+            uphill * ramp(root.velocity.value.z, 0.0, UPHILL.1) * UPHILL.0,
+        );
         let mut spots = [Place { position: shift, yaw: R::zero() }; 2];
         for (clip, &weight) in self.playing.clips.iter().zip(&self.playing.weights) {
             for (sum, &own) in spots.numbers_mut().iter_mut().zip(clip.spots.numbers()) {
@@ -67,11 +84,12 @@ impl<'a, R: Real> Plan<'a, R> {
         let splay = ((wanted.yaw - support.yaw).wrapped() * sign).within(-TOE_IN_AND_OUT.0, TOE_IN_AND_OUT.1);
         let ahead = Vec2::from_yaw(support.yaw + splay * sign * 0.5);
         let (outwards, step) = (ahead.left() * sign, wanted.position - support.position);
-        let beside = ramp(step.dot(ahead).magnitude() / scale, 0.45, 0.2);
-        let narrowest = R::from(NARROWEST.1).mix((-splay).at_least(0.0) * 0.15 + NARROWEST.0, beside) * scale;
+        let beside = ramp(step.dot(ahead).magnitude() / scale, BESIDE.0, BESIDE.1);
+        let narrowest =
+            R::from(NARROWEST.1).mix((-splay).at_least(0.0) * TOE_ROOM + NARROWEST.0, beside) * scale;
         let width = step.dot(outwards);
         Place {
-            position: wanted.position + outwards * (soft_max(width, narrowest, 0.02.into()) - width),
+            position: wanted.position + outwards * (soft_max(width, narrowest, EASING.0.into()) - width),
             yaw: (support.yaw + splay * sign).wrapped(),
         }
     }
@@ -129,13 +147,13 @@ impl<R: Real> Landing<'_, R> {
         leg.y = leg.y + HIP_DROP;
         let (out, length) = (leg.flat().length(), leg.length());
         let (outwards, excess) =
-            (leg.flat().normalized(), soft_max(length - self.span, R::zero(), 0.005.into()));
+            (leg.flat().normalized(), soft_max(length - self.span, R::zero(), EASING.1.into()));
         // One Newton step, damped where the leg hangs straight down and no shorter step would help.
         let ankle = leg.flat() + self.hip.flat();
         let nearer = self.terrain.height(ankle - outwards * R::from(SHORTENING));
         let slope = ((self.hip.y + leg.y - HIP_DROP - self.ankle.y - nearer) / SHORTENING).within(-1.0, 1.0);
         let gain = ((out + leg.y * slope) / length).at_least(0.0);
-        let pull = (excess * gain * 1.15 / (gain * gain + 0.01)).at_most(out * 0.6);
+        let pull = (excess * gain * NEWTON.0 / (gain * gain + NEWTON.1)).at_most(out * MOST_SHORTENING);
         Place { position: spot.position - outwards * pull, ..spot }
     }
 

@@ -12,6 +12,10 @@ use crate::math::{DT, Lanes, Mask, Real, Spring, lanewise};
 const FADE_HALF_LIFE: f32 = 0.085;
 /// A weight that is too small to see go.
 const NEGLIGIBLE: f32 = 0.001;
+/// Steps within which a cue is the one that is playing already.
+const IN_TIME: f32 = 0.01;
+/// Steps per second.
+const ORDINARY_CADENCE: f32 = 1.6;
 
 lanewise! {
     #[derive(Default)]
@@ -57,7 +61,7 @@ impl<R: Real> Mixer<R> {
         for cue in cues {
             let mut waits = !cue.weight.below(NEGLIGIBLE);
             for (slot, goal) in self.slots.iter().zip(&mut goals) {
-                let in_time = cue.loops.above(0.0) | (slot.time - cue.time).magnitude().below(0.01);
+                let in_time = cue.loops.above(0.0) | (slot.time - cue.time).magnitude().below(IN_TIME);
                 let same = waits & slot.taken.above(0.0) & slot.clip.equals(cue.clip) & in_time;
                 (*goal, waits) = (*goal + same.only(cue.weight), waits & !same);
             }
@@ -168,7 +172,7 @@ impl<R: Real> Playing<R> {
     #[inline(always)]
     fn stepping_mean(&self, cadences: [R; LAYERS]) -> R {
         // A trace of an ordinary cadence keeps the clock going while no layer is taking steps.
-        let (mut sum, mut total) = (R::from(1.6 * 1e-5), R::from(1e-5));
+        let (mut sum, mut total) = (R::from(ORDINARY_CADENCE * 1e-5), R::from(1e-5));
         for (layer, clip) in self.clips.iter().enumerate() {
             let weight =
                 (clip.stands.equals(0.0) & self.times[layer].below(clip.steps)).only(self.weights[layer]);

@@ -14,6 +14,19 @@ use crate::stage::Member;
 
 /// Radians per second from which a walk counts as a turn.
 const TURNING: f32 = 0.3;
+/// Half-lives in seconds: of the playback rate as it keeps up with the root, and of the lean.
+const HURRYING: f32 = 0.08;
+const LEANING: f32 = 0.2;
+/// Seconds ahead for whose speed the stride is chosen.
+const ANTICIPATION: f32 = 0.25;
+/// Radians of forward lean: for a rise of 1, for a slope of 1 either way, and for each m/s² of acceleration.
+const BOW: (f32, f32, f32) = (0.35, 0.2, 0.02);
+/// The share of the bank that would balance a curve.
+const BANK: f32 = 0.8;
+/// Metres per second squared.
+const GRAVITY: f32 = 9.81;
+/// Seconds of a turn by which the head leads it.
+const LOOK_AHEAD: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum State {
@@ -118,7 +131,7 @@ impl<R: Real> Player<R> {
         let cadence = playing.mean_cadence();
         self.cadence = cadence * blend.rate;
         let hurry = self.footsteps.hurry(&self.forecast(walker, stand), walker.set.leg.left_hip.x);
-        blend.rate = blend.rate * self.hurry.follow(hurry, R::from(0.08), DT);
+        blend.rate = blend.rate * self.hurry.follow(hurry, R::from(HURRYING), DT);
         self.cadence = cadence * blend.rate;
 
         let steps = playing.cadence(walker.catalogue) * blend.rate_at(Step::at(self.phase).share) * DT;
@@ -146,7 +159,7 @@ impl<R: Real> Player<R> {
     pub(super) fn blend(&self, walker: &Walker<R>) -> WalkBlend<R> {
         let root = &walker.root;
         // The stride that is under way is the one for the speed to come.
-        let coming = root.velocity.value.z + root.velocity.velocity.z * 0.25;
+        let coming = root.velocity.value.z + root.velocity.velocity.z * ANTICIPATION;
         let speed = self.state.is(State::Walk).either(coming, root.goal_velocity.z);
         WalkBlend::new(
             walker,
@@ -209,10 +222,14 @@ impl<R: Real> Player<R> {
         let speed = root.velocity.value.z;
         // People lean into a climb, and only a little back from a descent.
         let uphill = walker.uphill * (speed * 2.0).within(0.0, 1.0);
-        let forward = uphill * 0.35 + uphill.magnitude() * 0.2 + root.velocity.velocity.z * 0.02;
+        let forward = uphill * BOW.0 + uphill.magnitude() * BOW.1 + root.velocity.velocity.z * BOW.2;
         // The bank that balances the curve, less what a recorded turn has in it already.
-        let side = speed * root.turn_rate.value * (-0.8 / 9.81) * unrecorded;
-        self.lean.follow(Vec3::new(forward, side, root.goal_turn_rate * 0.35 * unrecorded), R::from(0.2), DT);
+        let side = speed * root.turn_rate.value * (-BANK / GRAVITY) * unrecorded;
+        self.lean.follow(
+            Vec3::new(forward, side, root.goal_turn_rate * LOOK_AHEAD * unrecorded),
+            R::from(LEANING),
+            DT,
+        );
     }
 
     /// The number of its [`Action`].

@@ -30,6 +30,8 @@ const LANE: f32 = 1.5;
 const SHYNESS: f32 = 0.2;
 /// Directions within this cost of the best are blended, so that the choice glides between them.
 const AS_GOOD: f32 = 0.04;
+/// The cosines between two aims at which they begin to be opposed, and are so.
+const AGAINST: (f32, f32) = (0.7, -0.3);
 
 pub struct ContextMap<R> {
     aim: Vec2<R>,
@@ -63,7 +65,7 @@ impl<R: Real> ContextMap<R> {
     #[inline(always)]
     pub fn add_walker(&mut self, me: &Presence<R>, other: &Presence<R>, noticed: R) {
         let (apart, alike) = (other.position - me.position, me.claim.likeness(&other.claim));
-        let against = ramp(alike, 0.7, -0.3);
+        let against = ramp(alike, AGAINST.0, AGAINST.1);
         let by_way = inlined!(|along: f32, opposed: f32| against * (opposed - along) + along);
         // One who is closer than its berth already counts only for coming closer still.
         let berth = by_way(BERTH_ALONG, BERTH_AGAINST).at_most(apart.length()).at_least(0.01);

@@ -24,6 +24,14 @@ pub const THRONG_REACH: f32 = DISC_AHEAD + DISC;
 const THREAT_TIME: f32 = 4.0;
 /// Someone who will pass further off than this, in metres, is no threat.
 const COMFORT: f32 = 1.1;
+/// The cosine from straight ahead at which someone behind no longer squeezes.
+const UNFELT: f32 = -0.9;
+/// Seconds within which a threat is at its worst.
+const IMMINENT: f32 = 0.5;
+/// Metres per second from which someone who closes in counts in full.
+const CLOSING: f32 = 0.3;
+/// Metres by which a threat seems further left.
+const KEEP_RIGHT: f32 = 0.03;
 
 /// The gap to whoever is in front, and the pressure from the sides.
 ///
@@ -51,7 +59,7 @@ impl<R: Real> Headway<R> {
         let gap = (distance - spacing + precedence).at_least(0.01) / in_the_way;
         self.distance = (is_seen & apart.z.above(0.0)).either(gap.at_most(self.distance), self.distance);
         let direction = apart / distance;
-        let squeeze = direction.x * ramp(distance, ELBOW_ROOM, spacing) * ramp(direction.z, -0.9, 0.0);
+        let squeeze = direction.x * ramp(distance, ELBOW_ROOM, spacing) * ramp(direction.z, UNFELT, 0.0);
         self.squeeze = self.squeeze + is_seen.only(squeeze);
     }
 
@@ -106,13 +114,13 @@ impl<R: Real> Threats<R> {
         let time = closing / relative_velocity.dot(relative_velocity).at_least(1e-2);
         let nearest = apart + relative_velocity * time.at_most(THREAT_TIME);
         let threat = noticed
-            * ramp(time, THREAT_TIME, 0.5)
+            * ramp(time, THREAT_TIME, IMMINENT)
             * ramp(nearest.length(), COMFORT, SPACING)
-            * ramp(closing / apart.length(), 0.0, 0.3);
+            * ramp(closing / apart.length(), 0.0, CLOSING);
         (self.worst, self.time) =
             (threat.at_least(self.worst), threat.above(self.worst).either(time, self.time));
         // Two who meet dead head-on both keep to their right.
-        let side = (nearest.seen_along(course) + Vec2::splat(Vec2::new(0.03, 0.0))).normalized();
+        let side = (nearest.seen_along(course) + Vec2::splat(Vec2::new(KEEP_RIGHT, 0.0))).normalized();
         (self.passing, self.total) = (self.passing + side * (threat * threat), self.total + threat * threat);
     }
 

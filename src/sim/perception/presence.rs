@@ -3,6 +3,9 @@
 use crate::math::{Mask, Real, Vec2, lanewise};
 use crate::sim::root::Root;
 
+/// The share of the braking time for which a turn still bends the path.
+const BENDING: f32 = 0.4;
+
 lanewise! {
     #[derive(Default)]
     pub struct Presence<R = f32> {
@@ -22,7 +25,7 @@ impl<R: Real> Presence<R> {
         // acceleration, and a turn that is under way bends the path.
         let time = R::from(Root::braking_distance(1.0));
         let straight = root.velocity.value * time + root.velocity.velocity * (time * time * 0.25);
-        let braking = straight + straight.left() * (root.turn_rate.value * time * 0.4);
+        let braking = straight + straight.left() * (root.turn_rate.value * time * BENDING);
         let (position, heading) = (root.place.position, Vec2::from_yaw(root.place.yaw));
         Self {
             position,

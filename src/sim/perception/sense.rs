@@ -22,6 +22,16 @@ const STANDING: f32 = 0.3;
 /// The share of a change in density that it takes in at each thought, so that one passer-by is no crowd.
 const TAKING_IN: f32 = 0.65;
 const DEGREES: f32 = 180.0 / PI;
+/// The most radians of that opening that count.
+const MOST_ROUND: f32 = 0.8;
+/// The cosines from its course at which it begins to notice someone, and does so in full.
+const NOTICED: (f32, f32) = (-0.4, 0.1);
+/// The share of its sight beyond which they fade.
+const CLEAR_SIGHT: f32 = 0.7;
+/// Under this share of its pace and over these radians per second, it is turning on the spot.
+const ON_THE_SPOT: (f32, f32) = (0.5, 0.5);
+/// Metres. Nothing crowds it more for being nearer than this.
+const NEAREST: f32 = 0.2;
 
 /// How far a walker sees others, after it `last` sensed this.
 pub fn sight(last: &Senses) -> f32 {
@@ -81,7 +91,7 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
     let (Outlook { spacing, margin, .. }, is_led) = (*outlook, !outlook.lead.is_zero());
     let course = course(root, me);
     let (aim, speed) = (is_led.pick(outlook.lead, course), me.velocity.length().at_least(*pace * WALKING_ON));
-    let way = course.turned((outlook.opening / DEGREES).within(-0.8, 0.8) * LOOKING_ROUND);
+    let way = course.turned((outlook.opening / DEGREES).within(-MOST_ROUND, MOST_ROUND) * LOOKING_ROUND);
 
     let mut context = ContextMap::new(aim, speed, is_led.either(outlook.distance, SIGHT));
     let (mut headway, mut room) =
@@ -95,8 +105,10 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
         let is_seen = is_there & distance.below(*sight);
         throng.add(is_seen, aim, apart, other.velocity);
         headway.add_walker(is_seen, me, &other, spacing);
-        let noticed =
-            is_seen.only(ramp(apart.dot(course) / distance, -0.4, 0.1) * ramp(distance / *sight, 1.0, 0.7));
+        let noticed = is_seen.only(
+            ramp(apart.dot(course) / distance, NOTICED.0, NOTICED.1)
+                * ramp(distance / *sight, 1.0, CLEAR_SIGHT),
+        );
         if noticed.above(0.0).any() {
             let heeded = me.claim.rank.below(other.claim.rank).either(-outlook.insistence + 1.0, 1.0);
             context.add_walker(me, &other, noticed * heeded);
@@ -120,8 +132,8 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
     }
 
     let bearing = inlined!(|direction: Vec2<R>| direction.seen_along(me.heading).yaw() * DEGREES);
-    let on_the_spot =
-        root.goal_velocity.length().below(*pace * 0.5) & root.goal_turn_rate.magnitude().above(0.5);
+    let on_the_spot = root.goal_velocity.length().below(*pace * ON_THE_SPOT.0)
+        & root.goal_turn_rate.magnitude().above(ON_THE_SPOT.1);
     let (passing, (edge, way_out)) =
         (threats.passing(), nearest_edge(&views.world.scenario.stage.field, me.position));
     Senses {
@@ -172,7 +184,7 @@ impl<R: Real> Room<R> {
     #[inline(always)]
     fn add(&mut self, is_there: R::Mask, direction: Vec2<R>, gap: R, free: R) {
         self.distance = is_there.either(self.distance.at_most(free), self.distance);
-        let gap = gap.at_least(0.2);
+        let gap = gap.at_least(NEAREST);
         self.crowding =
             self.crowding + is_there.only(direction.x * ramp(direction.z, -0.5, 0.0) / (gap * gap * gap));
     }

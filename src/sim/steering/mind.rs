@@ -18,6 +18,10 @@ const SET_OFF: f32 = 0.6;
 const STAND: f32 = 0.4;
 /// The least seconds between changes of mind.
 const RESOLVE: f32 = 1.0;
+/// The most seconds for which it has walked, or stood, when a run begins.
+const ALREADY: (f32, f32) = (8.0, 1.0);
+/// Seconds from one whim to the next, and from one mood to the next.
+const PERIODS: (f32, f32) = (4.0, 6.0);
 pub struct Mind {
     pub expression: Expression,
     whim: Noise,
@@ -39,8 +43,8 @@ impl Mind {
     pub fn new(member: &Member, may_rest: bool) -> Self {
         let mut random = Draw::Mind.stream(member.seed);
         let going = !may_rest || !(member.index + 1).is_multiple_of(STANDING_AT_FIRST);
-        let since = THOUGHT + random.random::<f32>() * if going { 8.0 } else { 1.0 };
-        let (whim, mood) = (Noise::new(4.0, &mut random), Noise::new(6.0, &mut random));
+        let since = THOUGHT + random.random::<f32>() * if going { ALREADY.0 } else { ALREADY.1 };
+        let (whim, mood) = (Noise::new(PERIODS.0, &mut random), Noise::new(PERIODS.1, &mut random));
         let (quirk, action, decision) = (random.random(), Action::default(), Decision::default());
         let expression = Expression::default();
         Self {

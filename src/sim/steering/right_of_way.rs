@@ -41,6 +41,12 @@ const MAKING_WAY: f32 = 0.85;
 const IDLE: f32 = 10_000.0;
 /// What a right of way loses each time that it is passed on, so that it never comes back to its owner.
 const PASSED_ON: f32 = 0.002;
+/// The multiples of its patience over which a walker that is held up comes to feel itself in a jam.
+const DESPAIR: (f32, f32) = (3.0, 6.0);
+/// The cosine from its aim within which someone is ahead of it or, reversed, behind.
+const AHEAD: f32 = 0.3;
+/// The cosine between two aims from which they go the same way.
+const SAME_WAY: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RightOfWay {
@@ -82,8 +88,9 @@ impl RightOfWay {
             (self.insistence + THOUGHT / if stalled { PATIENCE } else { -CALMING }).within(0.0, 1.0);
         // Only those with somewhere to go put up with a crush.
         let slow_throng = ramp(senses.density, THRONG, JAM) * ramp(senses.own_speed, FLOWING, 0.5 * FLOWING);
-        let crush =
-            lead.map_or(0.0, |_| slow_throng.at_least(ramp(self.held_up, 3.0 * PATIENCE, 6.0 * PATIENCE)));
+        let crush = lead.map_or(0.0, |_| {
+            slow_throng.at_least(ramp(self.held_up, DESPAIR.0 * PATIENCE, DESPAIR.1 * PATIENCE))
+        });
         // Were it to want its room back while others are still in it, it would have no way left to move.
         let hemmed_in = self.crush > 0.0 && view.others(world, SPACING + IN_THE_WAY).next().is_some();
         let least = if hemmed_in { self.crush } else { self.crush - THOUGHT / SPREADING_OUT };
@@ -103,12 +110,12 @@ impl RightOfWay {
         for (slot, other) in view.others(world, self.spacing() + QUEUE) {
             let (apart, theirs) = (view.own.me.position - other.position, other.claim);
             let away = apart.normalized();
-            queueing |= theirs.rank < own.rank && away.dot(own.aim) < -0.3;
+            queueing |= theirs.rank < own.rank && away.dot(own.aim) < -AHEAD;
             let in_line = away.dot(theirs.urge);
             let in_the_way = apart.length() < self.spacing() + IN_THE_WAY && in_line > IN_LINE;
             // Nobody jumps a queue for having a nearer goal beyond it.
             let is_behind =
-                away.dot(own.aim) > 0.3 && theirs.aim.dot(own.aim) > 0.5 && theirs.route != own.route;
+                away.dot(own.aim) > AHEAD && theirs.aim.dot(own.aim) > SAME_WAY && theirs.route != own.route;
             let goes_first = (theirs.rank, slot) < (rank, view.slot);
             if theirs.urge != Vec2::ZERO && in_the_way && goes_first && !is_behind {
                 (rank, self.making_way) = (theirs.rank + PASSED_ON, MAKING_WAY);

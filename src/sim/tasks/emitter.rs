@@ -17,6 +17,8 @@ const ROOM: f32 = 0.6;
 const LONGEST_PATH: f32 = 3.0;
 /// Other starts of its group that a walker tries when its own is taken.
 const TRIES: usize = 12;
+/// Seconds that a walker goes on before it can be told to stop.
+const REACTION: f32 = 0.2;
 /// The shares of its pace at which a walker tries to enter.
 const HASTES: [f32; 4] = [1.0, 0.7, 0.4, 0.0];
 
@@ -95,6 +97,6 @@ impl Emitter {
 
 /// Points from a root to where it could stop, with the way that it goes before it next thinks.
 fn path(root: &Root) -> [Vec2; 4] {
-    let whole = root.world_velocity() * (Root::braking_distance(1.0) + 0.2);
+    let whole = root.world_velocity() * (Root::braking_distance(1.0) + REACTION);
     [0.0, 0.33, 0.67, 1.0].map(|share| root.place.position + whole * share)
 }
