@@ -142,7 +142,7 @@ impl Step {
     }
 }
 
-/// What a frame records of a walker's errand.
+/// What a frame records of a walker's task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Roam,

@@ -10,7 +10,16 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::inlined;
+/// A closure that computes on lanes. Like any such function it must be inlined: see [`Real::enter`].
+macro_rules! inlined {
+    ($closure:expr) => {
+        std::convert::identity(
+            #[inline(always)]
+            $closure,
+        )
+    };
+}
+pub(crate) use inlined;
 
 /// The most lanes that a [`Real`] has.
 pub const WIDEST: usize = 8;

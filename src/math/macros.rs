@@ -64,17 +64,6 @@ macro_rules! lanewise {
 }
 pub(crate) use lanewise;
 
-/// A closure that computes on lanes. Like any such function it must be inlined: see [`Real::enter`].
-macro_rules! inlined {
-    ($closure:expr) => {
-        std::convert::identity(
-            #[inline(always)]
-            $closure,
-        )
-    };
-}
-pub(crate) use inlined;
-
 /// Evaluates an expression under [`Real::enter`].
 macro_rules! enter {
     ($real:ty, $body:expr) => {

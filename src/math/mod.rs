@@ -23,8 +23,9 @@ mod width;
 
 pub use banded::Banded;
 pub use grid::Grid;
+pub(crate) use lanes::inlined;
 pub use lanes::{Kernel, Lanes, Mask, Real, WIDEST, Whole};
-pub(crate) use macros::{enter, inlined, lanewise, whole};
+pub(crate) use macros::{enter, lanewise, whole};
 pub use place::{Place, Transform};
 pub use prefetch::{prefetch, prefetch_next};
 pub use quat::Quat;

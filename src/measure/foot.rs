@@ -3,7 +3,7 @@
 use crate::anim::{FootShape, Ground, LegPoints};
 use crate::math::{DT, Quat, Real, Vec2, Vec3};
 
-/// Points on the sole, in metres behind the ankle, any of which a foot may active on.
+/// Points on the sole, in metres behind the ankle, any of which a foot may roll on.
 const HEEL_POINTS: [f32; 4] = [0.0, 0.03, 0.06, 0.09];
 
 /// A foot is down if it is slower than this, in metres per second, and lower than [`DOWN_HEIGHT`].
@@ -135,7 +135,7 @@ fn least(values: &[f32]) -> f32 {
 /// How far the parts of a leg move in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Travel {
-    /// The horizontally slowest point of the foot, so that a active or a pivot is no slide.
+    /// The horizontally slowest point of the foot, so that a roll or a pivot is no slide.
     slowest: Vec2,
     pub hip: Vec3,
     pub ankle: Vec3,

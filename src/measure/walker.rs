@@ -55,8 +55,7 @@ impl Walker {
 
         self.tally.frames += 1;
         self.tally.actions[motion.action as usize] += 1;
-        self.tally.hip_drop =
-            (before.pelvis.position.y - body.pelvis.position.y).at_least(self.tally.hip_drop);
+        self.tally.hip_drop = body.hip_drop.at_least(self.tally.hip_drop);
         body.legs.iter().zip(&before.legs).for_each(|(leg, before)| self.count_angle_changes(leg, before));
         self.count_pose(&now);
         if let Some(then) = self.latest.take() {

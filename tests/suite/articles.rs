@@ -77,6 +77,10 @@ fn reaching_for_the_ground_does_not_make_a_dinosaur() {
     for walk in walks(FeetMode::Plant) {
         // Hips at their limit would be short of where the legs need them, and leave a foot in the air.
         let drop = |moment: &Moment| moment.animated.pelvis.position.y - moment.body.pelvis.position.y;
+        assert!(
+            most(walk.iter().map(|moment| (drop(moment) - moment.body.hip_drop).abs())) < 2e-4,
+            "`stats` is misled"
+        );
         let at_the_limit = walk.iter().filter(|moment| drop(moment) > 0.029).count();
         assert!(at_the_limit * 10 < walk.len(), "{at_the_limit} of {} frames", walk.len());
         for stance in stances(&walk, Side::Left) {

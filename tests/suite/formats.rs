@@ -74,7 +74,7 @@ fn a_run_plays_and_exports_though_its_scene_and_brains_can_no_longer_be_read() {
         let (desk, _) = recorded();
         let whole = |desk: &Desk| {
             desk.succeed("export a.run --format usd -o out");
-            (desk.stats("a.run --feet ankle"), desk.read("out/cast.json"), desk.read("out/crowd.usda"))
+            (desk.stats("a.run --feet ankle"), desk.list("out"), desk.read("out/crowd.usda"))
         };
         let before = whole(&desk);
         edit(&desk, b"TEXT", field, |text| *text = garbled);

@@ -63,7 +63,8 @@ impl Crate {
                 } else if path.is_dir() {
                     waiting.push((path, name));
                 } else {
-                    let file = syn::parse_file(&std::fs::read_to_string(&path).unwrap()).unwrap();
+                    let file = syn::parse_file(&std::fs::read_to_string(&path).unwrap());
+                    let file = file.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
                     modules.entry(name).or_insert_with(Module::default).visit_file(&file);
                 }
             }

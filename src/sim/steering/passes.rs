@@ -38,7 +38,8 @@ pub struct Steering {
 }
 
 impl Steering {
-    /// Follows the last update of the `active` set, which comes only at the end of a period. `root` gives that of a newcomer.
+    /// Follows the last update of the `active` set, which comes only at the end of a period. `root` gives
+    /// that of a newcomer.
     pub fn follow(&mut self, scenario: &Scenario, active: &ActiveSet, root: impl Fn(u32) -> Root) {
         let thinker = |id| {
             let member = scenario.stage.member(id);
