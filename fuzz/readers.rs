@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use surefoot::internal::anim::feet::FeetMode;
 use surefoot::internal::brain::{Brain, Decision, Senses};
+use surefoot::internal::files::Overwrite;
 use surefoot::internal::files::decode_text;
 use surefoot::internal::frame::world_poses;
 use surefoot::internal::import::{Asf, Capture, parse_amc, parse_bvh};
@@ -71,7 +72,7 @@ pub fn new_run(bytes: &[u8]) {
             scene.with(Overrides { agents: Some(3), seconds: Some(1.2), ..Overrides::default() }).unwrap();
         let (path, mut source) =
             (folder.path().join("sound.run"), Source::live(Scenario::load(scene).unwrap().into()));
-        let mut recorder = Recorder::create(&path, &source).unwrap();
+        let mut recorder = Recorder::create(&path, Overwrite::Nothing, &source).unwrap();
         while let Some(frame) = source.next_frame().unwrap() {
             recorder.push(frame).unwrap();
         }

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console;
+use super::force::Force;
 use super::ranges::Span;
 use super::source::SourceArgs;
 use crate::error::Result;
-use crate::export::{Format, Shot};
+use crate::export::{Format, Shot, Target};
 use crate::math::TICK_RATE;
 use crate::run::Source;
 
@@ -33,6 +34,8 @@ pub struct ExportArgs {
     only: Vec<Span>,
     #[command(flatten)]
     shot: ShotArgs,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -66,12 +69,14 @@ pub fn export(args: &ExportArgs) -> Result<()> {
     let mut source = args.source.open()?;
     let (stage, shot) = (source.stage().clone(), args.shot.of(&source)?);
     args.only.iter().try_for_each(|span| span.walkers_of(&source).map(drop))?;
+    let target = Target { path: args.output.clone(), overwrite: args.force.overwrite() };
+    args.format.check(&target)?;
     let chosen = |id: u32| args.only.is_empty() || args.only.iter().any(|span| span.contains(id));
     let mut lifetimes = source.lifetimes([shot.first, shot.last])?;
     lifetimes.retain(|life| chosen(life.id));
     source.skip_to(shot.first)?;
     console::catch_ctrl_c();
-    let mut export = args.format.create(&args.output, stage, shot, &lifetimes)?;
+    let mut export = args.format.create(target, stage, shot, &lifetimes)?;
     let walkers = export.walkers();
     let folder = args.output.display();
     let progress = console::progress("Exporting", shot.last - shot.first + 1);

@@ -5,6 +5,7 @@ mod brain;
 mod clip;
 mod console;
 mod export;
+mod force;
 mod init;
 #[cfg(feature = "viewer")]
 mod picture;
@@ -97,7 +98,8 @@ enum Command {
 
 /// Runs the program on the arguments of this process.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    // Windows' shells leave `takes/*.bvh` to the program.
+    match run(Cli::parse_from(wild::args_os())) {
         Ok(()) if console::was_interrupted() => ExitCode::from(console::INTERRUPTED),
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

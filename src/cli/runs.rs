@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console;
+use super::force::Force;
 use super::source::{SourceArgs, Threads, open_run};
 use crate::error::{Error, Result};
 use crate::math::TICK_RATE;
@@ -16,6 +17,8 @@ pub struct RecordArgs {
     /// The run file to write
     #[arg(short, long, value_name = "F.run")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -35,7 +38,7 @@ pub fn record(args: &RecordArgs) -> Result<()> {
     let mut source = args.source.open()?;
     let (walkers, expected) = (source.stage().cast.len(), source.frame_count().unwrap_or_default());
     console::catch_ctrl_c();
-    let mut recorder = Recorder::create(&args.output, &source)?;
+    let mut recorder = Recorder::create(&args.output, args.force.overwrite(), &source)?;
     let progress = console::progress("Recording", expected);
     let mut records = 0;
     while let Some(frame) = source.next_frame()? {

@@ -9,10 +9,11 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::console;
+use super::force::Force;
 use super::source::SourceArgs;
 use crate::error::Result;
 use crate::export::text_cell;
-use crate::files::{check_destination, write_atomically};
+use crate::files::{Destination, Kind};
 use crate::math::TICK_RATE;
 use crate::measure::{Figure, Figures, GROUPS, Glitch, JOURNEYS, Meter, Report};
 use crate::run::{Hash, Source};
@@ -22,6 +23,7 @@ use crate::stage::Stage;
 const GLITCHES_IN_TABLE: usize = 2;
 const GLITCHES_IN_JSON: usize = 10;
 const GROUPS_ABREAST: usize = 6;
+const CSV: Kind = Kind::text("a table that `stats` wrote", |head| head.starts_with("id,group,walkers,"));
 
 #[derive(Args)]
 pub struct StatsArgs {
@@ -32,14 +34,18 @@ pub struct StatsArgs {
     #[arg(long, value_name = "F")]
     csv: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     source: SourceArgs,
 }
 
 pub fn stats(args: &StatsArgs) -> Result<()> {
-    args.csv.as_deref().map(check_destination).transpose()?;
-    let stats = Stats::measure(&args.source, args.source.open()?)?;
-    if let Some(path) = &args.csv {
-        write_atomically(path, |out| stats.write_csv(out))?;
+    let source = args.source.open()?;
+    let csv =
+        args.csv.as_deref().map(|path| Destination::claim(path, CSV, args.force.overwrite())).transpose()?;
+    let stats = Stats::measure(&args.source, source)?;
+    if let Some(csv) = csv {
+        csv.write(|out| stats.write_csv(out))?;
     }
     console::print(|out| if args.json { stats.write_json(out) } else { stats.write_table(out) })
 }

@@ -1,12 +1,11 @@
 //! One BVH file for each walker, with the ground and the cast beside them.
 
 use std::io::BufWriter;
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::folder::{Appender, Folder};
+use super::folder::{Appender, Folder, Target};
 use super::sampler::Sampler;
 use super::shot::Shot;
 use super::sink::{Export, buffer_for_each};
@@ -41,10 +40,10 @@ fn is_file_name(name: &str) -> bool {
 
 impl BvhExport {
     /// Begins to export those of the `walkers` whom a frame of the shot shows.
-    pub fn create(path: &Path, stage: Arc<Stage>, shot: Shot, walkers: &[Lifetime]) -> Result<Self> {
+    pub fn create(target: Target, stage: Arc<Stage>, shot: Shot, walkers: &[Lifetime]) -> Result<Self> {
         let samplers = Sampler::each(&stage, &shot, walkers);
-        let names = samplers.iter().map(|sampler| file_name(&sampler.member)).collect();
-        let folder = Folder::prepare(path, &names, is_file_name)?;
+        let names: Vec<_> = samplers.iter().map(|sampler| file_name(&sampler.member)).collect();
+        let folder = Folder::prepare(target, &names, is_file_name)?;
         let buffer = buffer_for_each(samplers.len());
         let track = |sampler: Sampler| {
             let (member, frames) = (sampler.member, &sampler.frames);
@@ -81,7 +80,7 @@ impl Export for BvhExport {
         let Self { stage, shot, folder, tracks } = *self;
         let walkers = tracks.iter().map(|track| (&track.sampler, file_name(&track.sampler.member)));
         folder.write(cast::FILE, |out| cast::write(&stage, &shot, walkers, out))?;
-        folder.write("terrain.obj", |out| terrain::write_obj(&stage.terrain, out))?;
+        folder.write(terrain::FILE, |out| terrain::write_obj(&stage.terrain, out))?;
         tracks.into_par_iter().try_for_each(|track| {
             track
                 .writer

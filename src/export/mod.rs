@@ -4,6 +4,7 @@ mod bvh;
 mod cast;
 mod folder;
 mod gltf;
+mod kinds;
 mod prototypes;
 mod sampler;
 mod scenery;
@@ -14,10 +15,10 @@ mod terrain;
 mod trajectories;
 mod usd;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use self::bvh::BvhExport;
+pub use self::folder::Target;
 pub use self::shot::Shot;
 use self::sink::Export;
 use self::spool::Spool;
@@ -47,21 +48,32 @@ impl Format {
         format!("{self:?}").to_lowercase()
     }
 
+    /// Refuses a `target` at once, as far as that can be done without knowing who is in the export.
+    pub fn check(self, target: &Target) -> Result<()> {
+        match self {
+            Self::Bvh => target.check([cast::FILE, terrain::FILE]),
+            Self::Gltf => target.check([gltf::GLTF.file]),
+            Self::Usd => target.check(usd::LAYERS),
+            Self::Csv => target.check([Dialect::Csv.file_name()]),
+            Self::Pedpy => target.check([Dialect::Pedpy.file_name()]),
+        }
+    }
+
     /// Begins an export of the walkers who have these `lifetimes`.
     pub fn create(
         self,
-        folder: &Path,
+        target: Target,
         stage: Arc<Stage>,
         shot: Shot,
         lifetimes: &[Lifetime],
     ) -> Result<Box<dyn Export>> {
         Ok(match self {
-            Self::Bvh => Box::new(BvhExport::create(folder, stage, shot, lifetimes)?),
-            Self::Gltf => Box::new(Spool::create(folder, stage, shot, lifetimes, gltf::GLTF)?),
-            Self::Usd => Box::new(Spool::create(folder, stage, shot, lifetimes, usd::USD)?),
-            Self::Csv => Box::new(TrajectoryExport::create(folder, stage, shot, lifetimes, Dialect::Csv)?),
+            Self::Bvh => Box::new(BvhExport::create(target, stage, shot, lifetimes)?),
+            Self::Gltf => Box::new(Spool::create(target, stage, shot, lifetimes, gltf::GLTF)?),
+            Self::Usd => Box::new(Spool::create(target, stage, shot, lifetimes, usd::USD)?),
+            Self::Csv => Box::new(TrajectoryExport::create(target, stage, shot, lifetimes, Dialect::Csv)?),
             Self::Pedpy => {
-                Box::new(TrajectoryExport::create(folder, stage, shot, lifetimes, Dialect::Pedpy)?)
+                Box::new(TrajectoryExport::create(target, stage, shot, lifetimes, Dialect::Pedpy)?)
             }
         })
     }

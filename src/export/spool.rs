@@ -2,12 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::folder::Folder;
+use super::folder::{Folder, Target};
 use super::prototypes::{Prototypes, Puppet};
 use super::sampler::Sampler;
 use super::shot::Shot;
@@ -57,7 +56,7 @@ pub(super) struct Curves {
 impl Spool {
     /// Begins to export those of the `walkers` whom a frame of the shot shows.
     pub fn create(
-        path: &Path,
+        target: Target,
         stage: Arc<Stage>,
         shot: Shot,
         walkers: &[Lifetime],
@@ -71,7 +70,7 @@ impl Spool {
             tracks.push(Track { sampler, start, next: start, buffer: Vec::new() });
             start += bytes as u64;
         }
-        let folder = Folder::prepare(path, &Default::default(), |_| false)?;
+        let folder = Folder::prepare(target, &[], |_| false)?;
         let file = Mutex::new(folder.scratch().map_err(|error| folder.failure(format.file, &error))?);
         let spool = Self { stage, shot, prototypes, tracks, folder, format, file };
         (format.check)(&spool).map(|()| spool)

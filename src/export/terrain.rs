@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use crate::world::Terrain;
 
+pub const FILE: &str = "terrain.obj";
+
 /// Writes the terrain's own grid as quads that face up.
 pub fn write_obj(terrain: &Terrain, out: &mut dyn Write) -> io::Result<()> {
     let columns = terrain.columns;

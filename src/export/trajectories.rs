@@ -1,12 +1,10 @@
 //! The path of each pelvis, as one table for PedPy or for a spreadsheet.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 use std::sync::Arc;
 
-use super::folder::{Appender, Folder};
+use super::folder::{Appender, Folder, Target};
 use super::shot::Shot;
 use super::sink::Export;
 use crate::error::Result;
@@ -45,7 +43,7 @@ struct Point {
 }
 
 impl Dialect {
-    const fn file_name(self) -> &'static str {
+    pub const fn file_name(self) -> &'static str {
         ["crowd.csv", "crowd.txt"][self as usize]
     }
 }
@@ -53,14 +51,14 @@ impl Dialect {
 impl TrajectoryExport {
     /// Begins to export those of the `walkers`, in id order, whom a frame of the shot shows.
     pub fn create(
-        path: &Path,
+        target: Target,
         stage: Arc<Stage>,
         shot: Shot,
         walkers: &[Lifetime],
         dialect: Dialect,
     ) -> Result<Self> {
         let shown = walkers.iter().filter(|life| !shot.frames_within(life.frames).is_empty());
-        let folder = Folder::prepare(path, &BTreeSet::new(), |_| false)?;
+        let folder = Folder::prepare(target, &[], |_| false)?;
         let mut file = BufWriter::with_capacity(BUFFERED_BYTES, folder.appender(dialect.file_name()));
         // PedPy looks for words anywhere in these comments, so nothing of the user's goes in them.
         let heading = match dialect {

@@ -1,6 +1,5 @@
 //! Pictures with no window.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -11,7 +10,7 @@ use super::gpu::Gpu;
 use super::moment::Moment;
 use super::renderer::Renderer;
 use crate::error::{Error, Result};
-use crate::files::write_atomically;
+use crate::files::Destination;
 use crate::stage::Stage;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -51,10 +50,10 @@ pub fn likeness(one: &RgbaImage, other: &RgbaImage) -> f64 {
     10.0 * (255.0 * 255.0 * bands / squares.sum::<f64>()).log10()
 }
 
-pub fn save_png(picture: &RgbaImage, path: &Path) -> Result<()> {
+pub fn save_png(picture: &RgbaImage, destination: &Destination) -> Result<()> {
     let opaque: Vec<u8> =
         picture.as_chunks().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    write_atomically(path, |out| {
+    destination.write(|out| {
         image::codecs::png::PngEncoder::new(out)
             .write_image(&opaque, picture.width(), picture.height(), image::ExtendedColorType::Rgb8)
             .map_err(std::io::Error::other)

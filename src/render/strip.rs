@@ -13,7 +13,7 @@ use super::offscreen::Offscreen;
 use super::orbit::direction;
 use super::tiles::ground_below;
 use crate::anim::{LegPoints, Side};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::frame::Record;
 use crate::math::DT;
 use crate::stage::Stage;
@@ -21,6 +21,8 @@ use crate::stage::Stage;
 /// About how wide a strip is, in pixels.
 const WIDTH: u32 = 2000;
 const GAP: u32 = 4;
+/// The shortest side that a moment may have, in pixels.
+const SMALLEST_TILE: u32 = 16;
 const PAPER: Rgba<u8> = Rgba([22, 26, 33, 255]);
 const TOE_LINE: [u8; 3] = [228, 30, 40];
 /// A toe slower than this, in metres per second, is on the ground even if it slides.
@@ -55,21 +57,46 @@ pub struct StripLayout {
     pub began: usize,
 }
 
+impl StripLayout {
+    /// The same moments, as large as they can be in a row of this `room` and in at most so many `lines`.
+    fn within(self, room: Size, lines: u32) -> Option<Self> {
+        let (count, aspect) = (self.moments.len() as u32, self.tile.width as f32 / self.tile.height as f32);
+        let tile = |columns: u32| Size {
+            width: (room.width.saturating_sub(GAP) / columns).saturating_sub(GAP),
+            height: (room.height / count.div_ceil(columns)).saturating_sub(GAP),
+        };
+        let filled_height = |tile: Size| tile.height.min((tile.width as f32 / aspect) as u32);
+        let choices = (1..=lines.min(count)).map(|lines| count.div_ceil(lines));
+        let columns = choices.max_by_key(|&columns| filled_height(tile(columns)))?;
+        let tile = Some(tile(columns)).filter(|tile| tile.width.min(tile.height) >= SMALLEST_TILE)?;
+        // A narrower tile needs a wider lens, or it would cut off the feet.
+        let widening = (aspect * tile.height as f32 / tile.width as f32).max(1.0);
+        let field_of_view = 2.0 * ((self.camera.field_of_view / 2.0).tan() * widening).atan();
+        Some(Self { camera: Camera { field_of_view, ..self.camera }, tile, columns, ..self })
+    }
+}
+
 impl Strip {
-    pub fn draw(&self, gpu: &Gpu, stage: &Arc<Stage>) -> Result<RgbaImage> {
-        let StripLayout { camera, tile, columns, moments, stance, began } = self.layout(stage);
+    /// With no `size`, it takes the one that suits the step.
+    pub fn draw(&self, gpu: &Gpu, stage: &Arc<Stage>, size: Option<Size>) -> Result<RgbaImage> {
+        let (mut layout, mut lettering) = (self.layout(stage), Lettering::new(17.0));
+        let (heading, rows) = (lettering.label("\n").height(), self.rows.len() as u32);
+        if let Some(Size { width, height }) = size {
+            let room = Size { width, height: (height / rows).saturating_sub(heading) };
+            layout = layout.within(room, if rows > 1 { 1 } else { u32::MAX }).ok_or_else(|| {
+                Error::new(format!("the moments of this strip do not fit in {width}x{height} pixels"))
+                    .mend("give a larger --size, or fewer --frames")
+            })?;
+        }
+        let StripLayout { camera, tile, columns, moments, stance, began } = layout;
         let mut offscreen = Offscreen::new(gpu, stage.clone(), tile)?;
-        let mut lettering = Lettering::new(17.0);
         // From beside the camera and behind the walker, so that the near leg is lit and shadows start in view.
         let behind = camera.eye - camera.focus;
         let to_sun = direction(behind.x.atan2(behind.z) + 1.2 * stance.sign(), 0.9);
-        let heading = lettering.label("\n").height();
         let row_height = heading + (moments.len() as u32).div_ceil(columns) * (tile.height + GAP);
-        let mut sheet = RgbaImage::from_pixel(
-            columns * (tile.width + GAP) + GAP,
-            self.rows.len() as u32 * row_height,
-            PAPER,
-        );
+        let own = Size { width: columns * (tile.width + GAP) + GAP, height: rows * row_height };
+        let Size { width, height } = size.unwrap_or(own);
+        let mut sheet = RgbaImage::from_pixel(width, height, PAPER);
         for (top, row) in (0..).map(|row| row * row_height).zip(&self.rows) {
             let line =
                 format!("red line: the {} toe at frame {}", stance.name(), self.first_frame as usize + began);

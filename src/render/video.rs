@@ -2,23 +2,28 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use image::RgbaImage;
 
 use super::camera::Size;
 use crate::error::{Error, Result};
-use crate::files::temporary_beside;
+use crate::files::{Destination, temporary_beside, through_links};
 
-/// H.264 as every player takes it, which needs even sides.
-const ENCODING: [&str; 14] = [
+/// H.264 as every player takes it, which needs even sides. The pictures are sRGB, whose primaries are BT.709's.
+/// Old versions of ffmpeg take the tags from the options, and new ones from the filter.
+const ENCODING: [&str; 18] = [
     "-vf",
-    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
-    "-pix_fmt",
-    "yuv420p",
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+     setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
     "-colorspace",
     "bt709",
+    "-color_primaries",
+    "bt709",
+    "-color_trc",
+    "iec61966-2-1",
+    "-color_range",
+    "tv",
     "-c:v",
     "libx264",
     "-crf",
@@ -35,15 +40,16 @@ pub struct Video {
     /// A file, since a pipe that nobody reads would fill and stall ffmpeg.
     complaints: std::fs::File,
     temporary: tempfile::TempPath,
-    path: PathBuf,
+    destination: Destination,
 }
 
 struct Encoder(Child);
 
 impl Video {
-    pub fn create(path: &Path, size: Size, fps: f64) -> Result<Self> {
+    pub fn create(destination: Destination, size: Size, fps: f64) -> Result<Self> {
+        let path = destination.path();
         let unwritable = |error: io::Error| Error::io("write", path, &error);
-        let temporary = temporary_beside(path).map_err(unwritable)?.into_temp_path();
+        let temporary = temporary_beside(&through_links(path)).map_err(unwritable)?.into_temp_path();
         let complaints = tempfile::tempfile_in(temporary.with_file_name("")).map_err(unwritable)?;
         // The prefix keeps ffmpeg from reading a name as an option or a protocol.
         let mut output = OsString::from("file:");
@@ -62,7 +68,7 @@ impl Video {
                     .in_file(path)
                     .mend("install ffmpeg and put it on the PATH, or give -o a folder to get a PNG for each frame")
             })?;
-        Ok(Self { ffmpeg: Encoder(ffmpeg), complaints, temporary, path: path.into() })
+        Ok(Self { ffmpeg: Encoder(ffmpeg), complaints, temporary, destination })
     }
 
     pub fn push(&mut self, picture: &RgbaImage) -> Result<()> {
@@ -76,7 +82,7 @@ impl Video {
         if !self.ffmpeg.0.wait().is_ok_and(|status| status.success()) {
             return Err(self.failure());
         }
-        self.temporary.persist(&self.path).map_err(|failure| Error::io("write", &self.path, &failure.error))
+        self.destination.settle(self.temporary)
     }
 
     fn failure(&mut self) -> Error {
@@ -85,7 +91,7 @@ impl Video {
         let _ =
             self.ffmpeg.0.wait().and(self.complaints.rewind()).and(self.complaints.read_to_string(&mut said));
         Error::new(format!("ffmpeg failed: {}", said.lines().next().unwrap_or("it gave no reason")))
-            .in_file(&self.path)
+            .in_file(self.destination.path())
     }
 }
 

@@ -11,6 +11,7 @@ use super::container::{Fault, Hash, Hasher, Layout, SIGNATURE, Sections, ensure}
 use super::contents::Contents;
 use super::{v1, v2};
 use crate::error::{Error, Result};
+use crate::files::{open, through_links};
 use crate::frame::Frame;
 use crate::stage::Stage;
 
@@ -53,8 +54,7 @@ impl Reader {
         if path.exists() && !path.is_file() {
             return Err(Error::new("this is not a file, so it cannot be a run").in_file(path));
         }
-        let file = File::open(path).map_err(|error| Error::io("read", path, &error))?;
-        Self::read(path, file).map_err(|fault| Error::from(fault).in_file(path))
+        Self::read(path, open(path)?).map_err(|fault| Error::from(fault).in_file(path))
     }
 
     fn read(path: &Path, file: File) -> Result<Self, Fault> {
@@ -135,13 +135,14 @@ impl Reader {
 
 /// Where the run that is to be `path` grows. The name is not hidden, since a kill leaves it behind.
 pub(super) fn unfinished(path: &Path) -> PathBuf {
-    path.with_added_extension("part")
+    through_links(path).with_added_extension("part")
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs;
 
+    use crate::files::Overwrite;
     use crate::run::recorder::Recorder;
     use crate::run::source::Source;
     use crate::testing::scenario;
@@ -150,7 +151,8 @@ mod tests {
     fn a_seek_anywhere_in_a_ten_minute_run_reads_one_chunk() {
         let folder = tempfile::tempdir().unwrap();
         let (path, mut live) = (folder.path().join("long.run"), Source::live(scenario(1, 600.0)));
-        let (mut recorder, mut frames) = (Recorder::create(&path, &live).unwrap(), Vec::new());
+        let (mut recorder, mut frames) =
+            (Recorder::create(&path, Overwrite::Nothing, &live).unwrap(), Vec::new());
         while let Some(frame) = live.next_frame().unwrap() {
             recorder.push(frame).unwrap();
             frames.push(frame.clone());

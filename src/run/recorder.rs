@@ -5,13 +5,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::container::chunk::Mark;
-use super::container::{Hash, Hasher, chunk, preamble};
+use super::container::{Hash, Hasher, SIGNATURE, chunk, preamble};
 use super::reader::unfinished;
 use super::source::Source;
 use super::v2;
 use crate::error::{Error, Result};
-use crate::files::check_destination;
+use crate::files::{Destination, Kind, Overwrite};
 use crate::frame::Frame;
+
+const RUN: Kind = Kind::binary("a run", |head| head.starts_with(&SIGNATURE));
 
 /// A run that has been written.
 #[derive(Debug)]
@@ -24,7 +26,9 @@ pub struct Recording {
 }
 
 pub struct Recorder {
-    path: PathBuf,
+    destination: Destination,
+    /// Where it grows.
+    part: PathBuf,
     file: File,
     /// Kept from chunk to chunk; the first `waiting` are not yet written.
     chunk: Vec<Frame>,
@@ -38,15 +42,11 @@ pub struct Recorder {
 
 impl Recorder {
     /// Begins a run of the frames of `source`, from its first.
-    pub fn create(path: &Path, source: &Source) -> Result<Self> {
-        check_destination(path)?;
+    pub fn create(path: &Path, overwrite: Overwrite, source: &Source) -> Result<Self> {
+        let destination = Destination::claim(path, RUN.editable_in_place(), overwrite)?;
         let (stage, part) = (source.stage(), unfinished(path));
-        let real = |path: &Path| fs::canonicalize(path).ok();
-        if source.path().and_then(real).is_some_and(|read| Some(read) == real(&part)) {
-            return Err(Error::new("recording here would overwrite the run that is being read")
-                .in_file(path)
-                .mend("choose another name"));
-        }
+        // This one is emptied at once, so it can never be the run that is being read.
+        Destination::new(&part, RUN, overwrite).check()?;
         let file = File::options().write(true).create(true).truncate(false).open(&part);
         let file = file.map_err(|error| Error::io("write", &part, &error))?;
         // Some file systems have no locks, which is no reason not to record.
@@ -55,7 +55,8 @@ impl Recorder {
             return Err(error.in_file(path).mend("wait for it, or choose another name"));
         }
         let mut recorder = Self {
-            path: path.into(),
+            destination,
+            part,
             file,
             chunk: vec![Frame::default(); chunk::capacity(0)],
             waiting: 0,
@@ -102,10 +103,12 @@ impl Recorder {
             file.sync_all()?;
             Ok(file.metadata()?.len())
         })?;
-        let mut path = unfinished(&self.path);
-        if frames >= self.expected || !self.path.exists() {
-            fs::rename(&path, &self.path).map_err(|error| self.failure(&error))?;
-            path.clone_from(&self.path);
+        let mut path = self.part.clone();
+        if frames >= self.expected || !self.destination.path().exists() {
+            let kept =
+                format!("the finished run is kept in {}; rename it before recording again", path.display());
+            self.destination.take(&path).map_err(|error| error.mend(kept))?;
+            path = self.destination.path().into();
         }
         Ok(Recording { path, frames, bytes, hash })
     }
@@ -121,12 +124,12 @@ impl Recorder {
     }
 
     fn failure(&self, error: &io::Error) -> Error {
-        let error = Error::io("write", &self.path, error);
+        let error = Error::io("write", self.destination.path(), error);
         match self.written {
             0 => error,
             frames => error.mend(format!(
                 "the first {frames} frames are kept in {}, which opens like any run",
-                unfinished(&self.path).display()
+                self.part.display()
             )),
         }
     }
@@ -136,7 +139,7 @@ impl Drop for Recorder {
     fn drop(&mut self) {
         if self.written == 0 {
             // It holds nothing that could be played, and does no harm if it stays.
-            let _ = fs::remove_file(unfinished(&self.path));
+            let _ = fs::remove_file(&self.part);
         }
     }
 }

@@ -10,7 +10,8 @@ use image::RgbaImage;
 use super::backstage;
 use super::show::Show;
 use crate::error::{Error, Result};
-use crate::export::{Format, Shot};
+use crate::export::{Format, Shot, Target};
+use crate::files::{Destination, Kind, Overwrite};
 use crate::render::save_png;
 use crate::run::{Recorder, Source};
 
@@ -74,7 +75,7 @@ impl Saver {
     pub fn record(&mut self, show: &Show) -> Result<()> {
         let path = self.unused(show, ".run")?;
         self.start("Recording", show, move |mut source, progress| {
-            let mut recorder = Recorder::create(&path, &source)?;
+            let mut recorder = Recorder::create(&path, Overwrite::Nothing, &source)?;
             while let Some(frame) = source.next_frame()? {
                 recorder.push(frame)?;
                 if !progress.reach(frame.index + 1) {
@@ -94,7 +95,8 @@ impl Saver {
         self.start("Exporting", show, move |mut source, progress| {
             let mut lifetimes = source.lifetimes([shot.first, shot.last])?;
             lifetimes.retain(|life| only.is_none_or(|id| id == life.id));
-            let mut export = format.create(&folder, source.stage().clone(), shot, &lifetimes)?;
+            let target = Target { path: folder.clone(), overwrite: Overwrite::Nothing };
+            let mut export = format.create(target, source.stage().clone(), shot, &lifetimes)?;
             if source.can_jump() {
                 source.skip_to(shot.first)?;
             }
@@ -113,7 +115,8 @@ impl Saver {
 
     pub fn screenshot(&self, show: &Show, picture: &RgbaImage) -> Result<String> {
         let path = self.unused(show, ".png")?;
-        save_png(picture, &path).map(|()| format!("Saved {}", path.display()))
+        save_png(picture, &Destination::new(&path, Kind::PNG, Overwrite::Nothing))?;
+        Ok(format!("Saved {}", path.display()))
     }
 
     fn start(
@@ -137,7 +140,9 @@ impl Saver {
         let name: String =
             letters.map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
         let mut paths = (1..u32::MAX).map(|number| folder.join(format!("{name}-{number}{ending}")));
-        let free = paths.find(|path| !path.exists() && !path.with_added_extension("part").exists());
+        // A link takes a name even if it leads nowhere.
+        let is_free = |path: &Path| path.symlink_metadata().is_err();
+        let free = paths.find(|path| is_free(path) && is_free(&path.with_added_extension("part")));
         free.ok_or_else(|| Error::new("every name is taken").in_file(folder))
     }
 }

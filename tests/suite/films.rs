@@ -1,6 +1,7 @@
 //! `render` from the command line: pieces of a shot, videos and back ends.
 
-use surefoot::internal::render::likeness;
+use surefoot::internal::files::{Destination, Kind, Overwrite};
+use surefoot::internal::render::{Size, Video, likeness};
 
 use crate::common::{Desk, Outcome};
 use crate::pictures::decoded;
@@ -74,4 +75,25 @@ fn a_video_has_every_frame_and_without_ffmpeg_the_old_one_is_kept() {
     let Outcome { code, stderr, .. } = Outcome::of(command);
     assert!(code == Some(1) && stderr.contains("needs ffmpeg") && stderr.contains("folder"), "{stderr}");
     assert!(desk.list(".") == ["a: b.mp4"] && desk.read("a: b.mp4") == video);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_says_that_it_is_srgb_and_a_player_gets_its_colours_back() {
+    let (desk, colour) = (Desk::new(), [40, 190, 70, 255]);
+    let destination = Destination::new(desk.path("a.mp4"), Kind::MP4, Overwrite::Nothing);
+    let mut video = Video::create(destination, Size { width: 32, height: 32 }, 30.0).unwrap();
+    video.push(&image::RgbaImage::from_pixel(32, 32, colour.into())).unwrap();
+    video.finish().unwrap();
+    let run = |program: &str, args: &str| {
+        let mut command = std::process::Command::new(program);
+        command.current_dir(desk.path("")).args(args.split(' '));
+        Outcome::of(command).stdout
+    };
+    let tags = "stream=pix_fmt,color_range,color_space,color_transfer,color_primaries";
+    let found = run("ffprobe", &format!("-show_entries {tags} -of csv=p=0 a.mp4"));
+    assert_eq!(found.trim(), "yuv420p,tv,bt709,iec61966-2-1,bt709");
+    run("ffmpeg", "-i a.mp4 -frames:v 1 a.png");
+    let seen = decoded(&desk.read("a.png"))[(16, 16)].0;
+    assert!(seen.iter().zip(colour).all(|(seen, drawn)| seen.abs_diff(drawn) <= 3), "{seen:?}");
 }

@@ -78,9 +78,10 @@ fn ctrl_c_ends_a_run_under_its_own_name() {
 #[test]
 fn ctrl_c_spares_an_older_run_and_says_where_the_new_one_is() {
     let desk = Desk::new();
-    desk.write("a.run", "old");
+    desk.succeed("record --agents 1 --seconds 1 -o a.run");
+    let old = desk.read("a.run");
     assert!(Running::recording(&desk).ctrl_c().contains("a.run.part"));
-    assert_eq!(desk.read("a.run"), b"old");
+    assert!(desk.read("a.run") == old);
     assert_is_cut_but_sound(&desk, "a.run.part");
 }
 

@@ -171,13 +171,31 @@ fn a_strip_rules_its_line_through_the_toe_in_every_moment() {
     let layout = strip.layout(&stage);
     let toe = toe_tip(&stage, &strip.rows[0].records[layout.began], layout.stance);
     let toe = layout.camera.project(toe, layout.tile).unwrap();
-    let sheet = strip.draw(&Gpu::headless().unwrap(), &Arc::new(stage)).unwrap();
+    let sheet = strip.draw(&Gpu::headless().unwrap(), &Arc::new(stage), None).unwrap();
     let red = pixels_where(&sheet, |[red, green, blue, _]| red > 180 && green.max(blue) < 65 && blue > green);
     let margin = (sheet.width() - layout.columns * layout.tile.width) / (layout.columns + 1);
     for column in 0..layout.columns {
         let x = (margin + column * (layout.tile.width + margin)) as f32 + toe.x;
         assert!(red.iter().filter(|pixel| (pixel.x - x).abs() < 1.0).count() > 100, "column {column}");
     }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_strip_has_the_size_that_is_asked_for_unless_its_moments_would_not_fit() {
+    let (desk, strip) = (Desk::new(), "strip --agents 2 --seconds 1 --agent 0 --frames 40..43 -o a.png");
+    for (flags, size) in [("--size 641x203", (641, 203)), ("--size 300x601 --compare", (300, 601))] {
+        desk.succeed(&format!("{strip} {flags}"));
+        let sheet = decoded(&desk.read("a.png"));
+        assert_eq!(sheet.dimensions(), size);
+        assert_ne!(
+            sheet[(size.0 - 16, size.1 - 16)],
+            sheet[(size.0 - 1, size.1 - 1)],
+            "the last moment is short"
+        );
+    }
+    desk.fail(&format!("{strip} --size 40x40"), 1, &["do not fit", "--size"]);
+    desk.fail(&format!("{strip} --size 0x40"), 2, &["--size"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Recording, replaying and verifying.
 
 use surefoot::internal::anim::feet::FeetMode;
+use surefoot::internal::files::Overwrite;
 use surefoot::internal::run::{Recorder, Source};
 use surefoot::internal::stage::Scenario;
 
@@ -89,7 +90,7 @@ fn verify_names_the_first_difference() {
     let desk = Desk::new();
     desk.succeed("record --agents 4 --seconds 2 -o a.run");
     let mut source = Source::open(&desk.path("a.run")).unwrap();
-    let mut recorder = Recorder::create(&desk.path("b.run"), &source).unwrap();
+    let mut recorder = Recorder::create(&desk.path("b.run"), Overwrite::Nothing, &source).unwrap();
     for mut frame in play(&mut source).0 {
         frame.records[2].values[1] += i32::from(frame.index >= 77);
         recorder.push(&frame).unwrap();

@@ -7,7 +7,8 @@ mod write;
 
 use std::path::Path;
 
-pub use self::write::manifest_of;
+use self::write::MAX_MANIFEST_BYTES;
+pub use self::write::{claim_manifest, save_manifest};
 use super::builtin;
 use super::source::{ClipSet, Manifest, Store};
 use crate::error::{Error, Result, closest};
@@ -19,7 +20,6 @@ const NAMED: [(&str, &str); 2] = [
     ("cmu-104", include_str!("../../../data/sets/cmu-104.toml")),
     ("cmu-16", include_str!("../../../data/sets/cmu-16.toml")),
 ];
-const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 /// The sets that need no path.
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {

@@ -5,15 +5,39 @@ use std::path::Path;
 use toml::Value;
 
 use super::bare::Found;
-use crate::bake::source::{JointsTable, Part};
+use crate::bake::source::{JointsTable, Part, checksum};
 use crate::error::{Error, Result};
+use crate::files::{Destination, Kind, Overwrite};
 use crate::import::{asf_beside, extension};
 
+pub const MAX_MANIFEST_BYTES: u64 = 1 << 20;
+const HEADING: &str = "# What `surefoot clip set` found.";
+/// Before the checksum of the text above it, in the last line. The first release wrote none.
+const SEAL: &str = "\n# Once this file is edited, `clip set` will not replace it: ";
+const WRITTEN: Kind = Kind::text("as `clip set` wrote it", |head| head.starts_with(HEADING));
+
+/// Refuses, before any capture is read, a place that holds what is plainly someone's own work.
+pub fn claim_manifest(path: &Path, overwrite: Overwrite) -> Result<Destination> {
+    let destination = Destination::claim(path, WRITTEN, overwrite)?;
+    destination.spare_edits(MAX_MANIFEST_BYTES, |old| old.contains(SEAL) && !is_sealed(old))?;
+    Ok(destination)
+}
+
+pub fn save_manifest(found: &Found, destination: &Destination) -> Result<()> {
+    let text = manifest_of(found, destination.path().parent().unwrap_or(Path::new("")))?;
+    destination.spare_edits(MAX_MANIFEST_BYTES, |old| old != text && !is_sealed(old))?;
+    destination.write(|out| writeln!(out, "{text}{SEAL}{}", checksum(&text)))
+}
+
+fn is_sealed(manifest: &str) -> bool {
+    manifest.rsplit_once(SEAL).is_some_and(|(text, sum)| sum.trim_end() == checksum(text))
+}
+
 /// The text of a manifest that is to be saved in `folder`.
-pub fn manifest_of(Found { set, unused }: &Found, folder: &Path) -> Result<String> {
+fn manifest_of(Found { set, unused }: &Found, folder: &Path) -> Result<String> {
     let actor = set.actor()?;
     let mut lines = vec![
-        "# What `surefoot clip set` found. Correct it as you like, and use it with `--clips`.".to_owned(),
+        format!("{HEADING} Correct it as you like, and use it with `--clips`."),
         "# Frames count from 0, and an action is cut at the steps within its range.\n".into(),
         "credit = \"\"".into(),
         format!("metres_per_unit = {:?}", actor.metres_per_unit),

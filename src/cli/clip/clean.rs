@@ -12,8 +12,9 @@ use crate::bake::cleanup::{Cleaning, Method};
 use crate::bake::source::Take;
 use crate::cli::console;
 use crate::cli::console::warn;
+use crate::cli::force::Force;
 use crate::error::{Error, Result};
-use crate::files::{check_destination, write_atomically};
+use crate::files::{Destination, Kind};
 use crate::import::{Recording, extension, read_as_bvh};
 use crate::measure::Info;
 
@@ -40,6 +41,8 @@ pub struct CleanArgs {
     /// How firmly offline holds a foot that is down
     #[arg(long, value_name = "X", default_value_t = Factors::default().hard, value_parser = within(0.001..=0.999), allow_negative_numbers = true)]
     hard: f32,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn method() -> impl TypedValueParser<Value = Method> {
@@ -54,12 +57,14 @@ fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + 
     }
 }
 
-pub fn clean(&CleanArgs { ref file, ref output, method, root_scale, soft, hard }: &CleanArgs) -> Result<()> {
+pub fn clean(
+    &CleanArgs { ref file, ref output, method, root_scale, soft, hard, force }: &CleanArgs,
+) -> Result<()> {
     if extension(output) != "bvh" {
         console::refuse(&Error::new("the result is BVH, so its name ends in .bvh").in_file(output));
     }
-    check_destination(output)?;
     let bvh = read_as_bvh(file)?;
+    let destination = Destination::claim(output, Kind::BVH.editable_in_place(), force.overwrite())?;
     warn(&bvh.warnings);
     let take = |capture| {
         Take::new(file.to_string_lossy().into(), Recording { animation: None, capture, warnings: Vec::new() })
@@ -72,7 +77,7 @@ pub fn clean(&CleanArgs { ref file, ref output, method, root_scale, soft, hard }
             .map(|info| info.slide.map_or("no steps".into(), |slide| format!("{:.1} mm", 1000.0 * slide)))
     };
     let (before, after) = (slide(&recorded)?, slide(&cleaned)?);
-    write_atomically(output, |out| bvh.write_with(&cleaned.capture, out))?;
+    destination.write(|out| bvh.write_with(&cleaned.capture, out))?;
     console::print(|out| {
         writeln!(out, "{}: median stance slide {after}, from {before} as recorded", output.display())
     })

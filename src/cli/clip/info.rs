@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use crate::bake::source::Take;
 use crate::cli::console;
 use crate::cli::console::warn;
+use crate::cli::force::Force;
 use crate::error::{Error, Result};
-use crate::files::{check_destination, write_atomically};
+use crate::files::{Destination, Kind};
 use crate::import::{extension, files_in, read_file};
 use crate::measure::{Info, plot};
 
@@ -32,15 +33,16 @@ pub struct InfoArgs {
     /// Also draw each foot's height, speed and contacts
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn info(args: &InfoArgs) -> Result<()> {
-    if let Some(path) = &args.plot {
-        if extension(path) != "svg" {
-            console::refuse(&Error::new("the plot is SVG, so its name ends in .svg").in_file(path));
-        }
-        check_destination(path)?;
+    if let Some(path) = args.plot.as_ref().filter(|path| extension(path) != "svg") {
+        console::refuse(&Error::new("the plot is SVG, so its name ends in .svg").in_file(path));
     }
+    let claim = |path| Destination::claim(path, Kind::SVG, args.force.overwrite());
+    let picture = args.plot.as_deref().map(claim).transpose()?;
     let mut captures = Vec::new();
     for path in &args.files {
         for file in if path.is_dir() { files_in(path)? } else { vec![path.clone()] } {
@@ -50,8 +52,8 @@ pub fn info(args: &InfoArgs) -> Result<()> {
             }
         }
     }
-    if let Some(path) = &args.plot {
-        write_atomically(path, |out| plot(&captures, out))?;
+    if let Some(picture) = picture {
+        picture.write(|out| plot(&captures, out))?;
     }
     console::print(|out| match args.json {
         true => writeln!(out, "{:#}", Value::from_iter(captures.iter().map(as_json))),

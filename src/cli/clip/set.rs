@@ -1,16 +1,16 @@
 //! `clip set`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::anim::ClipKind;
 use crate::bake::bake;
-use crate::bake::sets::{bare, manifest_of};
+use crate::bake::sets::{bare, claim_manifest, save_manifest};
 use crate::cli::console;
 use crate::cli::console::{counted, warn};
+use crate::cli::force::Force;
 use crate::error::{Error, Result};
-use crate::files::{check_destination, write_atomically};
 use crate::import::extension;
 
 #[derive(Args)]
@@ -25,18 +25,19 @@ pub struct SetArgs {
     /// The set to write
     #[arg(short, long, value_name = "F.toml")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
-pub fn set(SetArgs { files, output }: &SetArgs) -> Result<()> {
+pub fn set(SetArgs { files, output, force }: &SetArgs) -> Result<()> {
     if extension(output) != "toml" {
         console::refuse(&Error::new("a clip set's name ends in .toml").in_file(output));
     }
-    check_destination(output)?;
+    let destination = claim_manifest(output, force.overwrite())?;
     let found = bare::read(files)?;
     warn(&found.set.warnings);
     let actions = bake(&found.set)?;
-    let text = manifest_of(&found, output.parent().unwrap_or(Path::new("")))?;
-    write_atomically(output, |out| out.write_all(text.as_bytes()))?;
+    save_manifest(&found, &destination)?;
 
     let parts =
         |kind| found.set.takes.iter().flat_map(|take| &take.actions).filter(move |part| part.kind == kind);

@@ -1,24 +1,23 @@
 //! `render`.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use image::RgbaImage;
 
-use super::{absent, is};
+use super::{absent, is, size};
 use crate::cli::console;
 use crate::cli::export::ShotArgs;
+use crate::cli::force::Force;
 use crate::cli::ranges::Span;
 use crate::cli::source::SourceArgs;
 use crate::error::{Error, Result};
 use crate::export::Shot;
+use crate::files::{Destination, Kind, Overwrite};
 use crate::math::TICK_RATE;
 use crate::render::{Director, Gpu, Moment, Offscreen, SUN, Size, Timing, Video, save_png};
 use crate::run::Source;
-
-const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
-/// A picture of 7680x4320 takes over a gigabyte to draw.
-const MAX_PIXELS: u32 = 7680 * 4320;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -38,54 +37,48 @@ pub struct RenderArgs {
     #[command(flatten)]
     shot: ShotArgs,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     source: SourceArgs,
-}
-
-fn size(text: &str) -> Result<Size, String> {
-    let side = |text: &str| text.parse().ok().filter(|side| SIDES.contains(side));
-    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
-    let size = sides
-        .filter(|(width, height)| width * height <= MAX_PIXELS)
-        .map(|(width, height)| Size { width, height });
-    size.ok_or_else(|| {
-        format!(
-            "write a size such as 1920x1080, with sides of {} to {} and no more pixels than 7680x4320",
-            SIDES.start(),
-            SIDES.end()
-        )
-    })
 }
 
 /// Where `render` puts its pictures.
 enum Output {
-    Still,
+    Still(Destination),
     Video(Video),
     /// With the number of the next picture.
-    Folder(i64),
+    Folder(PathBuf, Overwrite, i64),
 }
 
 impl Output {
-    fn create(path: &Path, size: Size, fps: f64, first_number: i64) -> Result<Self> {
+    /// For the pictures with these `numbers`.
+    fn create(args: &RenderArgs, fps: f64, numbers: Range<i64>) -> Result<Self> {
+        let (path, overwrite) = (&args.output, args.force.overwrite());
         if is(path, "png") {
-            Ok(Self::Still)
+            Destination::claim(path, Kind::PNG, overwrite).map(Self::Still)
         } else if is(path, "mp4") {
-            Video::create(path, size, fps).map(Self::Video)
+            Video::create(Destination::claim(path, Kind::MP4, overwrite)?, args.size, fps).map(Self::Video)
         } else {
             std::fs::create_dir_all(path).map_err(|error| Error::io("create", path, &error))?;
-            Ok(Self::Folder(first_number))
+            numbers.clone().try_for_each(|number| numbered(path, overwrite, number).check())?;
+            Ok(Self::Folder(path.clone(), overwrite, numbers.start))
         }
     }
 
-    fn push(&mut self, path: &Path, picture: &RgbaImage) -> Result<()> {
+    fn push(&mut self, picture: &RgbaImage) -> Result<()> {
         match self {
-            Self::Still => save_png(picture, path),
+            Self::Still(destination) => save_png(picture, destination),
             Self::Video(video) => video.push(picture),
-            Self::Folder(next) => {
+            Self::Folder(path, overwrite, next) => {
                 *next += 1;
-                save_png(picture, &path.join(format!("frame_{:05}.png", *next - 1)))
+                save_png(picture, &numbered(path, *overwrite, *next - 1))
             }
         }
     }
+}
+
+fn numbered(folder: &Path, overwrite: Overwrite, number: i64) -> Destination {
+    Destination::new(folder.join(format!("frame_{number:05}.png")), Kind::PNG, overwrite)
 }
 
 pub fn render(args: &RenderArgs) -> Result<()> {
@@ -118,10 +111,11 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     {
         return Err(absent(&mut source, id, &format!("frames {}..{}", shot.first, shot.last)));
     }
-    let mut offscreen = Offscreen::new(&Gpu::headless()?, source.stage().clone(), args.size)?;
     let first_number = args.shot.start_frame.map_or(timing.pictures().start as i64, i64::from);
-    let mut output = Output::create(path, args.size, shot.fps, first_number)?;
+    let numbers = first_number..first_number + timing.pictures().len() as i64;
     console::catch_ctrl_c();
+    let mut output = Output::create(args, shot.fps, numbers)?;
+    let mut offscreen = Offscreen::new(&Gpu::headless()?, source.stage().clone(), args.size)?;
     let filmed = film(args, &mut source, &timing, &mut offscreen, &mut output);
     // Ctrl-C ends ffmpeg too, which is then no failure of its own.
     if console::was_interrupted() {
@@ -158,7 +152,7 @@ fn film(
         for share in timing.shares_up_to(frame.index) {
             let moment = Moment { records: &frame.records, earlier: &earlier, share, subject: args.follow };
             let camera = director.camera(&stage, moment, args.size);
-            output.push(&args.output, &offscreen.picture(&camera, SUN, moment)?)?;
+            output.push(&offscreen.picture(&camera, SUN, moment)?)?;
             progress.inc(1);
         }
         earlier.clone_from(&frame.records);

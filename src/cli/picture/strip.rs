@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{absent, is};
+use super::{absent, is, size};
 use crate::anim::feet::FeetMode;
 use crate::cli::console;
+use crate::cli::force::Force;
 use crate::cli::ranges::Span;
 use crate::cli::source::SourceArgs;
 use crate::error::{Error, Result};
-use crate::render::{Gpu, Strip, StripRow, save_png};
+use crate::files::{Destination, Kind};
+use crate::render::{Gpu, Size, Strip, StripRow, save_png};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -34,6 +36,11 @@ pub struct StripArgs {
     /// Move the camera round from the side: 90 is in front, -90 behind
     #[arg(long, value_name = "DEG", default_value_t = 0.0, value_parser = angle, allow_negative_numbers = true)]
     angle: f32,
+    /// Of the whole picture, in pixels [default: what suits the step, about 2000 wide]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<Size>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -53,6 +60,7 @@ pub fn strip(args: &StripArgs) -> Result<()> {
     let mut source = args.source.open()?;
     let [first, last] = args.frames.frames_of(&source)?;
     Span::from(args.agent).walkers_of(&source)?;
+    let destination = Destination::claim(&args.output, Kind::PNG, args.force.overwrite())?;
     let gpu = Gpu::headless()?;
     let modes = if args.compare { &FeetMode::ALL[..] } else { &[source.stage().feet] };
     let row = |&feet: &FeetMode| {
@@ -73,7 +81,7 @@ pub fn strip(args: &StripArgs) -> Result<()> {
     };
     let rows = modes.iter().map(row).collect::<Result<_>>()?;
     let strip = Strip { first_frame: first, rows, whole: args.whole, angle: args.angle.to_radians() };
-    save_png(&strip.draw(&gpu, source.stage())?, &args.output)?;
+    save_png(&strip.draw(&gpu, source.stage(), args.size)?, &destination)?;
     console::print(|out| {
         writeln!(out, "Drew walker {} in frames {first}..{last} to {}", args.agent, args.output.display())
     })

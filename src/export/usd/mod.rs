@@ -18,19 +18,28 @@ const CHARACTERS: &str = "crowd.characters.usda";
 const ANIMATION: &str = "crowd.animation.usda";
 const LOOKS: &str = "crowd.looks.usda";
 const TERRAIN: &str = "crowd.terrain.usda";
+pub const LAYERS: [&str; 5] = [ROOT, CHARACTERS, ANIMATION, LOOKS, TERRAIN];
 /// The scale of a walker who is not there. Skinning inverts it, so it cannot be zero.
 const ABSENT: f32 = 1e-4;
 
-pub const USD: SceneFormat = SceneFormat { file: ROOT, check: |_| Ok(()), write };
+pub const USD: SceneFormat = SceneFormat { file: ROOT, check, write };
+
+/// Each texture's name, and its file.
+fn textures(spool: &Spool) -> impl Iterator<Item = (String, &[u8])> {
+    spool.prototypes.puppets.iter().enumerate().flat_map(|(index, puppet)| {
+        let textures = puppet.figure.textures.iter().enumerate();
+        textures
+            .map(move |(number, texture)| (texture_file(index, number, texture.format()), &texture.file[..]))
+    })
+}
+
+fn check(spool: &Spool) -> Result<()> {
+    spool.folder.target.check(textures(spool).map(|(name, _)| name))
+}
 
 fn write(spool: &Spool) -> Result<()> {
     let (layers, folder) = (Layers::new(spool), &spool.folder);
-    for (index, puppet) in spool.prototypes.puppets.iter().enumerate() {
-        for (number, texture) in puppet.figure.textures.iter().enumerate() {
-            folder
-                .write(&texture_file(index, number, texture.format()), |out| out.write_all(&texture.file))?;
-        }
-    }
+    textures(spool).try_for_each(|(name, file)| folder.write(&name, |out| out.write_all(file)))?;
     folder.write(ROOT, |out| layers.root(out))?;
     folder.write(CHARACTERS, |out| layers.characters(out))?;
     folder.write(ANIMATION, |out| layers.animation(out))?;

@@ -19,7 +19,7 @@ pub use self::affine::Affine;
 pub use self::armature::{Armature, bounds};
 pub use self::skinning::{Influences, Piece};
 use crate::error::{Error, Result};
-use crate::files::read_bytes;
+use crate::files::{protect, read_bytes};
 
 /// Of a file, and of all the buffers that it names.
 const MAX_BYTES: usize = 256 << 20;
@@ -81,6 +81,9 @@ impl Model {
                 .mend("export it without compression"));
         }
         let mut model = Self { root, nodes: Vec::new(), buffers: Vec::new(), folder: folder.into() };
+        // An image that nothing here reads is still part of the user's model.
+        let images = model.root.images.iter().filter_map(|image| model.file_at(image.uri.as_ref()?).ok());
+        images.for_each(|path| protect(&path));
         let mut room = MAX_BYTES;
         for (index, buffer) in model.root.buffers.iter().enumerate() {
             let data = match &buffer.uri {
@@ -118,12 +121,16 @@ impl Model {
                 .decode(encoded)
                 .map_err(|error| damaged(format!("embedded data: {error}")));
         }
+        read_bytes(&self.file_at(uri)?, room as u64)
+    }
+
+    fn file_at(&self, uri: &str) -> Result<PathBuf> {
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
         if name.contains(':') || name.starts_with(['/', '\\']) {
             return Err(Error::new("a buffer or an image is neither embedded nor at a relative path")
                 .mend("export a .glb"));
         }
-        read_bytes(&self.folder.join(&*name), room as u64)
+        Ok(self.folder.join(&*name))
     }
 
     fn place_nodes(&self) -> Result<Vec<Placed>> {

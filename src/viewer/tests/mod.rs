@@ -16,6 +16,7 @@ use egui_kittest::kittest::Queryable;
 use super::loading::Recipe;
 use super::studio::Studio;
 use crate::anim::feet::FeetMode;
+use crate::files::Overwrite;
 use crate::frame::Frame;
 use crate::run::{Recorder, Source};
 use crate::scene::Overrides;
@@ -38,7 +39,7 @@ fn frames(mut source: Source) -> Vec<Frame> {
 }
 
 fn record(recipe: &Recipe, path: &Path) {
-    let mut recorder = Recorder::create(path, &recipe.open().unwrap()).unwrap();
+    let mut recorder = Recorder::create(path, Overwrite::AnyKind, &recipe.open().unwrap()).unwrap();
     frames(recipe.open().unwrap()).iter().for_each(|frame| recorder.push(frame).unwrap());
     recorder.finish().unwrap();
 }
