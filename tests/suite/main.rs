@@ -26,6 +26,7 @@ mod layout;
 mod library;
 mod locomotion;
 mod lone;
+mod overwriting;
 #[cfg(feature = "viewer")]
 mod pictures;
 mod released;
