@@ -8,6 +8,14 @@ use crate::math::Width;
 use crate::scene::{Overrides, Scene};
 use crate::stage::Scenario;
 
+/// No test reaches the network, whatever set it loads.
+#[allow(unsafe_code)]
+#[ctor::ctor(unsafe)]
+fn go_offline() {
+    // SAFETY: it runs before `main`, when there is no other thread.
+    unsafe { std::env::set_var("SUREFOOT_OFFLINE", "1") };
+}
+
 /// Property tests that try the same cases on every run.
 pub fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(104), failure_persistence: None, ..Config::default() }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 
 use serde_json::Value;
 use surefoot::internal::frame::Frame;
@@ -11,6 +11,14 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_surefoot");
 
+/// No test reaches the network, whether it loads a set itself or starts the program, which inherits this.
+#[allow(unsafe_code)]
+#[ctor::ctor(unsafe)]
+fn go_offline() {
+    // SAFETY: it runs before `main`, when there is no other thread.
+    unsafe { std::env::set_var("SUREFOOT_OFFLINE", "1") };
+}
+
 /// An empty folder to run the program in. Arguments are written as in a POSIX shell.
 pub struct Desk(TempDir);
 
@@ -18,6 +26,15 @@ pub struct Outcome {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// A program that ends with the test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and(self.0.wait());
+    }
 }
 
 impl Desk {
@@ -141,7 +158,7 @@ pub fn play(source: &mut Source) -> (Vec<Frame>, Option<String>) {
     }
 }
 
-/// Fails unless the CMU captures are at hand, so that no test goes looking for them on the network.
+/// Fails unless the CMU captures are at hand, so that no test passes on a copy in the user's cache.
 #[track_caller]
 pub fn require_captures() {
     let folder = std::env::var_os("SUREFOOT_DATA").expect("SUREFOOT_DATA must name the CMU captures' folder");

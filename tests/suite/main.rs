@@ -9,6 +9,7 @@ mod characters;
 mod common;
 mod damage;
 mod doll;
+mod downloads;
 #[cfg(feature = "viewer")]
 mod drawing;
 mod export;

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
 use crate::error::{Error, Result};
@@ -30,7 +31,7 @@ impl Default for Downloader {
 
 impl Downloader {
     pub fn get(&self, address: &str) -> Result<Vec<u8>> {
-        eprintln!("downloading {address}");
+        eprintln!("downloading {address}{}", self.way_to(address));
         let response = self.agent().get(address).call().map_err(explain)?;
         let too_large =
             || Error::new(format!("it is larger than the limit of {} KiB", self.max_bytes / 1024));
@@ -46,10 +47,19 @@ impl Downloader {
         if bytes.len() as u64 > self.max_bytes { Err(too_large()) } else { Ok(bytes) }
     }
 
+    /// A proxy that is down or refuses would otherwise pass for the server. Its password is left out.
+    fn way_to(&self, address: &str) -> String {
+        let is_used = |proxy: &&Proxy| address.parse().is_ok_and(|address| !proxy.is_no_proxy(&address));
+        let words = |proxy: &Proxy| format!(" through the proxy {}:{}", proxy.host(), proxy.port());
+        self.proxy.as_ref().filter(is_used).map(words).unwrap_or_default()
+    }
+
     fn agent(&self) -> Agent {
         Agent::config_builder()
             .user_agent(concat!("surefoot/", env!("CARGO_PKG_VERSION")))
             .proxy(self.proxy.clone())
+            // A proxy that inspects TLS signs with a certificate that only the system knows.
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
             .timeout_resolve(Some(self.patience))
             .timeout_connect(Some(self.patience))
             .timeout_recv_response(Some(self.patience))

@@ -20,18 +20,21 @@ pub struct Store {
     /// The user's own folder of captures, which is never written to.
     pub data: Option<PathBuf>,
     pub cache: Option<PathBuf>,
-    pub downloader: Downloader,
+    /// None where downloads are forbidden.
+    pub downloader: Option<Downloader>,
 }
 
 impl Store {
     pub fn from_environment() -> Self {
-        let folder =
-            |variable| std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let setting = |variable| std::env::var_os(variable).filter(|value| !value.is_empty());
+        let folder = |variable| setting(variable).map(PathBuf::from);
         let usual_cache = || Some(directories::ProjectDirs::from("", "", "surefoot")?.cache_dir().to_owned());
         Self {
             data: folder("SUREFOOT_DATA"),
             cache: folder("SUREFOOT_CACHE").or_else(usual_cache),
-            downloader: Downloader::default(),
+            downloader: setting("SUREFOOT_OFFLINE")
+                .is_none_or(|value| value == "0")
+                .then(Downloader::default),
         }
     }
 
@@ -77,12 +80,15 @@ impl Store {
         let (Some(cache), Some(path)) = (&self.cache, self.cached(source)) else {
             return Err(Error::new(format!("there is no cache folder to download {name} to")));
         };
-        std::fs::create_dir_all(cache).map_err(|error| Error::io("create", cache, &error))?;
         let damaged = if path.exists() { "is damaged in the cache" } else { "is not on this computer" };
         let mut cause = format!("{name} {damaged} and could not be downloaded");
+        let Some(downloader) = &self.downloader else {
+            return Err(Error::new(format!("{cause}: SUREFOOT_OFFLINE is set")));
+        };
+        std::fs::create_dir_all(cache).map_err(|error| Error::io("create", cache, &error))?;
         for address in &source.addresses {
             let sound = |bytes: Vec<u8>| source.check(&decode_text(&bytes)?).map(|()| bytes);
-            match self.downloader.get(address).and_then(sound) {
+            match downloader.get(address).and_then(sound) {
                 Ok(bytes) => return write_atomically(&path, |out| out.write_all(&bytes)).map(|()| path),
                 Err(error) => cause += &format!("\n  {address}: {error}"),
             }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::Desk;
-use crate::bake::source::checksum;
+use crate::bake::source::{Store, checksum};
 use crate::import::samples::{BVH, assert_fails};
 
 /// A web server on loopback that behaves as the path asks.
@@ -101,7 +101,7 @@ fn redirects_other_line_ends_and_later_addresses_all_serve() {
 #[test]
 fn a_failed_download_says_why_and_where_to_put_the_file_and_leaves_nothing() {
     let (mut desk, server) = (Desk::new(), Server::start());
-    desk.store.downloader.max_bytes = 2048;
+    desk.downloader().max_bytes = 2048;
     let data = desk.store.data.as_ref().unwrap().display().to_string();
     for (path, cause) in [
         ("/gone", "status 404"),
@@ -122,9 +122,9 @@ fn a_failed_download_says_why_and_where_to_put_the_file_and_leaves_nothing() {
 #[test]
 fn a_stalled_server_is_given_up_on() {
     let (mut desk, server) = (Desk::new(), Server::start());
-    desk.store.downloader.transfer_time = Duration::from_millis(100);
+    desk.downloader().transfer_time = Duration::from_millis(100);
     assert_fails(desk.load(&server.manifest("walk.bvh", &["/stall-midway"])), &["took too long"]);
-    desk.store.downloader.patience = Duration::from_millis(100);
+    desk.downloader().patience = Duration::from_millis(100);
     assert_fails(desk.load(&server.manifest("walk.bvh", &["/stall"])), &["took too long"]);
 }
 
@@ -147,6 +147,19 @@ fn the_data_folder_comes_first_and_a_wrong_file_there_is_reported_not_replaced()
     let own = desk.put("data/walk.bvh", "mine");
     assert_fails(desk.load(&manifest), &["walk.bvh: its checksum is"]);
     assert_eq!((server.requests(), std::fs::read_to_string(own).unwrap()), (0, "mine".into()));
+}
+
+#[test]
+fn offline_the_cache_still_serves_and_no_server_is_asked() {
+    let (mut desk, server) = (Desk::new(), Server::start());
+    // As every other unit test has it.
+    desk.store.downloader = Store::from_environment().downloader;
+    let manifest = server.manifest("walk.bvh", &["/good"]);
+    assert_fails(desk.load(&manifest), &["not on this computer", "SUREFOOT_OFFLINE", "walk.bvh  from"]);
+    desk.put("cache/walk.bvh", "damaged");
+    assert_fails(desk.load(&manifest), &["damaged in the cache", "SUREFOOT_OFFLINE"]);
+    desk.put("cache/walk.bvh", BVH);
+    assert_eq!((desk.load(&manifest).unwrap().takes.len(), server.requests()), (1, 0));
 }
 
 #[test]

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::Desk;
 use crate::anim::ClipKind;
 use crate::bake::sets::{NAMED, load_from};
-use crate::bake::source::{Downloader, Manifest, Part, Store};
+use crate::bake::source::{Manifest, Part, Store};
 use crate::import::parse_bvh;
 use crate::import::samples::{AMC, ASF, BVH, assert_fails, folder_from, mutated};
 use crate::testing::seeded;
@@ -29,9 +29,8 @@ fn desk_with_captures() -> Desk {
     desk
 }
 
-/// With no cache to download to, it never tries an address.
 fn offline(data: Option<std::path::PathBuf>) -> Store {
-    Store { data, cache: None, downloader: Downloader::default() }
+    Store { data, cache: None, downloader: None }
 }
 
 #[test]

@@ -9,7 +9,8 @@ use super::load_from;
 use crate::bake::source::{ClipSet, Downloader, Store};
 use crate::error::Result;
 
-/// A folder with a set's files in it, and a data folder and a cache below that.
+/// A folder with a set's files in it, and a data folder and a cache below that. It downloads, for the sake of
+/// servers on loopback.
 struct Desk {
     folder: TempDir,
     store: Store,
@@ -21,13 +22,17 @@ impl Desk {
         let store = Store {
             data: Some(folder.path().join("data")),
             cache: Some(folder.path().join("cache")),
-            downloader: Downloader {
+            downloader: Some(Downloader {
                 proxy: None,
                 patience: Duration::from_secs(60),
                 ..Downloader::default()
-            },
+            }),
         };
         Self { folder, store }
+    }
+
+    fn downloader(&mut self) -> &mut Downloader {
+        self.store.downloader.as_mut().unwrap()
     }
 
     /// Returns the file's path.
