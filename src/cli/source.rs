@@ -77,6 +77,11 @@ pub fn open_run(path: &Path) -> Result<Source> {
 impl SourceArgs {
     /// Starts the threads and loads the source. Call it once, and [`Source::restart`] to go through it again.
     pub fn open(&self) -> Result<Source> {
+        self.prepare()?()
+    }
+
+    /// Does the quick part of [`Self::open`], which may end the program, and returns the slow part, which never does.
+    pub fn prepare(&self) -> Result<Box<dyn FnOnce() -> Result<Source> + Send>> {
         self.threads.start()?;
         if is_run(&self.source) {
             if let Some((flag, _)) = self.scene_flags().next() {
@@ -85,14 +90,16 @@ impl SourceArgs {
                     &error.in_file(&self.source).mend("on a run only --feet and --threads apply"),
                 );
             }
-            let mut run = open_run(&self.source)?;
-            return run.restart(self.feet).map(|()| run);
+            let (mut run, feet) = (open_run(&self.source)?, self.feet);
+            return Ok(Box::new(move || run.restart(feet).map(|()| run)));
         }
         let scene =
             Scene::load(&self.source)?.with(self.overrides()).unwrap_or_else(|error| console::refuse(&error));
-        let scenario = Scenario::load(scene)?;
-        console::warn(&scenario.warnings);
-        Ok(Source::live(Arc::new(scenario)))
+        Ok(Box::new(|| {
+            let scenario = Scenario::load(scene)?;
+            console::warn(&scenario.warnings);
+            Ok(Source::live(Arc::new(scenario)))
+        }))
     }
 
     pub fn overrides(&self) -> Overrides {

@@ -4,7 +4,7 @@ use egui::{Event, MouseWheelUnit, PointerButton, Pos2};
 use glam::Vec2;
 
 use super::keys::{ZOOM_STEP, key};
-use super::overlays::Overlay;
+use super::wish::{Move, Wish};
 
 /// Points that a press may wander and still be a click.
 const CLICK_SLACK: f32 = 5.0;
@@ -12,43 +12,6 @@ const CLICK_SLACK: f32 = 5.0;
 const DRAG_TURN: f32 = 3.0;
 /// Points of smooth scrolling that count as a notch of a wheel.
 const NOTCH: f32 = 50.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wish {
-    Camera(Move),
-    /// Follow whoever is at this point of the window.
-    Pick(Pos2),
-    TogglePause,
-    Step(i32),
-    ShiftSpeed(isize),
-    Rewind,
-    LoopFromHere,
-    LoopToHere,
-    StopLooping,
-    Toggle(Overlay),
-    TogglePanels,
-    ToggleBare,
-    ToggleHelp,
-    Reload,
-    Screenshot,
-    /// Close the help, or else let go of the followed walker, or else quit.
-    Back,
-    Quit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Move {
-    Turn(Vec2),
-    Pan(Vec2),
-    Lift(f32),
-    Zoom(f32),
-    ToggleFollow,
-    /// Follow the walker this many places on.
-    Cycle(isize),
-    /// From the body to the left foot, the right and back.
-    NextFoot,
-    Reset,
-}
 
 #[derive(Default)]
 pub struct Controls {
@@ -112,13 +75,6 @@ impl Controls {
         // The ground goes with the pointer, so the camera goes against it.
         let by = Vec2::new(from.x - to.x, to.y - from.y) / height;
         Some(if press.orbits { Move::Turn(by * DRAG_TURN) } else { Move::Pan(by) })
-    }
-}
-
-impl Wish {
-    /// Whether a held key asks for it again and again.
-    fn repeats(self) -> bool {
-        matches!(self, Self::Camera(_)) && !matches!(self, Self::Camera(Move::ToggleFollow | Move::NextFoot))
     }
 }
 

@@ -3,8 +3,8 @@
 use egui::{Key, Modifiers};
 use glam::Vec2;
 
-use super::controls::{Move, Wish};
 use super::overlays::Overlay;
+use super::wish::{Move, Wish};
 
 /// What a press of a key does: in radians, in heights of the picture, and as a factor.
 const KEY_TURN: f32 = 0.07;

@@ -1,16 +1,19 @@
 //! The window, which is a studio for finding a bad step or a bad rule.
 //!
-//! [`Studio`] is all that it knows and does, and needs neither a display nor a graphics adapter: it takes egui's
-//! input, and says which pictures go where. `window` gives it both.
+//! `studio` is all that it knows and does: it takes egui's input, and says which pictures go where. `panels` draws
+//! it and works it. Neither needs a display or a graphics adapter: `window` gives them both.
 
 mod backstage;
+mod colours;
 mod controls;
 mod keys;
+mod layout;
 mod loading;
 mod notices;
 mod operator;
 mod overlays;
 mod panels;
+mod picking;
 mod saving;
 mod show;
 mod studio;
@@ -18,6 +21,7 @@ mod studio;
 mod tests;
 mod view;
 mod window;
+mod wish;
 
 pub use self::loading::Recipe;
 pub use self::window::{Shown, show};

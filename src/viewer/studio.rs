@@ -1,25 +1,27 @@
-//! One pass of the window: what has come in, then time, then the panels, then the pictures.
+//! All that the window knows, and what input and time do to it.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{Context, Order, Rect, Ui};
+use egui::{Context, Order, Rect};
 
-use super::controls::{Controls, Wish};
+use super::controls::Controls;
+use super::layout::Layout;
 use super::loading::{Loader, Recipe};
 use super::notices::{Notices, Tone};
-use super::operator::{Operator, under_pixel};
+use super::operator::Operator;
 use super::overlays::Overlays;
-use super::panels;
-use super::panels::Layout;
+use super::picking::under_pixel;
 use super::saving::Saver;
 use super::show::Show;
 use super::view::{Place, View};
+use super::wish::Wish;
 use crate::anim::feet::FeetMode;
 use crate::error::Result;
 use crate::measure::{Glitch, GlitchKind};
 use crate::run::Source;
 
+pub const SYNTHETIC: &str = "synthetic gait; --clips cmu-104 for real capture";
 /// How often a progress bar moves.
 const PROGRESS: Duration = Duration::from_millis(100);
 
@@ -45,7 +47,6 @@ pub struct Studio {
 impl Studio {
     /// `source` is what `recipe` opens.
     pub fn new(source: Source, recipe: Recipe, ui: &Context) -> Self {
-        panels::dress(ui);
         let mut notices = Notices::default();
         let show = begin(source, &recipe, &mut notices, ui);
         Self {
@@ -65,28 +66,24 @@ impl Studio {
         }
     }
 
-    pub fn pass(&mut self, ui: &mut Ui) {
-        let (context, now) = (ui.ctx().clone(), ui.input(|input| input.time));
+    /// Takes what has come in, and moves time on.
+    pub fn begin_pass(&mut self, ui: &Context) {
         if let Some((source, is_same)) = self.loader.poll() {
-            self.replace(source, is_same, &context);
+            self.replace(source, is_same, ui);
         }
         self.saver.poll().into_iter().for_each(|outcome| self.notices.report(outcome));
-        self.listen(&context);
-        let seconds = self.moved.map_or(0.0, |then| (now - then) as f32);
+        self.listen(ui);
+        let seconds = self.moved.map_or(0.0, |then| (ui.time() - then) as f32);
         self.show.advance(seconds, self.operator.followed());
         self.operator.advance(&self.show, seconds);
-        let room = panels::around(self, ui);
-        self.frame_views(room, context.pixels_per_point());
-        panels::over(self, ui, room);
-        self.is_typing = context.egui_wants_keyboard_input() || context.any_popup_open();
-        self.schedule(&context, now);
     }
 
     /// Asks for the next pass. A still window has none, and uses no processor.
-    fn schedule(&mut self, ui: &Context, now: f64) {
+    pub fn end_pass(&mut self, ui: &Context) {
+        self.is_typing = ui.egui_wants_keyboard_input() || ui.any_popup_open();
         let is_waiting = self.show.awaited().is_some();
         let is_playing = self.show.playhead.halt().is_none() && !is_waiting;
-        self.moved = (is_playing || self.operator.is_moving()).then_some(now);
+        self.moved = (is_playing || self.operator.is_moving()).then_some(ui.time());
         let has_jumped = !is_waiting && !self.show.is_settled() && self.show.failure.is_none();
         if self.moved.is_some() || has_jumped {
             ui.request_repaint();
@@ -95,7 +92,7 @@ impl Studio {
         }
     }
 
-    fn frame_views(&mut self, room: Rect, pixels_per_point: f32) {
+    pub fn frame_views(&mut self, room: Rect, pixels_per_point: f32) {
         let places = Place::share(room, self.show.panes.len() as u32, pixels_per_point);
         let views = places.zip(&self.show.panes).map(|(place, pane)| View {
             place,
@@ -208,10 +205,9 @@ impl Studio {
         let followed = self.operator.followed().map(|id| format!("following walker {id}"));
         let state = halt.into_iter().chain(followed).collect::<Vec<_>>().join(", ");
         let is_synthetic = stage.sets.iter().any(|set| set.synthetic);
-        let kind = if is_synthetic { format!(" ({})", panels::SYNTHETIC) } else { String::new() };
+        let kind = if is_synthetic { format!(" ({SYNTHETIC})") } else { String::new() };
         let dash = if state.is_empty() { "" } else { " - " };
         format!("Surefoot: {}, {}{kind}{dash}{state}", stage.name, stage.set_names())
-            .replace(char::is_control, " ")
     }
 }
 

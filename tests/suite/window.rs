@@ -3,27 +3,20 @@
 //! `render` draws the same picture, so each screenshot is checked pixel by pixel. Nothing sleeps for a fixed
 //! time: every step waits for what it should bring about.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
 use surefoot::internal::render::{Gpu, Moment, Offscreen, Orbit, SUN, Size};
 
-use crate::common::Desk;
+use crate::common::{Desk, Outcome, Running};
 use crate::pictures::{decoded, waves};
 
 const SIZE: Size = Size { width: 480, height: 270 };
 /// Only a failure ever waits this long.
 const PATIENCE: Duration = Duration::from_secs(180);
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and(self.0.wait());
-    }
-}
 
 struct Window {
     program: Running,
@@ -61,20 +54,29 @@ fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
     count as f32 / a.pixels().len() as f32
 }
 
+/// A server, and the name of its display.
+fn display() -> (Running, String) {
+    // Xvfb picks a free display, and prints its number once it is ready.
+    let mut server = Command::new("Xvfb");
+    server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+    let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb must be installed"));
+    let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    (server, format!(":{number}"))
+}
+
+fn on(display: &str, mut program: Command) -> Command {
+    program.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY");
+    program
+}
+
 impl Window {
     fn open(desk: Desk, source: &str) -> Self {
         Self::open_with(desk, source, &[])
     }
 
     fn open_with(desk: Desk, source: &str, environment: &'static [(&str, &str)]) -> Self {
-        // Xvfb picks a free display, and prints its number once it is ready.
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
-        let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb must be installed"));
-        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        let display = format!(":{number}");
-        let mut program = desk.command(&format!("view {source}"));
-        program.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY");
+        let (server, display) = display();
+        let mut program = on(&display, desk.command(&format!("view {source}")));
         let program = Running(program.envs(environment.iter().copied()).spawn().unwrap());
         let mut window = Self {
             program,
@@ -116,11 +118,10 @@ impl Window {
     }
 
     #[track_caller]
-    fn shows(&self, what: &str, test: impl Fn(&RgbaImage) -> bool) {
+    fn shows(&self, what: &str, test: impl Fn(&RgbaImage) -> bool) -> RgbaImage {
         wait_for(what, || {
-            test(&decoded(&self.tool("import", &format!("-silent -window {} png24:-", self.id))))
-                .then_some(())
-        });
+            Some(decoded(&self.tool("import", &format!("-silent -window {} png24:-", self.id)))).filter(&test)
+        })
     }
 
     #[track_caller]
@@ -133,6 +134,17 @@ impl Window {
         let expected = decoded(&self.desk.read("expected.png"));
         self.shows(flags, |shot| difference(shot, &expected) == 0.0);
         expected
+    }
+
+    /// Whether it gets through half a second without the processor.
+    fn rests(&self) -> bool {
+        let ticks = || {
+            let status = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id())).unwrap();
+            status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>()
+        };
+        let before = ticks();
+        std::thread::sleep(Duration::from_millis(500));
+        ticks() == before
     }
 
     fn quit(mut self, key: &str) {
@@ -243,4 +255,76 @@ fn a_dense_display_gets_every_pixel_through_resizing_and_hiding() {
 #[ignore = "needs Xvfb, xdotool, ImageMagick and OpenGL"]
 fn the_gl_back_end_draws_the_window_through_resizing_and_hiding() {
     survives_resizing_and_hiding(&[("WGPU_BACKEND", "gl")]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics adapter"]
+fn a_covered_window_rests_and_plays_on_when_it_is_uncovered() {
+    let window = Window::open(Desk::new(), "--agents 5");
+    window.titled("synthetic gait");
+    assert!(!window.rests());
+    let mut cover = on(&window.display, Command::new("display"));
+    let cover = Running(cover.args(["-geometry", "+0+0", "-size", "800x600", "xc:red"]).spawn().unwrap());
+    wait_for("the covered window to rest", || window.rests().then_some(()));
+    drop(cover);
+    let is_drawn = |shot: &RgbaImage| shot.pixels().collect::<HashSet<_>>().len() > 100;
+    let first = window.shows("the picture again", is_drawn);
+    window.shows("the crowd moving on", |shot| difference(shot, &first) > 0.001);
+    window.xdotool(&format!("windowfocus --sync {}", window.id));
+    window.quit("q");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
+fn a_path_that_another_program_copied_is_pasted_and_opened() {
+    let desk = Desk::new();
+    desk.write("pasted.toml", "agents = 2");
+    let window = Window::open(desk, "--agents 2 --seconds 0.1");
+    window.titled("ended at frame 5");
+    let mut copier = on(&window.display, Command::new("xclip"));
+    let mut copier =
+        Running(copier.args(["-quiet", "-selection", "clipboard"]).stdin(Stdio::piped()).spawn().unwrap());
+    copier.0.stdin.take().unwrap().write_all(b"pasted.toml\n").unwrap();
+    wait_for("the copy", || (!window.tool("xclip", "-out -selection clipboard").is_empty()).then_some(()));
+    // Wide enough for the side panels.
+    window.xdotool(&format!("windowsize {} 1000 270", window.id));
+    // Keys that come in one pass with the click are not yet the field's, so they are sent until they are.
+    let title = wait_for("the pasted scene", || {
+        window.xdotool("mousemove 180 186 click 1 sleep 0.3 key ctrl+a ctrl+v Return sleep 0.3");
+        Some(window.xdotool(&format!("getwindowname {}", window.id))).filter(|title| !title.contains("waves"))
+    });
+    assert!(title.starts_with("Surefoot: pasted,"), "{title}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics adapter"]
+fn the_window_is_there_during_a_long_warm_up_and_can_be_quit() {
+    let desk = Desk::new();
+    desk.write("slow.toml", "agents = 20000 \n warm_up = 3600");
+    let window = Window::open(desk, "slow.toml --threads 1");
+    assert_eq!(window.titled("loading "), "slow.toml");
+    let is_written = |shot: &RgbaImage| shot.pixels().any(|pixel| pixel[0] > 200);
+    let first = window.shows("the words", |shot| shot.width() == SIZE.width && is_written(shot));
+    window.shows("the clock", |shot| is_written(shot) && difference(shot, &first) > 0.0);
+    window.quit("q");
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics adapter"]
+fn a_bad_source_ends_the_window_with_the_error_and_the_code_that_stats_gives() {
+    let (desk, (_server, display)) = (Desk::new(), display());
+    desk.write("bad.bvh", "not a capture");
+    for (source, code) in [("--clips bad.bvh", 1), ("wavs", 1), ("gone.run", 1), ("--agents 0", 2)] {
+        let expected = desk.run(&format!("stats {source}")).stderr;
+        for name in ["", "view"] {
+            let found = Outcome::of(on(&display, desk.command(&format!("{name} {source}"))));
+            assert_eq!((found.code, found.stdout.as_str()), (Some(code), ""), "{name} {source}");
+            // A graphics driver may have had its say before.
+            assert!(
+                found.stderr.ends_with(&expected) && !found.stderr.contains("No window"),
+                "{}",
+                found.stderr
+            );
+        }
+    }
 }

@@ -31,11 +31,11 @@ pub fn view(args: &SourceArgs) -> Result<()> {
 pub fn view_or_measure(args: &SourceArgs) -> Result<()> {
     let Shown::Impossible(error, source) = show(args)? else { return Ok(()) };
     console::note(format_args!("No window: {error}\nHere are the statistics instead."));
-    stats::print_table(args, source)
+    stats::print_table(args, *source)
 }
 
 fn show(args: &SourceArgs) -> Result<Shown> {
-    viewer::show(args.open()?, Recipe { source: args.source.clone(), overrides: args.overrides() })
+    viewer::show(Recipe { source: args.source.clone(), overrides: args.overrides() }, args.prepare()?)
 }
 
 fn size(text: &str) -> Result<Size, String> {

@@ -10,7 +10,7 @@ use crate::math::{TICK_RATE, Transform, Vec3};
 use crate::render::Moment;
 use crate::sim::unplanted;
 use crate::stage::Stage;
-use crate::viewer::panels::colours::{FEET, GHOST};
+use crate::viewer::colours::{FEET, GHOST};
 use crate::viewer::show::Pane;
 
 const TRAIL_FRAMES: u32 = 2 * TICK_RATE;

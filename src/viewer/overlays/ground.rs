@@ -11,8 +11,8 @@ use crate::frame::{Purpose, Record};
 use crate::math::{Real, TICK_RATE, Vec2};
 use crate::render::Moment;
 use crate::stage::{Scenario, Stage};
-use crate::viewer::panels::colours;
-use crate::viewer::panels::colours::{FEET, ROUTE};
+use crate::viewer::colours;
+use crate::viewer::colours::{FEET, ROUTE};
 use crate::viewer::show::Take;
 use crate::world::{Region, Route};
 

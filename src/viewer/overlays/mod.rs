@@ -7,7 +7,7 @@ mod pen;
 use egui::Painter;
 
 use self::pen::Pen;
-use super::operator::nearest;
+use super::picking::nearest;
 use super::show::{Master, Pane};
 use super::view::View;
 

@@ -3,9 +3,9 @@
 use egui::{Align, Align2, Frame, Layout, RichText, Shape, Ui, vec2};
 
 use super::chart::Chart;
-use super::colours::{ACCENT, FAINT, TERMS, TEXT};
 use super::widgets::{figure, filled, gauge, heading, note};
 use crate::brain::{Outline, Reasoning, Senses};
+use crate::viewer::colours::{ACCENT, FAINT, TERMS, TEXT};
 
 pub fn senses(ui: &mut Ui, outline: &Outline, reasoning: &Reasoning, senses: &[f32]) {
     ui.spacing_mut().item_spacing.y = 2.0;

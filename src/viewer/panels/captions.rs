@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use egui::{Align2, Area, Color32, Context, Id, Rect, RichText, Stroke, Ui, vec2};
 
-use super::colours::{ACCENT, BAD, DOUBTFUL, GOOD};
+use super::timeline::CLEARANCE;
 use super::widgets::{figure, glass, note};
+use crate::viewer::colours::{ACCENT, BAD, DOUBTFUL, GOOD};
 use crate::viewer::notices::Tone;
-use crate::viewer::studio::Studio;
+use crate::viewer::studio::{SYNTHETIC, Studio};
 
-pub const SYNTHETIC: &str = "synthetic gait; --clips cmu-104 for real capture";
 const MARGIN: f32 = 10.0;
 const WIDEST: f32 = 520.0;
 /// The text is the user's, and may be of any length.
@@ -33,7 +33,7 @@ pub fn show(studio: &mut Studio, ui: &Context, room: Rect) {
         studio.show.panes.iter().zip(&studio.views).enumerate().filter(|_| is_comparing)
     {
         let slide = figure(pane.take.survey.findings().crowd.get("slide_p95_mm"));
-        let at = view.place.rect().center_bottom() - vec2(0.0, crate::viewer::panels::timeline::CLEARANCE);
+        let at = view.place.rect().center_bottom() - vec2(0.0, CLEARANCE);
         let area = Area::new(Id::unique(("mode", index))).pivot(Align2::CENTER_BOTTOM).fixed_pos(at);
         area.interactable(false).fade_in(false).show(ui, |ui| {
             let words = format!("{}  ·  slide p95 {slide} mm", pane.take.feet.name());

@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
 
-use super::colours::{FAINT, TEXT, WELL};
+use crate::viewer::colours::{FAINT, TEXT, WELL};
 
 pub struct Chart {
     pub painter: Painter,

@@ -3,11 +3,11 @@
 use egui::{Align2, Color32, FontId, Ui, pos2, vec2};
 
 use super::chart::Chart;
-use super::colours;
-use super::colours::{BAD, DOUBTFUL, FAINT, TEXT};
 use super::widgets::{ROW_HEIGHT, cells, figure, heading, note, row};
 use crate::math::TICK_RATE;
 use crate::measure::Glitch;
+use crate::viewer::colours;
+use crate::viewer::colours::{BAD, DOUBTFUL, FAINT, TEXT};
 use crate::viewer::show::{Findings, SLIDE_BINS};
 use crate::viewer::studio::Studio;
 

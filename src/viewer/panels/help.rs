@@ -2,8 +2,8 @@
 
 use egui::{Context, Grid, Id, Modal, RichText, ScrollArea};
 
-use super::colours::ACCENT;
 use super::widgets::heading;
+use crate::viewer::colours::ACCENT;
 use crate::viewer::keys::HELP;
 use crate::viewer::studio::Studio;
 

@@ -2,8 +2,8 @@
 
 use egui::{Align, Layout, Ui};
 
-use super::widgets::{choice, gauge, heading, note};
-use super::{brain, plots, scrolling};
+use super::widgets::{choice, gauge, heading, note, scrolling};
+use super::{brain, plots};
 use crate::anim::Side;
 use crate::frame::{Purpose, Record};
 use crate::stage::Stage;
@@ -18,7 +18,7 @@ pub enum Tab {
     Outputs,
 }
 
-pub fn show(studio: &mut Studio, ui: &mut Ui, id: u32) {
+pub fn show(studio: &mut Studio, tab: &mut Tab, ui: &mut Ui, id: u32) {
     let stage = studio.show.stage().clone();
     let (member, record) = (stage.member(id), studio.show.panes[0].moment().find(id).copied());
     ui.horizontal(|ui| {
@@ -42,9 +42,9 @@ pub fn show(studio: &mut Studio, ui: &mut Ui, id: u32) {
     ui.separator();
     let tabs =
         [(Tab::Feet, "Motion"), (Tab::Senses, "Senses"), (Tab::Rules, "Rules"), (Tab::Outputs, "Outputs")];
-    studio.layout.inspector = choice(ui, studio.layout.inspector, &tabs).unwrap_or(studio.layout.inspector);
+    *tab = choice(ui, *tab, &tabs).unwrap_or(*tab);
     let (senses, show) = (record.senses(), &mut studio.show);
-    if studio.layout.inspector == Tab::Feet {
+    if *tab == Tab::Feet {
         return scrolling(ui, "motion", |ui| {
             plots::show(show, ui);
             layers(ui, &stage, &record);
@@ -54,7 +54,7 @@ pub fn show(studio: &mut Studio, ui: &mut Ui, id: u32) {
         return note(ui, "This version cannot read the scene or the brains that the run was recorded with.");
     };
     let reasoning = scenario.brain(member).explain(&senses);
-    match studio.layout.inspector {
+    match *tab {
         Tab::Feet | Tab::Senses => {
             scrolling(ui, "senses", |ui| brain::senses(ui, &show.outlines[member.brain], &reasoning, &senses))
         }

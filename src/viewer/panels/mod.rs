@@ -3,36 +3,30 @@
 mod brain;
 mod captions;
 mod chart;
-pub mod colours;
 mod glitches;
 mod help;
 mod inspector;
 mod plots;
 mod save;
 mod scene;
+pub mod splash;
 mod timeline;
 mod walkers;
 mod widgets;
 
-use egui::{Frame, Panel, Rect, ScrollArea, Ui};
+use egui::{Frame, Panel, Rect, Ui};
 
-pub use self::captions::SYNTHETIC;
-pub use self::colours::dress;
+use self::widgets::{choice, scrolling};
+use super::colours::PANEL;
 use super::studio::Studio;
 
 /// In points.
 const SIDEBAR_WIDTH: f32 = 296.0;
 const INSPECTOR_WIDTH: f32 = 304.0;
-/// A window that is narrower than this has no side panels until it is asked for them.
-const ROOMY: f32 = 960.0;
 
+/// What the panels remember, which is nothing to the studio.
 #[derive(Default)]
-pub struct Layout {
-    /// Nothing but the picture, and any error.
-    pub is_bare: bool,
-    pub shows_help: bool,
-    wants_panels: Option<bool>,
-    has_panels: bool,
+pub struct Panels {
     tab: Tab,
     inspector: inspector::Tab,
     order: walkers::Order,
@@ -50,29 +44,49 @@ enum Tab {
     Save,
 }
 
-impl Layout {
-    pub fn toggle_panels(&mut self) {
-        self.wants_panels = Some(!self.has_panels);
+impl Panels {
+    /// One pass of the window: what has come in and time, then the panels, the pictures, and what lies over them.
+    pub fn pass(&mut self, studio: &mut Studio, ui: &mut Ui) {
+        studio.begin_pass(ui.ctx());
+        let room = self.around(studio, ui);
+        studio.frame_views(room, ui.pixels_per_point());
+        over(studio, ui, room);
+        studio.end_pass(ui.ctx());
     }
-}
 
-/// Returns the room that is left for the picture.
-pub fn around(studio: &mut Studio, ui: &mut Ui) -> Rect {
-    let layout = &mut studio.layout;
-    layout.has_panels = layout.wants_panels.unwrap_or(ui.available_width() >= ROOMY);
-    if layout.has_panels && !layout.is_bare {
-        let frame = Frame::new().fill(colours::PANEL).inner_margin(12);
-        let fixed = |panel: Panel, width| panel.resizable(false).exact_size(width).frame(frame);
-        fixed(Panel::left("sidebar"), SIDEBAR_WIDTH).show(ui, |ui| sidebar(studio, ui));
-        if let Some(id) = studio.operator.followed() {
-            fixed(Panel::right("inspector"), INSPECTOR_WIDTH).show(ui, |ui| inspector::show(studio, ui, id));
+    /// Returns the room that is left for the picture.
+    fn around(&mut self, studio: &mut Studio, ui: &mut Ui) -> Rect {
+        if studio.layout.fit(ui.available_width()) {
+            let frame = Frame::new().fill(PANEL).inner_margin(12);
+            let fixed = |panel: Panel, width| panel.resizable(false).exact_size(width).frame(frame);
+            fixed(Panel::left("sidebar"), SIDEBAR_WIDTH).show(ui, |ui| self.sidebar(studio, ui));
+            if let Some(id) = studio.operator.followed() {
+                fixed(Panel::right("inspector"), INSPECTOR_WIDTH)
+                    .show(ui, |ui| inspector::show(studio, &mut self.inspector, ui, id));
+            }
+        }
+        ui.available_rect_before_wrap()
+    }
+
+    fn sidebar(&mut self, studio: &mut Studio, ui: &mut Ui) {
+        let tabs = [
+            (Tab::Scene, "Scene"),
+            (Tab::Glitches, "Glitches"),
+            (Tab::Walkers, "Walkers"),
+            (Tab::Save, "Save"),
+        ];
+        self.tab = choice(ui, self.tab, &tabs).unwrap_or(self.tab);
+        match self.tab {
+            Tab::Scene => scrolling(ui, "scene", |ui| scene::show(studio, &mut self.path, ui)),
+            Tab::Glitches => scrolling(ui, "glitches", |ui| glitches::show(studio, ui)),
+            Tab::Walkers => walkers::show(studio, &mut self.order, ui),
+            Tab::Save => scrolling(ui, "save", |ui| save::show(studio, &mut self.export, ui)),
         }
     }
-    ui.available_rect_before_wrap()
 }
 
 /// `room` is the picture's.
-pub fn over(studio: &mut Studio, ui: &Ui, room: Rect) {
+fn over(studio: &mut Studio, ui: &Ui, room: Rect) {
     if !studio.layout.is_bare {
         for (pane, view) in studio.show.panes.iter().zip(&studio.views) {
             studio.overlays.paint(ui.painter(), &studio.show.master, pane, view);
@@ -83,20 +97,4 @@ pub fn over(studio: &mut Studio, ui: &Ui, room: Rect) {
     if studio.layout.shows_help {
         help::show(studio, ui.ctx());
     }
-}
-
-fn sidebar(studio: &mut Studio, ui: &mut Ui) {
-    let tabs =
-        [(Tab::Scene, "Scene"), (Tab::Glitches, "Glitches"), (Tab::Walkers, "Walkers"), (Tab::Save, "Save")];
-    studio.layout.tab = widgets::choice(ui, studio.layout.tab, &tabs).unwrap_or(studio.layout.tab);
-    match studio.layout.tab {
-        Tab::Scene => scrolling(ui, "scene", |ui| scene::show(studio, ui)),
-        Tab::Glitches => scrolling(ui, "glitches", |ui| glitches::show(studio, ui)),
-        Tab::Walkers => walkers::show(studio, ui),
-        Tab::Save => scrolling(ui, "save", |ui| save::show(studio, ui)),
-    }
-}
-
-fn scrolling(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, contents);
 }

@@ -3,11 +3,11 @@
 use egui::{Align, Align2, Color32, Layout, RichText, Ui};
 
 use super::chart::Chart;
-use super::colours::{FAINT, FEET, RAISED, TEXT};
 use crate::anim::feet::{Body, FootState};
 use crate::frame::Record;
 use crate::measure::foot_speeds;
 use crate::stage::Stage;
+use crate::viewer::colours::{FAINT, FEET, RAISED, TEXT};
 use crate::viewer::show::{AHEAD, BEHIND, Pane, Show};
 
 const HEIGHT: f32 = 66.0;

@@ -3,9 +3,9 @@
 use clap::ValueEnum;
 use egui::{Button, Checkbox, ProgressBar, TextEdit, Ui};
 
-use super::colours::CHOSEN;
 use super::widgets::{choice, heading, note};
 use crate::export::Format;
+use crate::viewer::colours::CHOSEN;
 use crate::viewer::notices::Tone;
 use crate::viewer::saving::Saver;
 use crate::viewer::studio::Studio;
@@ -22,7 +22,7 @@ impl Default for Choices {
     }
 }
 
-pub fn show(studio: &mut Studio, ui: &mut Ui) {
+pub fn show(studio: &mut Studio, choices: &mut Choices, ui: &mut Ui) {
     let Studio { show, saver, operator, notices, .. } = studio;
     let ([first, last], is_free) = (Saver::range(show), saver.job().is_none());
     let button = |ui: &mut Ui, name, is_enabled| {
@@ -48,7 +48,7 @@ pub fn show(studio: &mut Studio, ui: &mut Ui) {
     let mut started = button(ui, "Record", is_free).then(|| saver.record(show));
 
     heading(ui, "For other tools");
-    let Choices { format, fps, only_followed } = &mut studio.layout.export;
+    let Choices { format, fps, only_followed } = choices;
     let formats: Vec<_> = Format::value_variants().iter().map(|&format| (format, format.name())).collect();
     *format = choice(ui, *format, &formats).unwrap_or(*format);
     *fps = choice(ui, *fps, &[(24.0, "24 fps"), (25.0, "25 fps"), (30.0, "30 fps"), (60.0, "60 fps")])

@@ -13,9 +13,9 @@ use crate::viewer::studio::Studio;
 
 const FIELD_WIDTH: f32 = 200.0;
 
-pub fn show(studio: &mut Studio, ui: &mut Ui) {
+pub fn show(studio: &mut Studio, path: &mut String, ui: &mut Ui) {
     heading(ui, "Crowd");
-    Grid::new("crowd").min_col_width(64.0).show(ui, |ui| crowd(studio, ui));
+    Grid::new("crowd").min_col_width(64.0).show(ui, |ui| crowd(studio, path, ui));
     if studio.show.master.is_recorded() {
         note(ui, "This is a recorded run, so only its feet can change.");
     }
@@ -46,7 +46,7 @@ pub fn show(studio: &mut Studio, ui: &mut Ui) {
     );
 }
 
-fn crowd(studio: &mut Studio, ui: &mut Ui) {
+fn crowd(studio: &mut Studio, path: &mut String, ui: &mut Ui) {
     let (stage, is_live) = (studio.show.stage().clone(), !studio.show.master.is_recorded());
     let mut recipe = studio.loader.latest().clone();
     if let Some(name) = row(ui, "Scene", true, |ui| list(ui, "Scene", &recipe.source, Scene::names())) {
@@ -72,15 +72,14 @@ fn crowd(studio: &mut Studio, ui: &mut Ui) {
     if recipe != *studio.loader.latest() {
         studio.loader.load(recipe);
     }
-    let field = TextEdit::singleline(&mut studio.layout.path).hint_text("a path, then Enter");
+    let field = TextEdit::singleline(path).hint_text("a path, then Enter");
     let field = row(ui, "Open", true, |ui| {
         ui.add_sized([FIELD_WIDTH, 22.0], field.align(egui::Align2::LEFT_CENTER)).accessible_name("Open")
     });
-    if field.lost_focus()
-        && ui.input(|input| input.key_pressed(Key::Enter))
-        && !studio.layout.path.trim().is_empty()
-    {
-        studio.open(&[studio.layout.path.trim().into()]);
+    // Windows copies a path in quotes.
+    let path = path.trim().trim_matches('"');
+    if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !path.is_empty() {
+        studio.open(&[path.into()]);
     }
 }
 

@@ -5,13 +5,13 @@ use egui::{
     Response, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::colours::{ACCENT, CHOSEN, FAINT, RAISED, TEXT, WELL};
 use super::glitches::colour_of;
 use super::widgets::{glass, note};
 use crate::math::TICK_RATE;
-use crate::viewer::controls::Wish;
+use crate::viewer::colours::{ACCENT, CHOSEN, FAINT, RAISED, TEXT, WELL};
 use crate::viewer::show::{SPEEDS, Show};
 use crate::viewer::studio::Studio;
+use crate::viewer::wish::Wish;
 
 const MARGIN: f32 = 10.0;
 /// Points above the foot of the picture at which something else is clear of the bar.

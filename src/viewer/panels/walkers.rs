@@ -2,10 +2,10 @@
 
 use egui::{Align2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use super::colours;
-use super::colours::{ACCENT, FAINT, TEXT};
 use super::glitches::extent;
 use super::widgets::{ROW_HEIGHT, cells, figure, heading, note, row};
+use crate::viewer::colours;
+use crate::viewer::colours::{ACCENT, FAINT, TEXT};
 use crate::viewer::show::Row;
 use crate::viewer::studio::Studio;
 
@@ -25,11 +25,10 @@ pub struct Order {
     is_falling: bool,
 }
 
-pub fn show(studio: &mut Studio, ui: &mut Ui) {
+pub fn show(studio: &mut Studio, order: &mut Order, ui: &mut Ui) {
     let findings = studio.show.panes[0].take.survey.findings();
     heading(ui, &format!("Each walker  ·  {}", studio.show.feet().name()));
     note(ui, extent(&findings));
-    let order = &mut studio.layout.order;
     headings(ui, order);
     let mut walkers: Vec<&(u32, Row)> = findings.walkers.iter().collect();
     let key = |(id, row): &(u32, Row)| {

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use egui::{
-    Align2, Button, Color32, DragValue, FontId, Frame, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo,
-    vec2,
+    Align2, Button, Color32, DragValue, FontId, Frame, Rect, Response, RichText, Role, ScrollArea, Sense, Ui,
+    WidgetInfo, vec2,
 };
 
-use super::colours::{CHOSEN, FAINT, GLASS, RAISED, TEXT, WELL};
+use crate::viewer::colours::{CHOSEN, FAINT, GLASS, RAISED, TEXT, WELL};
 
 pub const ROW_HEIGHT: f32 = 20.0;
 
@@ -18,6 +18,10 @@ pub fn heading(ui: &mut Ui, text: &str) {
 
 pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).size(12.0).color(FAINT));
+}
+
+pub fn scrolling(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, contents);
 }
 
 /// What lies over the picture.

@@ -90,6 +90,17 @@ fn a_dropped_file_opens_or_says_why_not_and_opens_once_it_is_mended() {
 }
 
 #[test]
+fn a_pasted_path_opens_with_the_quotes_and_the_line_end_that_it_was_copied_with() {
+    let (folder, mut desk) = (tempfile::tempdir().unwrap(), Desk::open(&recipe("waves", FeetMode::Plant)));
+    let scene = folder.path().join("my park.toml");
+    fs::write(&scene, "agents = 2").unwrap();
+    desk.click("Open");
+    desk.0.event(Event::Paste(format!("\"{}\"\n", scene.display())));
+    desk.press(Key::Enter);
+    desk.wait_to_read("my park  ·  seed 1  ·  2 walkers");
+}
+
+#[test]
 fn a_damaged_stretch_of_a_run_is_reported_and_the_rest_still_plays() {
     let (folder, live) = (tempfile::tempdir().unwrap(), recipe("waves", FeetMode::Plant));
     let run = folder.path().join("a.run");

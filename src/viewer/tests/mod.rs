@@ -13,7 +13,9 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+use super::colours::dress;
 use super::loading::Recipe;
+use super::panels::Panels;
 use super::studio::Studio;
 use crate::anim::feet::FeetMode;
 use crate::files::Overwrite;
@@ -60,14 +62,15 @@ impl egui::DroppedFile for Dropped {
 impl Desk {
     /// Paused at frame 0.
     fn open(recipe: &Recipe) -> Self {
-        let recipe = recipe.clone();
+        let (recipe, mut panels) = (recipe.clone(), Panels::default());
         let pass = move |ui: &mut egui::Ui, studio: &mut Option<Studio>| {
             let studio = studio.get_or_insert_with(|| {
+                dress(ui.ctx());
                 let mut studio = Studio::new(recipe.open().unwrap(), recipe.clone(), ui.ctx());
                 studio.show.playhead.pause();
                 studio
             });
-            studio.pass(ui);
+            panels.pass(studio, ui);
         };
         let harness =
             Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.1).build_ui_state(pass, None);

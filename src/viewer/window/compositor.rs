@@ -51,16 +51,8 @@ impl Compositor {
         }
     }
 
-    /// Takes the `output` of a pass, and draws those of its `views` that have changed.
-    pub fn prepare(
-        &mut self,
-        stage: &Arc<Stage>,
-        views: &[View],
-        ui: &egui::Context,
-        mut output: egui::FullOutput,
-        size: Size,
-    ) {
-        self.draw_pictures(stage, views);
+    /// Takes the `output` of a pass.
+    pub fn prepare(&mut self, ui: &egui::Context, mut output: egui::FullOutput, size: Size) {
         let Gpu { device, queue, .. } = &self.gpu;
         self.spent.drain(..).for_each(|id| self.egui.free_texture(&id));
         self.spent.extend(output.textures_delta.free.drain());
@@ -75,7 +67,8 @@ impl Compositor {
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
     }
 
-    fn draw_pictures(&mut self, stage: &Arc<Stage>, views: &[View]) {
+    /// Draws those of the `views` that have changed.
+    pub fn draw_pictures(&mut self, stage: &Arc<Stage>, views: &[View]) {
         if self.crowd.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, stage)).is_some() {
             self.pictures.clear();
         }

@@ -61,16 +61,14 @@ impl Screen {
             .then(|| Size { width: size.width.min(longest), height: size.height.min(longest) })
     }
 
-    /// Returns whether what `draw` draws is on the screen. If it is not, try again.
-    pub fn present(&mut self, size: Size, draw: impl FnOnce(&wgpu::TextureView)) -> Result<bool> {
-        let Some(texture) = self.acquire(size)? else { return self.gpu.check().map(|()| false) };
-        draw(&texture.texture.create_view(&Default::default()));
+    pub fn present(&self, texture: wgpu::SurfaceTexture) -> Result<()> {
         self.window.pre_present_notify();
         self.gpu.queue.present(texture);
-        self.gpu.check().map(|()| true)
+        self.gpu.check()
     }
 
-    fn acquire(&mut self, size: Size) -> Result<Option<wgpu::SurfaceTexture>> {
+    /// What to draw on. If there is none, try again later.
+    pub fn acquire(&mut self, size: Size) -> Result<Option<wgpu::SurfaceTexture>> {
         use wgpu::CurrentSurfaceTexture::{
             Lost, Occluded, Outdated, Suboptimal, Success, Timeout, Validation,
         };
@@ -85,10 +83,10 @@ impl Screen {
         let current = surface.get_current_texture();
         self.configured = !matches!(current, Suboptimal(_) | Outdated | Lost);
         self.surface = (!matches!(current, Lost)).then_some(surface);
-        Ok(match current {
-            Success(texture) | Suboptimal(texture) => Some(texture),
-            Timeout | Occluded | Outdated | Lost | Validation => None,
-        })
+        match current {
+            Success(texture) | Suboptimal(texture) => Ok(Some(texture)),
+            Timeout | Occluded | Outdated | Lost | Validation => self.gpu.check().map(|()| None),
+        }
     }
 }
 
