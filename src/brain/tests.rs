@@ -106,6 +106,16 @@ fn conditions_follow_precedence_parentheses_and_hedges() {
     assert_gives(&probe("IF a IS up THEN y IS very one WITH 0.5 # a comment"), 0.16);
 }
 
+/// FuzzyLite differs: it would give 0.64 for both.
+#[test]
+fn a_hedge_in_a_conclusion_leaves_the_later_conclusions_alone() {
+    let second = "OutputVariable: z\ndefuzzifier: WeightedSum\nterm: one Constant 1\nRuleBlock:";
+    let text = probe("if a is up then y is very one and z is one").replace("RuleBlock:", second);
+    let mut outputs = [0.0; 2];
+    reader::read(&text, &["a", "b"], &["y", "z"]).unwrap().evaluate(&[0.8, 0.3], &mut outputs);
+    assert!((outputs[0] - 0.64).abs() < 1e-6 && (outputs[1] - 0.8).abs() < 1e-6, "{outputs:?}");
+}
+
 #[test]
 fn each_norm_gives_its_textbook_value() {
     let names = ["Algebraic", "Bounded", "Drastic", "Einstein", "Hamacher", "Nilpotent"];
