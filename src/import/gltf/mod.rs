@@ -5,9 +5,12 @@
 mod accessor;
 mod affine;
 mod armature;
+mod json;
+mod precise;
 mod skinning;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -17,6 +20,7 @@ use gltf::json::{Index, Node, Root};
 pub use self::accessor::Items;
 pub use self::affine::Affine;
 pub use self::armature::{Armature, bounds};
+pub use self::precise::Precise;
 pub use self::skinning::{Influences, Piece};
 use crate::error::{Error, Result};
 use crate::files::{protect, read_bytes};
@@ -24,8 +28,14 @@ use crate::files::{protect, read_bytes};
 /// Of a file, and of all the buffers that it names.
 const MAX_BYTES: usize = 256 << 20;
 /// Extensions that are understood, or that change only how a scene looks.
-const HARMLESS: [&str; 5] =
-    ["KHR_mesh_quantization", "KHR_materials", "KHR_texture", "EXT_texture", "KHR_lights"];
+const HARMLESS: [&str; 6] = [
+    "KHR_mesh_quantization",
+    "KHR_animation_pointer",
+    "KHR_materials",
+    "KHR_texture",
+    "EXT_texture",
+    "KHR_lights",
+];
 /// Blender's command line, which turns an FBX into a GLB.
 const FBX_TO_GLB: &str = "blender -b --python-expr \"import bpy; bpy.ops.wm.read_factory_settings(use_empty=True); \
      bpy.ops.import_scene.fbx(filepath='in.fbx'); bpy.ops.export_scene.gltf(filepath='out.glb')\"";
@@ -34,6 +44,8 @@ pub struct Model {
     pub root: Root,
     /// The nodes of its scene, in depth-first order.
     pub nodes: Vec<Placed>,
+    /// For each node of the file.
+    transforms: Vec<Precise>,
     buffers: Vec<Vec<u8>>,
     /// Where its buffers and images are.
     folder: PathBuf,
@@ -69,18 +81,15 @@ impl Model {
 
     /// `folder` is where the file's buffers and images are.
     pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self> {
-        let (json, mut blob) = split(bytes)?;
-        let root = Root::from_slice(&json).map_err(|error| {
-            Error::new(format!("this is not valid glTF: {error}"))
-                .at_line(error.line())
-                .mend("export it as glTF 2.0")
-        })?;
+        let (text, mut blob) = split(bytes)?;
+        let (root, transforms) = json::parse(&text)?;
         let is_needed = |name: &&String| !HARMLESS.iter().any(|family| name.starts_with(family));
         if let Some(name) = root.extensions_required.iter().find(is_needed) {
             return Err(Error::new(format!("the extension {name} is not supported"))
                 .mend("export it without compression"));
         }
-        let mut model = Self { root, nodes: Vec::new(), buffers: Vec::new(), folder: folder.into() };
+        let mut model =
+            Self { root, nodes: Vec::new(), transforms, buffers: Vec::new(), folder: folder.into() };
         // An image that nothing here reads is still part of the user's model.
         let images = model.root.images.iter().filter_map(|image| model.file_at(image.uri.as_ref()?).ok());
         images.for_each(|path| protect(&path));
@@ -98,6 +107,11 @@ impl Model {
 
     pub fn node(&self, placed: &Placed) -> &Node {
         &self.root.nodes[placed.index]
+    }
+
+    /// Relative to its parent.
+    pub fn precise(&self, placed: &Placed) -> Precise {
+        self.transforms[placed.index]
     }
 
     pub fn get<T>(&self, kind: &str, index: Index<T>) -> Result<&T>
@@ -133,9 +147,23 @@ impl Model {
         Ok(self.folder.join(&*name))
     }
 
+    /// Those of the default scene, or else of the first that has any. A file need have no scene at all.
+    fn top_nodes(&self) -> Result<Vec<Index<Node>>> {
+        let default = self.root.scene.map(|scene| self.get("scene", scene)).transpose()?;
+        if let Some(scene) =
+            default.into_iter().chain(&self.root.scenes).find(|scene| !scene.nodes.is_empty())
+        {
+            return Ok(scene.nodes.clone());
+        }
+        let children = self.root.nodes.iter().flat_map(|node| node.children.iter().flatten());
+        let children: BTreeSet<usize> = children.map(Index::value).collect();
+        let tops = (0..self.root.nodes.len()).filter(|node| !children.contains(node));
+        Ok(tops.map(|node| Index::new(node as u32)).collect())
+    }
+
     fn place_nodes(&self) -> Result<Vec<Placed>> {
-        let scene = self.get("scene", self.root.scene.unwrap_or(Index::new(0)))?;
-        let mut open: Vec<_> = scene.nodes.iter().rev().map(|&node| (node, None::<usize>)).collect();
+        let mut open: Vec<_> =
+            self.top_nodes()?.into_iter().rev().map(|node| (node, None::<usize>)).collect();
         let (mut nodes, mut seen) = (Vec::<Placed>::new(), vec![false; self.root.nodes.len()]);
         while let Some((index, parent)) = open.pop() {
             let node: &Node = self.get("node", index)?;
@@ -156,7 +184,7 @@ type Chunk<'a> = Cow<'a, [u8]>;
 fn split(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>)> {
     match *bytes {
         // The crate takes the header's own length from the file's without looking.
-        [b'g', b'l', b'T', b'F', _, _, _, _, ..12, 0, 0, 0, ..] => Err(damaged("its length is too short")),
+        [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => Err(damaged("its length is too short")),
         [b'g', b'l', b'T', b'F', ..] => {
             gltf::Glb::from_slice(bytes).map(|glb| (glb.json, glb.bin)).map_err(damaged)
         }
