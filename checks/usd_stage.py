@@ -45,6 +45,7 @@ def walker(prim: Any, frames: list[float]) -> dict[str, Any]:
         "joint_names": list(binding.GetSkeleton().GetJointNamesAttr().Get()),
         "animated_joints": len(skeleton.GetAnimQuery().GetJointOrder()),
         "materials": [material.GetPrim().GetMetadata("displayName") for material in materials],
+        "first_colour": next(map(list, mesh.GetDisplayColorAttr().Get() or []), None),
         "mesh_source": str(mesh.GetPointsAttr().GetPropertyStack(Usd.TimeCode.Default())[0].path),
         "poses": [pose(frame) for frame in frames],
     }

@@ -19,7 +19,7 @@ struct Vertex {
     @location(3) joints: vec4u,
     @location(4) weights: vec4f,
     @location(5) uv: vec2f,
-    @location(6) colour: vec3f,
+    @location(6) colour: vec4f,
 }
 
 struct Surface {
@@ -29,22 +29,24 @@ struct Surface {
     // Then how far up the standing body it is.
     @location(2) @interpolate(perspective, centroid) uv: vec3f,
     @location(3) @interpolate(perspective, centroid) colour: vec4f,
+    @location(4) @interpolate(perspective, centroid) opacity: f32,
 }
 
 struct Outline {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
+    @location(1) opacity: f32,
 }
 
 @vertex
 fn shadow_vertex(vertex: Vertex) -> Outline {
     let position = vec4f(vertex.position, 1.0) * skinning(vertex.slot, vertex.joints, vertex.weights);
-    return Outline(view.world_to_clip * vec4f(position, 1.0), vertex.uv);
+    return Outline(view.world_to_clip * vec4f(position, 1.0), vertex.uv, material.colour.a * vertex.colour.a);
 }
 
 @fragment
 fn shadow_fragment(outline: Outline) {
-    if material.colour.a * textureSample(base_colour, base_sampler, outline.uv).a < material.cut_off {
+    if outline.opacity * textureSample(base_colour, base_sampler, outline.uv).a < material.cut_off {
         discard;
     }
 }
@@ -59,7 +61,8 @@ fn vertex(vertex: Vertex) -> Surface {
         position,
         vec4f(vertex.normal, 0.0) * joint,
         vec3f(vertex.uv, vertex.position.y / batch.height),
-        vec4f(material.colour.rgb * vertex.colour * mix(vec3f(1.0), linear(top.rgb), material.tinted), top.a),
+        vec4f(material.colour.rgb * vertex.colour.rgb * mix(vec3f(1.0), linear(top.rgb), material.tinted), top.a),
+        material.colour.a * vertex.colour.a,
     );
 }
 
@@ -67,7 +70,7 @@ fn vertex(vertex: Vertex) -> Surface {
 fn fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let texel = textureSample(base_colour, base_sampler, surface.uv.xy);
     // The edge of a cut-out is one pixel wide at any distance.
-    let opacity = material.colour.a * texel.a;
+    let opacity = surface.opacity * texel.a;
     let inside = saturate(0.5 + (opacity - material.cut_off) / max(fwidth(opacity), 1e-4));
     let normal = normalize(select(-surface.normal, surface.normal, front));
     let colour = lit_walker(surface.colour.rgb * texel.rgb, surface.position, normal, surface.uv.z);

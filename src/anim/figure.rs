@@ -38,8 +38,8 @@ pub struct SkinVertex {
     pub normal: Vec3,
     /// From the top left of the texture, as in glTF.
     pub uv: [f32; 2],
-    /// Linear, and multiplied into the material's colour.
-    pub colour: [f32; 3],
+    /// Linear, with an opacity, and multiplied into the material's colour.
+    pub colour: [f32; 4],
     pub joints: [u16; 4],
     /// They sum to 1, and the largest is first.
     pub weights: [f32; 4],

@@ -38,6 +38,7 @@ pub struct Finish {
     pub colour: [f32; 4],
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Costume {
     pub puppet: usize,
     /// For each primitive of the puppet's mesh.
@@ -106,7 +107,11 @@ impl Puppet {
     }
 
     pub fn has_vertex_colours(&self) -> bool {
-        self.mesh().vertices.iter().any(|vertex| vertex.colour != [1.0; 3])
+        self.mesh().vertices.iter().any(|vertex| vertex.colour != [1.0; 4])
+    }
+
+    pub fn has_vertex_opacity(&self) -> bool {
+        self.mesh().vertices.iter().any(|vertex| vertex.colour[3] != 1.0)
     }
 }
 
@@ -129,7 +134,7 @@ fn mannequin(rig: &Rig) -> Figure {
         position,
         normal,
         uv: [0.0; 2],
-        colour: [1.0; 3],
+        colour: [1.0; 4],
         joints: weights.0.map(|(joint, weight)| if weight > 0.0 { joint as u16 } else { 0 }),
         weights: weights.0.map(|(_, weight)| weight),
     };

@@ -218,7 +218,7 @@ fn cards() -> Figure {
             position: math::Vec3::new(right - 0.5, 1.8 - 0.8 * (card + down), 0.0),
             normal: math::Vec3::Z,
             uv: [right, down],
-            colour: [1.0; 3],
+            colour: [1.0; 4],
             joints: [0; 4],
             weights: [1.0, 0.0, 0.0, 0.0],
         }
@@ -282,4 +282,20 @@ fn a_character_is_drawn_with_its_textures_cut_outs_sides_and_tint() {
     let (front, back) = (seen_from(Vec3::new(0.0, 1.0, 4.0)), seen_from(Vec3::new(0.0, 0.5, -4.0)));
     assert_eq!((&front[..4], front[4]), (&quarters[..], Some([1, 0, 1])));
     assert_eq!((&back[..4], back[4]), (&quarters[..], None));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn clear_vertices_cut_a_character_and_its_shadow_away() {
+    let is_seen = |opacity: f32| {
+        let ((mut stage, records), mut figure) = (alone(), cards());
+        (figure.materials[0].texture, figure.materials[1].cut_off) = (None, Some(0.5));
+        figure.levels.iter_mut().flat_map(|mesh| &mut mesh.vertices).for_each(|own| own.colour[3] = opacity);
+        stage.sets[0].figure = Some(figure.into());
+        let (mut offscreen, camera) = (offscreen(&stage), facing_the_origin(Vec3::new(0.0, 3.0, 4.0)));
+        let [empty, picture]: [RgbaImage; 2] =
+            [&[], &records[..]].map(|records| offscreen.picture(&camera, SUN, Moment::at(records)).unwrap());
+        picture != empty
+    };
+    assert_eq!([0.4, 0.6].map(is_seen), [false, true]);
 }

@@ -27,6 +27,7 @@ mod layout;
 mod library;
 mod locomotion;
 mod lone;
+mod materials;
 mod overwriting;
 #[cfg(feature = "viewer")]
 mod pictures;

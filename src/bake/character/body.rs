@@ -25,7 +25,7 @@ pub struct Point {
     pub normal: Vec3,
     pub influences: Influences,
     uv: [f32; 2],
-    colour: [f32; 3],
+    colour: [f32; 4],
 }
 
 impl Body {

@@ -12,8 +12,8 @@ use crate::math::Vec3;
 const BUDGETS: [(usize, f32); LEVELS - 1] = [(2000, 0.5), (360, 0.2)];
 /// Fewer triangles than this no longer look like a person.
 const FEWEST: usize = 160;
-/// What a difference in each attribute costs: the normal, the colour, the place in the texture, and the joints.
-const COSTS: [f32; 11] = [0.02, 0.02, 0.02, 0.1, 0.1, 0.1, 0.1, 0.1, 0.15, 0.15, 0.15];
+/// What a difference in each attribute costs: the normal, the colour and opacity, the place in the texture, and the joints.
+const COSTS: [f32; 12] = [0.02, 0.02, 0.02, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.15, 0.15, 0.15];
 
 pub fn cut(modelled: Mesh, rig: &Rig) -> [Mesh; LEVELS] {
     let modelled = compacted(&modelled);
@@ -72,8 +72,8 @@ fn welded(mesh: &Mesh) -> (Vec<SkinVertex>, Vec<usize>, Vec<u32>) {
         for &corner in triangles.as_flattened() {
             indices.push(*merged[corner as usize].get_or_insert_with(|| {
                 let vertex = mesh.vertices[corner as usize];
-                let [place, colour] =
-                    [vertex.position.to_array(), vertex.colour].map(|all| all.map(f32::to_bits));
+                let (place, colour) =
+                    (vertex.position.to_array().map(f32::to_bits), vertex.colour.map(f32::to_bits));
                 let key = (place, colour, vertex.uv.map(f32::to_bits), vertex.joints[0]);
                 let index = *known.entry(key).or_insert_with(|| {
                     // The head start keeps the two sides of a sheet from cancelling out.

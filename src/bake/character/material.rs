@@ -16,6 +16,8 @@ use crate::math::Real;
 /// In the name of a material that is no garment.
 const BODY_PARTS: [&str; 11] =
     ["skin", "face", "head", "hair", "beard", "eye", "brow", "lash", "teeth", "mouth", "tongue"];
+/// Linear light that cannot be told from none.
+const BLACK: f32 = 0.01;
 
 /// The materials and textures that are in use, in the order in which they were met.
 #[derive(Default)]
@@ -46,7 +48,7 @@ struct TextureTransform {
 }
 
 /// A vertex's place in its texture, and its colour.
-type Paint = ([f32; 2], [f32; 3]);
+type Paint = ([f32; 2], [f32; 4]);
 
 impl Palette {
     /// The index of a primitive's material, and the paint of each of its `count` vertices.
@@ -59,7 +61,14 @@ impl Palette {
         let plain = json::Material::default();
         let given =
             primitive.material.map(|index| model.get("material", index)).transpose()?.unwrap_or(&plain);
-        let (colour, info) = base_colour(given);
+        let glow = glow(given);
+        let glows = glow.is_some();
+        let (colour, info) = glow.unwrap_or_else(|| base_colour(given));
+        let cut_off = match given.alpha_mode {
+            Valid(AlphaMode::Mask) => Some(given.alpha_cutoff.unwrap_or_default().0.within(0.0, 1.0)),
+            Valid(AlphaMode::Blend) => Some(0.5),
+            _ => None,
+        };
         let transform = info.as_ref().and_then(|info| info.extensions.as_ref());
         let transform = transform.and_then(|all| all.others.get("KHR_texture_transform"));
         let transform =
@@ -69,7 +78,11 @@ impl Palette {
         let colours = model.attribute(primitive, Semantic::Colors(0), 3, count)?;
         let paint = |vertex: usize| {
             let uv = uvs.as_ref().map_or([0.0; 2], |uvs| transform.apply(uvs.get(vertex)));
-            (uv, colours.as_ref().map_or([1.0; 3], |all| all.get(vertex).map(|band| band.within(0.0, 1.0))))
+            let [red, green, blue, opacity] =
+                colours.as_ref().map_or([1.0; 4], |all| all.get(vertex).map(|band| band.within(0.0, 1.0)));
+            // In glTF, vertex colours do not dim what a surface gives off.
+            let [red, green, blue] = if glows { [1.0; 3] } else { [red, green, blue] };
+            (uv, [red, green, blue, cut_off.map_or(1.0, |_| opacity)])
         };
         let origin = primitive.material.map(|index| index.value());
         let index = self.origins.iter().position(|known| *known == origin).unwrap_or(self.origins.len());
@@ -78,11 +91,6 @@ impl Palette {
         }
         if index == self.origins.len() {
             let texture = info.map(|info| self.texture(model, info.index)).transpose()?;
-            let cut_off = match given.alpha_mode {
-                Valid(AlphaMode::Mask) => Some(given.alpha_cutoff.unwrap_or_default().0.within(0.0, 1.0)),
-                Valid(AlphaMode::Blend) => Some(0.5),
-                _ => None,
-            };
             let name = given.name.clone().unwrap_or_else(|| format!("material_{index}"));
             let (colour, double_sided) = (colour.map(|band| band.within(0.0, 1.0)), given.double_sided);
             self.materials.push(Material { name, colour, texture, cut_off, double_sided, tinted: true });
@@ -140,6 +148,15 @@ fn base_colour(material: &json::Material) -> ([f32; 4], Option<Info>) {
         Some(older) => (older.diffuse_factor.unwrap_or([1.0; 4]), older.diffuse_texture),
         None => (usual.base_color_factor.0, usual.base_color_texture.clone()),
     }
+}
+
+/// The emissive colour of a material that has no other. Scans and toons are often saved so, to be shown unlit.
+fn glow(material: &json::Material) -> Option<([f32; 4], Option<Info>)> {
+    let is_black = |colour: &[f32]| colour.iter().all(|&band| band < BLACK);
+    let (([base @ .., opacity], _), emissive @ [red, green, blue]) =
+        (base_colour(material), material.emissive_factor.0);
+    (is_black(&base) && !is_black(&emissive))
+        .then(|| ([red, green, blue, opacity], material.emissive_texture.clone()))
 }
 
 fn wrap(mode: Checked<WrappingMode>) -> Wrap {

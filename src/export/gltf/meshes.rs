@@ -31,8 +31,11 @@ impl Shared {
         if !figure.textures.is_empty() {
             attributes["TEXCOORD_0"] = file.attribute(vertices().map(|vertex| vertex.uv))?.into();
         }
-        if puppet.has_vertex_colours() {
-            attributes["COLOR_0"] = file.attribute(vertices().map(|vertex| vertex.colour))?.into();
+        let colours = vertices().map(|vertex| vertex.colour);
+        if puppet.has_vertex_opacity() {
+            attributes["COLOR_0"] = file.attribute(colours)?.into();
+        } else if puppet.has_vertex_colours() {
+            attributes["COLOR_0"] = file.attribute(colours.map(|[colour @ .., _]| colour))?.into();
         }
         let mut primitives = Vec::new();
         for primitive in &mesh.primitives {

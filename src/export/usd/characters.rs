@@ -1,20 +1,17 @@
-//! The layer that holds each character once: its skeleton, its mesh, and the materials that walkers bind to it.
+//! The layer that holds each character once: its skeleton and its mesh.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use super::text::{Identifiers, Number, array, quoted, tuple};
-use crate::anim::figure::Wrap;
-use crate::export::prototypes::{Finish, Puppet};
+use super::text::{Identifiers, array, quoted, tuple, unused};
+use crate::anim::Skeleton;
+use crate::export::prototypes::Puppet;
 use crate::import::gltf::bounds;
 use crate::math::{Quat, Transform, Vec3};
 
 /// The prim of a puppet's primitive.
 pub fn subset(primitive: usize) -> String {
     format!("part_{primitive}")
-}
-
-pub fn texture_file(puppet: usize, texture: usize, format: &str) -> String {
-    format!("crowd.texture_{puppet}_{texture}.{format}")
 }
 
 pub fn write_puppet(puppet: &Puppet, prim: &str, out: &mut dyn Write) -> io::Result<()> {
@@ -25,7 +22,7 @@ pub fn write_puppet(puppet: &Puppet, prim: &str, out: &mut dyn Write) -> io::Res
         paths.push(joint.parent.map_or_else(|| name.clone(), |parent| format!("{}/{name}", paths[parent])));
     }
     let joints = array(paths.iter().map(|path| quoted(path)));
-    let joint_names = array(rig.skeleton.joints.iter().map(|joint| quoted(&joint.name)));
+    let joint_names = array(unique_names(&rig.skeleton).into_iter().map(|name| quoted(&name)));
     let binds = array(rig.standing().into_iter().map(matrix));
     let rests = (0..paths.len())
         .map(|joint| Transform { position: puppet.offset(joint), rotation: puppet.rest[joint] });
@@ -94,10 +91,6 @@ def SkelRoot "{prim}" (kind = "component")
         let st = array(vertices().map(|vertex| tuple([vertex.uv[0], 1.0 - vertex.uv[1]])));
         writeln!(out, "        texCoord2f[] primvars:st = {st} (interpolation = \"vertex\")")?;
     }
-    if puppet.has_vertex_colours() {
-        let colours = array(vertices().map(|vertex| tuple(vertex.colour)));
-        writeln!(out, "        color3f[] primvars:displayColor = {colours} (interpolation = \"vertex\")")?;
-    }
     let mut first = 0;
     for (index, primitive) in mesh.primitives.iter().enumerate() {
         let (name, faces) = (subset(index), array(first..first + primitive.triangles.len()));
@@ -117,71 +110,12 @@ def SkelRoot "{prim}" (kind = "component")
     writeln!(out, "    }}\n}}")
 }
 
-/// `path` is the material's own, in full.
-pub fn write_material(puppet: &Puppet, finish: &Finish, path: &str, out: &mut dyn Write) -> io::Result<()> {
-    let (material, [red, green, blue, opacity]) = (&puppet.figure.materials[finish.material], finish.colour);
-    let own = puppet.mesh().primitives.iter().filter(|primitive| primitive.material == finish.material);
-    let mut corners = own.flat_map(|primitive| primitive.triangles.as_flattened());
-    let is_painted = corners.any(|&corner| puppet.mesh().vertices[corner as usize].colour != [1.0; 3]);
-    let mut inputs = vec![format!("color3f inputs:diffuseColor = {}", tuple([red, green, blue]))];
-    inputs.extend(
-        material.cut_off.map(|cut_off| format!("float inputs:opacityThreshold = {}", Number(cut_off))),
-    );
-    inputs.extend(material.cut_off.map(|_| format!("float inputs:opacity = {}", Number(opacity))));
-    let mut shaders = Vec::new();
-    let reader = |name: &str, kind: &str| {
-        let lines = [format!("string inputs:varname = \"{name}\""), format!("{kind} outputs:result")];
-        shader(name, &format!("UsdPrimvarReader_{kind}"), &lines)
-    };
-    if let Some(index) = material.texture {
-        let texture = &puppet.figure.textures[index];
-        let [across, down] = texture.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => "repeat",
-            Wrap::Mirror => "mirror",
-            Wrap::Clamp => "clamp",
-        });
-        let lines = [
-            format!("asset inputs:file = @./{}@", texture_file(finish.puppet, index, texture.format())),
-            "token inputs:sourceColorSpace = \"sRGB\"".into(),
-            format!("token inputs:wrapS = \"{across}\""),
-            format!("token inputs:wrapT = \"{down}\""),
-            format!("float4 inputs:scale = {}", tuple(finish.colour)),
-            format!("float2 inputs:st.connect = <{path}/st.outputs:result>"),
-            "float3 outputs:rgb".into(),
-            "float outputs:a".into(),
-        ];
-        shaders.extend([shader("texture", "UsdUVTexture", &lines), reader("st", "float2")]);
-        inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/texture.outputs:rgb>"));
-        inputs.extend(
-            material.cut_off.map(|_| format!("float inputs:opacity.connect = <{path}/texture.outputs:a>")),
-        );
-    } else if is_painted {
-        shaders.push(reader("displayColor", "float3"));
-        inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/displayColor.outputs:result>"));
-    }
-    write_preview(path, &material.name, inputs, &shaders.concat(), out)
-}
-
-/// A matt material with these `inputs`, and `others` among its shaders.
-pub fn write_preview(
-    path: &str,
-    name: &str,
-    mut inputs: Vec<String>,
-    others: &str,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    inputs.extend(["float inputs:roughness = 0.8".into(), "token outputs:surface".into()]);
-    let (prim, surface) =
-        (path.rsplit('/').next().unwrap_or(path), shader("surface", "UsdPreviewSurface", &inputs));
-    writeln!(out, "        def Material \"{prim}\" (displayName = {})\n        {{", quoted(name))?;
-    writeln!(out, "            token outputs:surface.connect = <{path}/surface.outputs:surface>")?;
-    writeln!(out, "{surface}{others}        }}")
-}
-
-fn shader(name: &str, id: &str, lines: &[String]) -> String {
-    let lines: String = lines.iter().map(|line| format!("                {line}\n")).collect();
-    let id = format!("                uniform token info:id = \"{id}\"\n");
-    format!("            def Shader \"{name}\"\n            {{\n{id}{lines}            }}\n")
+/// As they are, but for repeats, which readers that go by name would merge.
+fn unique_names(skeleton: &Skeleton) -> Vec<String> {
+    let mut taken: BTreeSet<String> = skeleton.joints.iter().map(|joint| joint.name.clone()).collect();
+    let mut seen = BTreeSet::new();
+    let names = skeleton.joints.iter().map(|joint| &joint.name);
+    names.map(|name| if seen.insert(name) { name.clone() } else { unused(name, &mut taken) }).collect()
 }
 
 /// USD's vectors are rows.

@@ -1,13 +1,16 @@
 //! The crowd as UsdSkel: a root layer with a prim for each walker, over layers of animation, materials and ground.
 
 mod characters;
+mod materials;
 mod text;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use self::characters::{subset, texture_file, write_material, write_preview, write_puppet};
+use self::characters::{subset, write_puppet};
+use self::materials::{texture_file, write_material, write_paint, write_preview};
 use self::text::{Identifiers, array, quoted, tuple, typed};
-use super::prototypes::Finish;
+use super::prototypes::{Costume, Finish};
 use super::spool::{Curves, SceneFormat, Spool};
 use super::{cast, scenery};
 use crate::error::Result;
@@ -53,6 +56,8 @@ struct Layers<'a> {
     groups: Vec<String>,
     puppets: Vec<String>,
     finishes: Vec<String>,
+    /// The prim with the vertex colours of each costume that has any.
+    paints: BTreeMap<&'a Costume, String>,
 }
 
 impl<'a> Layers<'a> {
@@ -63,10 +68,18 @@ impl<'a> Layers<'a> {
             let name = &prototypes.puppets[finish.puppet].figure.materials[finish.material].name;
             format!("/Crowd/Looks/{}", looks.of(&format!("{name}_{index}")))
         };
+        let prims: Vec<_> = prototypes.puppets.iter().map(|puppet| puppets.of(&puppet.figure.name)).collect();
+        let mut paints: BTreeMap<_, _> =
+            prototypes.costumes.iter().map(|costume| (costume, String::new())).collect();
+        paints.retain(|costume, _| prototypes.puppets[costume.puppet].has_vertex_colours());
+        for (index, (costume, prim)) in paints.iter_mut().enumerate() {
+            *prim = puppets.of(&format!("{}_paint_{index}", prims[costume.puppet]));
+        }
         Self {
             spool,
+            paints,
             groups: spool.stage.groups.iter().map(|group| groups.of(group)).collect(),
-            puppets: prototypes.puppets.iter().map(|puppet| puppets.of(&puppet.figure.name)).collect(),
+            puppets: prims,
             finishes: prototypes.finishes.iter().enumerate().map(finish).collect(),
         }
     }
@@ -146,7 +159,8 @@ impl<'a> Layers<'a> {
                 sizes.map(|(frame, by, size)| format!("{}: {}", frame as f64 + by, tuple([size; 3])));
             lines.push(format!("float3 xformOp:scale.timeSamples = {{ {} }}", samples.join(", ")));
         }
-        lines.push("over \"Mesh\"\n                {".into());
+        let paint = self.paints.get(costume).map(|prim| format!(" (references = @./{CHARACTERS}@</{prim}>)"));
+        lines.push(format!("over \"Mesh\"{}\n                {{", paint.unwrap_or_default()));
         for (primitive, &finish) in costume.finishes.iter().enumerate() {
             let (subset, material) = (subset(primitive), &self.finishes[finish]);
             lines.push(format!("    over \"{subset}\" {{ rel material:binding = <{material}>; }}"));
@@ -161,12 +175,11 @@ impl<'a> Layers<'a> {
 
     fn characters(&self, out: &mut dyn Write) -> io::Result<()> {
         self.begin("", out)?;
-        self.spool
-            .prototypes
-            .puppets
-            .iter()
-            .zip(&self.puppets)
-            .try_for_each(|(puppet, prim)| write_puppet(puppet, prim, out))
+        let prototypes = &self.spool.prototypes;
+        for (puppet, prim) in prototypes.puppets.iter().zip(&self.puppets) {
+            write_puppet(puppet, prim, out)?;
+        }
+        self.paints.iter().try_for_each(|(costume, prim)| write_paint(prototypes, costume, prim, out))
     }
 
     fn animation(&self, out: &mut dyn Write) -> io::Result<()> {

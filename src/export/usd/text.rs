@@ -90,12 +90,14 @@ impl Identifiers {
         if word.chars().next().is_none_or(|first| first.is_ascii_digit()) {
             word.insert(0, '_');
         }
-        let copies = (2..).map(|copy| format!("{word}_{copy}"));
-        std::iter::once(word.clone())
-            .chain(copies)
-            .find(|name| self.0.insert(name.clone()))
-            .unwrap_or_default()
+        unused(&word, &mut self.0)
     }
+}
+
+/// Takes `name`, or else the first of `name_2`, `name_3` and so on that is free.
+pub fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let copies = (2..).map(|copy| format!("{name}_{copy}"));
+    std::iter::once(name.into()).chain(copies).find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
 #[cfg(test)]

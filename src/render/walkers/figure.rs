@@ -24,7 +24,7 @@ struct Textured {
     joints: [u16; 4],
     weights: [f32; 4],
     uv: [f32; 2],
-    colour: [f32; 3],
+    colour: [f32; 4],
 }
 
 /// Makes costumes of figures, with as few pipelines as they need.
@@ -87,7 +87,7 @@ impl<'a> Tailor<'a> {
                 array_stride: size_of::<Textured>() as u64,
                 step_mode: wgpu::VertexStepMode::Vertex,
                 attributes: &wgpu::vertex_attr_array![
-                    1 => Float32x3, 2 => Float32x3, 3 => Uint16x4, 4 => Float32x4, 5 => Float32x2, 6 => Float32x3
+                    1 => Float32x3, 2 => Float32x3, 3 => Uint16x4, 4 => Float32x4, 5 => Float32x2, 6 => Float32x4
                 ],
             };
             let style = Style { shader: &self.shader, vertex, material: Some(&self.layout), double_sided, cut_out };

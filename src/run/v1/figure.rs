@@ -60,9 +60,9 @@ fn material((name, colour, texture, cut_off, double_sided, tinted): MaterialV1) 
 }
 
 fn mesh((vertices, primitives): MeshV1) -> Mesh {
-    let vertex = |(position, normal, uv, colour, joints, weights): VertexV1| {
+    let vertex = |(position, normal, uv, [red, green, blue], joints, weights): VertexV1| {
         let [position, normal] = [position, normal].map(Vec3::from_array);
-        SkinVertex { position, normal, uv, colour, joints, weights }
+        SkinVertex { position, normal, uv, colour: [red, green, blue, 1.0], joints, weights }
     };
     Mesh {
         vertices: vertices.into_iter().map(vertex).collect(),

@@ -47,7 +47,7 @@ struct StoredMesh {
 }
 
 /// The position, normal, place in the texture, colour, joints and weights.
-type StoredVertex = ([f32; 3], [f32; 3], [f32; 2], [f32; 3], [u16; 4], [f32; 4]);
+type StoredVertex = ([f32; 3], [f32; 3], [f32; 2], [f32; 4], [u16; 4], [f32; 4]);
 
 pub fn write(figure: &Figure, out: &mut impl Write) -> io::Result<()> {
     let Figure { name, credit, modelled_height, levels, materials, textures } = figure;

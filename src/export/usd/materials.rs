@@ -1,0 +1,124 @@
+//! A character's colours as preview surfaces.
+//!
+//! Those have no way to multiply two inputs. So vertex colours are written with the material's colour and the tint
+//! already in them, and a texture is scaled by their mean.
+
+use std::io::{self, Write};
+
+use super::text::{Number, array, quoted, tuple};
+use crate::anim::figure::Wrap;
+use crate::export::prototypes::{Costume, Finish, Prototypes, Puppet};
+
+pub fn texture_file(puppet: usize, texture: usize, format: &str) -> String {
+    format!("crowd.texture_{puppet}_{texture}.{format}")
+}
+
+/// A prim with the vertex colours of all who wear a `costume`, for their meshes to reference.
+pub fn write_paint(
+    prototypes: &Prototypes,
+    costume: &Costume,
+    prim: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let puppet = &prototypes.puppets[costume.puppet];
+    let (mesh, mut colours) = (puppet.mesh(), vec![[1.0; 4]; puppet.mesh().vertices.len()]);
+    for (primitive, &finish) in mesh.primitives.iter().zip(&costume.finishes) {
+        let mut colour = prototypes.finishes[finish].colour;
+        colour[3] = puppet.figure.materials[primitive.material].cut_off.map_or(1.0, |_| colour[3]);
+        for &corner in primitive.triangles.as_flattened() {
+            colours[corner as usize] = product(colour, mesh.vertices[corner as usize].colour);
+        }
+    }
+    let shades = array(colours.iter().map(|&[colour @ .., _]| tuple(colour)));
+    writeln!(out, "\nover \"{prim}\"\n{{")?;
+    writeln!(out, "    color3f[] primvars:displayColor = {shades} (interpolation = \"vertex\")")?;
+    if puppet.has_vertex_opacity() {
+        let opacities = array(colours.iter().map(|colour| Number(colour[3])));
+        writeln!(out, "    float[] primvars:displayOpacity = {opacities} (interpolation = \"vertex\")")?;
+    }
+    writeln!(out, "}}")
+}
+
+/// `path` is the material's own, in full.
+pub fn write_material(puppet: &Puppet, finish: &Finish, path: &str, out: &mut dyn Write) -> io::Result<()> {
+    let (material, paint) = (&puppet.figure.materials[finish.material], mean_paint(puppet, finish.material));
+    let colour @ [red, green, blue, opacity] = product(finish.colour, paint);
+    let mut inputs = vec![format!("color3f inputs:diffuseColor = {}", tuple([red, green, blue]))];
+    inputs.extend(
+        material.cut_off.map(|cut_off| format!("float inputs:opacityThreshold = {}", Number(cut_off))),
+    );
+    inputs.extend(material.cut_off.map(|_| format!("float inputs:opacity = {}", Number(opacity))));
+    let mut shaders = Vec::new();
+    let reader = |name: &str, kind: &str| {
+        let lines = [format!("string inputs:varname = \"{name}\""), format!("{kind} outputs:result")];
+        shader(name, &format!("UsdPrimvarReader_{kind}"), &lines)
+    };
+    if let Some(index) = material.texture {
+        let texture = &puppet.figure.textures[index];
+        let [across, down] = texture.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => "repeat",
+            Wrap::Mirror => "mirror",
+            Wrap::Clamp => "clamp",
+        });
+        let lines = [
+            format!("asset inputs:file = @./{}@", texture_file(finish.puppet, index, texture.format())),
+            "token inputs:sourceColorSpace = \"sRGB\"".into(),
+            format!("token inputs:wrapS = \"{across}\""),
+            format!("token inputs:wrapT = \"{down}\""),
+            format!("float4 inputs:scale = {}", tuple(colour)),
+            format!("float2 inputs:st.connect = <{path}/st.outputs:result>"),
+            "float3 outputs:rgb".into(),
+            "float outputs:a".into(),
+        ];
+        shaders.extend([shader("texture", "UsdUVTexture", &lines), reader("st", "float2")]);
+        inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/texture.outputs:rgb>"));
+    } else if paint[..3] != [1.0; 3] {
+        shaders.push(reader("displayColor", "float3"));
+        inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/displayColor.outputs:result>"));
+    }
+    let is_opaque = |index: usize| {
+        puppet.figure.textures[index].pixels.iter().skip(3).step_by(4).all(|&opacity| opacity == u8::MAX)
+    };
+    if paint[3] < 1.0 && material.texture.is_none_or(is_opaque) {
+        shaders.push(reader("displayOpacity", "float"));
+        inputs.push(format!("float inputs:opacity.connect = <{path}/displayOpacity.outputs:result>"));
+    } else if material.cut_off.and(material.texture).is_some() {
+        inputs.push(format!("float inputs:opacity.connect = <{path}/texture.outputs:a>"));
+    }
+    write_preview(path, &material.name, inputs, &shaders.concat(), out)
+}
+
+/// A matt material with these `inputs`, and `others` among its shaders.
+pub fn write_preview(
+    path: &str,
+    name: &str,
+    mut inputs: Vec<String>,
+    others: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    inputs.extend(["float inputs:roughness = 0.8".into(), "token outputs:surface".into()]);
+    let (prim, surface) =
+        (path.rsplit('/').next().unwrap_or(path), shader("surface", "UsdPreviewSurface", &inputs));
+    writeln!(out, "        def Material \"{prim}\" (displayName = {})\n        {{", quoted(name))?;
+    writeln!(out, "            token outputs:surface.connect = <{path}/surface.outputs:surface>")?;
+    writeln!(out, "{surface}{others}        }}")
+}
+
+fn shader(name: &str, id: &str, lines: &[String]) -> String {
+    let lines: String = lines.iter().map(|line| format!("                {line}\n")).collect();
+    let id = format!("                uniform token info:id = \"{id}\"\n");
+    format!("            def Shader \"{name}\"\n            {{\n{id}{lines}            }}\n")
+}
+
+fn product(one: [f32; 4], other: [f32; 4]) -> [f32; 4] {
+    std::array::from_fn(|band| one[band] * other[band])
+}
+
+/// Of the vertex colours on one `material`.
+fn mean_paint(puppet: &Puppet, material: usize) -> [f32; 4] {
+    let own = puppet.mesh().primitives.iter().filter(|primitive| primitive.material == material);
+    let corners = own.flat_map(|primitive| primitive.triangles.as_flattened());
+    let colours = corners.map(|&corner| puppet.mesh().vertices[corner as usize].colour);
+    let sum = |band: usize| colours.clone().map(|colour| f64::from(colour[band])).sum::<f64>();
+    std::array::from_fn(|band| (sum(band) / colours.clone().count() as f64) as f32)
+}
