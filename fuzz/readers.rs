@@ -12,6 +12,7 @@ use surefoot::internal::brain::{Brain, Decision, Senses};
 use surefoot::internal::files::Overwrite;
 use surefoot::internal::files::decode_text;
 use surefoot::internal::frame::world_poses;
+use surefoot::internal::import::ground::parse_obj;
 use surefoot::internal::import::{Asf, Capture, parse_amc, parse_bvh};
 use surefoot::internal::math::{Lanes, Transform, Width};
 use surefoot::internal::measure::Meter;
@@ -53,6 +54,15 @@ pub fn brain(bytes: &[u8]) {
 
 pub fn scene(bytes: &[u8]) {
     _ = decode_text(bytes).and_then(|text| Scene::parse(&text));
+}
+
+pub fn obj(bytes: &[u8]) {
+    for origin in [None, Some([5e5, 300.0, -5.4e6])] {
+        if let Ok(faces) = decode_text(bytes).and_then(|text| parse_obj(&text, origin)) {
+            assert!(faces.iter().all(|face| face.len() >= 3));
+            assert!(faces.corners.iter().flat_map(Lanes::numbers).all(|number| number.is_finite()));
+        }
+    }
 }
 
 const FIRST_FORMAT: &[u8] = include_bytes!("../tests/fixtures/format-1/flat.run");

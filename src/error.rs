@@ -6,6 +6,9 @@ use std::path::Path;
 /// The result of anything that reads users' input or touches the system.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The mend for a path that was written as Windows shows it.
+pub(crate) const BACKSLASH: &str = "write paths with `/`: a backslash begins an escape between double quotes, and parts folders only on Windows";
+
 /// A failure, worded for the person who has to fix it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -22,7 +25,10 @@ impl Error {
 
     /// A failed `verb` ("read", "write") on `path`.
     pub(crate) fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
-        Self::new(format!("cannot {verb} it: {error}")).in_file(path)
+        let failure = Self::new(format!("cannot {verb} it: {error}")).in_file(path);
+        // In TOML, the path "art\town.obj" holds a tab.
+        let is_stray = |c: char| c.is_control() || (c == '\\' && !std::path::is_separator(c));
+        if path.to_string_lossy().contains(is_stray) { failure.mend(BACKSLASH) } else { failure }
     }
 
     /// A name that is none of the `known` ones for this `kind` of thing.
@@ -38,7 +44,8 @@ impl Error {
 
     /// Names the file at fault, unless a more specific one is already named.
     pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
-        self.file.get_or_insert_with(|| path.as_ref().display().to_string());
+        let visible = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+        self.file.get_or_insert_with(|| path.as_ref().to_string_lossy().chars().map(visible).collect());
         self
     }
 

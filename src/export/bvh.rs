@@ -56,7 +56,7 @@ impl BvhExport {
             let out = BufWriter::with_capacity(buffer, folder.appender(&name));
             let writer = BvhWriter::new(out, &skeleton, frames.len(), (1.0 / shot.fps) as f32)
                 .map_err(|error| folder.failure(&name, &error))?;
-            Ok(Track { sampler, writer })
+            Ok(Track { sampler, writer: writer.with_origin(stage.exported_origin().unwrap_or_default()) })
         };
         let tracks = samplers.into_par_iter().map(track).collect::<Result<_>>()?;
         Ok(Self { stage, shot, tracks, folder })
@@ -80,7 +80,8 @@ impl Export for BvhExport {
         let Self { stage, shot, folder, tracks } = *self;
         let walkers = tracks.iter().map(|track| (&track.sampler, file_name(&track.sampler.member)));
         folder.write(cast::FILE, |out| cast::write(&stage, &shot, walkers, out))?;
-        folder.write(terrain::FILE, |out| terrain::write_obj(&stage.terrain, out))?;
+        folder
+            .write(terrain::FILE, |out| terrain::write_obj(&stage.terrain, |at| stage.exported(at), out))?;
         tracks.into_par_iter().try_for_each(|track| {
             track
                 .writer

@@ -109,8 +109,9 @@ impl TrajectoryExport {
     fn write_row(&mut self, record: &Record, index: usize, Point { pelvis, yaw }: Point) -> csv::Result<()> {
         self.out.write_field(record.id.to_string())?;
         self.out.write_field((self.shot.start_frame + index as i64).to_string())?;
+        let [x, y, z] = self.stage.exported(pelvis);
         // A quarter turn about X brings Y up to Z. Merely swapping the two would mirror the crowd.
-        for metres in [pelvis.x, 0.0 - pelvis.z, pelvis.y] {
+        for metres in [x, 0.0 - z, y] {
             self.out.write_field(format!("{metres:.4}"))?;
         }
         if self.dialect == Dialect::Csv {

@@ -1,4 +1,4 @@
-//! Other programs' files, from bytes to plain data: captures, models and images.
+//! Other programs' files, from bytes to plain data: captures, models, ground and images.
 
 mod acclaim;
 mod animation;
@@ -6,6 +6,7 @@ mod bvh;
 mod capture;
 mod channel;
 pub mod gltf;
+pub mod ground;
 mod image;
 mod recordings;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::math::{Lanes, Vec2};
 use crate::scene::Viewpoint;
 use crate::stage::{Goal, Member, Stage};
 use crate::world::obstacles::{Footprint, Obstacle, Obstacles, Wall};
-use crate::world::{Field, Region};
+use crate::world::{Field, Placement, Region};
 
 /// Sizes are checked by each reader, before it unpacks anything.
 pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
@@ -21,6 +21,10 @@ pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
     ensure(
         (0.01..=1.0).contains(&terrain.spacing) && are_sound(&terrain.origin),
         "its terrain is out of range",
+    )?;
+    ensure(
+        stage.offset.iter().all(|metres| metres.abs() <= Placement::MAX_OFFSET),
+        "its offset is out of range",
     )?;
     let is_goal = |goal: &Goal| !goal.regions.is_empty() && goal.regions.iter().all(is_region);
     ensure(goals.iter().all(is_goal), "a goal is out of range")?;

@@ -1,7 +1,7 @@
 //! Weighted lists, from which each walker draws one thing.
 
 use super::table::{Origin, Quantity, Value};
-use crate::error::{Error, Result};
+use crate::error::{BACKSLASH, Error, Result};
 
 const WEIGHT: Quantity<f32> = Quantity { key: "weight", meaning: "a number", range: 0.0..=1e6 };
 const MOST: usize = 64;
@@ -73,6 +73,9 @@ impl Choices<Named> {
                 .as_text()
                 .filter(|name| !name.is_empty())
                 .ok_or_else(|| value.refuse("a name in quotes"))?;
+            if name.contains(char::is_control) {
+                return Err(value.refuse("a name or a path").mend(BACKSLASH));
+            }
             Ok(Named { name: name.into(), origin: Some(value.origin()) })
         })
     }

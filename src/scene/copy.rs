@@ -50,8 +50,7 @@ impl Scene {
             .extend(named("brain").map(|(value, name)| (value.span(), file_for(locate_brain(folder, name)))));
         let clips = named("clips").map(|(value, name)| (value, locate_clips(folder, name)));
         let characters = named("character").map(|(value, name)| (value, locate_character(folder, name)));
-        let terrain = scene.table("terrain")?.into_iter().flat_map(Table::values);
-        let ground = terrain.filter(|value| value.key != "kind").filter_map(with_text);
+        let ground = scene.table("terrain")?.and_then(|terrain| terrain.get("file")).and_then(with_text);
         let ground = ground.map(|(value, name)| (value, folder.join(name).to_string_lossy().into_owned()));
         for (value, path) in clips.chain(characters).chain(ground).filter(|(_, path)| is_on_disk(path)) {
             let full =

@@ -29,6 +29,7 @@ pub use self::places::Area;
 pub use self::table::Origin;
 use self::table::Quantity;
 pub use self::traits::{Spread, Traits};
+pub use self::world::World;
 use crate::anim::feet::FeetMode;
 use crate::bake::character::MANNEQUIN;
 use crate::bake::sets;

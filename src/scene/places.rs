@@ -167,17 +167,16 @@ pub fn rectangle_by_corners_or_size(table: &Table) -> Result<Field> {
     for key in [SIZE.key, "centre"] {
         table.keep_apart(key, "box", "give the corners, or else the size and the centre")?;
     }
-    let field = match table.read("box", rectangle)? {
-        Some(field) => field,
-        None => {
-            let size = table.need(SIZE.key, "[40, 30]")?;
-            let [x, z] = size.as_pair().unwrap_or([size; 2]);
-            let half_size = Vec2::new(x.real(&SIZE)?, z.real(&SIZE)?) * 0.5;
-            Field { centre: table.read("centre", point)?.unwrap_or_default(), half_size }
-        }
-    };
-    for half in [field.half_size.x, field.half_size.z] {
-        SIZE.check(2.0 * half).map_err(|error| table.blame(error))?;
+    if let Some(corners) = table.get("box") {
+        let field = rectangle(corners)?;
+        let fits =
+            [field.half_size.x, field.half_size.z].iter().all(|half| SIZE.range.contains(&(2.0 * half)));
+        let (least, most) = SIZE.range.into_inner();
+        let wanted = format!("two corners that are {least} to {most} m apart in both x and z");
+        return if fits { Ok(field) } else { Err(corners.refuse(&wanted)) };
     }
-    Ok(field)
+    let size = table.need(SIZE.key, "[40, 30]")?;
+    let [x, z] = size.as_pair().unwrap_or([size; 2]);
+    let half_size = Vec2::new(x.real(&SIZE)?, z.real(&SIZE)?) * 0.5;
+    Ok(Field { centre: table.read("centre", point)?.unwrap_or_default(), half_size })
 }

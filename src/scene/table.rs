@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::{Error, Result};
+use crate::error::{BACKSLASH, Error, Result};
 use crate::files::line_at;
 
 /// A setting that is a number.
@@ -40,8 +40,20 @@ impl Origin {
 
 pub fn parse(text: &str) -> Result<Spanned<DeTable<'_>>> {
     DeTable::parse(text).map_err(|error| {
-        let line = line_at(text, error.span().map_or(0, |span| span.start));
-        Error::new(format!("this is not valid TOML: {}", error.message())).at_line(line)
+        let at = error.span().map_or(0, |span| span.start);
+        let line = line_at(text, at);
+        let refusal = Error::new(format!("this is not valid TOML: {}", error.message())).at_line(line);
+        let around = text.as_bytes().get(at.saturating_sub(1)..).unwrap_or_default();
+        match text.lines().nth(line - 1) {
+            Some(written) if written.contains('\\') && written.contains('"') => refusal.mend(BACKSLASH),
+            Some(written) if written.contains('\u{a0}') => {
+                refusal.mend("the line has a no-break space: type a plain one")
+            }
+            _ if matches!(around, [b'0'..=b'9', b',', b'0'..=b'9', ..]) => {
+                refusal.mend("write a number with a decimal point, and with no comma")
+            }
+            _ => refusal,
+        }
     })
 }
 

@@ -40,6 +40,15 @@ fn a_mistake_in_the_staging_is_named_with_its_line() {
         ("[[wall]]\npoints = [[0, 0]]", "line 8: a wall needs 2 to"),
         ("[[obstacle]]\nheight = 2", "line 7: a shape has exactly one of"),
         ("[field]\nsize = [10, 9000]", "line 8: `size` must be a number of metres"),
+        ("[field]\nbox = [[0, 0], [9, 0.5]]", "line 8: `box` must be two corners that are 1 to 1500 m apart"),
+        ("[terrain]\nfile = 'a.tif'\nbox = [[-900, 0], [900, 5]]", "line 9: `box` must be two corners"),
+        ("[terrain]\nfile = 'a.exr'\nsize = 9", "line 8: ground cannot be read from this kind of `file`"),
+        ("[terrain]\nfile = 'a.obj'\noffset = [1, nan]", "line 9: `offset` must be `[x, y, z]` or `[x, z]`"),
+        ("[terrain]\nfile = 'a.tif'\nscale = 2\nheights = [0, 1]", "`scale` does not go with `heights`"),
+        ("speed\u{a0}= 1", "no-break space"),
+        (r#"clips = "my\takes""#, "backslash"),
+        ("speed = 1,2", "decimal point"),
+        ("clips = \"C:\\Users\\me\"", "backslash"),
     ] {
         let error = Scene::parse(&format!("{AREAS}[[group]]\ncount = 5\n{text}")).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");

@@ -6,54 +6,126 @@ use super::Scene;
 use super::landscape::Source;
 use super::places::REACH;
 use crate::error::{Error, Result};
-use crate::math::{Real, Vec2};
+use crate::math::{Real, Vec2, Vec3};
 use crate::world::obstacles::{Obstacles, rough};
-use crate::world::{Field, Site, Terrain};
+use crate::world::{Field, Site, Terrain, Up};
+
+/// Metres from the origin for any vertex of a mesh, even where the field is on another part of it.
+const MESH_REACH: f32 = 1e5;
+/// Metres to which a suggested `offset` is rounded.
+const ROUND_OFFSET: f64 = 10.0;
+
+pub struct World {
+    pub field: Field,
+    pub terrain: Terrain,
+    pub obstacles: Obstacles,
+    /// Set if the mesh seems to lie on its side. It is then the likely cause of any failure to place the walkers.
+    pub doubt: Option<Error>,
+}
 
 impl Scene {
     /// Reads or raises the ground. The field is all of the user's own ground, unless the scene gives one.
-    pub fn world(&self) -> Result<(Field, Terrain, Obstacles)> {
+    pub fn world(&self) -> Result<World> {
         let blame = |error: Error| self.blame(self.terrain.origin, error);
         let beside =
             |file: &Path| self.file.as_ref().map_or(file.into(), |scene| scene.with_file_name("").join(file));
-        let over = |site: Site| {
-            let field = self.given_field.unwrap_or(site.extent());
-            check_size(field).and_then(|()| site.sample(field)).map(|ground| (field, ground)).map_err(blame)
-        };
-        let (field, (terrain, holes)) = match self.terrain.source {
+        let placement = &self.terrain.placement;
+        let site = match self.terrain.source {
             Source::Landform(landform) => {
-                (self.field(), (landform.terrain(self.field(), self.seed), Vec::new()))
+                return self
+                    .furnish(self.field(), landform.terrain(self.field(), self.seed), &[])
+                    .map_err(blame);
             }
             Source::Heightmap { ref file, extent, heights } => {
-                over(Site::heightmap(&beside(file), extent, heights)?)?
+                Site::heightmap(&beside(file), extent, heights, placement)?
             }
-            Source::Mesh { ref file, scale } => over(Site::mesh(&beside(file), scale)?)?,
+            Source::Mesh { ref file } => Site::mesh(&beside(file), placement)?,
         };
+        let world = self.over(&site).map_err(blame);
+        if !site.seems_on_its_side() {
+            return world;
+        }
+        // A street between tall fronts looks the same, so ground that can be walked is never refused for it.
+        let doubt = blame(self.other_way_up());
+        match world {
+            Ok(world) if !world.has_room() => Err(doubt),
+            world if self.terrain.states_up => world,
+            Ok(world) => Ok(World { doubt: Some(doubt), ..world }),
+            Err(_) => Err(doubt),
+        }
+    }
+
+    fn over(&self, site: &Site) -> Result<World> {
+        site.corners().map_or(Ok(()), |corners| self.check_reach(corners, MESH_REACH))?;
+        let field = self.given_field.unwrap_or(site.extent());
+        check_size(field)?;
+        let (terrain, holes) = site.sample(field)?;
+        let low = terrain.heights.iter().fold(f32::MAX, Real::at_most);
+        let high = terrain.heights.iter().fold(f32::MIN, Real::at_least);
+        self.check_reach([low, high].map(|height| field.centre.at_height(height)), REACH)?;
+        self.furnish(field, terrain, &holes)
+    }
+
+    fn furnish(&self, field: Field, terrain: Terrain, holes: &[bool]) -> Result<World> {
         let mut outlines = Vec::new();
         if self.terrain.may_be_rough() {
-            check_reach(terrain.heights.iter()).map_err(blame)?;
-            outlines = rough::outlines(&terrain, &holes, field, self.terrain.steepest).map_err(blame)?;
+            outlines = rough::outlines(&terrain, holes, field, self.terrain.steepest)?;
         }
-        Ok((field, terrain, Obstacles::new(self.obstacles.clone(), outlines)))
+        Ok(World { field, terrain, obstacles: Obstacles::new(self.obstacles.clone(), outlines), doubt: None })
+    }
+
+    /// Refuses a box that goes past `limit`, with the `offset` that would bring it back.
+    fn check_reach(&self, corners: [Vec3; 2], limit: f32) -> Result<()> {
+        let [low, high] = corners.map(Vec3::to_array);
+        let far = |axis: usize| low[axis].magnitude().at_least(high[axis].magnitude());
+        let farthest = far(0).at_least(far(1)).at_least(far(2));
+        if farthest <= limit {
+            return Ok(());
+        }
+        let error = Error::new(format!(
+            "the ground lies {farthest:.0} m from the origin, over the limit of {limit} m"
+        ));
+        let unit = match self.terrain.source {
+            Source::Heightmap { heights: Some(_), .. } => "leave out `heights` if its samples are metres",
+            _ => "set `scale` to the metres in its unit",
+        };
+        if !(0..3).all(|axis| high[axis] - low[axis] < 2.0 * limit) {
+            return Err(error.mend(unit));
+        }
+        let [x, y, z] = [0, 1, 2].map(|axis| {
+            let (now, middle) = (self.terrain.placement.offset[axis], low[axis].midpoint(high[axis]));
+            // Adding zero takes the sign from a negative one.
+            let centred = ((now - f64::from(middle)) / ROUND_OFFSET).round() * ROUND_OFFSET + 0.0;
+            if far(axis) > REACH { centred } else { now }
+        });
+        Err(error
+            .mend(format!("set `offset = [{x}, {y}, {z}]` in `[terrain]`, which exports undo; or {unit}")))
+    }
+
+    fn other_way_up(&self) -> Error {
+        let up = self.terrain.placement.up;
+        let other = if up == Up::Y { Up::Z } else { Up::Y };
+        let or = if self.terrain.states_up { "" } else { ", or `up = \"Y\"` if it is right as it is" };
+        Error::new(format!("the mesh seems to have {other:?} as its up axis, and is read with {up:?} up"))
+            .mend(format!("set `up = \"{other:?}\"` in `[terrain]`{or}"))
     }
 }
 
-pub fn check_size(field: Field) -> Result<()> {
+impl World {
+    /// Whether anyone could stand anywhere.
+    fn has_room(&self) -> bool {
+        let mut points = self.terrain.lattice().within(self.field.grown(-Terrain::SPACING));
+        points.any(|(_, at)| !self.obstacles.contains(at))
+    }
+}
+
+fn check_size(field: Field) -> Result<()> {
     let (Vec2 { x, z }, limit) = (field.half_size * 2.0, Field::MAX_SIDE);
     if x.at_most(z) < 1.0 || x.at_least(z) > limit {
         return Err(Error::new(format!(
             "the ground is {x} by {z} m, and a field's sides must be 1 to {limit} m"
         ))
-        .mend(
-            "it must have Y up; set `scale` to the metres in its unit, or give a `[field]` on part of it",
-        ));
+        .mend("set `scale` to the metres in its unit and `up` to its up axis, or give a `[field]` on part of it"));
     }
-    check_reach([field.centre.x, field.centre.z])
-}
-
-pub fn check_reach(coordinates: impl IntoIterator<Item = f32>) -> Result<()> {
-    coordinates.into_iter().find(|metres| metres.magnitude() > REACH).map_or(Ok(()), |metres| {
-        Err(Error::new(format!("the ground lies {metres:.0} m from the origin, over the limit of {REACH} m"))
-            .mend("move it nearer, or set `scale` to the metres in its unit"))
-    })
+    Ok(())
 }

@@ -23,6 +23,7 @@ pub use self::spawn::{face, is_open};
 use crate::anim::feet::FeetMode;
 use crate::anim::figure::Figure;
 use crate::anim::{ActionSet, LegShape};
+use crate::math::Vec3;
 use crate::scene::{Viewpoint, frames_in};
 use crate::world::obstacles::Obstacles;
 use crate::world::{Field, Region, Terrain};
@@ -45,6 +46,8 @@ pub struct Stage {
     pub sets: Vec<ActionSet>,
     pub field: Field,
     pub terrain: Terrain,
+    /// Metres that the ground was moved by, to bring it near the origin. Exports move everything back.
+    pub offset: [f64; 3],
     pub obstacles: Obstacles,
     /// Everyone who ever takes part, in id order.
     pub cast: Vec<Member>,
@@ -72,6 +75,16 @@ impl Stage {
     /// How many frames a whole run has.
     pub fn frames(&self) -> u32 {
         frames_in(self.seconds)
+    }
+
+    /// Where exports have a point of the scene.
+    pub fn exported(&self, point: Vec3) -> [f64; 3] {
+        std::array::from_fn(|axis| f64::from(point.to_array()[axis]) - self.offset[axis])
+    }
+
+    /// Where they have its origin, if not at their own.
+    pub fn exported_origin(&self) -> Option<[f64; 3]> {
+        (self.offset != [0.0; 3]).then(|| self.exported(Vec3::ZERO))
     }
 
     /// The name of a walker's group.

@@ -10,7 +10,7 @@ use crate::anim::ActionSet;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::math::Real;
-use crate::scene::{Area, End, Named, Scene};
+use crate::scene::{Area, End, Named, Scene, World};
 
 impl Scenario {
     /// Reads the scene's brains and characters, and reads and bakes its clips.
@@ -27,8 +27,9 @@ impl Scenario {
     /// [`Scene::brains`] and [`Scene::bodies`] name.
     pub fn new(scene: Scene, brains: Vec<Brain>, mut sets: Vec<ActionSet>) -> Result<Self> {
         sets.iter_mut().for_each(ActionSet::align_signs);
-        let (field, terrain, obstacles) = scene.world()?;
-        let (routes, cast) = (routes(&scene, field, &obstacles)?, cast(&scene, &sets));
+        let World { field, terrain, obstacles, doubt } = scene.world()?;
+        let explain = |error: Error| doubt.clone().unwrap_or(error);
+        let (routes, cast) = (routes(&scene, field, &obstacles).map_err(explain)?, cast(&scene, &sets));
         let itinerary = |member: &Member| &scene.groups[member.group].role(member.index).itinerary;
         let leaving = cast.iter().map(itinerary).filter(|itinerary| itinerary.end == End::Leave);
         let exits: BTreeSet<usize> = leaving.filter_map(|itinerary| itinerary.goals().last()).collect();
@@ -46,6 +47,7 @@ impl Scenario {
             sets,
             field,
             terrain,
+            offset: scene.terrain.placement.offset,
             obstacles,
             cast,
             script: Script {
@@ -56,7 +58,8 @@ impl Scenario {
         let mut scenario = Self { stage: Arc::new(stage), scene, brains, routes, warnings: Vec::new() };
         scenario.limit_paces();
         scenario.check_gestures()?;
-        let starts = spawn::starts(&scenario)?;
+        let starts = spawn::starts(&scenario).map_err(explain)?;
+        scenario.warnings.extend(doubt.map(|doubt| doubt.to_string()));
         scenario.stage_mut().cast.iter_mut().zip(starts).for_each(|(member, start)| member.start = start);
         Ok(scenario)
     }

@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::field::Field;
+use super::segment::Segment;
 use crate::math::{Real, Vec2};
 
 /// Metres between a route's points. Even the coarsest diagonal is shorter than a body is wide, so two
@@ -46,7 +47,77 @@ impl Lattice {
     /// The index and place of each point inside `area`, row after row.
     pub fn within(self, area: Field) -> impl Iterator<Item = (usize, Vec2)> {
         let [columns, rows] = self.spans(area);
+        self.points(rows.map(move |row| (row, columns.clone())))
+    }
+
+    /// The same for the points inside a closed `outline` or within `reach` of it, and a few more.
+    pub fn near(self, outline: &[Vec2], reach: f32) -> impl Iterator<Item = (usize, Vec2)> {
+        self.points(self.spans_near(outline, reach))
+    }
+
+    /// Those points as rows, each with its columns. A long thin shape that lies aslant has few of the points in its
+    /// bounding box, so each row goes only as far as the sides that pass it.
+    pub fn spans_near(self, outline: &[Vec2], reach: f32) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let bounds = Field::around(outline.iter().copied()).expect("outlines have points").grown(reach);
+        let [columns, rows] = self.spans(bounds);
+        // Far more than rounding can move a point, here or in the caller's own test.
+        let reach = reach + 1e-5 * (1.0 + bounds.centre.length() + bounds.half_size.length());
+        rows.map(move |row| {
+            let (z, mut low, mut high) = (self.point(0, row).z, f32::MAX, f32::MIN);
+            for Segment { from, to, .. } in Segment::ring(outline) {
+                let (near, far) = if from.z <= to.z { (from, to) } else { (to, from) };
+                if near.z <= z + reach && far.z >= z - reach {
+                    let at = |z: f32| near.x.mix(far.x, (z - near.z) / (far.z - near.z));
+                    let first = if near.z < z - reach { at(z - reach) } else { near.x };
+                    let last = if far.z > z + reach { at(z + reach) } else { far.x };
+                    (low, high) = (low.at_most(first).at_most(last), high.at_least(first).at_least(last));
+                }
+            }
+            let [first, last] = [low - reach, high + reach].map(|x| (x - self.origin.x) / self.spacing);
+            (row, columns.start.max(libm::ceilf(first) as usize)..columns.end.min((last + 1.0) as usize))
+        })
+    }
+
+    fn points(
+        self,
+        spans: impl Iterator<Item = (usize, Range<usize>)>,
+    ) -> impl Iterator<Item = (usize, Vec2)> {
         let point = move |column: usize, row: usize| (row * self.columns + column, self.point(column, row));
-        rows.flat_map(move |row| columns.clone().map(move |column| point(column, row)))
+        spans.flat_map(move |(row, columns)| columns.map(move |column| point(column, row)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const LATTICE: Lattice =
+        Lattice { origin: Vec2::new(1490.0, -10.0), spacing: 0.25, columns: 81, rows: 81 };
+
+    #[test]
+    fn a_sliver_costs_its_length_and_not_its_bounding_box() {
+        let sliver = [(1490.0, -10.0), (1510.0, 10.0), (1510.0, 9.99)].map(|(x, z)| Vec2::new(x, z));
+        assert_eq!(LATTICE.near(&sliver, 1e-3).count(), 81);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn no_point_in_or_beside_an_outline_is_passed_over(
+            corners in prop::collection::vec((-20..100, -20..100, prop_oneof![Just(0.0), -2e-3f32..2e-3, 0f32..1.0]), 2..7),
+            reach in prop::sample::select(&[1e-3_f32, 0.125]),
+        ) {
+            let place = |&(x, z, off): &(i32, i32, f32)| LATTICE.origin + Vec2::new(x as f32 - off, z as f32 + off) * 0.25;
+            let outline: Vec<Vec2> = corners.iter().map(place).collect();
+            let is_wanted = |&(_, at): &(usize, Vec2)| {
+                Segment::ring(&outline).map(|side| side.winding(at)).sum::<i32>() != 0
+                    || Segment::ring(&outline).any(|side| side.gap(at).distance <= reach)
+            };
+            let all = LATTICE.within(Field::around(outline.iter().copied()).unwrap().grown(reach));
+            prop_assert!(LATTICE.near(&outline, reach).filter(is_wanted).eq(all.filter(is_wanted)));
+        }
     }
 }

@@ -11,7 +11,7 @@ mod segment;
 mod tests;
 
 pub use self::field::Field;
-pub use self::ground::{Heights, Landform, Site, Terrain};
+pub use self::ground::{Heights, Landform, Placement, Site, Terrain, Up};
 pub use self::nav::{Lead, Route, Router};
 pub use self::region::Region;
 pub use self::segment::{Gap, Segment, narrowest};

@@ -12,6 +12,7 @@ fn no_kept_case_makes_a_reader_panic() {
         ("acclaim", readers::acclaim),
         ("brain", readers::brain),
         ("scene", readers::scene),
+        ("obj", readers::obj),
         ("run", readers::run),
         ("new_run", readers::new_run),
     ];

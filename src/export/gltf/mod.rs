@@ -61,6 +61,10 @@ fn write(spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
     for surface in scenery::surfaces(stage) {
         roots.push(meshes::surface(&mut file, &*surface)?);
     }
+    // Keys and vertices have 32 bits, so a far place is left to one node, whose numbers are text.
+    if let Some(origin) = stage.exported_origin() {
+        roots = vec![file.add("nodes", json!({ "name": "Crowd", "translation": origin, "children": roots }))];
+    }
     let extras = cast::heading(stage, &spool.shot);
     file.add("scenes", json!({ "name": stage.name, "nodes": roots, "extras": extras }));
     let generator = concat!("Surefoot ", env!("CARGO_PKG_VERSION"));

@@ -128,6 +128,10 @@ impl<'a> Layers<'a> {
         }
         self.begin(&(more + "    }\n"), out)?;
         writeln!(out, "\ndef Xform \"Crowd\" (kind = \"assembly\")\n{{")?;
+        if let Some([x, y, z]) = stage.exported_origin() {
+            writeln!(out, "    double3 xformOp:translate = ({x},{y},{z})")?;
+            writeln!(out, "    uniform token[] xformOpOrder = [\"xformOp:translate\"]")?;
+        }
         self.each_walker("def Xform", out, |walker, out| self.walker(walker, out))
     }
 

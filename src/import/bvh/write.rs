@@ -19,6 +19,7 @@ const AXES: [usize; 3] = [1, 2, 0];
 pub struct BvhWriter<W> {
     out: W,
     frames_left: usize,
+    origin: [f64; 3],
     /// Each joint's in the last row, which the next row keeps close to.
     angles: Vec<[f64; 3]>,
     row: Vec<u8>,
@@ -29,7 +30,18 @@ impl<W: Write> BvhWriter<W> {
         let mut header = hierarchy(skeleton)?;
         writeln!(header, "MOTION\nFrames: {frames}\nFrame Time: {frame_time:.9}")?;
         out.write_all(&header)?;
-        Ok(Self { out, frames_left: frames, angles: vec![[0.0; 3]; skeleton.joints.len()], row: Vec::new() })
+        Ok(Self {
+            out,
+            frames_left: frames,
+            origin: [0.0; 3],
+            angles: vec![[0.0; 3]; skeleton.joints.len()],
+            row: Vec::new(),
+        })
+    }
+
+    /// Where the poses' own origin is to be in the file.
+    pub fn with_origin(self, origin: [f64; 3]) -> Self {
+        Self { origin, ..self }
     }
 
     /// `pose` has every joint relative to its parent.
@@ -41,7 +53,8 @@ impl<W: Write> BvhWriter<W> {
             return Err(io::Error::other("there are more frames than the header states"));
         }
         self.row.clear();
-        push_numbers(&mut self.row, pose[0].position.to_array().map(f64::from))?;
+        let root = pose[0].position.to_array();
+        push_numbers(&mut self.row, [0, 1, 2].map(|axis| f64::from(root[axis]) + self.origin[axis]))?;
         for (joint, angles) in pose.iter().zip(&mut self.angles) {
             *angles = nearest_angles(joint.rotation, AXES, *angles);
             push_numbers(&mut self.row, angles.map(f64::to_degrees))?;

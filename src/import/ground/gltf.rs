@@ -2,20 +2,26 @@
 
 use gltf::json::mesh::Semantic;
 
-use super::mesh::Mesh;
+use super::faces::Faces;
 use crate::error::Result;
-use crate::import::gltf::Model;
+use crate::import::gltf::{Model, Precise};
 use crate::math::Vec3;
 
-pub fn read(model: &Model) -> Result<Mesh> {
-    let mut mesh = Mesh::default();
+pub fn read(model: &Model, origin: Option<[f64; 3]>) -> Result<Faces> {
+    let (mut faces, mut worlds) = (Faces::default(), Vec::<Precise>::new());
     for placed in &model.nodes {
+        let top = Precise::moving(origin.unwrap_or_default().map(|part| -part));
+        let world = placed.parent.map_or(top, |parent| worlds[parent]) * model.precise(placed);
+        worlds.push(world);
         let Some(shape) = model.node(placed).mesh else { continue };
         for primitive in &model.get("mesh", shape)?.primitives {
             let Some(positions) = model.attribute(primitive, Semantic::Positions, 3, 0)? else { continue };
-            let corner = |vertex: usize| placed.world * Vec3::from_array(positions.get(vertex));
-            model.triangles(primitive, positions.count, |triangle| mesh.add(&triangle.map(corner)))?;
+            let corner = |vertex: usize| match (origin, Vec3::from_array(positions.get(vertex))) {
+                (Some(_), point) => world.place(point),
+                (None, point) => placed.world * point,
+            };
+            model.triangles(primitive, positions.count, |triangle| faces.add(&triangle.map(corner)))?;
         }
     }
-    Ok(mesh)
+    Ok(faces)
 }

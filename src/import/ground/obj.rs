@@ -1,11 +1,12 @@
 //! The vertices and faces of a Wavefront OBJ file. The OBJ crates cannot name the line of a bad face.
 
-use super::mesh::Mesh;
+use super::faces::Faces;
 use crate::error::{Error, Result};
 use crate::math::Vec3;
 
-pub fn read(text: &str) -> Result<Mesh> {
-    let (mut mesh, mut vertices) = (Mesh::default(), Vec::new());
+/// `origin` is as [`read_mesh`](super::read_mesh) takes it.
+pub fn parse_obj(text: &str, origin: Option<[f64; 3]>) -> Result<Faces> {
+    let (mut faces, mut vertices) = (Faces::default(), Vec::new());
     let mut lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or_default().trim_end()));
     while let Some((number, mut line)) = lines.next() {
         let mut words = Vec::new();
@@ -15,19 +16,34 @@ pub fn read(text: &str) -> Result<Mesh> {
         }
         words.extend(line.split_whitespace());
         let outcome = match words.split_first() {
-            Some((&"v", numbers)) => vertex(numbers).map(|vertex| vertices.push(vertex)),
-            Some((&"f", corners)) => face(corners, &vertices).and_then(|face| mesh.add(&face)),
+            Some((&"v", numbers)) => vertex(numbers, origin).map(|vertex| vertices.push(vertex)),
+            Some((&"f", corners)) => face(corners, &vertices).and_then(|face| faces.add(&face)),
             _ => Ok(()),
         };
         outcome.map_err(|error| error.at_line(number))?;
     }
-    Ok(mesh)
+    Ok(faces)
 }
 
-fn vertex(words: &[&str]) -> Result<Vec3> {
-    let number = |axis: usize| words.get(axis)?.parse::<f32>().ok().filter(|number| number.is_finite());
-    let vertex = || Some(Vec3::new(number(0)?, number(1)?, number(2)?));
-    vertex().ok_or_else(|| Error::new("a vertex needs three numbers, as in `v 1.5 0 -2`"))
+fn vertex(words: &[&str], origin: Option<[f64; 3]>) -> Result<Vec3> {
+    let refusal = |rest: &str| Error::new(format!("a vertex needs three numbers, as in `v 1.5 0 -2`{rest}"));
+    let number = |axis: usize| {
+        let word = words.get(axis).ok_or_else(|| refusal(""))?;
+        let number = match origin {
+            Some(origin) => word.parse().map(|number: f64| (number - origin[axis]) as f32),
+            None => word.parse(),
+        };
+        number.ok().filter(|number| number.is_finite()).ok_or_else(|| {
+            let word = &word[..word.floor_char_boundary(40)];
+            if word.contains(',') {
+                Error::new(format!("`{word}` has a comma, and OBJ has no decimal comma"))
+                    .mend("write decimals with a point, and part numbers with spaces, as in `v 1.5 0 -2`")
+            } else {
+                refusal(&format!(", not `{word}`"))
+            }
+        })
+    };
+    Ok(Vec3::new(number(0)?, number(1)?, number(2)?))
 }
 
 fn face(words: &[&str], vertices: &[Vec3]) -> Result<Vec<Vec3>> {

@@ -36,6 +36,7 @@ struct Head {
     groups: Vec<String>,
     camera: Vec<StoredViewpoint>,
     has_comings_and_goings: bool,
+    offset: [f64; 3],
     /// How many of each follow.
     figures: usize,
     sets: usize,
@@ -95,6 +96,7 @@ pub fn write(stage: &Stage, revision: u32, out: &mut impl Write) -> io::Result<(
         groups: stage.groups.clone(),
         camera: stage.camera.iter().map(viewpoint).collect(),
         has_comings_and_goings: stage.has_comings_and_goings,
+        offset: stage.offset,
         figures: figures.len(),
         sets: stage.sets.len(),
         walkers: stage.cast.len(),
@@ -141,6 +143,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         sets,
         field,
         terrain,
+        offset: head.offset,
         obstacles,
         cast: cast.into_iter().zip(0..).map(|(member, id)| member.with_id(id)).collect(),
         script: Script { scene, brains },

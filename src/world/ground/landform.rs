@@ -96,7 +96,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::scene::{Overrides, Scene};
+    use crate::scene::{Overrides, Scene, World};
     use crate::testing::seeded;
 
     #[test]
@@ -122,7 +122,7 @@ mod tests {
         fn waves_are_tall_and_steep_for_any_seed_and_crowd(seed: u64, root_of_agents in 1u32..16) {
             let (seed, agents) = (Some(seed), Some(root_of_agents * root_of_agents));
             let scene = Scene::load("waves").unwrap().with(Overrides { seed, agents, ..Overrides::default() });
-            let (field, terrain, _) = scene.unwrap().world().unwrap();
+            let World { field, terrain, .. } = scene.unwrap().world().unwrap();
             let inside = Survey::of(&terrain, |point| field.clearance(point) >= 0.0);
             prop_assert!(inside.relief >= 0.6, "{} m", inside.relief);
             for survey in [inside, Survey::of(&terrain, |_| true)] {

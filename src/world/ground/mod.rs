@@ -7,5 +7,5 @@ mod terrain;
 
 pub use self::heights::Heights;
 pub use self::landform::Landform;
-pub use self::site::Site;
+pub use self::site::{Placement, Site, Up};
 pub use self::terrain::Terrain;

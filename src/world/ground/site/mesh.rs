@@ -1,7 +1,10 @@
 //! Ground from faces: the highest surface over each point of the grid.
 
+use super::placement::Placement;
 use crate::anim::Ground;
 use crate::error::{Error, Result};
+use crate::import::gltf::bounds;
+use crate::import::ground::Faces;
 use crate::math::{Real, Vec2, Vec3};
 use crate::world::field::Field;
 use crate::world::ground::terrain::Terrain;
@@ -9,83 +12,68 @@ use crate::world::segment::Segment;
 
 /// Metres by which a face may miss a point and still cover it.
 pub const SEAM: f32 = 1e-3;
-/// Over all faces: five million triangles.
-const MAX_CORNERS: usize = 15_000_000;
 /// Of a grid point against a face's side. It bounds the time that a heap of huge faces can take.
-const MAX_TESTS: f64 = 2e9;
+const MAX_TESTS: u64 = 2_000_000_000;
 /// Metres that an upright face must rise to be a fence rather than a kerb.
 const FENCE: f32 = 0.15;
 
-#[derive(Default)]
-pub struct Mesh {
-    /// Face after face.
-    corners: Vec<Vec3>,
-    /// Where each face ends in `corners`.
-    ends: Vec<u32>,
-}
+/// In the scene's coordinates.
+pub struct Mesh(Faces);
 
 impl Mesh {
-    /// The face may be concave, and may look up or down.
-    pub fn add(&mut self, face: &[Vec3]) -> Result<()> {
-        if self.corners.len() + face.len() > MAX_CORNERS {
-            return Err(Error::new(format!("the mesh has more than {} triangles", MAX_CORNERS / 3))
-                .mend("decimate it: the ground has four points to the metre"));
-        }
-        self.corners.extend(face);
-        self.ends.push(self.corners.len() as u32);
-        Ok(())
+    pub fn new(mut faces: Faces, placement: &Placement) -> Self {
+        faces.corners.iter_mut().for_each(|corner| *corner = placement.place(*corner));
+        Self(faces)
     }
 
-    /// In metres, with at least one face and only finite numbers.
-    pub fn scaled(mut self, scale: f32) -> Result<Self> {
-        self.corners.iter_mut().for_each(|corner| *corner = *corner * scale);
-        if self.ends.is_empty() {
-            return Err(Error::new("the mesh has no faces"));
-        }
-        match self.corners.iter().flat_map(|corner| corner.to_array()).find(|x| !(-1e5..1e5).contains(x)) {
-            Some(wild) => Err(Error::new(format!("a vertex lies {wild} m from the origin"))
-                .mend("move the ground near the origin, or set `scale` to the metres in its unit")),
-            None => Ok(self),
-        }
+    pub fn corners(&self) -> [Vec3; 2] {
+        bounds(self.0.corners.iter().copied())
     }
 
     pub fn bounds(&self) -> Field {
-        bounds(&self.corners)
+        let [low, high] = self.corners();
+        Field::between(low.flat(), high.flat())
+    }
+
+    /// Whether it is thinner along Z than it is tall, and shows far more of itself that way than upwards.
+    pub fn seems_on_its_side(&self) -> bool {
+        let seen = |[above, ahead]: [f64; 2], Vec3 { y, z, .. }| {
+            [above + f64::from(y).abs(), ahead + f64::from(z).abs()]
+        };
+        let ([above, ahead], [low, high]) = (self.0.iter().map(normal).fold([0.0; 2], seen), self.corners());
+        ahead > 2.0 * above && high.z - low.z < high.y - low.y
     }
 
     /// Sets the points of `terrain` that have ground. The others must not be numbers.
     pub fn sample(&self, terrain: &mut Terrain) -> Result<()> {
-        let tests = |face: &[Vec3]| {
-            let covered = terrain.lattice().spans(bounds(face).grown(Terrain::SPACING));
-            (covered[0].len() * covered[1].len()) as f64 * face.len() as f64
-        };
-        if self.faces().map(tests).sum::<f64>() > MAX_TESTS {
-            return Err(Error::new("the mesh has too many large faces over one another")
-                .mend("export only the ground, without what is under or over it"));
+        let (lattice, mut outline, mut tests) = (terrain.lattice(), Vec::new(), 0);
+        for face in self.0.iter() {
+            flatten(face, &mut outline);
+            for (_, columns) in lattice.spans_near(&outline, SEAM) {
+                tests += columns.len().max(1) as u64 * face.len() as u64;
+                if tests > MAX_TESTS {
+                    return Err(Error::new("the mesh has too many large faces over one another")
+                        .mend("export only the ground, without what is under or over it"));
+                }
+            }
         }
-        let mut outline = Vec::new();
-        for face in self.faces() {
-            outline.clear();
-            outline.extend(face.iter().map(|corner| corner.flat()));
-            for (index, at) in terrain.lattice().within(bounds(face).grown(SEAM)) {
+        for face in self.0.iter() {
+            flatten(face, &mut outline);
+            for (index, at) in lattice.near(&outline, SEAM) {
                 if let Some(height) = covers(&outline, at).then(|| height(face, at)).flatten() {
                     let old = terrain.heights[index];
                     terrain.heights.set(index, if old.is_nan() { height } else { height.at_least(old) });
                 }
             }
         }
-        self.faces().filter(|face| is_upright(face)).for_each(|face| raise_fence(face, terrain));
+        self.0.iter().filter(|face| is_upright(face)).for_each(|face| raise_fence(face, terrain));
         Ok(())
-    }
-
-    fn faces(&self) -> impl Iterator<Item = &[Vec3]> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| &self.corners[start as usize..end as usize])
     }
 }
 
-fn bounds(corners: &[Vec3]) -> Field {
-    Field::around(corners.iter().map(|corner| corner.flat())).expect("faces have corners")
+fn flatten(face: &[Vec3], outline: &mut Vec<Vec2>) {
+    outline.clear();
+    outline.extend(face.iter().map(|corner| corner.flat()));
 }
 
 fn fan(face: &[Vec3]) -> impl Iterator<Item = [Vec3; 3]> {
@@ -111,8 +99,13 @@ fn height(face: &[Vec3], at: Vec2) -> Option<f32> {
     fan(face).filter_map(on_triangle).max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, height)| height)
 }
 
+/// As long as twice the face's area.
+fn normal(face: &[Vec3]) -> Vec3 {
+    fan(face).fold(Vec3::ZERO, |sum, [a, b, c]| sum + (b - a).cross(c - a))
+}
+
 fn is_upright(face: &[Vec3]) -> bool {
-    let normal = fan(face).fold(Vec3::ZERO, |sum, [a, b, c]| sum + (b - a).cross(c - a));
+    let normal = normal(face);
     normal.y.magnitude() < 0.2 * normal.length()
 }
 
@@ -123,7 +116,7 @@ fn raise_fence(face: &[Vec3], terrain: &mut Terrain) {
     for (&from, &to) in face.iter().zip(face.iter().cycle().skip(1)) {
         let edge = Segment { from: from.flat(), to: to.flat(), radius: 0.0 };
         let length = (edge.to - edge.from).length().at_least(SEAM);
-        for (index, at) in terrain.lattice().within(edge.bounds().grown(reach)) {
+        for (index, at) in terrain.lattice().near(&[edge.from, edge.to], reach) {
             let gap = edge.gap(at);
             let top = from.y.mix(to.y, (gap.point - edge.from).length() / length);
             // Sampling has found the side of a solid already, and lifting more would only narrow the way past.

@@ -1,22 +1,21 @@
 //! The user's own ground, read from a heightmap or a mesh and sampled on the terrain's grid.
 
-mod gltf;
 mod heightmap;
 mod mesh;
-mod obj;
+mod placement;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
 use std::path::Path;
 
-use self::heightmap::{Heightmap, MAX_BYTES};
+use self::heightmap::Heightmap;
 use self::mesh::Mesh;
+pub use self::placement::{Placement, Up};
 use super::terrain::Terrain;
 use crate::error::{Error, Result};
-use crate::files::{read_bytes, read_text};
-use crate::import::gltf::Model;
-use crate::math::Vec2;
+use crate::import::ground::{read_heightmap, read_mesh};
+use crate::math::{Vec2, Vec3};
 use crate::world::field::Field;
 
 pub enum Site {
@@ -25,21 +24,27 @@ pub enum Site {
 }
 
 impl Site {
-    /// A PNG that covers `extent`, with black and white at the two `heights`.
-    pub fn heightmap(path: &Path, extent: Field, heights: [f32; 2]) -> Result<Self> {
-        let image = Heightmap::decode(&read_bytes(path, MAX_BYTES as u64)?, extent, heights);
-        image.map(Self::Heightmap).map_err(|error| error.in_file(path))
+    /// An image that covers `extent`, with black and white at the two `heights` if its samples are not heights.
+    pub fn heightmap(
+        path: &Path,
+        extent: Field,
+        heights: Option<[f32; 2]>,
+        placement: &Placement,
+    ) -> Result<Self> {
+        Ok(Self::Heightmap(Heightmap::new(read_heightmap(path)?, extent, heights, placement)))
     }
 
-    /// An OBJ, glTF or GLB file, with `scale` metres to its unit.
-    pub fn mesh(path: &Path, scale: f32) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let mesh = match extension.as_str() {
-            "obj" => obj::read(&read_text(path, MAX_BYTES as u64)?),
-            "gltf" | "glb" => gltf::read(&Model::open(path)?),
-            _ => Err(Error::new("this is not a ground mesh").mend("name a .obj, .gltf or .glb file")),
-        };
-        mesh.and_then(|mesh| mesh.scaled(scale)).map(Self::Mesh).map_err(|error| error.in_file(path))
+    pub fn mesh(path: &Path, placement: &Placement) -> Result<Self> {
+        Ok(Self::Mesh(Mesh::new(read_mesh(path, placement.origin())?, placement)))
+    }
+
+    /// The least and the greatest corner of a box round a mesh.
+    pub fn corners(&self) -> Option<[Vec3; 2]> {
+        if let Self::Mesh(mesh) = self { Some(mesh.corners()) } else { None }
+    }
+
+    pub fn seems_on_its_side(&self) -> bool {
+        matches!(self, Self::Mesh(mesh) if mesh.seems_on_its_side())
     }
 
     /// The whole cells of the terrain's grid within the site's bounds.
@@ -69,7 +74,7 @@ impl Site {
         if holes.iter().all(|&hole| hole) {
             let [low, high] = [self.extent().low(), self.extent().high()].map(|at| [at.x, at.z]);
             return Err(Error::new(format!("no ground lies under the field; it spans {low:?} to {high:?}"))
-                .mend("the ground must be in metres with Y up, and the field over it"));
+                .mend("put the field over it, or move it with `scale`, `up` and `offset`"));
         }
         fill(&mut terrain, &holes);
         Ok((terrain, holes))

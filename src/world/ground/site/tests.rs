@@ -5,6 +5,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use tiff::encoder::colortype::{ColorType, Gray8, Gray16, Gray32Float, Gray64Float, GrayI16, RGBA8};
+use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffValue};
+use tiff::tags::Tag;
 
 use super::*;
 use crate::anim::Ground;
@@ -27,7 +30,11 @@ fn saved(folder: &TempDir, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
 fn open(name: &str, bytes: impl AsRef<[u8]>) -> Result<Site> {
     let folder = TempDir::new().unwrap();
     let path = saved(&folder, name, bytes);
-    if name.ends_with("png") { Site::heightmap(&path, SQUARE, [-1.0, 1.0]) } else { Site::mesh(&path, 1.0) }
+    match &name[name.len() - 3..] {
+        "png" => Site::heightmap(&path, SQUARE, Some([-1.0, 1.0]), &Placement::AS_IT_IS),
+        "tif" => Site::heightmap(&path, SQUARE, None, &Placement::AS_IT_IS),
+        _ => Site::mesh(&path, &Placement::AS_IT_IS),
+    }
 }
 
 fn ground(site: &Site) -> (Terrain, Obstacles) {
@@ -50,6 +57,19 @@ fn png(pixel: impl Fn(Vec2) -> [f32; 2]) -> Vec<u8> {
     encoder.set_depth(png::BitDepth::Sixteen);
     encoder.write_header().unwrap().write_image_data(&data.collect::<Vec<u8>>()).unwrap();
     bytes
+}
+
+/// Of 3 by 2 pixels over [`SQUARE`], in which -9999 is no data.
+fn tiff<C: ColorType>(samples: &[C::Inner], compression: Compression) -> Vec<u8>
+where
+    [C::Inner]: TiffValue,
+{
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut bytes).unwrap().with_compression(compression);
+    let mut image = encoder.new_image::<C>(3, 2).unwrap();
+    image.encoder().write_tag(Tag::GdalNodata, "-9999").unwrap();
+    image.write_data(samples).unwrap();
+    bytes.into_inner()
 }
 
 /// [`RAMP`] as a unit square under two nodes, and its buffer.
@@ -101,7 +121,7 @@ fn a_mesh_keeps_its_coordinates_in_every_format() {
         saved(&folder, "embedded.gltf", pointing_at(embedded)),
         saved(&folder, "ramp.glb", glb(&json, buffer)),
     ] {
-        let site = Site::mesh(&path, 1.0).unwrap();
+        let site = Site::mesh(&path, &Placement::AS_IT_IS).unwrap();
         assert_eq!(site.extent(), Field::between(at(100.0, -50.0), at(110.0, -40.0)), "{path:?}");
         let (terrain, obstacles) = ground(&site);
         assert!(obstacles.is_empty(), "{path:?}");
@@ -158,6 +178,74 @@ fn a_heightmap_keeps_all_sixteen_bits_with_x_rightwards_and_z_downwards() {
 }
 
 #[test]
+fn a_tiffs_samples_are_heights_or_shades_whatever_their_type() {
+    let (folder, deflate) = (TempDir::new().unwrap(), Compression::Deflate(DeflateLevel::Fast));
+    let feet = Placement { scale: 0.3048, offset: [0.0, -3000.0, 0.0], ..Placement::AS_IT_IS };
+    let (plain, shaded) = ((None, Placement::AS_IT_IS), (Some([10.0, 20.0]), Placement::AS_IT_IS));
+    let clear = [[0, 9, 9, 255], [51, 9, 9, 255], [51, 9, 9, 0]].repeat(2);
+    for (bytes, (heights, placement), expected, has_hole) in [
+        (tiff::<Gray8>(&[0, 51, 51, 0, 51, 51], deflate), shaded, 11.0, false),
+        (tiff::<Gray16>(&[10_000, 10_002, 0].repeat(2), Compression::Lzw), (None, feet), 48.3048, false),
+        (tiff::<GrayI16>(&[-4, -2, -9999].repeat(2), Compression::Packbits), plain, -3.0, true),
+        (tiff::<Gray32Float>(&[0.0, 0.5, f32::MIN].repeat(2), deflate), shaded, 12.5, true),
+        (
+            tiff::<Gray64Float>(&[310.0, 311.0, f64::NAN].repeat(2), Compression::Uncompressed),
+            plain,
+            310.5,
+            true,
+        ),
+        (tiff::<RGBA8>(clear.as_flattened(), deflate), shaded, 11.0, true),
+    ] {
+        let site = Site::heightmap(&saved(&folder, "a.tif", bytes), SQUARE, heights, &placement).unwrap();
+        let (terrain, holes) = site.sample(SQUARE).unwrap();
+        let height = terrain.height(at(-2.5, 1.0));
+        assert!((height - expected).abs() < 1e-3, "{height}, not {expected}");
+        let (right, _) = terrain.lattice().within(Field::between(at(3.0, 0.0), at(4.0, 1.0))).next().unwrap();
+        assert_eq!(holes[right], has_hole, "{expected}");
+    }
+}
+
+#[test]
+fn survey_coordinates_keep_their_millimetres_in_every_format() {
+    // The ramp with Z up, in centimetres, 5,400 km north.
+    let (folder, [east, north, up]) = (TempDir::new().unwrap(), [50_000_012.3, 540_000_045.6, 30_000.7]);
+    let corner = |(x, y, z): (f64, f64, f64)| format!("v {} {} {}\n", east + x, north + y, up + z);
+    let corners = [(1e4, 5e3, 700.0), (1.1e4, 5e3, 800.0), (1.1e4, 4e3, 800.0), (1e4, 4e3, 700.0)];
+    let (mut json, buffer) = gltf_ramp();
+    let half = std::f64::consts::FRAC_1_SQRT_2;
+    let survey = json!({
+        "children": [0], "translation": [east, north, up], "rotation": [half, 0, 0, half], "scale": [100, 100, 100],
+    });
+    json["nodes"].as_array_mut().unwrap().push(survey);
+    json["scenes"][0]["nodes"][0] = 2.into();
+    let placement = Placement { scale: 0.01, up: Up::Z, offset: [-500_000.123, -300.007, 5_400_000.456] };
+    for path in [
+        saved(&folder, "a.obj", corners.map(corner).concat() + "f 1 2 3 4"),
+        saved(&folder, "a.glb", glb(&json, buffer)),
+    ] {
+        let [low, high] = Site::mesh(&path, &placement).unwrap().corners().unwrap();
+        let misses = [low - Vec3::new(100.0, 7.0, -50.0), high - Vec3::new(110.0, 8.0, -40.0)];
+        assert!(misses.iter().all(|miss| miss.length() < 1e-4), "{path:?}: {misses:?}");
+    }
+}
+
+#[test]
+fn a_fan_of_thin_triangles_is_within_the_limit_and_leaves_no_hole() {
+    // Counted by their bounding boxes, they would be four times over it.
+    let (count, mut text) = (50_000, "v 0 1 0\n".to_owned());
+    for corner in 0..count {
+        let Vec2 { x, z } = Vec2::from_yaw(std::f32::consts::TAU * corner as f32 / count as f32) * 100.0;
+        writeln!(text, "v {x} 0 {z}").unwrap();
+    }
+    (0..count).for_each(|side| writeln!(text, "f 1 {} {}", side + 2, (side + 1) % count + 2).unwrap());
+    let site = open("fan.obj", text).unwrap();
+    let (terrain, holes) = site.sample(site.extent()).unwrap();
+    for (index, place) in terrain.lattice().within(site.extent()).filter(|(_, at)| at.length() < 99.9) {
+        assert!(!holes[index] && (terrain.heights[index] - (1.0 - place.length() / 100.0)).abs() < 0.01);
+    }
+}
+
+#[test]
 fn steep_and_transparent_ground_is_an_obstacle_with_a_smooth_outline() {
     // A cone of 34° with its top cut off, and a hole in one corner.
     let pixel = |at: Vec2| [((3.0 - at.length()) / 3.0).clamp(0.0, 0.5), f32::from(at.x < 4.0 || at.z < 4.0)];
@@ -181,7 +269,8 @@ fn bad_files_are_refused_with_their_name_and_the_cause() {
         (refusal("a.obj", "v 0 0 0\nv 1 nan 0"), "a.obj:2: a vertex needs three numbers"),
         (refusal("a.obj", "v 0 0 0\n\nf 1 1 2"), "a.obj:3: `2` is not one of the 1 vertices"),
         (refusal("a.obj", "v 0 0 0"), "a.obj: the mesh has no faces"),
-        (refusal("a.obj", "v 4e6 0 0\nf 1 1 1"), "4000000 m from the origin"),
+        (refusal("a.obj", "v 0 0 0\nv 1 0,5 0"), "a.obj:2: `0,5` has a comma, and OBJ has no decimal comma"),
+        (refusal("a.tif", "II*\0 and so on"), "a.tif: this is not a readable TIFF"),
         (refusal("a.fbx", "x"), "name a .obj, .gltf or .glb"),
         (refusal("a.png", "GIF89a and so on"), "a.png: this is not a readable PNG"),
         (refusal("a.gltf", "{\n\"asset\": 3}"), "a.gltf:2: this is not valid glTF"),
@@ -206,7 +295,7 @@ fn limits_are_checked_before_the_memory_or_time_is_spent() {
     huge[29..33].copy_from_slice(&checksum.to_be_bytes());
     assert!(refusal("huge.png", huge).contains("60000 by 60000 pixels"));
     let heap =
-        open("heap.obj", "v 0 0 0\nv 99 0 0\nv 0 0 99\n".to_owned() + &"f 1 2 3\n".repeat(5000)).unwrap();
+        open("heap.obj", "v 0 0 0\nv 99 0 0\nv 0 0 99\n".to_owned() + &"f 1 2 3\n".repeat(10_000)).unwrap();
     assert!(heap.sample(heap.extent()).unwrap_err().to_string().contains("too many large faces"));
 }
 
@@ -215,7 +304,7 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_refused_by_name_or_gives_sound_ground(
-        format in 0..3_usize,
+        format in 0..4_usize,
         changes in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), b'0'..=b'9']), 1..4),
         kept in prop::option::weighted(0.1, any::<prop::sample::Index>()),
     ) {
@@ -223,6 +312,7 @@ proptest! {
         let (name, mut bytes) = match format {
             0 => ("a.obj", RAMP.into()),
             1 => ("a.glb", glb(&json, buffer)),
+            2 => ("a.tif", tiff::<GrayI16>(&[1, 2, 3, 4, 5, -9999], Compression::Lzw)),
             _ => ("a.png", png(|at| [0.5 + 0.01 * at.x, 1.0])),
         };
         for (place, byte) in changes {
