@@ -137,6 +137,11 @@ impl Tile {
     }
 }
 
+/// The ground under `point`.
+pub fn ground_below(terrain: &Terrain, point: glam::Vec3) -> f32 {
+    drawn_height(terrain, Vec2::new(point.x, point.z))
+}
+
 #[cfg(test)]
 pub mod tests {
     use super::*;
@@ -217,9 +222,4 @@ pub mod tests {
             }
         }
     }
-}
-
-/// The ground under `point`.
-pub fn ground_below(terrain: &crate::world::Terrain, point: glam::Vec3) -> f32 {
-    drawn_height(terrain, crate::math::Vec2::new(point.x, point.z))
 }
