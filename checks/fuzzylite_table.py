@@ -43,7 +43,7 @@ def main(path: Path, count: int) -> None:
         rows.append([None if math.isnan(value) else value for value in values])
 
     inputs = [sense.name for sense in engine.input_variables]
-    ranges = [output.drange for output in engine.output_variables]
+    ranges = [output.drange or 1.0 for output in engine.output_variables]
     json.dump({"inputs": inputs, "ranges": ranges, "rows": rows}, sys.stdout)
 
 

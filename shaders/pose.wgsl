@@ -36,9 +36,12 @@ struct Posture {
     keys: vec4u,
     before: vec4f,
     after: vec4f,
-    // What the lean adds to these joints.
-    waist: vec4f,
-    head: vec4f,
+    // As `frame::Adjustment` and `frame::Overlay` have them.
+    turns: array<vec4f, 8>,
+    overlay_weights: vec3f,
+    overlay_key: u32,
+    gains: vec2f,
+    overlay_share: f32,
     top: u32,
 }
 
@@ -50,9 +53,8 @@ struct Bone {
     role: u32,
 }
 
-const WAIST = 1u;
-const HEAD = 2u;
-// The left leg's. The right's follow each.
+// A role above the pelvis has its part, counted from 1, at bit 4, and from bit 8 a bit for each of the turns.
+// These are the left leg's. The right's follow each.
 const HIP = 4u;
 const KNEE = 6u;
 const ANKLE = 8u;
@@ -93,9 +95,10 @@ fn turned(rotation: vec4f, v: vec3f) -> vec3f {
     return v + rotation.w * twice + cross(rotation.xyz, twice);
 }
 
-// Adds a rotation to a weighted sum, on the sum's own side. Baked keys need none of this: their signs agree.
-fn plus(sum: vec4f, rotation: vec4f, weight: f32) -> vec4f {
-    return sum + rotation * select(weight, -weight, dot(sum, rotation) < 0.0);
+// The short way round.
+fn mixed(a: vec4f, b: vec4f, share: f32) -> vec4f {
+    let kept = a * (1.0 - share);
+    return normalize(kept + b * select(share, -share, dot(a, b) < 0.0));
 }
 
 fn baked(index: u32) -> vec4f {
@@ -103,6 +106,7 @@ fn baked(index: u32) -> vec4f {
     return textureLoad(rotations, vec2u(index % width, index / width), 0);
 }
 
+// The signs of baked keys agree, so they blend as plain numbers.
 fn blended(posture: Posture, joint: u32) -> vec4f {
     var sum = vec4f(0.0);
     for (var layer = 0; layer < 4; layer++) {
@@ -124,13 +128,25 @@ fn local_rotation(posture: Posture, joint: u32, role: u32) -> vec4f {
         case BALL: { return about(X, -posture.toes[side]); }
         default: {}
     }
-    var turn = vec4f(0.0, 0.0, 0.0, 1.0);
-    if role == WAIST {
-        turn = posture.waist;
-    } else if role == HEAD {
-        turn = posture.head;
+    var rotation = blended(posture, joint);
+    var turns = posture.turns;
+    for (var at = 4u; at < 8u; at++) {
+        if (role & (256u << at)) != 0u {
+            rotation = product(turns[at], mixed(rotation, baked(joint), 1.0 - posture.gains[at & 1u]));
+        }
     }
-    return product(turn, blended(posture, joint));
+    let part = (role >> 4u) & 3u;
+    if part > 0u && posture.overlay_weights[part - 1u] > 0.0 {
+        let key = posture.overlay_key + joint;
+        let played = mixed(baked(key), baked(key + batch.joints), posture.overlay_share);
+        rotation = mixed(rotation, played, posture.overlay_weights[part - 1u]);
+    }
+    for (var at = 0u; at < 4u; at++) {
+        if (role & (256u << at)) != 0u {
+            rotation = product(turns[at], rotation);
+        }
+    }
+    return rotation;
 }
 
 fn child(parent: Transform, offset: vec3f, rotation: vec4f) -> Transform {
@@ -162,8 +178,8 @@ fn pose(slot: u32, now: Posture, earlier: Posture, scale: f32) {
                 earlier_line[bone.depth] = child(earlier_line[bone.depth - 1u], offset, rotation);
             }
             let before = earlier_line[bone.depth];
-            let rotation = plus(before.rotation * (1.0 - culling.share), posed.rotation, culling.share);
-            posed = Transform(mix(before.position, posed.position, culling.share), normalize(rotation));
+            let rotation = mixed(before.rotation, posed.rotation, culling.share);
+            posed = Transform(mix(before.position, posed.position, culling.share), rotation);
         }
         joints[slot * batch.joints + joint] = skinning(posed, bone.standing, scale);
     }

@@ -1,15 +1,15 @@
-//! Baked actions: what comes out of the bake, and all that a walker needs of the captures.
+//! Baked clips.
 //!
-//! Clips are timed in steps, not seconds. A step begins when one foot touches down; the other lifts
-//! [`LIFT_OFF`] of the way through it and lands as it ends. Any two clips are thus in step at equal
-//! fractions of a step with the same foot down.
+//! Those that take steps are timed in steps, each from one foot's touchdown to the other's. Every key has its own
+//! cadence, so unequal steps and a long double support play as recorded, and any two clips blend in step. The rest
+//! are timed in seconds, at a constant cadence.
 
 use super::foot_track::FootTrack;
 use super::rig::{LegPose, Side};
 use crate::math::{Place, Quat, Real, Transform, Vec3, lanewise, whole};
 
 pub const KEYS_PER_STEP: usize = 64;
-/// The share of a step for which both feet are down.
+/// The share of a step at which a walk lifts its free foot. Tracks are timed by it even in a run: see [`Clip::flight`].
 pub const LIFT_OFF: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum ClipKind {
     #[default]
     Stand,
     Start,
-    /// A straight loop of two steps.
+    /// A straight loop of the actor's own strides, one after another.
     Walk,
     /// A loop of two steps along a curve.
     Turn,
@@ -27,25 +27,56 @@ pub enum ClipKind {
     Gesture,
     /// Likewise, but looped for as long as it is asked for.
     Idle,
+    /// As a walk, but with flight.
+    Run,
+    /// Loops of two steps: to one side, backwards, and round on the spot.
+    Sidestep,
+    Backstep,
+    Pivot,
+    /// What those who stand do unasked, in place of the stand. It may move a foot.
+    Wait,
+    /// A way in which they hold their arms. It is played on the upper body.
+    Hold,
 }
 
 whole!(ClipKind);
 
 impl ClipKind {
-    pub const ALL: [Self; 7] =
-        [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop, Self::Gesture, Self::Idle];
+    pub const ALL: [Self; 13] = [
+        Self::Stand,
+        Self::Start,
+        Self::Walk,
+        Self::Turn,
+        Self::Stop,
+        Self::Gesture,
+        Self::Idle,
+        Self::Run,
+        Self::Sidestep,
+        Self::Backstep,
+        Self::Pivot,
+        Self::Wait,
+        Self::Hold,
+    ];
 
     pub const fn name(self) -> &'static str {
-        ["stand", "start", "walk", "turn", "stop", "gesture", "idle"][self as usize]
+        [
+            "stand", "start", "walk", "turn", "stop", "gesture", "idle", "run", "sidestep", "backstep",
+            "pivot", "wait", "hold",
+        ][self as usize]
     }
 
     pub const fn loops(self) -> bool {
-        !matches!(self, Self::Start | Self::Stop | Self::Gesture)
+        !matches!(self, Self::Start | Self::Stop | Self::Gesture | Self::Wait)
     }
 
-    /// Whether both feet stay down.
+    /// Whether it is timed in seconds, with both feet down in its tracks.
     pub const fn stands(self) -> bool {
-        matches!(self, Self::Stand | Self::Gesture | Self::Idle)
+        matches!(self, Self::Stand | Self::Gesture | Self::Idle | Self::Wait | Self::Hold)
+    }
+
+    /// Whether it is a loop of steps, which keeps in step with the walker's clock.
+    pub const fn is_tied(self) -> bool {
+        self.loops() && !self.stands()
     }
 }
 
@@ -53,20 +84,34 @@ impl ClipKind {
 pub struct Clip {
     pub name: String,
     pub kind: ClipKind,
-    /// The foot that stays down through the first step.
+    /// From the built-in gait, since the actor has no such clip.
+    pub is_borrowed: bool,
+    /// The foot that carries the first step, or most of the weight in a wait.
     pub support: Side,
     /// The mean steps per second, from the first lift-off to the last touchdown or round a loop.
     pub cadence: f32,
-    /// The root's mean, in metres per second.
+    /// The root's mean, in metres per second. A side step's is negative to the right.
     pub speed: f32,
     /// The root's mean, in radians per second.
     pub turn_rate: f32,
+    /// How many steps before [`LIFT_OFF`] a foot lifts: 0 in a walk. Past that share, both feet are off the ground.
+    pub flight: f32,
     /// [`KEYS_PER_STEP`] for each step, and one for the end. A loop's last key repeats its first.
     pub keys: Vec<Key>,
     /// Key after key, every joint's rotation relative to its parent. Pelvis and legs are left unturned.
     pub upper: Vec<Quat>,
     /// Where each foot stands, relative to the root halfway between its touchdown and its lift-off.
     pub spots: [Place; 2],
+    /// Each step's own spot, in order, where that differs from step to step.
+    pub footfalls: Vec<Footfall>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Footfall {
+    /// In the clip's time: when a stride sets the foot down, or when a wait lifts it.
+    pub time: f32,
+    pub side: Side,
+    pub spot: Place,
 }
 
 lanewise! {
@@ -152,6 +197,14 @@ impl Clip {
     pub fn time_after(&self, time: f32, seconds: f32) -> f32 {
         let (time, end) = (time + self.cadence * seconds, self.steps());
         time.if_below(end, time, if self.kind.loops() { time - end } else { end })
+    }
+
+    /// Where the feet of a wait are, or are going, at a `time`.
+    pub fn spots_at(&self, time: f32) -> [Place; 2] {
+        let mut spots = self.spots;
+        let past = self.footfalls.iter().take_while(|footfall| footfall.time <= time);
+        past.for_each(|footfall| spots[footfall.side as usize] = footfall.spot);
+        spots
     }
 
     /// Every joint's rotation at a key.

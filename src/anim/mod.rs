@@ -3,6 +3,7 @@
 //! Nothing here knows about files or crowds.
 
 mod action_set;
+mod carriage;
 mod clip;
 mod contacts;
 pub mod feet;
@@ -12,9 +13,11 @@ mod ground;
 mod leg_ik;
 mod rig;
 mod sampling;
+mod stride;
 
-pub use self::action_set::ActionSet;
-pub use self::clip::{Clip, ClipKind, KEYS_PER_STEP, Key, LIFT_OFF, locate};
+pub use self::action_set::{ActionSet, STRETCH};
+pub use self::carriage::Carriage;
+pub use self::clip::{Clip, ClipKind, Footfall, KEYS_PER_STEP, Key, LIFT_OFF, locate};
 pub use self::contacts::{find_contacts, foot_angles, recorded_sole};
 pub use self::foot_track::{FootTrack, Footing, roll, rolled_ankle, toe_bend};
 pub use self::ground::Ground;
@@ -23,4 +26,5 @@ pub use self::rig::{
     ArmJoints, FootShape, FoundArm, FoundLeg, Humanoid, Joint, LegJoints, LegPoints, LegPose, LegShape,
     MAX_JOINTS, Rig, Roles, STANDARD, Side, Skeleton,
 };
-pub use self::sampling::{LAYERS, Layer, Layers};
+pub use self::sampling::{LAYERS, Layer, Layers, track_ahead};
+pub use self::stride::Step;

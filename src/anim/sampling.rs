@@ -6,6 +6,8 @@ use bytemuck::{must_cast_slice, must_cast_slice_mut};
 
 use super::action_set::ActionSet;
 use super::clip::{Clip, locate};
+use super::foot_track::FootTrack;
+use super::rig::Side;
 use crate::math::{Lanes, Real, WIDEST};
 
 /// The layers of a pack, ready to be read lane by lane.
@@ -28,7 +30,7 @@ impl<'a> Layers<'a> {
     }
 
     /// Fills `sum` with the keys of one `lane`, by their weights. `keys` gives all of a clip's, one after
-    /// another, with signs as [`ActionSet::align_signs`] leaves them.
+    /// another, with signs as [`ActionSet::prepare`] leaves them.
     ///
     /// A layer with no weight is added like the rest. A branch could not be predicted, and would keep the
     /// processor from fetching several walkers' keys at once.
@@ -50,6 +52,17 @@ impl<'a> Layers<'a> {
             *sum = total;
         }
     }
+}
+
+/// The blend of one foot's tracks, read `lead` steps ahead of the `layers`.
+pub fn track_ahead(set: &ActionSet, layers: &[Layer; LAYERS], side: Side, lead: f32) -> FootTrack {
+    layers.iter().filter(|layer| layer.weight > 0.0).fold(FootTrack::FLAT, |sum, layer| {
+        let (clip, time) = (&set.clips[layer.clip], layer.time + lead);
+        let (key, share) =
+            clip.locate(if clip.kind.loops() && time > clip.steps() { time - clip.steps() } else { time });
+        let [before, after] = [key, key + 1].map(|key| &clip.keys[key].feet[side as usize]);
+        sum.plus(before, layer.weight * (1.0 - share)).plus(after, layer.weight * share)
+    })
 }
 
 impl<'a> Located<'a> {

@@ -113,7 +113,7 @@ impl<'a> Walker<'a> {
         let member = stage.member(record.id);
         let set = stage.set(member);
         let mut pose = set.rig.skeleton.rest_pose();
-        world_pose(set, member, &record.motion(), &record.body(), &mut pose);
+        world_pose(set, member, record, &mut pose);
         set.rig.skeleton.joints.iter().zip(pose).map(|(joint, posed)| Joint {
             name: &joint.name,
             parent: joint.parent,

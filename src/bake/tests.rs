@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::analyse::{Footage, LegFit, Performance, Retarget, Step, repaired};
+use super::analyse::{Footage, Performance, Retarget, Step};
 use super::builtin::flaws::KnownWalk;
 use super::builtin::{Stance, flaws};
 use super::source::{ClipSet, Part, Take};
@@ -116,33 +116,15 @@ fn a_one_frame_pelvis_jump_leaves_no_twitch() {
 }
 
 #[test]
-fn hips_that_were_fitted_too_far_forward_are_put_back() {
-    let rig = Rig::standard();
-    let mut frames = repaired(&KnownWalk::default().capture());
-    assert!(LegFit::measure(&frames[WALKING], &rig.roles).hips_back < 0.005);
-    // A fit that moves the hips bends the knees to leave the feet where they were, and lengthens the legs to reach.
-    let long = rig.leg.scaled(1.02);
-    for (frame, leg) in (0..frames.len()).flat_map(|frame| rig.roles.legs.map(|leg| (frame, leg))) {
-        let frame = &mut frames[frame];
-        frame[leg.hip].position.z += 0.04;
-        let hip = crate::anim::reach(&long, Quat::IDENTITY, frame[leg.hip], frame[leg.ankle], 0.0).hip;
-        frame[leg.knee].position = frame[leg.hip].position + hip * Vec3::Y * -long.thigh;
-    }
-    let fit = LegFit::measure(&frames[WALKING], &rig.roles);
-    assert!((fit.hips_back - 0.04).abs() < 0.008 && (fit.length - 0.98).abs() < 0.004, "{fit:?}");
-}
-
-#[test]
 fn loops_close_and_either_foot_can_lead() {
     let set = bake(&builtin::clip_set()).unwrap();
     for kind in [ClipKind::Start, ClipKind::Stop] {
         assert!(Side::BOTH.iter().all(|&side| set.clips_of(kind).any(|(_, clip)| clip.support == side)));
     }
     for ((_, walk), speed) in set.clips_of(ClipKind::Walk).zip([0.8, 1.25, 1.65]) {
-        assert!((walk.speed - speed).abs() < 0.02 && walk.keys[0] == walk.keys[2 * KEYS_PER_STEP]);
-        for (key, next_step) in walk.keys.iter().zip(&walk.keys[KEYS_PER_STEP..]) {
-            assert!(key.mirrored().legs[0].hip.angle_to(next_step.legs[0].hip) < 1e-4);
-        }
+        assert!((walk.speed - speed).abs() < 0.02 && walk.keys.first() == walk.keys.last());
+        assert!(walk.steps() >= 6.0 && walk.keys[0] != walk.keys[2 * KEYS_PER_STEP]);
+        assert!(walk.keys.array_windows().all(|[a, b]| a.legs[0].hip.angle_to(b.legs[0].hip) < 0.05));
     }
 }
 

@@ -108,8 +108,21 @@ impl Default for Decision {
 }
 
 impl Decision {
-    pub const NAMES: [&str; 9] =
-        ["go", "speed", "turn", "sidestep", "sound", "pitch", "tint", "colour", "gesture"];
+    pub const NAMES: [&str; 11] = [
+        "go",
+        "speed",
+        "turn",
+        "sidestep",
+        "sound",
+        "pitch",
+        "tint",
+        "colour",
+        "gesture",
+        "on_the_move",
+        "look",
+    ];
+    /// The most `speed`.
+    pub const FASTEST: f32 = 2.0;
 
     /// From 0, stand still, to 1.
     pub fn go(&self) -> f32 {
@@ -118,7 +131,7 @@ impl Decision {
 
     /// As a share of the walker's own pace. Negative is backwards.
     pub fn speed(&self) -> f32 {
-        self.read(1, 1.0).within(-1.0, 2.0)
+        self.read(1, 1.0).within(-1.0, Self::FASTEST)
     }
 
     /// Degrees per second.
@@ -154,6 +167,16 @@ impl Decision {
     /// Which term of the output was chosen.
     pub(super) fn gesture(&self) -> Option<usize> {
         self.get(8).map(|term| term as usize)
+    }
+
+    /// Whether the gesture is played at once, on the upper body, and not only when the walker stands.
+    pub fn on_the_move(&self) -> bool {
+        self.read(9, 0.0) > 0.5
+    }
+
+    /// Degrees to the left of the body.
+    pub fn look(&self) -> Option<f32> {
+        self.get(10).map(|degrees| degrees.within(-180.0, 180.0))
     }
 
     fn get(&self, output: usize) -> Option<f32> {

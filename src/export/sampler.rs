@@ -43,7 +43,7 @@ impl Sampler {
         let (set, previous) = (stage.set(&self.member), self.previous.replace(*record));
         let evaluate = |record: &Record, pose: &mut Vec<Transform>| {
             pose.resize(set.rig.skeleton.joints.len(), Transform::IDENTITY);
-            local_pose(set, &self.member, &record.motion(), &record.body(), pose);
+            local_pose(set, &self.member, record, pose);
         };
         let shares = shot.frames_up_to(frame.index).zip(shot.shares_up_to(frame.index));
         for (_, share) in shares.filter(|(index, _)| self.frames.contains(index)) {

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::slice;
 
+use super::bearing::{Bearing, Overlay};
 use super::motion::{Action, Motion};
 use crate::anim::feet::{Body, FootState};
 use crate::math::{Lanes, Mask, Place, Quat, Real, Whole};
@@ -13,6 +14,8 @@ const PER_RADIAN: f32 = 65_536.0 / TAU;
 const PER_QUAT: f32 = 32_768.0;
 const PER_STEP: f32 = 16_384.0;
 const PER_WEIGHT: f32 = 8_192.0;
+/// And for each radian of gaze. Nothing is planted by these.
+const PER_SHARE: f32 = 1_024.0;
 
 #[inline(always)]
 pub fn nearest<R: Real>(value: R) -> R {
@@ -65,6 +68,23 @@ pub trait Channels<R: Real> {
             self.place("footing", &mut footing.from);
             self.place("footing", &mut footing.to);
         }
+        for steps in &mut motion.flights {
+            self.number("flight", steps, PER_STEP);
+        }
+        for metres in &mut motion.shift {
+            self.number("shift", metres, PER_METRE);
+        }
+    }
+
+    #[inline(always)]
+    fn bearing(&mut self, bearing: &mut Bearing<R>) {
+        for angle in &mut bearing.gaze {
+            self.number("gaze", angle, PER_SHARE);
+        }
+        for share in &mut bearing.swings {
+            self.number("arm swing", share, PER_SHARE);
+        }
+        self.number("manner", &mut bearing.manner, PER_SHARE);
     }
 
     #[inline(always)]
@@ -82,6 +102,12 @@ pub trait Channels<R: Real> {
         }
         self.number("hip drop", &mut body.hip_drop, PER_METRE);
     }
+}
+
+pub fn overlay(channels: &mut impl Channels<f32>, overlay: &mut Overlay) {
+    channels.whole::<usize>("overlay clip", &mut overlay.clip);
+    channels.number("overlay time", &mut overlay.time, PER_STEP);
+    overlay.weights.iter_mut().for_each(|weight| channels.number("overlay weight", weight, PER_SHARE));
 }
 
 pub struct Reader<'a, R>(pub slice::Iter<'a, R>);
@@ -113,6 +139,8 @@ impl Namer {
         let mut namer = Self(Vec::new());
         namer.motion(&mut Motion::default());
         namer.body(&mut Body::default());
+        namer.bearing(&mut Bearing::default());
+        overlay(&mut namer, &mut Overlay::default());
         namer.0
     }
 }

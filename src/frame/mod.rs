@@ -2,6 +2,7 @@
 
 mod active_set;
 mod batch;
+mod bearing;
 mod channels;
 mod motion;
 mod pose;
@@ -10,7 +11,8 @@ mod tint;
 
 pub use self::active_set::ActiveSet;
 pub use self::batch::{BLOCK, Batch, PACKS, room};
-pub use self::motion::{Action, Lean, Motion, Purpose, Step};
+pub use self::bearing::{Adjustment, Bearing, Overlay, adjusted_joints};
+pub use self::motion::{Action, Lean, Motion, Purpose};
 pub use self::pose::{local_pose, world_pose, world_poses};
 pub use self::record::{CHANNELS, Record};
 pub use self::tint::{COLOURS, Tint};

@@ -1,7 +1,7 @@
 //! A walker before planting.
 
-use crate::anim::{Footing, LAYERS, LIFT_OFF, Layer, Side};
-use crate::math::{Lanes, Mask, Place, Quat, Real, lanewise, whole};
+use crate::anim::{Footing, LAYERS, Layer, Side, Step};
+use crate::math::{Place, Quat, Real, lanewise, whole};
 
 /// What a walker is doing, in a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,15 +12,16 @@ pub enum Action {
     Walk,
     Turn,
     Stop,
+    Run,
 }
 
 whole!(Action);
 
 impl Action {
-    pub const ALL: [Self; 5] = [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop];
+    pub const ALL: [Self; 6] = [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop, Self::Run];
 
     pub const fn name(self) -> &'static str {
-        ["stand", "start", "walk", "turn", "stop"][self as usize]
+        ["stand", "start", "walk", "turn", "stop", "run"][self as usize]
     }
 }
 
@@ -77,68 +78,33 @@ pub struct Motion<R: Real = f32> {
     pub action: R::Whole<Action>,
     /// In steps, from 0 to 2. The left foot touches down at 0 and the right at 1.
     pub phase: R,
+    /// For each foot, how many steps earlier than in a walk it lifts.
+    pub flights: [R; 2],
     /// The weights sum to 1.
     pub layers: [Layer<R>; LAYERS],
     pub lean: Lean<R>,
+    /// Metres that the pelvis is moved ahead, and down.
+    pub shift: [R; 2],
     pub footings: [Footing<R>; 2],
     /// How far the hips can rise, or must come down, for the swinging foot to reach its spot at touchdown.
     pub landing_room: R,
 }
 
+impl<R: Real> Motion<R> {
+    #[inline(always)]
+    pub fn step(&self) -> Step<R> {
+        Step::at(self.phase, self.flights)
+    }
+}
+
 impl Motion {
     pub fn support(&self) -> Side {
-        Step::at(self.phase).support()
+        self.step().support()
     }
 
     /// How far a foot is through its swing, from 0 to 1, if it is in one.
     pub fn swing(&self, side: Side) -> Option<f32> {
-        Some(Step::at(self.phase).swings()[side as usize]).filter(|&swing| swing > 0.0)
-    }
-}
-
-/// The step that is under way. One foot supports the body all through it, and the other is free.
-#[derive(Clone, Copy)]
-pub struct Step<R: Real = f32> {
-    /// How much of it is done.
-    pub share: R,
-    pub left_is_free: R::Mask,
-}
-
-impl<R: Real> Step<R> {
-    #[inline(always)]
-    pub fn at(phase: R) -> Self {
-        let steps = phase.within(0.0, 2.0).whole_part();
-        Self { share: phase - steps, left_is_free: steps.equals(1.0) }
-    }
-
-    /// How far the free foot is through its swing, up to 1. It is 0 until the foot lifts.
-    #[inline(always)]
-    pub fn swing(&self) -> R {
-        ((self.share - LIFT_OFF) * (1.0 / (1.0 - LIFT_OFF))).at_least(0.0)
-    }
-
-    /// The same for each foot.
-    #[inline(always)]
-    pub fn swings(&self) -> [R; 2] {
-        self.arrange([self.swing(), R::zero()])
-    }
-
-    /// Turns left and right into free and supporting, and back again.
-    #[inline(always)]
-    pub fn arrange<T: Lanes<Real = R>>(&self, [one, other]: [T; 2]) -> [T; 2] {
-        [self.left_is_free.pick(one, other), self.left_is_free.pick(other, one)]
-    }
-
-    /// The sign of X on the free side.
-    #[inline(always)]
-    pub fn free_sign(&self) -> R {
-        self.left_is_free.either(Side::Left.sign(), Side::Right.sign())
-    }
-}
-
-impl Step {
-    pub fn support(&self) -> Side {
-        if self.left_is_free { Side::Right } else { Side::Left }
+        Some(self.step().swings()[side as usize]).filter(|&swing| swing > 0.0)
     }
 }
 

@@ -5,21 +5,20 @@ use std::borrow::Borrow;
 use bytemuck::Pod;
 
 use super::batch::BLOCK;
-use super::motion::Motion;
+use super::bearing::{Adjustment, Overlay, adjusted_joints};
 use super::record::Record;
-use crate::anim::feet::Body;
 use crate::anim::{ActionSet, Layers};
-use crate::math::{Kernel, Lanes, Quat, Real, Transform, Vec3, WIDEST, Width, enter};
-use crate::stage::{Member, Stage};
+use crate::math::{Kernel, Lanes, Mask, Quat, Real, Transform, Vec3, WIDEST, Width, enter};
+use crate::stage::{Manner, Member, Stage};
 
 /// Fills `pose` with every joint relative to its parent, at the walker's size. The pelvis is in the world.
-pub fn local_pose(set: &ActionSet, member: &Member, motion: &Motion, body: &Body, pose: &mut [Transform]) {
-    blend(set, member.scale, motion, body, pose, &mut Vec::new());
+pub fn local_pose(set: &ActionSet, member: &Member, record: &Record, pose: &mut [Transform]) {
+    blend(set, &[Walker { member, record, joints: &mut [] }], pose, &mut Vec::new());
 }
 
 /// Fills `pose` with every joint in the world.
-pub fn world_pose(set: &ActionSet, member: &Member, motion: &Motion, body: &Body, pose: &mut [Transform]) {
-    local_pose(set, member, motion, body, pose);
+pub fn world_pose(set: &ActionSet, member: &Member, record: &Record, pose: &mut [Transform]) {
+    local_pose(set, member, record, pose);
     set.rig.skeleton.to_world(pose);
 }
 
@@ -92,8 +91,7 @@ fn pose_pack<R: Real>(
     sums: &mut Vec<Quat>,
     apart: &mut Vec<Transform>,
 ) {
-    let scale = R::gather(pack, |walker| &walker.member.scale);
-    blend(set, scale, &Record::motions(pack), &Record::bodies(pack), pose, sums);
+    blend(set, pack, pose, sums);
     set.rig.skeleton.to_world(pose);
     // Memory that is not in the cache takes one run of writes much better than eight at a time.
     let joints = pose.len();
@@ -114,14 +112,8 @@ impl Borrow<Record> for Walker<'_> {
 
 /// `sums` is room to work in.
 #[inline(always)]
-fn blend<R: Real>(
-    set: &ActionSet,
-    scale: R,
-    motion: &Motion<R>,
-    body: &Body<R>,
-    pose: &mut [Transform<R>],
-    sums: &mut Vec<Quat>,
-) {
+fn blend<R: Real>(set: &ActionSet, pack: &[Walker], pose: &mut [Transform<R>], sums: &mut Vec<Quat>) {
+    let (scale, motion) = (R::gather(pack, |walker| &walker.member.scale), Record::motions::<R>(pack));
     let (rig, layers) = (&set.rig, Layers::of([set; WIDEST], &motion.layers));
     let joints = rig.skeleton.joints.len();
     sums.resize(R::WIDTH * joints, Quat::ZERO);
@@ -133,9 +125,51 @@ fn blend<R: Real>(
         let rotation = Quat::<R>::fetch(|lane| &sums[lane][index]).normalized();
         *local = Transform { position: Vec3::splat(joint.offset) * scale, rotation };
     }
-    let (waist, head) = (rig.roles.waist, rig.roles.head);
-    pose[waist].rotation = motion.lean.waist() * pose[waist].rotation;
-    pose[head].rotation = motion.lean.head() * pose[head].rotation;
+    let manner = Manner::<R>::gather(pack, |walker| &walker.member.manner);
+    let Adjustment { gains, turns } =
+        Adjustment::new(&set.carriage, &manner, &motion.lean, &Record::bearings(pack));
+    for (arm, gain) in rig.roles.arms.iter().zip(gains) {
+        for joint in [arm.shoulder, arm.elbow] {
+            pose[joint].rotation =
+                amplified(pose[joint].rotation, Quat::splat(set.carriage.rotations[joint]), gain);
+        }
+    }
+    // An overlay takes the arms as they are, manner and all, but leaves the spine its lean and its gaze.
+    let (joints, (spine, arms)) = (adjusted_joints(rig), (0..4, 4..8));
+    for at in arms {
+        pose[joints[at]].rotation = turns[at] * pose[joints[at]].rotation;
+    }
+    lay_over(set, pack, pose);
+    for at in spine {
+        pose[joints[at]].rotation = turns[at] * pose[joints[at]].rotation;
+    }
+    let body = Record::bodies::<R>(pack);
     pose[0] = motion.root.at_height(R::zero()) * body.pelvis;
     rig.pose_legs(&body.legs, pose);
+}
+
+#[inline(always)]
+fn lay_over<R: Real>(set: &ActionSet, pack: &[Walker], pose: &mut [Transform<R>]) {
+    let overlays = R::per_lane(|lane| pack[lane.min(pack.len() - 1)].record.overlay());
+    if overlays.iter().all(Option::is_none) {
+        return;
+    }
+    let overlays = overlays.map(Option::unwrap_or_default);
+    let keys = overlays.map(|Overlay { clip, time, .. }| {
+        let (key, share) = set.clips[clip].locate(time);
+        (set.clips[clip].upper_at(key), set.clips[clip].upper_at(key + 1), share)
+    });
+    let share = R::from_fn(|lane| keys[lane].2);
+    for (joint, (local, part)) in pose.iter_mut().zip(&set.carriage.parts).enumerate() {
+        let weight = R::from_fn(|lane| part.map_or(0.0, |part| overlays[lane].weights[part as usize]));
+        let played = Quat::<R>::fetch(|lane| &keys[lane].0[joint])
+            .mix(Quat::fetch(|lane| &keys[lane].1[joint]), share);
+        local.rotation = weight.equals(0.0).pick(local.rotation, local.rotation.mix(played, weight));
+    }
+}
+
+/// A `rotation` that is `gain` times as far from a `middle`.
+#[inline(always)]
+fn amplified<R: Real>(rotation: Quat<R>, middle: Quat<R>, gain: R) -> Quat<R> {
+    rotation.mix(middle, -gain + 1.0)
 }

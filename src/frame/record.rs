@@ -3,7 +3,8 @@
 use std::borrow::Borrow;
 use std::slice;
 
-use super::channels::{Channels, Namer, Reader, Writer, nearest};
+use super::bearing::{Bearing, Overlay};
+use super::channels::{Channels, Namer, Reader, Writer, nearest, overlay};
 use super::motion::{Action, Motion, Purpose};
 use super::tint::Tint;
 use crate::anim::feet::Body;
@@ -12,9 +13,13 @@ use crate::brain::Senses;
 use crate::math::{Lanes, Real, Transform, Vec3, Whole, prefetch};
 
 const ACTION_AT: usize = 3;
-const MOTION_CHANNELS: usize = 21 + 3 * LAYERS;
+const MOTION_CHANNELS: usize = 25 + 3 * LAYERS;
 const BODY_CHANNELS: usize = 25;
-const PURPOSE_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
+const BEARING_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
+const BEARING_CHANNELS: usize = 5;
+const OVERLAY_AT: usize = BEARING_AT + BEARING_CHANNELS;
+const OVERLAY_CHANNELS: usize = 5;
+const PURPOSE_AT: usize = OVERLAY_AT + OVERLAY_CHANNELS;
 const TINT_AT: usize = PURPOSE_AT + 1;
 const SENSES_AT: usize = TINT_AT + 2;
 /// Whole numbers in a [`Record`].
@@ -24,7 +29,7 @@ pub const CHANNELS: usize = SENSES_AT + SENSES;
 const PER_TINT: f32 = 1_020.0;
 const PER_SENSE: f32 = 100.0;
 
-/// A walker's motion, body, purpose, tint and senses. A run stores each number under its name.
+/// A walker's motion, body, bearing, overlay, purpose, tint and senses. A run stores each number under its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Record {
@@ -72,6 +77,21 @@ impl Record {
         Action::from_index(self.values[ACTION_AT] as usize)
     }
 
+    #[inline(always)]
+    pub fn bearings<R: Real>(pack: &[impl Borrow<Self>]) -> Bearing<R> {
+        let mut bearing = Bearing::default();
+        Reader(<[R; BEARING_CHANNELS]>::gather(pack, |record| record.borrow().bits(BEARING_AT)).iter())
+            .bearing(&mut bearing);
+        bearing
+    }
+
+    /// None unless it has some weight.
+    pub fn overlay(&self) -> Option<Overlay> {
+        let (mut played, bits) = (Overlay::default(), self.bits::<OVERLAY_CHANNELS>(OVERLAY_AT));
+        overlay(&mut Reader(bits.iter()), &mut played);
+        Some(played).filter(|played| played.weights != [0.0; 3])
+    }
+
     /// In the world.
     pub fn pelvis(&self) -> Vec3 {
         self.motion().root.at_height(0.0) * self.body().pelvis.position
@@ -113,6 +133,17 @@ impl Record {
         counts.scatter(pack.iter_mut().map(|record| record.bits_mut(MOTION_CHANNELS)));
     }
 
+    #[inline(always)]
+    pub fn set_bearings<R: Real>(pack: &mut [Self], mut bearing: Bearing<R>) {
+        let mut counts = [R::zero(); BEARING_CHANNELS];
+        Writer(counts.iter_mut()).bearing(&mut bearing);
+        counts.scatter(pack.iter_mut().map(|record| record.bits_mut(BEARING_AT)));
+    }
+
+    pub fn set_overlay(&mut self, mut played: Overlay) {
+        overlay(&mut Writer(self.bits_mut::<OVERLAY_CHANNELS>(OVERLAY_AT).iter_mut()), &mut played);
+    }
+
     pub fn set_purpose(&mut self, purpose: Purpose) {
         self.values[PURPOSE_AT] = purpose as i32;
     }
@@ -134,7 +165,7 @@ impl Record {
     #[inline]
     pub fn prefetch(&self) {
         prefetch(&self.id);
-        prefetch(&self.values[..PURPOSE_AT]);
+        prefetch(&self.values[..OVERLAY_AT]);
     }
 
     /// For each of [`Record::values`]: its part and its place there, as in `root.2`, or else its sense.
@@ -176,7 +207,7 @@ mod tests {
         let ends = [ACTION_AT, MOTION_CHANNELS - 1, MOTION_CHANNELS, SENSES_AT - 1, SENSES_AT];
         assert_eq!(
             ends.map(|at| &names[at]),
-            ["action.0", "footing.11", "pelvis position.0", "tint.1", "sense.edge"]
+            ["action.0", "shift.1", "pelvis position.0", "tint.1", "sense.edge"]
         );
     }
 

@@ -9,6 +9,8 @@ const HEEL_POINTS: [f32; 4] = [0.0, 0.03, 0.06, 0.09];
 /// A foot is down if it is slower than this, in metres per second, and lower than [`DOWN_HEIGHT`].
 const DOWN_SPEED: f32 = 0.5;
 const DOWN_HEIGHT: f32 = 0.025;
+/// Metres per second up or down.
+const LIFTING: f32 = 0.15;
 /// A foot bears weight if it is slower than this and lower than [`FIXED_HEIGHT`].
 const FIXED_SPEED: f32 = 0.03;
 const FIXED_HEIGHT: f32 = 0.01;
@@ -95,6 +97,7 @@ impl Leg {
             ball_speed: moves[BALL].length() / DT,
             turn: (next.rotation * self.rotation.inverse()).positive().to_rotation_vector().y,
             next_contact: next.contact,
+            rise: next.gap - self.gap,
         }
     }
 
@@ -115,6 +118,7 @@ impl Leg {
             still: speed < FIXED_SPEED,
             touching: self.contact.at_least(travel.next_contact) < TOUCH_HEIGHT,
             down: speed < DOWN_SPEED && self.gap < DOWN_HEIGHT && !overtaking,
+            runs: false,
         }
     }
 
@@ -142,6 +146,8 @@ pub struct Travel {
     ball_speed: f32,
     turn: f32,
     next_contact: f32,
+    /// Of the sole from the ground.
+    pub rise: f32,
 }
 
 /// What stances and swings are measured from: one foot in one frame.
@@ -161,9 +167,16 @@ pub struct Sample {
     pub still: bool,
     pub touching: bool,
     pub down: bool,
+    pub runs: bool,
 }
 
 impl Sample {
+    /// The same in a run, whose stances are so short that a foot which is rising or falling must not count. It
+    /// rises by so many metres in a frame.
+    pub fn in_a_run(self, rise: f32) -> Self {
+        Self { down: self.down && rise.magnitude() < LIFTING * DT, runs: true, ..self }
+    }
+
     pub fn bears_weight(&self) -> bool {
         self.still && self.gap < FIXED_HEIGHT
     }

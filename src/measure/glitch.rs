@@ -29,9 +29,10 @@ impl GlitchKind {
         ["mm", "deg", "m/s2", "mm", "mm", "m/s2"][self as usize]
     }
 
-    /// The most that a good walk shows, in [`GlitchKind::unit`].
-    const fn limit(self) -> f32 {
-        [10.0, 20.0, 150.0, 10.0, 15.0, 60.0][self as usize]
+    /// The most that a good walk, or run, shows, in [`GlitchKind::unit`].
+    const fn limit(self, in_a_run: bool) -> f32 {
+        [[10.0, 20.0, 150.0, 10.0, 15.0, 60.0], [10.0, 22.0, 200.0, 10.0, 15.0, 65.0]][in_a_run as usize]
+            [self as usize]
     }
 }
 
@@ -45,6 +46,7 @@ pub struct Glitch {
     pub last: u32,
     /// In metres, radians and seconds.
     pub(super) value: f32,
+    pub(super) in_a_run: bool,
 }
 
 impl Glitch {
@@ -64,7 +66,7 @@ impl Glitch {
 
     /// One scale for all kinds: over 1 is a fault.
     pub fn severity(&self) -> f32 {
-        self.size() / self.kind.limit()
+        self.size() / self.kind.limit(self.in_a_run)
     }
 
     fn is_same_moment(&self, other: &Self) -> bool {
@@ -86,11 +88,11 @@ pub struct Worst([[Option<Glitch>; KEPT]; GlitchKind::ALL.len()]);
 impl Worst {
     pub fn offer(&mut self, glitch: Glitch) {
         let kept = &mut self.0[glitch.kind as usize];
-        let value = |slot: &Option<Glitch>| slot.map_or(0.0, |glitch| glitch.value);
-        if glitch.value > value(&kept[KEPT - 1]) {
+        let value = |slot: &Option<Glitch>| slot.map_or(0.0, |glitch| glitch.severity());
+        if glitch.severity() > value(&kept[KEPT - 1]) {
             let same = kept.iter().position(|slot| slot.is_some_and(|other| other.is_same_moment(&glitch)));
             let slot = &mut kept[same.unwrap_or(KEPT - 1)];
-            if glitch.value > value(slot) {
+            if glitch.severity() > value(slot) {
                 *slot = Some(glitch);
                 kept.sort_by(|a, b| value(b).total_cmp(&value(a)));
             }

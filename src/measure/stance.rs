@@ -10,14 +10,24 @@ use super::tally::{Footprint, Tally};
 use crate::anim::Side;
 use crate::math::{Real, Vec2};
 
-/// Frames, 0.1 s. A foot that is down for less only grazes the ground; a briefer break is a jump in a stance.
-const SHORTEST_SPELL: u32 = 6;
-/// Frames, 0.15 s.
-const SHORTEST_STANCE: u32 = 9;
-/// Frames, 50 ms, left out at each end of a stance, where the foot lands and lifts.
-const EDGE: u32 = 3;
+/// Frames, 0.1 s. A briefer break is a jump in a stance.
+const SHORTEST_SWING: u32 = 6;
+
+/// In frames.
+#[derive(Clone, Copy, Debug)]
+struct Rules {
+    /// A foot that is down for less only grazes the ground.
+    shortest_spell: u32,
+    shortest_stance: u32,
+    /// Left out at each end of a stance, where the foot lands and lifts.
+    edge: u32,
+}
+
+const WALKING: Rules = Rules { shortest_spell: 6, shortest_stance: 9, edge: 3 };
+const RUNNING: Rules = Rules { shortest_spell: 4, shortest_stance: 5, edge: 1 };
 /// A spell just too short for a stance turns out to begin one if a brief break and another spell follow.
-const UNDECIDED: usize = ((SHORTEST_STANCE - 1 - EDGE) + (SHORTEST_SPELL - 1) + SHORTEST_SPELL) as usize;
+const UNDECIDED: usize =
+    ((WALKING.shortest_stance - 1 - WALKING.edge) + (SHORTEST_SWING - 1) + WALKING.shortest_spell) as usize;
 
 /// A path's widths along these give its diameter to 0.1%, without the path being kept.
 static DIRECTIONS: LazyLock<[Vec2; 32]> =
@@ -30,8 +40,8 @@ pub struct Steps {
     undecided: VecDeque<(u32, Sample)>,
     /// Frames in a row for which the foot has now been down.
     down_for: u32,
-    /// The first and last frame of the latest spells that only brief breaks part.
-    spell: Option<(u32, u32)>,
+    /// The first and last frame of the latest spells that only brief breaks part, and the rules of their gait.
+    spell: Option<(u32, u32, Rules)>,
     phase: Phase,
 }
 
@@ -51,14 +61,15 @@ impl Steps {
     pub fn push(&mut self, frame: u32, sample: Sample, tally: &mut Tally) {
         self.undecided.push_back((frame, sample));
         self.down_for = if sample.down { self.down_for + 1 } else { 0 };
-        if self.down_for >= SHORTEST_SPELL {
+        let rules = if sample.runs { RUNNING } else { WALKING };
+        if self.down_for >= rules.shortest_spell {
             let began = frame + 1 - self.down_for;
             self.spell = match self.spell {
-                Some((first, last)) if began <= last + SHORTEST_SPELL => Some((first, frame)),
+                Some((first, last, rules)) if began <= last + SHORTEST_SWING => Some((first, frame, rules)),
                 _ => {
                     // These belong to the old spell or to none, and the old spell is about to be forgotten.
                     self.decide_all_but(self.down_for as usize, tally);
-                    Some((began, frame))
+                    Some((began, frame, rules))
                 }
             };
         }
@@ -71,10 +82,12 @@ impl Steps {
     }
 
     fn decide_all_but(&mut self, latest: usize, tally: &mut Tally) {
-        let stance = self.spell.filter(|(first, last)| last - first + 1 >= SHORTEST_STANCE);
+        let stance = self.spell.filter(|(first, last, rules)| last - first + 1 >= rules.shortest_stance);
         let count = self.undecided.len().saturating_sub(latest);
         for (frame, sample) in self.undecided.drain(..count) {
-            let standing = stance.is_some_and(|(first, last)| (first + EDGE..=last - EDGE).contains(&frame));
+            let standing = stance.is_some_and(|(first, last, Rules { edge, .. })| {
+                (first + edge..=last - edge).contains(&frame)
+            });
             match (&self.phase, standing) {
                 (Phase::Stance(stance), false) => {
                     stance.count(self.side, frame - 1, tally);

@@ -12,6 +12,8 @@ pub struct Tally {
     pub id: u32,
     pub frames: u32,
     pub actions: [u32; Action::ALL.len()],
+    /// Whether it is running just now, or all but.
+    pub runs: bool,
     pub worst: Worst,
     pub journey: Journey,
     /// Each foot's latest, until it is taken.
@@ -61,6 +63,7 @@ impl Tally {
             id,
             frames: 0,
             actions: Default::default(),
+            runs: false,
             worst: Worst::default(),
             journey: Journey::default(),
             footprints: [None; 2],
@@ -102,7 +105,7 @@ impl Tally {
             GlitchKind::HipTwitch => &mut self.hip_acceleration,
         };
         histogram.add(value);
-        self.worst.offer(Glitch { kind, walker: self.id, foot, first, last, value });
+        self.worst.offer(Glitch { kind, walker: self.id, foot, first, last, value, in_a_run: self.runs });
     }
 }
 

@@ -54,6 +54,7 @@ impl Walker {
         let now = Moment { frame, root, legs, corrections };
 
         self.tally.frames += 1;
+        self.tally.runs = motion.flights != [0.0; 2];
         self.tally.actions[motion.action as usize] += 1;
         self.tally.hip_drop = body.hip_drop.at_least(self.tally.hip_drop);
         body.legs.iter().zip(&before.legs).for_each(|(leg, before)| self.count_angle_changes(leg, before));
@@ -126,14 +127,19 @@ impl Walker {
 
     fn count_travel(&mut self, from: &Moment, travels: &[Travel; 2]) {
         let (mut supported, mut skating) = (false, false);
-        for ((leg, travel), steps) in from.legs.iter().zip(travels).zip(&mut self.steps) {
-            let sample = leg.sample(travel);
+        for (side, ((leg, travel), steps)) in from.legs.iter().zip(travels).zip(&mut self.steps).enumerate() {
+            let mut sample = leg.sample(travel);
+            if self.tally.runs {
+                sample = sample.in_a_run(
+                    self.travels.map_or(travel.rise, |earlier| earlier[side].rise.midpoint(travel.rise)),
+                );
+            }
             supported |= sample.bears_weight();
             skating |= leg.is_skating(travel);
             self.tally.skate += f64::from(leg.skate(travel)) / 2.0;
             steps.push(from.frame, sample, &mut self.tally);
         }
-        self.tally.unsupported += u32::from(!supported);
+        self.tally.unsupported += u32::from(!supported && !self.tally.runs);
         self.tally.skating += u32::from(skating);
         self.tally.speed += f64::from(travels[0].hip.mix(travels[1].hip, 0.5).flat().length() / DT);
     }

@@ -39,10 +39,12 @@ pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
     let is_cast = |member: &Member| member.set < sets.len() && member.group < groups.len();
     let is_in_order = !cast.is_empty() && cast.is_sorted_by_key(|member| member.group);
     ensure(is_in_order && cast.iter().all(is_cast), "a walker has no clip set or no group")?;
-    let has_traits = |&Member { height, scale, pace, temperament, start, .. }: &Member| {
+    let has_traits = |&Member { height, scale, pace, temperament, variety, manner, start, .. }: &Member| {
         [height, scale].iter().all(|size| (0.1..=10.0).contains(size))
             && (0.0..=20.0).contains(&pace)
             && is_sound(temperament)
+            && is_sound(variety)
+            && are_sound(&manner)
             && are_sound(&start)
     };
     ensure(cast.iter().all(has_traits), "a walker's traits are out of range")
@@ -117,10 +119,14 @@ fn check_set(ActionSet { rig, figure, clips, .. }: &ActionSet) -> Result<(), Fau
     let joints = rig.skeleton.joints.len();
     ensure(moving.all(|joint| usize::from(joint) < joints), "a character does not fit its rig")?;
     ensure(clips.iter().all(|clip| clip.keys.len() >= 2), "a clip has no length")?;
-    let strides =
-        |clip: &Clip| are_sound(&clip.spots) && are_sound(&[clip.cadence, clip.speed, clip.turn_rate]);
+    let strides = |clip: &Clip| {
+        are_sound(&clip.spots)
+            && are_sound(&[clip.cadence, clip.speed, clip.turn_rate])
+            && (0.0..=1.0).contains(&clip.flight)
+            && clip.footfalls.iter().all(|footfall| is_sound(footfall.time) && are_sound(&footfall.spot))
+    };
     ensure(clips.iter().all(strides), "a clip's stride is out of range")?;
-    let has = |kind: ClipKind| clips.iter().any(|clip| clip.kind == kind);
+    let has = |kind: ClipKind| clips.iter().any(|clip| clip.kind == kind && !clip.is_borrowed);
     ensure(has(ClipKind::Stand) && has(ClipKind::Walk), "its clip set cannot both stand and walk")
 }
 

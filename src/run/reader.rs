@@ -10,6 +10,7 @@ use super::container::chunk::{Chunk, Mark};
 use super::container::{Fault, Hash, Hasher, Layout, SIGNATURE, Sections, ensure};
 use super::contents::Contents;
 use super::{v1, v2};
+use crate::anim::ActionSet;
 use crate::error::{Error, Result};
 use crate::files::{open, through_links};
 use crate::frame::Frame;
@@ -59,9 +60,10 @@ impl Reader {
 
     fn read(path: &Path, file: File) -> Result<Self, Fault> {
         let mut file = Sections::open(file)?;
-        let Contents { version, revision, stage, layout } =
+        let Contents { version, revision, mut stage, layout } =
             if file.format == 1 { v1::read(&mut file) } else { v2::read(&mut file) }?;
         check_stage(&stage)?;
+        stage.sets.iter_mut().for_each(ActionSet::prepare);
         let (path, stage, (starts, chunk, rows)) = (path.into(), Arc::new(stage), Default::default());
         let mut reader =
             Self { path, version, revision, stage, frames: 0, hash: None, file, starts, chunk, layout, rows };

@@ -1,9 +1,10 @@
 //! Where walkers go: goals, waits, and what they do in the end.
 
-use super::places::{Area, Areas};
+use super::places::{Area, Areas, REACH};
 use super::table::{Origin, Quantity, Table, Value};
 use super::traits::Spread;
 use crate::error::{Error, Result};
+use crate::math::Vec2;
 
 const WAIT: Quantity<f32> = Quantity { key: "wait", meaning: "a number of seconds", range: 0.0..=86_400.0 };
 const MAX_STOPS: usize = 256;
@@ -22,6 +23,8 @@ pub struct Stop {
     pub goal: Option<usize>,
     /// In seconds.
     pub wait: Option<Spread>,
+    /// On the way and while it waits. A point with no height is at eye level.
+    pub look_at: Option<(Vec2, Option<f32>)>,
     pub origin: Origin,
 }
 
@@ -62,7 +65,7 @@ impl Itinerary {
         let then = table.choice("then", &["wander", "stand", "repeat"])?;
         let then = then.map(|choice| [End::Wander, End::Stand, End::Repeat][choice]);
         let exit = table.read("exit", |value| {
-            Ok(Stop { goal: Some(goal(value)?), wait: None, origin: value.origin() })
+            Ok(Stop { goal: Some(goal(value)?), wait: None, look_at: None, origin: value.origin() })
         })?;
         let exit = exit.or(old_exit).filter(|_| then.is_none());
         let end = match then {
@@ -83,12 +86,28 @@ impl Itinerary {
 fn stop(value: Value, goal: &mut impl FnMut(Value) -> Result<usize>) -> Result<Stop> {
     let is_shape = |table: &Table| ["box", "circle", "polygon"].iter().any(|key| table.get(key).is_some());
     let Some(table) = value.as_table().filter(|table| !is_shape(table)) else {
-        return Ok(Stop { goal: Some(goal(value)?), wait: None, origin: value.origin() });
+        return Ok(Stop { goal: Some(goal(value)?), wait: None, look_at: None, origin: value.origin() });
     };
-    table.allow(&["to", WAIT.key])?;
+    table.allow(&["to", WAIT.key, "look_at"])?;
     let wait = table.read(WAIT.key, |value| Spread::read(value, &WAIT))?;
     let to = if wait.is_some() { table.get("to") } else { Some(table.need("to", "[0, 0]")?) };
-    Ok(Stop { goal: to.map(goal).transpose()?, wait, origin: value.origin() })
+    Ok(Stop {
+        goal: to.map(goal).transpose()?,
+        wait,
+        look_at: table.read("look_at", sight)?,
+        origin: value.origin(),
+    })
+}
+
+fn sight(value: Value) -> Result<(Vec2, Option<f32>)> {
+    let metres = |part: &Value| part.as_number().map(|x| x as f32).filter(|x| x.abs() <= REACH);
+    match value.one_or_more().iter().map(metres).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, z]) => Ok((Vec2::new(x, z), None)),
+        Some(&[x, y, z]) => Ok((Vec2::new(x, z), Some(y))),
+        _ => {
+            Err(value.refuse(&format!("a point `[x, z]` or `[x, y, z]`, in metres from -{REACH} to {REACH}")))
+        }
+    }
 }
 
 /// Equal areas are one goal, and share a route.

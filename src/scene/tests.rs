@@ -26,7 +26,7 @@ fn a_mistake_in_the_staging_is_named_with_its_line() {
         ("area = { polygon = [[0, 0], [2, 2], [2, 0], [0, 2]] }", "line 7: the polygon crosses itself"),
         ("area = 'home'\nformation = { at = [0, 0] }", "line 8: `formation` does not go with `area`"),
         ("speed = [1.5, 1.0]", "line 7: `speed` must be `[least, most]`"),
-        ("speed = 30", "line 7: `speed` must be metres per second from 0.3 to 3, not 30"),
+        ("speed = 30", "line 7: `speed` must be metres per second from 0.3 to 6, not 30"),
         ("speed = { mean = 1.2 }", "line 7: `deviation` is missing"),
         ("look = { top = 'red' }", "line 7: `top` must be a colour"),
         ("look = { shirt = '#ff0000' }", "line 7: unknown key `shirt`"),

@@ -1,13 +1,14 @@
-//! What sets the walkers of a group apart from each other: speed, height, temperament and colours.
+//! What sets the walkers of a group apart from each other: speed, height, temperament, variety and colours.
 
 use super::choices::Choices;
 use super::table::{Origin, Quantity, Table, Value};
 use crate::error::Result;
 use crate::math::Real;
 
-const SPEED: Quantity<f32> = Quantity { key: "speed", meaning: "metres per second", range: 0.3..=3.0 };
+const SPEED: Quantity<f32> = Quantity { key: "speed", meaning: "metres per second", range: 0.3..=6.0 };
 const HEIGHT: Quantity<f32> = Quantity { key: "height", meaning: "a number of metres", range: 1.0..=2.3 };
 const TEMPERAMENT: Quantity<f32> = Quantity { key: "temperament", meaning: "a number", range: 0.0..=1.0 };
+const VARIETY: Quantity<f32> = Quantity { key: "variety", ..TEMPERAMENT };
 /// The parts of a look, in the order of [`Traits::palettes`].
 const PARTS: [&str; 5] = ["skin", "hair", "top", "trousers", "shoes"];
 /// Standard deviations at which a normal spread is cut off, unless it says where.
@@ -50,6 +51,7 @@ pub struct Traits {
     pub speed: Option<(Spread, Origin)>,
     pub height: Option<Spread>,
     pub temperament: Option<Spread>,
+    pub variety: Option<Spread>,
     /// The sRGB colours to choose from for skin, hair, top, trousers and shoes.
     pub palettes: [Option<Choices<[u8; 3]>>; PARTS.len()],
     /// Those for a character, which has no such parts.
@@ -57,7 +59,7 @@ pub struct Traits {
 }
 
 impl Traits {
-    pub(super) const KEYS: [&str; 5] = [SPEED.key, HEIGHT.key, TEMPERAMENT.key, "look", "tint"];
+    pub(super) const KEYS: [&str; 6] = [SPEED.key, HEIGHT.key, TEMPERAMENT.key, VARIETY.key, "look", "tint"];
 
     /// These traits with those of `table` laid over them.
     pub(super) fn with(&self, table: &Table) -> Result<Self> {
@@ -73,6 +75,7 @@ impl Traits {
             speed: spread(&SPEED)?.zip(table.get(SPEED.key).map(Value::origin)).or(self.speed),
             height: spread(&HEIGHT)?.or(self.height),
             temperament: spread(&TEMPERAMENT)?.or(self.temperament),
+            variety: spread(&VARIETY)?.or(self.variety),
             palettes,
             tints: table.read("tint", palette)?.or_else(|| self.tints.clone()),
         })

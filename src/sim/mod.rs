@@ -1,5 +1,6 @@
 //! The simulation: the passes of a tick, from tasks to planted feet.
 
+mod direction;
 mod locomotion;
 mod perception;
 mod planting;
@@ -22,4 +23,4 @@ pub use self::tick::Crowd;
 pub use self::traffic::Traffic;
 
 /// A scene and a seed give the same bits within one revision. It goes up with any change that moves one.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;

@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
 use crate::anim::feet::{Animation, Body, FeetMode, Plant, Planter};
-use crate::anim::{Ground, Key, Layers, LegShape};
-use crate::frame::{ActiveSet, BLOCK, Batch, Frame, Motion, PACKS, Record, Step, room};
-use crate::math::{Kernel, Lanes, Real, Transform, WIDEST, Width, enter, prefetch};
+use crate::anim::{ActionSet, FootTrack, Ground, Key, Layer, Layers, LegShape, Side, track_ahead};
+use crate::frame::{ActiveSet, BLOCK, Batch, Frame, Motion, PACKS, Record, room};
+use crate::math::{Kernel, Lanes, Mask, Real, Transform, WIDEST, Width, enter, inlined, prefetch};
 use crate::stage::{Member, Stage};
 
 /// All that planting needs of a [`Member`]. A live crowd has it at hand, and need not fetch the cast.
@@ -140,13 +140,18 @@ fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], motion: &Moti
         layers.sum(lane, |clip| &clip.keys, key);
     }
     let Key { pelvis, mut legs, mut feet, .. } = Key::<R>::gather(&keys, |[key]| key).normalized();
+    let step = motion.step();
+    if (motion.flights[0] + motion.flights[1]).above(0.0).any() {
+        read_ahead(sets, motion, step.leads(), &mut feet);
+    }
     // The legs have no part in a forward lean.
     let upright = motion.lean.pelvis_tilt().inverse();
     for (leg, track) in legs.iter_mut().zip(&mut feet) {
         (leg.hip, track.air) = (upright * leg.hip, track.air * scale);
     }
     let mut position = pelvis.position * scale;
-    position.y = position.y + stage.terrain.height(motion.root.position);
+    position.y = position.y + stage.terrain.height(motion.root.position) - motion.shift[1];
+    position.z = position.z + motion.shift[0];
     Animation {
         root: motion.root,
         shape: LegShape::<R>::fetch(|lane| &sets[lane].rig.leg).scaled(scale),
@@ -155,6 +160,32 @@ fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], motion: &Moti
         tracks: feet,
         footings: motion.footings,
         landing_room: motion.landing_room,
-        swings: Step::at(motion.phase).swings(),
+        landing_knee: step.landing_knee(),
+        swings: step.swings(),
+    }
+}
+
+/// Replaces the tracks of feet that lift early, as runners' do.
+#[inline(always)]
+fn read_ahead<R: Real>(
+    sets: [&ActionSet; WIDEST],
+    motion: &Motion<R>,
+    leads: [R; 2],
+    feet: &mut [FootTrack<R>; 2],
+) {
+    let layers = motion.layers.map(inlined!(|layer: Layer<R>| {
+        (R::from_whole::<usize>(layer.clip).indices(), layer.time.to_lanes(), layer.weight.to_lanes())
+    }));
+    for ((side, lead), foot) in Side::BOTH.into_iter().zip(leads).zip(feet) {
+        let (mut tracks, leads) = (foot.spread(), lead.to_lanes());
+        for lane in (0..R::WIDTH).filter(|&lane| leads[lane] > 0.0) {
+            let own = layers.map(|(clip, time, weight)| Layer {
+                clip: clip[lane] as usize,
+                time: time[lane],
+                weight: weight[lane],
+            });
+            tracks[lane] = track_ahead(sets[lane], &own, side, leads[lane]);
+        }
+        *foot = FootTrack::gather(&tracks, |track| track);
     }
 }

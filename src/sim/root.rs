@@ -8,6 +8,13 @@ use crate::math::{DT, Mask, Place, Real, Spring, Vec2, enter, inlined, lanewise,
 const TURN_RATE: f32 = 1.6;
 /// The most sideways acceleration in a curve, in metres per second squared.
 const CORNERING: f32 = 1.1;
+/// Metres per second over which a walker becomes a runner, who corners harder and takes longer to change speed.
+const RUNNING: (f32, f32) = (1.8, 4.0);
+/// The shares by which a runner does so.
+const RUNNERS_CORNERING: f32 = 2.0;
+const RUNNERS_INERTIA: f32 = 0.8;
+/// Metres per second. Beyond a walk, no command is more than this above the present speed.
+const SURGE: f32 = 1.6;
 
 // Half-lives of the springs that bound the root's accelerations.
 const SPEEDING_UP: f32 = 0.3;
@@ -42,6 +49,9 @@ lanewise! {
         pub goal_turn_rate: R,
         /// Of the ground, at its last command.
         pub slope: Vec2<R>,
+        /// The share by which it takes longer than a walker to change its speed. It never changes, which avoidance
+        /// relies on.
+        pub inertia: R,
     }
 }
 
@@ -55,18 +65,34 @@ impl Root {
         Self { place, velocity: Spring::at_rest(velocity), goal_velocity: velocity, ..Self::default() }
     }
 
+    /// The same for a walker that likes to go at this `pace`.
+    pub fn paced(place: Place, speed: f32, pace: f32) -> Self {
+        Self { inertia: ramp(pace, RUNNING.0, RUNNING.1) * RUNNERS_INERTIA, ..Self::new(place, speed) }
+    }
+
     pub fn world_velocity(&self) -> Vec2 {
         self.velocity.value.turned(self.place.yaw)
     }
 
-    /// How far a root goes after it is told to stop from a steady `speed`.
-    #[inline]
-    pub fn braking_distance(speed: f32) -> f32 {
-        speed * BRAKING / LN_2
-    }
+    /// No root's [`Root::braking_time`] is longer.
+    pub const LONGEST_BRAKING: f32 = BRAKING / LN_2 * (1.0 + RUNNERS_INERTIA);
 }
 
 impl<R: Real> Root<R> {
+    /// The seconds of its steady speed that it still goes after it is told to stop.
+    #[inline(always)]
+    pub fn braking_time(&self) -> R {
+        (self.inertia + 1.0) * (BRAKING / LN_2)
+    }
+
+    /// From here to there, in its own space, if no turn bent the way. A critically damped spring also carries on by
+    /// a quarter of that time squared for each unit of acceleration.
+    #[inline(always)]
+    pub fn braking(&self) -> Vec2<R> {
+        let time = self.braking_time();
+        self.velocity.value * time + self.velocity.velocity * (time * time * 0.25)
+    }
+
     /// As much of `speed` as legs manage in a `direction` of the root's own space.
     #[inline(always)]
     pub fn manageable(direction: Vec2<R>, speed: R) -> R {
@@ -77,7 +103,10 @@ impl<R: Real> Root<R> {
     /// Takes a new command, as far as legs can follow it on ground of this `slope`.
     #[inline(always)]
     pub fn steer(&mut self, command: Command<R>, top_speed: R, slope: Vec2<R>) {
-        let (asked, cornering) = (command.velocity, R::from(CORNERING));
+        let (asked, now) = (command.velocity, self.velocity.value.z);
+        let cornering =
+            (ramp(asked.z.at_least(now), RUNNING.0, RUNNING.1) * RUNNERS_CORNERING + 1.0) * CORNERING;
+        let top_speed = top_speed.at_most((now + SURGE).at_least(RUNNING.0));
         let turn_rate = command.turn_rate.within(-TURN_RATE, TURN_RATE);
         // The stride must shorten on a slope, and speed yields since cadence alone would snap the knees.
         let along = slope.dot(Vec2::from_yaw(self.place.yaw));
@@ -131,7 +160,7 @@ impl<R: Real> Root<R> {
     #[inline(always)]
     fn half_life(&self) -> R {
         let (goal, now) = (self.goal_velocity, self.velocity.value);
-        goal.dot(goal).below(now.dot(now)).either(BRAKING, SPEEDING_UP)
+        goal.dot(goal).below(now.dot(now)).either(BRAKING, SPEEDING_UP) * (self.inertia + 1.0)
     }
 }
 

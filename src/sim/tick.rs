@@ -128,7 +128,7 @@ impl Crowd {
                 Gait::advance::<R>(stage, catalogue, gaits, roots, records);
                 for place in schedule.due(block) {
                     let (thinker, task) = thought(place);
-                    gaits[place].ask_for(thinker.mind.expression.gesture);
+                    gaits[place].direct(thinker.mind.direction());
                     enter!(R, note_thought::<R>(&mut records[place], thinker, task));
                 }
                 schedule.next(block).for_each(|place| actions[place] = records[place].action());

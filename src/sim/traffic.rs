@@ -28,7 +28,10 @@ impl Traffic {
         let mut traffic =
             Self { active: ActiveSet::default(), tasks: Vec::new(), steering, emitters, ticks: 0 };
         let first = scenario.stage.cast.iter().filter(|member| member.due.is_none());
-        traffic.turn_over(scenario, first.map(|member| (member.id, Root::new(member.start, 0.0))).collect());
+        traffic.turn_over(
+            scenario,
+            first.map(|member| (member.id, Root::paced(member.start, 0.0, member.pace))).collect(),
+        );
         traffic.emit(scenario, traffic.tasks.iter().any(Task::has_left));
         traffic
     }

@@ -16,7 +16,7 @@ pub fn load(scene: &Scene, warnings: &mut Vec<String>) -> Result<Vec<ActionSet>>
     let clips = each_once(scene, bodies.iter().map(|[clips, _]| *clips), |name| {
         let mut set = sets::load(name)?;
         warnings.append(&mut set.warnings);
-        bake(&set)
+        bake(&set).inspect(|baked| warnings.extend(baked.notes.iter().map(|note| format!("{name}: {note}"))))
     })?;
     let body = |[set, character]: &[&Named; 2]| {
         let (set, character) = (find(&clips, set), find(&characters, character));

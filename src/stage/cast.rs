@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::manner::Manner;
 use super::member::{Draw, Look, Member};
-use crate::anim::ActionSet;
+use crate::anim::{ActionSet, ClipKind};
 use crate::math::{Real, TICK_RATE};
 use crate::scene::{Flow, Group, Named, Scene, Spread, Traits};
 
@@ -41,6 +42,7 @@ const LIFELIKE: RangeInclusive<f32> = 1.0..=2.1;
 const HEIGHT: Spread = Spread::Normal { mean: MEAN_HEIGHT, deviation: 0.08, min: 1.55, max: 1.92 };
 /// As a share of the action set's natural speed.
 const HASTE: Spread = Spread::Normal { mean: 0.975, deviation: 0.075, min: 0.8, max: 1.15 };
+const VARIETY: f32 = 0.8;
 const TEMPERAMENT: Spread = Spread::Even { min: 0.0, max: 1.0 };
 const SKIN: &[u32] = &[0xf2d3bc, 0xe8bd9b, 0xd9a47c, 0xc08a5e, 0x9c6a45, 0x7a4e32, 0x573826];
 const HAIR: &[u32] = &[0x1c1815, 0x241c18, 0x33241b, 0x4d3423, 0x6e4a2c, 0x8c4a26, 0xb8955a, 0x9a9894];
@@ -81,13 +83,18 @@ impl Member {
             * stature.map_or(1.0, |own| own / MEAN_HEIGHT);
         let scale = height / set.rig.height();
         // Walks of different sizes are alike when speed goes with the square root of leg length.
-        let natural =
-            || (drawn(HASTE, Draw::Pace) * set.natural_speed()).at_most(set.top_speed()) * scale.sqrt();
+        let natural = || {
+            (drawn(HASTE, Draw::Pace) * set.natural_walk().speed).at_most(set.own_speed(ClipKind::Walk))
+                * scale.sqrt()
+        };
+        let variety = traits.variety.map_or(VARIETY, |variety| drawn(variety, Draw::Variety));
         Self {
             height,
             scale,
             pace: traits.speed.map_or_else(natural, |(speed, _)| drawn(speed, Draw::Pace)),
             temperament: drawn(traits.temperament.unwrap_or(TEMPERAMENT), Draw::Temperament),
+            variety,
+            manner: Manner::draw(variety, &mut Draw::Manner.stream(self.seed)),
             look: if set.figure.is_some() { self.tint(traits) } else { self.dress(traits) },
             due: group.flow.map(|flow| self.due(scene, flow)),
             ..self

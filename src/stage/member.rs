@@ -3,6 +3,7 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::manner::Manner;
 use crate::bake::mannequin::{Outfit, Region};
 use crate::math::Place;
 
@@ -58,6 +59,10 @@ pub enum Draw {
     Character,
     Tint,
     Outfit = 32,
+    Variety,
+    Manner,
+    Attention,
+    Idling,
 }
 
 impl Draw {
@@ -89,6 +94,9 @@ pub struct Member {
     pub pace: f32,
     /// From 0, idle and wary, to 1, restless and bold.
     pub temperament: f32,
+    /// From 0, the actor exactly, to 1.
+    pub variety: f32,
+    pub manner: Manner,
     pub look: Look,
     pub start: Place,
     /// If a source emits it, the earliest tick for that, counted from the start of the warm-up.

@@ -5,6 +5,7 @@
 
 mod bodies;
 mod cast;
+mod manner;
 mod member;
 mod occupancy;
 mod scatter;
@@ -16,6 +17,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use self::cast::{draw, group_seed};
+pub use self::manner::{LegManner, Manner};
 pub use self::member::{Draw, Look, Member};
 pub use self::occupancy::Occupancy;
 pub use self::scenario::Scenario;

@@ -26,7 +26,7 @@ impl Scenario {
     /// Builds the scene's world, and casts and places its walkers. `brains` and `sets` are those that
     /// [`Scene::brains`] and [`Scene::bodies`] name.
     pub fn new(scene: Scene, brains: Vec<Brain>, mut sets: Vec<ActionSet>) -> Result<Self> {
-        sets.iter_mut().for_each(ActionSet::align_signs);
+        sets.iter_mut().for_each(ActionSet::prepare);
         let World { field, terrain, obstacles, doubt } = scene.world()?;
         let explain = |error: Error| doubt.clone().unwrap_or(error);
         let (routes, cast) = (routes(&scene, field, &obstacles).map_err(explain)?, cast(&scene, &sets));
@@ -67,7 +67,8 @@ impl Scenario {
     /// Slows those who are to walk faster than their clips can, with a warning.
     fn limit_paces(&mut self) {
         let groups = self.stage.cast.chunk_by(|one, next| one.group == next.group);
-        self.warnings = groups.filter_map(|group| self.too_slow(group)).collect();
+        self.warnings =
+            groups.flat_map(|group| self.borrows(group).into_iter().chain(self.too_slow(group))).collect();
         let most: Vec<f32> = self.stage.cast.iter().map(|member| self.stage.top_speed(member)).collect();
         for (member, most) in self.stage_mut().cast.iter_mut().zip(most) {
             member.pace = member.pace.at_most(most);
@@ -87,13 +88,28 @@ impl Scenario {
         )
     }
 
+    /// The warning for a `group` of whom some are to go at a speed that their actor does not.
+    fn borrows(&self, group: &[Member]) -> Option<String> {
+        let lacks = |member: &&Member| self.stage.set(member).borrows_at(member.pace / member.scale.sqrt());
+        let first = group.iter().find(lacks)?;
+        let (_, origin) = self.role(first).traits.speed?;
+        let error = Error::new(format!(
+            "the clips `{}` lack the `speed` of {} of the {} in group `{}`, who borrow the built-in gait",
+            self.stage.set(first).name,
+            group.iter().filter(lacks).count(),
+            group.len(),
+            self.group(first).name,
+        ));
+        Some(self.scene.blame(origin, error).to_string())
+    }
+
     /// The warning for a `group` of whom some are to walk faster than their clips can.
     fn too_slow(&self, group: &[Member]) -> Option<String> {
         let slowed = || group.iter().filter(|member| member.pace > self.stage.top_speed(member) + 0.01);
         let fastest = slowed().max_by(|one, other| one.pace.total_cmp(&other.pace))?;
         let (_, origin) = self.role(fastest).traits.speed?;
         let error = Error::new(format!(
-            "the clips `{}` cannot reach the `speed` of {} of the {} in group `{}`: the fastest walks at {:.2} m/s, not {:.2}",
+            "the clips `{}` cannot reach the `speed` of {} of the {} in group `{}`: the fastest goes at {:.2} m/s, not {:.2}",
             self.stage.set(fastest).name,
             slowed().count(),
             group.len(),
@@ -101,7 +117,7 @@ impl Scenario {
             self.stage.top_speed(fastest),
             fastest.pace,
         ));
-        Some(self.scene.blame(origin, error.mend("lower it, or use clips with a faster walk")).to_string())
+        Some(self.scene.blame(origin, error.mend("lower it, or use clips with a faster run")).to_string())
     }
 }
 

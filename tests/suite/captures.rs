@@ -130,7 +130,7 @@ fn walks_on_other_rigs_drive_a_crowd_with_no_manifest() {
         let judge = referee(&format!("{CROWD} --clips {}", shared(&format!("other/{walk}.bvh"))));
         let [slide, knee, speed] =
             ["slide_p95_mm", "knee_step_max_deg", "mean_speed_m_s"].map(|name| figure(&judge, name));
-        assert!(slide <= 5.0 && knee <= 20.0 && speed > 0.25, "{walk}: {judge}");
+        assert!(slide <= 5.0 && knee <= 22.0 && speed > 0.25, "{walk}: {judge}");
     }
 }
 

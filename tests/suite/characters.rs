@@ -23,7 +23,7 @@ pub fn skinned(stage: &Stage, frame: &Frame, id: u32) -> Option<(Vec<Transform>,
     let (record, member) = (frame.find(id)?, stage.member(id));
     let standing = stage.set(member).rig.standing();
     let mut pose = standing.clone();
-    world_pose(stage.set(member), member, &record.motion(), &record.body(), &mut pose);
+    world_pose(stage.set(member), member, record, &mut pose);
     let point = |vertex: &SkinVertex| {
         let shares = vertex.joints.map(usize::from).into_iter().zip(vertex.weights);
         let carried =

@@ -122,8 +122,14 @@ pub fn referee(source: &str) -> Value {
 /// The same for BVH that is already written, given the referee's own arguments.
 #[track_caller]
 pub fn referee_of(args: &[&OsStr]) -> Value {
+    judge("referee.py", args)
+}
+
+/// The JSON of one of the outside scripts that measure BVH.
+#[track_caller]
+pub fn judge(script: &str, args: &[&OsStr]) -> Value {
     let shared = std::env::var_os("SUREFOOT_SHARED").expect("SUREFOOT_SHARED must name the shared folder");
-    python(&Path::new(&shared).join("tools/referee.py"), &[args, &["--json".as_ref()]].concat())
+    python(&Path::new(&shared).join("tools").join(script), &[args, &["--json".as_ref()]].concat())
 }
 
 /// The JSON that one of the scripts in checks/ prints.

@@ -41,7 +41,7 @@ fn facing_the_origin(eye: Vec3) -> Camera {
 fn pose(stage: &Stage, record: &Record) -> Vec<math::Transform> {
     let member = stage.member(record.id);
     let mut pose = stage.set(member).rig.standing();
-    world_pose(stage.set(member), member, &record.motion(), &record.body(), &mut pose);
+    world_pose(stage.set(member), member, record, &mut pose);
     pose
 }
 

@@ -1,7 +1,7 @@
 //! Gestures, sound and colour, from a brain file to the frames.
 
 use surefoot::internal::frame::{Action, Record, world_pose};
-use surefoot::internal::math::{Transform, Vec3};
+use surefoot::internal::math::{Quat, Transform, Vec3};
 use surefoot::internal::scene::Scene;
 use surefoot::internal::sim::Crowd;
 use surefoot::internal::stage::{Scenario, Stage};
@@ -57,7 +57,7 @@ fn greatest_wrist_acceleration(stage: &Stage, life: &[Record]) -> f32 {
     let set = &stage.sets[0];
     let wrist = |record: &Record| {
         let mut pose = vec![Transform::IDENTITY; set.rig.skeleton.joints.len()];
-        world_pose(set, stage.member(record.id), &record.motion(), &record.body(), &mut pose);
+        world_pose(set, stage.member(record.id), record, &mut pose);
         pose[set.rig.roles.arms[1].wrist].position
     };
     let path: Vec<Vec3> = life.iter().map(wrist).collect();
@@ -114,4 +114,70 @@ fn a_cheer_ripples_through_the_whole_crowd_in_colour_and_its_run_keeps_it() {
     let hash = desk.succeed("record ripple --seconds 5 --threads 1 -o ripple.run");
     assert_eq!(desk.stats("ripple --seconds 5 --threads 3")["hash"], hash);
     assert_eq!(desk.stats("ripple.run")["hash"], hash);
+}
+
+fn pose(stage: &Stage, record: &Record) -> Vec<Transform> {
+    let mut pose = vec![Transform::IDENTITY; stage.sets[0].rig.skeleton.joints.len()];
+    world_pose(&stage.sets[0], stage.member(record.id), record, &mut pose);
+    pose
+}
+
+/// Of the head from the root, to the left.
+fn degrees_looked(stage: &Stage, record: &Record) -> f32 {
+    let head = pose(stage, record)[stage.sets[0].rig.roles.head].rotation;
+    (Quat::from_yaw(-record.motion().root.yaw) * head).yaw().to_degrees()
+}
+
+/// A brain whose outputs are always these.
+fn constant(outputs: &[(&str, &str, f32)]) -> String {
+    let variable = |(name, term, value): &(&str, &str, f32)| {
+        format!("OutputVariable: {name}\ndefuzzifier: WeightedAverage\nterm: {term} Constant {value}\n")
+    };
+    let rule = |(name, term, _): &(&str, &str, f32)| format!("rule: if age is any then {name} is {term}\n");
+    let [variables, rules]: [String; 2] =
+        [outputs.iter().map(variable).collect(), outputs.iter().map(rule).collect()];
+    format!("InputVariable: age\nterm: young Rectangle 0 1\n{variables}RuleBlock:\n{rules}")
+}
+
+#[test]
+fn a_head_looks_where_its_brain_or_its_route_says_as_far_as_a_neck_allows() {
+    for (asked, expected) in [(40.0, 30.0..50.0), (-170.0, -75.0..-50.0)] {
+        let (stage, lives) = play(desk(&constant(&[("look", "there", asked)])).path("s.toml"));
+        let looked = degrees_looked(&stage, &lives[0][300]);
+        assert!(expected.contains(&looked), "{looked} for {asked}");
+    }
+    let desk = Desk::new();
+    desk.write("s.toml", "seconds = 4\n[[group]]\ncount = 1\narea = [0, 0]\nfacing = 0\nroute = [{ wait = 9, look_at = [50, 50] }]");
+    let (stage, lives) = play(desk.path("s.toml"));
+    assert!((35.0..55.0).contains(&degrees_looked(&stage, &lives[0][200])));
+}
+
+#[test]
+fn a_gesture_on_the_move_takes_the_arm_that_it_needs_and_leaves_the_walk() {
+    let (stage, lives) =
+        play(desk(&constant(&[("gesture", "wave", 1.0), ("on_the_move", "yes", 1.0)])).path("s.toml"));
+    let (roles, walking) = (stage.sets[0].rig.roles, &lives[0][120..]);
+    let highest = |side: usize| {
+        let poses = walking.iter().map(|record| pose(&stage, record));
+        poses
+            .map(|pose| (pose[roles.arms[side].wrist].position - pose[roles.head].position).y)
+            .fold(f32::MIN, f32::max)
+    };
+    assert!(walking.iter().all(|record| record.action() == Action::Walk));
+    assert!(highest(1) > -0.15 && highest(0) < -0.4, "{} and {}", highest(1), highest(0));
+}
+
+#[test]
+fn those_who_wait_move_their_feet_without_sliding_unless_they_have_no_variety() {
+    for (variety, moves) in [(0.8, true), (0.0, false)] {
+        let desk = Desk::new();
+        desk.write(
+            "s.toml",
+            format!("seconds = 40\nvariety = {variety}\n[[group]]\ncount = 12\nroute = [{{ wait = 99 }}]"),
+        );
+        let (_, lives) = play(desk.path("s.toml"));
+        let moved = |life: &&Vec<Record>| life[0].motion().footings != life[life.len() - 1].motion().footings;
+        assert_eq!(lives.iter().filter(moved).count() > 3, moves);
+        assert!(figure(&desk.stats("s.toml")["crowd"], "slide_max_mm") < 10.0);
+    }
 }

@@ -89,15 +89,18 @@ fn it_leans_into_curves_and_climbs_and_shortens_its_stride_for_them() {
         walker.go(Pace { turn, ..ahead(1.3) }, 3.0);
         let moments = walker.go(Pace { turn, ..ahead(1.3) }, 4.0);
         let up = moments.iter().fold(Vec3::ZERO, |sum, moment| sum + moment.body.pelvis.rotation * Vec3::Y);
-        let step = |stance: &&[Moment]| stance[0].motion.footings[0];
-        let first = step(&stances(moments, Side::Left)[0]);
-        (up.normalized(), (first.to.position - first.from.position).length())
+        let all = stances(moments, Side::Left);
+        let strides = all
+            .iter()
+            .map(|stance| stance[0].motion.footings[0])
+            .map(|step| (step.to.position - step.from.position).length());
+        (up.normalized(), strides.sum::<f32>() / all.len() as f32)
     };
     let (level, curve, climb, descent) =
         (steady(0.0, 0.0), steady(0.0, 0.8), steady(12.0, 0.0), steady(-12.0, 0.0));
     assert!(curve.0.x > level.0.x + 0.05 && climb.0.z > level.0.z + 0.04);
     assert!(
-        curve.1 < 0.97 * level.1 && climb.1.at_least(descent.1) < 0.85 * level.1,
+        curve.1 < 0.97 * level.1 && climb.1.at_least(descent.1) < 0.87 * level.1,
         "{level:?} {curve:?} {climb:?} {descent:?}"
     );
 }

@@ -25,6 +25,7 @@ mod interchange;
 mod interruption;
 mod layout;
 mod library;
+mod likeness;
 mod locomotion;
 mod lone;
 mod materials;
@@ -32,6 +33,7 @@ mod overwriting;
 #[cfg(feature = "viewer")]
 mod pictures;
 mod released;
+mod running;
 mod runs;
 mod scenes;
 mod staging;

@@ -132,7 +132,7 @@ fn the_device_skins_a_walker_as_the_processor_does_and_it_casts_a_shadow() {
         let picture = offscreen.picture(&camera, SUN, Moment::at(&[record])).unwrap();
         let drawn = pixels_where(&picture, |[red, green, blue, _]| red.min(blue) > green + 25);
         let mut pose = standing.clone();
-        world_pose(&stage.sets[0], member, &record.motion(), &record.body(), &mut pose);
+        world_pose(&stage.sets[0], member, &record, &mut pose);
         let mut expected = Vec::new();
         for vertex in mesh.vertices.iter().filter(|vertex| member.outfit().wears(vertex)) {
             let point = vertex.weights.carry(vertex.position, &standing, &pose, member.scale);

@@ -27,8 +27,8 @@ fn one_seed_gives_one_hash_on_any_number_of_threads_live_or_recorded() {
 /// Any change to the simulation changes these. A platform that disagrees with them is a fault.
 #[test]
 fn a_seed_gives_the_same_hash_on_every_machine() {
-    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "c890f7d018df60da");
-    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "f9c779e3eb89bf4f");
+    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "1125414e45ab7f30");
+    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "eb50395394eb8eaa");
 }
 
 #[test]
@@ -78,11 +78,11 @@ fn a_run_needs_none_of_the_files_it_was_made_from_nor_its_extension() {
 }
 
 #[test]
-fn a_run_takes_at_most_4_kb_per_walker_second_stage_and_all() {
+fn a_run_takes_at_most_3_kb_per_walker_second_stage_and_all() {
     let desk = Desk::new();
-    desk.succeed("record --agents 30 --seconds 10 -o a.run");
+    desk.succeed("record --agents 80 --seconds 15 -o a.run");
     let bytes = desk.read("a.run").len();
-    assert!(bytes <= 4000 * 30 * 10, "{bytes}");
+    assert!(bytes <= 3000 * 80 * 15, "{bytes}");
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_scene_that_cannot_be_staged_names_its_file_and_line() {
     ] {
         desk_with(&format!("{world}{text}")).fail("stats s.toml", 1, &[expected, "help:"]);
     }
-    let outcome = desk_with("agents = 1\nseconds = 0.1\nspeed = 2.9").run("stats s.toml");
+    let outcome = desk_with("agents = 1\nseconds = 0.1\nspeed = 6\nheight = 1.2").run("stats s.toml");
     assert!(outcome.code == Some(0) && outcome.stderr.contains("warning: s.toml:3: "), "{}", outcome.stderr);
 }
 

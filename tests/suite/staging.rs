@@ -77,7 +77,7 @@ fn speeds_follow_their_distribution_and_one_that_the_clips_lack_is_warned_of() {
         |of: fn(f32) -> f32| calm.stage.cast.iter().map(|member| of(member.pace - 1.0)).sum::<f32>() / 2000.0;
     assert!(mean(|off| off).magnitude() < 0.01 && (0.088..0.102).contains(&mean(|off| off * off).sqrt()));
     assert_eq!(calm.warnings, [""; 0]);
-    let rushed = scenario("agents = 9\nspeed = 2.9");
+    let rushed = scenario("agents = 9\nspeed = 6\nheight = 1.2");
     assert!(
         rushed.warnings[0].starts_with("line 2: the clips `builtin` cannot reach the `speed` of 9 of the 9")
     );

@@ -123,10 +123,10 @@ fn the_posed_skeleton_has_the_very_legs_that_were_planted() {
     let mut source = Source::live(Scenario::load(scene).unwrap().into());
     let stage = source.stage().clone();
     for record in play(&mut source).0.iter().flat_map(|frame| &frame.records) {
-        let (member, motion, body) = (stage.member(record.id), record.motion(), record.body());
+        let (member, body) = (stage.member(record.id), record.body());
         let rig = &stage.set(member).rig;
         let mut pose = rig.skeleton.rest_pose();
-        world_pose(stage.set(member), member, &motion, &body, &mut pose);
+        world_pose(stage.set(member), member, record, &mut pose);
         for (side, joints) in Side::BOTH.into_iter().zip(rig.roles.legs) {
             let planted = stage.leg(member).points(side, pose[0], &body.legs[side as usize]);
             for (joint, planted) in

@@ -39,7 +39,7 @@ impl AnkleHold {
         let hips = Side::BOTH.map(|side| animation.leg(side).hip);
         let limit = shape.span(STRAIGHTEST);
         let room = |side: usize| headroom(hips[side].position, goals[side].position, limit);
-        let rise = self.hips.follow(room(0).at_most(room(1)).at_most(0.0), f32::MAX);
+        let rise = self.hips.follow(room(0).at_most(room(1)).at_most(0.0), f32::MIN, f32::MAX);
         for (side, (mut hip, goal)) in hips.into_iter().zip(goals).enumerate() {
             hip.position.y += rise;
             let goal =

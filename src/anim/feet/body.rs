@@ -35,6 +35,8 @@ pub struct Animation<R = f32> {
     pub swings: [R; 2],
     /// How far the hips can rise, or must come down, for the swinging foot to reach its spot at touchdown.
     pub landing_room: R,
+    /// The least that a swinging leg's knee bends.
+    pub landing_knee: R,
 }
 
 /// The solved pelvis and legs.

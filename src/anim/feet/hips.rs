@@ -25,12 +25,17 @@ impl<R: Real> Hips<R> {
         self.rise.value
     }
 
-    /// Moves smoothly towards `goal`, but is never above `ceiling` unless that is too far down.
+    /// Moves smoothly towards `goal`, but is never above `ceiling` unless that is too far down, nor below
+    /// `floor` unless that is above the ceiling.
     #[inline(always)]
-    pub fn follow(&mut self, goal: R, ceiling: R) -> R {
+    pub fn follow(&mut self, goal: R, floor: R, ceiling: R) -> R {
         let goal = soft_max(goal, (-MOST_HIP_DROP).into(), EASING.into());
         let mut rise = self.begun.above(0.0).pick(self.rise, Spring::at_rest(goal));
-        rise.value = rise.follow(goal, R::from(HALF_LIFE), DT).at_most(ceiling).at_least(-MOST_HIP_DROP);
+        rise.value = rise
+            .follow(goal, R::from(HALF_LIFE), DT)
+            .at_least(floor)
+            .at_most(ceiling)
+            .at_least(-MOST_HIP_DROP);
         *self = Self { begun: 1.0.into(), rise };
         rise.value
     }

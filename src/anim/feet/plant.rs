@@ -13,12 +13,15 @@ use crate::anim::rig::{LegShape, Side};
 use crate::math::{
     Lanes, Mask, Quat, Real, Transform, Vec3, Whole, inlined, lanewise, ramp, soft_max, soft_min,
 };
+use std::f32::consts::PI;
 
 // Knee bends, in radians.
 /// The straightest that a knee ever is.
 const STRAIGHTEST: f32 = 0.05;
 /// The most that a straight knee is made to bend in a tick.
 const KNEE_RECOVERY: f32 = 0.12;
+/// The most that a runner's turns in one.
+const KNEE_GIVE: f32 = 0.33;
 /// The most that the hips rise, in metres, to keep a short stride from crouching.
 const MOST_HIP_RISE: f32 = 0.02;
 /// The most that a heel lift adds to a leg's reach, as a share of its length.
@@ -35,6 +38,8 @@ const HANDING_OVER: f32 = 0.003;
 const UNDER: (f32, f32) = (0.35, 0.1);
 /// The same for behind it.
 const BEHIND: (f32, f32) = (0.08, 0.4);
+/// And from which a runner's is so far ahead that lifting its heel would only take it further away.
+const AHEAD: f32 = 0.15;
 /// The share of a foot's twist that its knee follows.
 const KNEE_TWIST: f32 = 0.7;
 /// The share of its animated bend that a trailing knee keeps, and the radians over which that eases in.
@@ -93,15 +98,23 @@ impl<R: Real> Plant<R> {
         let (shape, pelvis) = (&animation.shape, animation.turned_pelvis());
         let mut legs =
             [Leg::new(Side::Left, animation, pelvis, left), Leg::new(Side::Right, animation, pelvis, right)];
+        let mut floor = R::from(f32::MIN);
+        if animation.landing_knee.above(0.0).any() {
+            floor = legs[0].floor(shape, self.knees[0]).at_least(legs[1].floor(shape, self.knees[1]));
+            floor = animation.landing_knee.above(0.0).either(floor, f32::MIN);
+        }
         let rise = self.hips.follow(
             wanted_rise(shape, &legs, animation.landing_room),
+            floor,
             legs[0].ceiling(shape).at_most(legs[1].ceiling(shape)),
         );
         for leg in &mut legs {
             leg.hip.position.y = leg.hip.position.y + rise;
         }
         let (stretches, mut goals) = ([legs[0].stretch(shape), legs[1].stretch(shape)], [left, right]);
-        let lifting = [legs[0].down & stretches[0].is_too_far(), legs[1].down & stretches[1].is_too_far()];
+        let lifting = [0, 1].map(inlined!(|side: usize| legs[side].down
+            & (legs[side].passed.above(-AHEAD) | animation.landing_knee.equals(0.0))
+            & stretches[side].is_too_far()));
         for_feet(
             lifting,
             &stretches,
@@ -125,10 +138,15 @@ impl<R: Real> Plant<R> {
 
             let free = ramp(leg.swing, 0.0, FREE.0) * ramp(leg.swing, 1.0, FREE.1);
             // A knee that was pulled straight after all takes its time over bending.
-            let recovered = (!leg.down).only((self.knees[index] + KNEE_RECOVERY).at_most(leg.least_knee));
+            let least = leg.least_knee.at_least(animation.landing_knee);
+            let recovered = (!leg.down).only((self.knees[index] + KNEE_RECOVERY).at_most(least));
             let limit = shape.span(R::from(STRAIGHTEST).mix(EASY_KNEE.into(), free).at_least(recovered));
             let FootGoal { ankle, toes, .. } = leg.goal;
-            let position = within_reach(leg.hip.position, ankle.position, limit, free * SOFT_REACH.0);
+            let mut position = within_reach(leg.hip.position, ankle.position, limit, free * SOFT_REACH.0);
+            let flies = !leg.down & animation.landing_knee.above(0.0) & self.knees[index].below(PI);
+            if flies.any() {
+                position = flies.pick(leg.eased(shape, position, self.knees[index]), position);
+            }
             body.legs[index] = reach(shape, pelvis.rotation, leg.hip, Transform { position, ..ankle }, toes);
             self.knees[index] = body.legs[index].knee;
         }
@@ -188,6 +206,22 @@ impl<R: Real> Leg<R> {
     #[inline(always)]
     fn headroom(&self, span: R) -> R {
         headroom(self.hip.position, self.goal.ankle.position, span)
+    }
+
+    /// The least that they can, if the leg that a runner has landed on is not to buckle from the `knee` of the last
+    /// tick.
+    #[inline(always)]
+    fn floor(&self, shape: &LegShape<R>, knee: R) -> R {
+        let span = shape.span((knee + KNEE_GIVE).at_most(PI));
+        (self.down & self.passed.below(0.0)).either(self.headroom(span), f32::MIN)
+    }
+
+    /// The nearest to an `ankle` that a runner's swinging leg can put it without whipping from that `knee`.
+    #[inline(always)]
+    fn eased(&self, shape: &LegShape<R>, ankle: Vec3<R>, knee: R) -> Vec3<R> {
+        let (way, least) = (ankle - self.hip.position, shape.span((knee + KNEE_GIVE).at_most(PI)));
+        let (span, most) = (way.length(), shape.span((knee - KNEE_GIVE).within(0.0, PI)));
+        ankle + way * (span.within(least, most) / span - 1.0)
     }
 
     /// The most that the hips can rise without pulling the foot off its spot or onto its toes too soon.

@@ -47,6 +47,24 @@ impl Rig {
 /// The tree, and the roles in it, that every actor's motion is put on.
 pub static STANDARD: LazyLock<Rig> = LazyLock::new(Rig::standard);
 
+impl Roles {
+    /// Those of a `skeleton` that has all the joints of [`STANDARD`], by their names, and perhaps others above the
+    /// pelvis.
+    pub fn named(skeleton: &Skeleton) -> Self {
+        let own = |joint: usize| {
+            skeleton.find(&STANDARD.skeleton.joints[joint].name).expect("it has the standard joints")
+        };
+        let Self { chest, head, arms, legs, .. } = STANDARD.roles;
+        let arms = arms.map(|arm| ArmJoints {
+            shoulder: own(arm.shoulder),
+            elbow: own(arm.elbow),
+            wrist: own(arm.wrist),
+        });
+        let waist = skeleton.lineage(own(chest)).take_while(|&joint| joint != 0).last().unwrap_or_default();
+        Self { waist, chest: own(chest), head: own(head), arms, legs }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

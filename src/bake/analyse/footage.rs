@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{cycle, repair, travel};
 use crate::anim::Skeleton;
-use crate::bake::source::actor::{Actor, Frames};
+use crate::bake::source::actor::{Actor, Frames, levelled};
 use crate::bake::source::{ClipSet, MAX_FRAMES, Part, Take};
 use crate::error::{Error, Result};
 use crate::import::Capture;
@@ -50,7 +50,7 @@ impl Footage {
         let of_take = |(index, take): (usize, &Take)| {
             let skip = take.skip;
             let capture = match &actor {
-                Some(actor) => &travelling(actor, actor.conform(&take.capture, skip)),
+                Some(actor) => &travelling(actor, levelled(actor.conform(&take.capture, skip))),
                 None => &*take.capture,
             };
             let mut footage = vec![Self::new(capture, index, skip)];
@@ -128,7 +128,7 @@ pub fn resampled(frames: Frames, step: f32) -> Frames {
 
 /// The same `capture`, but going where its feet take it if they skate.
 fn travelling(actor: &Actor, mut capture: Capture) -> Capture {
-    let frames: Frames = (0..capture.frames()).map(|frame| capture.world(frame)).collect();
+    let frames = repair::repaired(&capture);
     let travel = travel::missing(&frames, actor.leg, capture.frame_time).unwrap_or_default();
     for (pelvis, gone) in capture.poses.iter_mut().step_by(capture.skeleton.joints.len()).zip(travel) {
         pelvis.position += gone;

@@ -3,17 +3,16 @@
 pub mod cycle;
 mod flat_foot;
 mod footage;
-mod leg_fit;
 mod performance;
 mod posture;
 mod repair;
 mod retarget;
+mod running;
 mod steps;
 pub mod travel;
 
 pub use self::flat_foot::{flat_axes, flat_frames};
 pub use self::footage::{Footage, resampled, upsampling};
-pub use self::leg_fit::LegFit;
 pub use self::performance::{Performance, Swing};
 pub use self::posture::{Pose, Posture};
 pub use self::repair::{pelvis_jumps, repaired};

@@ -1,15 +1,17 @@
 //! A take made ready to cut: levelled, with its steps found, its feet planted and a root under it.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::posture::{Pose, Posture};
 use super::steps::{FootPath, Step, find_steps, level};
 use crate::anim::{FootTrack, Footing, Key, LegShape, Side};
-use crate::math::series::{sample, smoothed, spline_weights, unwrapped};
+use crate::math::series::{quantile, sample, smoothed, spline_weights, unwrapped};
 use crate::math::{Place, Quat, Real, Vec2, Vec3};
 
 /// Seconds of smoothing that leave the sway and surge of a stride in the pelvis and out of the root.
 const ROOT_SMOOTHING: f32 = 0.36;
+/// The same for a slow walk, as a share of a step, and the most seconds.
+const SLOW_SMOOTHING: (f32, f32) = (0.62, 0.8);
 
 pub struct Performance {
     /// Seconds between frames.
@@ -54,7 +56,8 @@ impl Performance {
         swings.sort_by(|a, b| a.lift.total_cmp(&b.lift));
         let pelvis: Vec<Vec2> = postures.iter().map(|posture| posture.pelvis.position.flat()).collect();
         let yaws = unwrapped(postures.iter().map(|posture| posture.pelvis.rotation.yaw()));
-        let sigma = ROOT_SMOOTHING / dt;
+        let step = quantile(swings.array_windows().map(|[a, _, b]| 0.5 * (b.land - a.land) * dt), 0.5);
+        let sigma = (step * SLOW_SMOOTHING.0).within(ROOT_SMOOTHING, SLOW_SMOOTHING.1) / dt;
         let (root_positions, root_yaws) = (smoothed(&pelvis, sigma), smoothed(&yaws, sigma));
         Self { dt, postures, steps, swings, shape, feet, root_positions, root_yaws }
     }
@@ -72,6 +75,15 @@ impl Performance {
         let carries =
             |step: &&Step| (step.frames.start as f32) < swing.lift && swing.land < step.frames.end as f32;
         self.steps[swing.side.other() as usize].iter().find(carries).map(|step| step.frames.start as f32)
+    }
+
+    /// The other foot's touchdown and lift-off, if both are within a `swing`, as they are in a run.
+    pub fn stance_within(&self, swing: &Swing) -> Option<Range<f32>> {
+        let stances = self.steps[swing.side.other() as usize].iter();
+        let mut within = stances
+            .map(|step| step.frames.start as f32..(step.frames.end - 1) as f32)
+            .filter(|stance| swing.lift <= stance.start && stance.end <= swing.land);
+        within.next().filter(|_| within.next().is_none())
     }
 
     pub fn root(&self, frame: f32) -> Place {

@@ -1,8 +1,10 @@
 //! Taking the capture system's own jumps and jitter out of a take.
 
+use crate::anim::STANDARD;
 use crate::import::Capture;
 use crate::math::series::{quantile, smoothed};
 use crate::math::{Quat, Real, Transform, Vec3, ramp};
+use std::f32::consts::PI;
 
 /// A turn in one frame that differs by more than this, in radians, from those round it is a jump.
 const TURN_JUMP: f32 = 0.035;
@@ -13,6 +15,45 @@ const SPREAD: f32 = 0.3;
 /// Seconds. Walking has next to nothing above 10 Hz, where this begins to cut.
 const JITTER: f32 = 0.011;
 
+/// The most seconds that a noisy take is smoothed over.
+const MOST_SMOOTHING: f32 = 0.05;
+/// The radians per second of noise that smoothing is to leave. A foot on a leg that trembles so is still found.
+const TREMBLE: f32 = 0.3;
+/// Seconds between frames from which motion cannot be told from noise.
+const SPARSE: f32 = 0.05;
+/// How many times the noise a jump must be.
+const STANDING_OUT: f32 = 10.0;
+
+/// How a take is repaired, by how noisy it is.
+#[derive(Clone, Copy)]
+struct Care {
+    /// Seconds.
+    smoothing: f32,
+    /// What the thresholds of jumps are multiplied by.
+    tolerance: f32,
+}
+
+impl Care {
+    fn for_noise(noise: f32, dt: f32) -> Self {
+        // White noise that is smoothed over s seconds has a rate of noise · √(dt / 4√π s³).
+        let smoothing = libm::cbrtf(noise * noise * dt / (4.0 * PI.sqrt() * TREMBLE * TREMBLE));
+        Self {
+            smoothing: smoothing.within(JITTER, MOST_SMOOTHING),
+            tolerance: (STANDING_OUT * noise / TURN_JUMP).at_least(1.0),
+        }
+    }
+}
+
+/// Radians in a frame, in the turns of the thighs. Motion is smooth, and leaves little in a fourth difference.
+fn noise(frames: &[Vec<Transform>]) -> f32 {
+    let difference = |five: &[Vec<Transform>], joint: usize| {
+        let [a, b, c, d] =
+            [0, 1, 2, 3].map(|at| turn(five[at][joint].rotation, five[at + 1][joint].rotation));
+        (d - a + (b - c) * 3.0).length() / 70f32.sqrt()
+    };
+    quantile(frames.windows(5).flat_map(|five| STANDARD.roles.legs.map(|leg| difference(five, leg.hip))), 0.5)
+}
+
 /// Every joint in the world, for each frame of a `capture` in metres with rigid bones.
 ///
 /// The repair works in world space: when a pelvis jumps, the limbs mostly stay where they were, and it is
@@ -20,10 +61,11 @@ const JITTER: f32 = 0.011;
 pub fn repaired(capture: &Capture) -> Vec<Vec<Transform>> {
     let dt = capture.frame_time;
     let mut frames: Vec<Vec<Transform>> = (0..capture.frames()).map(|frame| capture.world(frame)).collect();
+    let care = Care::for_noise(if dt < SPARSE { noise(&frames) } else { 0.0 }, dt);
     for (index, joint) in capture.skeleton.joints.iter().enumerate() {
-        let rotations = repair_turns(frames.iter().map(|frame| frame[index].rotation).collect(), dt);
+        let rotations = repair_turns(frames.iter().map(|frame| frame[index].rotation).collect(), care, dt);
         let positions = match joint.parent {
-            None => repair_moves(frames.iter().map(|frame| frame[0].position).collect(), dt),
+            None => repair_moves(frames.iter().map(|frame| frame[0].position).collect(), care, dt),
             Some(parent) => {
                 let offset = joint.offset;
                 frames.iter().map(|frame| frame[parent] * offset).collect()
@@ -52,25 +94,26 @@ fn turn(from: Quat, to: Quat) -> Vec3 {
     (to * from.inverse()).to_rotation_vector()
 }
 
-fn repair_moves(mut positions: Vec<Vec3>, dt: f32) -> Vec<Vec3> {
+fn repair_moves(mut positions: Vec<Vec3>, care: Care, dt: f32) -> Vec<Vec3> {
     let changes: Vec<Vec3> = positions.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    for (position, fix) in positions.iter_mut().zip(corrections(&changes, MOVE_JUMP, dt)) {
+    for (position, fix) in positions.iter_mut().zip(corrections(&changes, MOVE_JUMP * care.tolerance, dt)) {
         *position += fix;
     }
-    smoothed(&positions, JITTER / dt)
+    smoothed(&positions, care.smoothing / dt)
 }
 
-fn repair_turns(rotations: Vec<Quat>, dt: f32) -> Vec<Quat> {
+fn repair_turns(rotations: Vec<Quat>, care: Care, dt: f32) -> Vec<Quat> {
     let changes: Vec<Vec3> = rotations.windows(2).map(|pair| turn(pair[0], pair[1])).collect();
     let mut last = rotations[0];
-    let (axes, ws): (Vec<Vec3>, Vec<f32>) = (rotations.into_iter().zip(corrections(&changes, TURN_JUMP, dt)))
-        .map(|(rotation, fix)| {
-            // Smoothing component by component needs neighbours on the same side of the sphere.
-            last = last.mix(Quat::from_rotation_vector(fix) * rotation, 0.999_999);
-            (last.xyz(), last.w)
-        })
-        .unzip();
-    let parts = smoothed(&axes, JITTER / dt).into_iter().zip(smoothed(&ws, JITTER / dt));
+    let (axes, ws): (Vec<Vec3>, Vec<f32>) =
+        (rotations.into_iter().zip(corrections(&changes, TURN_JUMP * care.tolerance, dt)))
+            .map(|(rotation, fix)| {
+                // Smoothing component by component needs neighbours on the same side of the sphere.
+                last = last.mix(Quat::from_rotation_vector(fix) * rotation, 0.999_999);
+                (last.xyz(), last.w)
+            })
+            .unzip();
+    let parts = smoothed(&axes, care.smoothing / dt).into_iter().zip(smoothed(&ws, care.smoothing / dt));
     parts.map(|(Vec3 { x, y, z }, w)| Quat { x, y, z, w }.normalized()).collect()
 }
 

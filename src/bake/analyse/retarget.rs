@@ -2,13 +2,15 @@
 
 use super::flat_foot::{flat_axes, flat_frames, mean_rotation};
 use super::footage::Footage;
-use super::leg_fit::LegFit;
 use super::performance::Performance;
 use super::posture::Posture;
 use crate::anim::{LegJoints, LegPose, Rig, Roles, STANDARD, Side, Skeleton, reach};
 use crate::error::{Error, Result};
 use crate::math::series::mean;
 use crate::math::{Quat, Real, Transform, Vec3};
+
+/// Metres. A shorter bone has no direction to speak of.
+const SHORTEST_BONE: f32 = 0.02;
 
 /// An actor's standard rig, and what it takes to pose it from the captured skeleton.
 ///
@@ -21,14 +23,12 @@ pub struct Retarget {
     pub twins: Vec<usize>,
     /// For each joint, the turn from its standard axes to its captured ones.
     axes: Vec<Quat>,
-    fit: LegFit,
 }
 
 impl Retarget {
-    /// `walks` are fairly straight, and `captured` is their skeleton, which has the standard tree.
+    /// `walks` are fairly straight, and `captured` is their skeleton, which has the standard joints.
     pub fn measure(captured: &Skeleton, walks: &[&[Vec<Transform>]]) -> Result<Self> {
-        let roles = STANDARD.roles;
-        let twins = standard_twins();
+        let (roles, twins) = (Roles::named(captured), twins(captured));
         let facing_ahead: Vec<Vec<Transform>> = walks.iter().flat_map(|walk| facing_ahead(walk)).collect();
         let mut axes: Vec<Quat> = (0..twins.len())
             .map(|joint| mean_rotation(facing_ahead.iter().map(|frame| frame[joint].rotation)).inverse())
@@ -47,20 +47,31 @@ impl Retarget {
             joint.tip = joint.tip.map(|tip| axes[index].inverse() * tip);
         }
         straighten(&mut skeleton, &roles)?;
-        let fit = LegFit::measure(&facing_ahead, &roles);
-        for leg in roles.legs {
-            skeleton.joints[leg.hip].offset.z -= fit.hips_back;
-            for joint in [leg.knee, leg.ankle] {
-                skeleton.joints[joint].offset.y *= fit.length;
+        let lopsided = skeleton.clone();
+        let even = |own: Vec3, twin: Vec3| {
+            (own + twin.mirrored()).normalized() * own.length().midpoint(twin.length())
+        };
+        // An eye, say, has no twin and is not in the middle.
+        let is_even = |joint: usize| twins[joint] != joint || lopsided.carries(joint, roles.head);
+        for (index, joint) in skeleton.joints.iter_mut().enumerate().filter(|&(joint, _)| is_even(joint)) {
+            let twin = &lopsided.joints[twins[index]];
+            joint.offset = even(joint.offset, twin.offset);
+            joint.tip = joint.tip.map(|tip| even(tip, twin.tip.unwrap_or(tip)));
+        }
+        // The rig is its own mirror image, so an arm that is carried apart, or a lean to one side, goes into the pose.
+        let neck = skeleton.joints[roles.head].parent.unwrap_or_default();
+        for joint in (0..axes.len())
+            .filter(|&joint| skeleton.carries(roles.waist, joint) && !skeleton.carries(neck, joint))
+        {
+            let [even, own] = [&skeleton, &lopsided].map(|skeleton| {
+                let child = skeleton.joints.iter().find(|child| child.parent == Some(joint));
+                skeleton.joints[joint].tip.or(child.map(|child| child.offset)).unwrap_or_default()
+            });
+            if own.length() > SHORTEST_BONE {
+                axes[joint] = axes[joint] * Quat::between(even, own);
             }
         }
-        let lopsided = skeleton.clone();
-        for (joint, twin) in skeleton.joints.iter_mut().zip(twins.iter().map(|&twin| &lopsided.joints[twin]))
-        {
-            joint.offset = joint.offset.mix(twin.offset.mirrored(), 0.5);
-            joint.tip = joint.tip.map(|tip| tip.mix(twin.tip.map_or(tip, Vec3::mirrored), 0.5));
-        }
-        Ok(Self { rig: Rig::new(skeleton, roles), twins, axes, fit })
+        Ok(Self { rig: Rig::new(skeleton, roles), twins, axes })
     }
 
     /// The rotation in the world of the captured joint, for one of the standard `joint`.
@@ -83,8 +94,8 @@ impl Retarget {
             let [thigh, shin] =
                 [(hip, knee), (knee, ankle)].map(|(a, b)| frame[b].position - frame[a].position);
             // Each leg's reach is taken as a share of its own length, since the two are now alike.
-            let size = (shape.thigh + shape.shin) / (self.fit.length * (thigh.length() + shin.length()));
-            let position = (thigh + shin) * size + pelvis.rotation * Vec3::Z * self.fit.hips_back;
+            let size = (shape.thigh + shape.shin) / (thigh.length() + shin.length());
+            let position = (thigh + shin) * size;
             // Toes are the noisiest joints in a capture, and do not curl under in a walk.
             let toes = rotation(ankle).inverse() * rotation(ball) * Vec3::Z;
             let toes = toes.y.angle_with(toes.z).within(0.0, 1.0);
@@ -105,11 +116,24 @@ impl Retarget {
     }
 }
 
-/// For each joint of the standard tree, the one that mirrors it: itself, in the middle of the body.
-fn standard_twins() -> Vec<usize> {
-    let rest = STANDARD.standing();
-    let twin = |own: &Transform| rest.iter().position(|other| other.position == own.position.mirrored());
-    rest.iter().map(|joint| twin(joint).expect("the standard rig is symmetric")).collect()
+/// For each joint, the one that mirrors it, or else itself. Fingers and the like are paired in their order.
+fn twins(skeleton: &Skeleton) -> Vec<usize> {
+    let mut twins: Vec<usize> = Vec::new();
+    for (index, joint) in skeleton.joints.iter().enumerate() {
+        let named = || {
+            let other = [("Left", "Right"), ("Right", "Left")]
+                .map(|(own, other)| Some(format!("{other}{}", joint.name.strip_prefix(own)?)));
+            skeleton.find(&other.into_iter().flatten().next()?)
+        };
+        let in_order = || {
+            let [own, other] = [joint.parent?, twins[joint.parent?]]
+                .map(|parent| skeleton.children(parent).collect::<Vec<_>>());
+            (own.len() == other.len()).then(|| other[own.partition_point(|&child| child < index)])
+        };
+        let twin = if STANDARD.skeleton.find(&joint.name).is_some() { named() } else { in_order() };
+        twins.push(twin.unwrap_or(index));
+    }
+    twins
 }
 
 /// The frames of a walk, turned so that it goes along +Z.

@@ -1,5 +1,6 @@
 //! The steps of a take, and its feet with the slide taken out.
 
+use super::running::running_contacts;
 use std::ops::Range;
 
 use super::posture::Posture;
@@ -13,6 +14,12 @@ const NEARLY_FLAT: f32 = 0.1;
 const WOBBLE: f32 = 0.04;
 /// Seconds. A walk has both feet down for at least this long.
 const SHORTEST_DOUBLE_SUPPORT: f32 = 0.08;
+/// The most metres that a foot slides in a stance, and the seconds over which its speed is judged.
+const DRAG: (f32, f32) = (0.09, 0.08);
+/// Metres per second. Only in a slower walk can a foot be on its way and yet pass for still.
+const DRAGGING: f32 = 0.9;
+/// Seconds.
+const TOUCH: f32 = 0.35;
 /// A break in a contact that is under so many seconds and metres is no step.
 const SLIP: (f32, f32) = (0.16, 0.12);
 
@@ -118,9 +125,34 @@ pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32) -> [Vec<Step>
     let paths = Side::BOTH.map(|side| FootPath::of(postures, shape, side));
     let mut contacts = paths.each_ref().map(|path| {
         let sole: Vec<_> = (0..postures.len()).map(|frame| path.sole(&shape.foot, frame)).collect();
-        bridged(find_contacts(&sole, dt), |frame| path.footprint(&shape.foot, frame), dt)
+        let footprint = |frame: usize| path.footprint(&shape.foot, frame);
+        let contacts = bridged(find_contacts(&sole, dt), footprint, dt);
+        let is_slow = |&Range { start, end }: &Range<usize>| {
+            (postures[end - 1].pelvis.position - postures[start].pelvis.position).length()
+                < DRAGGING * (end - start) as f32 * dt
+        };
+        contacts
+            .into_iter()
+            .map(|own| if is_slow(&own) { undragged(own, footprint, dt) } else { own })
+            .collect::<Vec<_>>()
     });
+    drop_touches(&mut contacts, (TOUCH / dt) as usize);
+    let pelvis: Vec<Vec3> = postures.iter().map(|posture| posture.pelvis.position).collect();
+    let [left, right] = paths
+        .each_ref()
+        .map(|path| (0..postures.len()).map(|frame| path.sole(&shape.foot, frame)[1]).collect::<Vec<_>>());
+    let running = running_contacts(&pelvis, [&left, &right], shape.length(), dt);
+    let margin = (SLIP.0 / dt) as usize;
+    for (contacts, running) in contacts.iter_mut().zip(&running) {
+        contacts.retain(|own| {
+            running.iter().all(|run| own.end + margin < run.start || run.end + margin < own.start)
+        });
+    }
     overlap(&mut contacts, (SHORTEST_DOUBLE_SUPPORT / dt) as usize + 1);
+    for (contacts, running) in contacts.iter_mut().zip(running) {
+        contacts.extend(running);
+        contacts.sort_by_key(|contact| contact.start);
+    }
     [0, 1].map(|side| {
         contacts[side].iter().map(|frames| paths[side].step(&shape.foot, frames.clone())).collect()
     })
@@ -133,6 +165,31 @@ fn bridged(contacts: Vec<Range<usize>>, footprint: impl Fn(usize) -> Vec3, dt: f
             && (footprint(after.start) - footprint(before.end - 1)).length() < SLIP.1
     };
     contacts.chunk_by(slips).map(|run| run[0].start..run[run.len() - 1].end).collect()
+}
+
+/// A foot that is dragged is on its way, however slowly. The faster end of its `contact` is cut until it holds a place.
+fn undragged(mut contact: Range<usize>, footprint: impl Fn(usize) -> Vec3, dt: f32) -> Range<usize> {
+    let (apart, probe) =
+        (|a: usize, b: usize| (footprint(a) - footprint(b)).flat().length(), (DRAG.1 / dt) as usize);
+    while contact.len() > 3 * probe && apart(contact.start, contact.end - 1) > DRAG.0 {
+        let Range { start, end } = contact;
+        contact = if apart(start, start + probe) > apart(end - 1 - probe, end - 1) {
+            start + 1..end
+        } else {
+            start..end - 1
+        };
+    }
+    contact
+}
+
+/// Drops the contacts of fewer than so many `frames` that never carry the body, as when a dragged foot catches.
+fn drop_touches(contacts: &mut [Vec<Range<usize>>; 2], frames: usize) {
+    for side in [0, 1] {
+        let others = contacts[1 - side].clone();
+        contacts[side].retain(|own| {
+            own.len() >= frames || !others.iter().any(|other| other.start < own.start && own.end < other.end)
+        });
+    }
 }
 
 /// Lengthens contacts that only just miss each other, as a foot that glides in makes them do.

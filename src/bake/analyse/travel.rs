@@ -1,6 +1,7 @@
 //! The travel that a take's feet ask for, where its root does not give it: in a walk on the spot, or in one
 //! whose root was moved by a program.
 
+use super::running::running_contacts;
 use crate::anim::STANDARD;
 use crate::bake::source::actor::facing;
 use crate::math::series::{mean, quantile, smoothed};
@@ -14,6 +15,8 @@ const STEPPING: f32 = 0.6;
 /// Per second: the lower foot of a take that skates is faster than this in all but [`GRIPPING`] of the stepping.
 const SKATING: f32 = 0.2;
 const GRIPPING: f32 = 0.3;
+/// Running steps in a second, over a take that is mostly a run.
+const RUNNING: f32 = 1.5;
 /// Seconds. A keyed foot goes back unevenly, and a body cannot follow every jerk of it.
 const SMOOTHING: f32 = 0.08;
 
@@ -25,6 +28,13 @@ pub fn is_on_the_spot(frames: &[Vec<Transform>], leg: f32) -> bool {
 /// How far to move each frame of standard joints so that the feet hold the ground, if they skate over it.
 pub fn missing(frames: &[Vec<Transform>], leg: f32, dt: f32) -> Option<Vec<Vec3>> {
     let legs = STANDARD.roles.legs;
+    // Neither of a runner's feet grips for most of the time.
+    let path = |joint: usize| frames.iter().map(|frame| frame[joint].position).collect::<Vec<_>>();
+    let [left, right] = legs.map(|leg| path(leg.ball));
+    let contacts = running_contacts(&path(0), [&left, &right], leg, dt);
+    if contacts.iter().map(Vec::len).sum::<usize>() as f32 > RUNNING * frames.len() as f32 * dt {
+        return None;
+    }
     let moved = |[a, b]: &[Vec<Transform>; 2], joint: usize| (b[joint].position - a[joint].position).flat();
     let slip = |pair: &[Vec<Transform>; 2]| {
         let height = |side: usize| {

@@ -5,13 +5,15 @@ use super::figures::*;
 use super::plan::{Step, WAIT};
 use super::posture::{Arm, turned};
 use crate::anim::Side;
-use crate::math::{Quat, Transform, Vec3};
+use crate::math::{Quat, Real, Transform, Vec3};
 
 /// Seconds from the last touchdown until all is still.
 pub const SETTLING: f32 = 1.2;
 
 /// All of a walk that does not depend on the legs' reach. Paired motions are positive for a left step.
 pub struct Body {
+    /// From 0 in a stand to about 1 in a walk.
+    pub under_way: Curve,
     ahead: Curve,
     surge: Curve,
     sway: Curve,
@@ -52,6 +54,7 @@ impl Body {
         let swing_out = [(0.05, -0.4), (0.6, 0.14), (SETTLING - 2.0 * ARM_LAG, 0.0)];
         let calm = [(SETTLING, 0.0)];
         Self {
+            under_way: curve(&[(0.0, 1.0)], &|step| (step.length / SLOW).at_most(1.0), &calm),
             surge: curve(&[(0.35, 1.0), (0.85, -1.0)], &|step| SURGE.at(step.length), &[(0.3, 0.0)]),
             sway: curve(
                 &[(0.55, 1.0)],

@@ -110,3 +110,34 @@ pub const ELBOW_BEND: ByPace = ByPace([0.0, 4.0, 8.0, 15.0]);
 pub const ELBOW_SWING: f32 = 0.75;
 /// Seconds by which the forearm trails the upper arm, and the hand the forearm.
 pub const ARM_LAG: f32 = 0.06;
+
+/// A run at one speed.
+#[derive(Clone, Copy)]
+pub struct RunFigures {
+    /// Metres per second, steps per minute, and the seconds that a foot is down.
+    pub speed: f32,
+    pub cadence: f32,
+    pub contact: f32,
+    /// How far ahead of the pelvis a foot lands.
+    pub reach: f32,
+    /// In the stance.
+    pub deepest_knee: f32,
+    pub push_pitch: f32,
+    /// In the swing: the most bend of the knee, and the farthest forward that the thigh comes.
+    pub kick: f32,
+    pub drive: f32,
+    pub lean: f32,
+    pub arm_swing: f32,
+    pub elbow: f32,
+}
+
+/// Cadence and contact are near those of Fukuchi and others, 2017.
+#[rustfmt::skip]
+pub const RUNS: [(&str, RunFigures); 3] = [
+    ("jog", RunFigures { speed: 2.3, cadence: 159.0, contact: 0.28, reach: 0.21, deepest_knee: 45.0, push_pitch: 52.0,
+        kick: 78.0, drive: 35.0, lean: 6.0, arm_swing: 20.0, elbow: 72.0 }),
+    ("run", RunFigures { speed: 3.5, cadence: 171.0, contact: 0.22, reach: 0.25, deepest_knee: 49.0, push_pitch: 60.0,
+        kick: 98.0, drive: 46.0, lean: 8.0, arm_swing: 29.0, elbow: 76.0 }),
+    ("sprint", RunFigures { speed: 5.5, cadence: 195.0, contact: 0.162, reach: 0.29, deepest_knee: 50.0, push_pitch: 66.0,
+        kick: 118.0, drive: 62.0, lean: 11.0, arm_swing: 42.0, elbow: 76.0 }),
+];

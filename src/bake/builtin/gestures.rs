@@ -4,14 +4,16 @@ use std::f32::consts::{PI, TAU};
 
 use super::curve::Curve;
 use super::posture::turned;
-use super::puppet::{Controls, Reach};
-use crate::anim::{Clip, ClipKind, KEYS_PER_STEP, Rig};
+use super::puppet::{Authored, Controls, Reach, held};
+use super::waits::{ON_THE_HIP, WAITS};
+use crate::anim::{ActionSet, Clip, ClipKind, KEYS_PER_STEP, Rig, Side};
 use crate::bake::analyse::Pose;
-use crate::bake::extract::cut::{Cut, GESTURE_CADENCE};
+use crate::bake::extract::cut::Cut;
+use crate::bake::extract::standing::{GESTURE_CADENCE, STAND_CADENCE};
 use crate::math::{Real, Vec3, ramp};
 
-/// Its name, its kind, its length in seconds, and the controls at a time.
-type Authored = (&'static str, ClipKind, f32, fn(f32) -> Controls);
+/// Radians between the arms, on average in a walk.
+const CARRYING: f32 = 0.35;
 
 const GESTURES: [Authored; 6] = [
     ("wave", ClipKind::Gesture, 3.0, wave),
@@ -22,27 +24,24 @@ const GESTURES: [Authored; 6] = [
     ("hands_on_hips", ClipKind::Idle, 5.0, hands_on_hips),
 ];
 
-pub fn gestures<'a>(rig: &'a Rig, stand: &'a Clip) -> impl Iterator<Item = Clip> + 'a {
-    GESTURES.into_iter().map(move |(name, kind, seconds, controls)| {
-        let last = (seconds * GESTURE_CADENCE * KEYS_PER_STEP as f32) as usize;
-        let pose_at = |key: usize| {
-            let share = (key % last) as f32 / last as f32;
-            // Into the stand and back keeps its breathing and sway, and leaves a loop no seam.
-            let there = (seconds / PI * stand.cadence).at_most(stand.steps());
-            let (index, between) = stand.locate(there * (0.5 - 0.5 * (TAU * share).sine_cosine().1));
-            let standing = |key: usize| Pose { key: stand.keys[key], upper: stand.upper_at(key).to_vec() };
-            let mut pose = Pose::blend([(standing(index), 1.0 - between), (standing(index + 1), between)]);
-            controls(share * seconds).apply(rig, &mut pose);
-            pose.key.cadence = GESTURE_CADENCE;
-            pose
-        };
-        Cut::standing((0..=last).map(pose_at).collect(), stand.spots).into_clip(name.into(), kind)
-    })
-}
-
-/// Up from `rise`, and down again over `fall`.
-fn held(time: f32, rise: [f32; 2], fall: [f32; 2]) -> f32 {
-    ramp(time, rise[0], rise[1]) - ramp(time, fall[0], fall[1])
+fn posed(rig: &Rig, stand: &Clip, (name, kind, seconds, controls): Authored) -> Clip {
+    let is_unasked = matches!(kind, ClipKind::Wait | ClipKind::Hold);
+    let cadence = if is_unasked { 0.5 * STAND_CADENCE } else { GESTURE_CADENCE };
+    let last = (seconds * cadence * KEYS_PER_STEP as f32) as usize;
+    let pose_at = |key: usize| {
+        let share = (key % last) as f32 / last as f32;
+        // Into the stand and back keeps its breathing and sway, and leaves a loop no seam.
+        let there = (seconds / PI * stand.cadence).at_most(stand.steps());
+        let (index, between) = stand.locate(there * (0.5 - 0.5 * (TAU * share).sine_cosine().1));
+        let standing = |key: usize| Pose { key: stand.keys[key], upper: stand.upper_at(key).to_vec() };
+        let mut pose = Pose::blend([(standing(index), 1.0 - between), (standing(index + 1), between)]);
+        controls(share * seconds).apply(rig, &mut pose);
+        pose.key.cadence = cadence;
+        pose
+    };
+    let support = if controls(0.5 * seconds).shift.x < 0.0 { Side::Right } else { Side::Left };
+    let cut = Cut { support, ..Cut::standing((0..=last).map(pose_at).collect(), stand.spots) };
+    Clip { is_borrowed: is_unasked, ..cut.into_clip(name.into(), kind) }
 }
 
 fn wave(time: f32) -> Controls {
@@ -101,7 +100,7 @@ fn look_round(time: f32) -> Controls {
     let nod = Curve::through([(0.2, 0.0), (1.2, -0.06), (2.35, 0.07), (3.3, -0.05), (4.5, 0.0)]).at(time);
     Controls {
         shift: Vec3::new(0.07 * hips, -0.1 * hips * hips, 0.0),
-        hips,
+        hips: turned(hips, 0.0, 0.0),
         chest: turned(chest - hips, 0.0, 0.0),
         head: turned(gaze(0.0, 0.0) - chest, nod, 0.0),
         arms: [None; 2],
@@ -149,27 +148,28 @@ fn clap(time: f32) -> Controls {
 }
 
 fn hands_on_hips(_: f32) -> Controls {
-    let arm = Reach {
-        wrist: Vec3::new(0.205, -0.365, -0.01),
-        elbow: Vec3::new(1.0, 0.0, -0.55),
-        fingers: Vec3::new(-0.3, -0.6, 0.75),
-        palm: Vec3::new(-1.0, -0.1, -0.3),
-        lift: 1.0,
-        bend: 1.0,
-    };
     Controls {
         shift: Vec3::new(0.02, -0.003, 0.008),
         chest: turned(0.0, -0.04, 0.03),
         head: turned(0.0, 0.02, -0.03),
-        arms: [Some(arm); 2],
+        arms: [Some(ON_THE_HIP); 2],
         ..Controls::default()
     }
 }
 
-/// Adds each built-in gesture whose name the set does not use.
-pub fn add_builtin(rig: &Rig, clips: &mut Vec<Clip>) {
-    let stand = clips.iter().find(|clip| clip.kind == ClipKind::Stand).expect("the bake requires a stand");
-    let is_missing = |new: &Clip| clips.iter().all(|own| !own.name.eq_ignore_ascii_case(&new.name));
-    let missing: Vec<Clip> = gestures(rig, stand).filter(is_missing).collect();
-    clips.extend(missing);
+/// Adds each built-in gesture whose name the `set` does not use, and the ways to wait.
+pub fn add_builtin(set: &mut ActionSet) {
+    let (_, stand) = set.clips_of(ClipKind::Stand).next().expect("the bake requires a stand");
+    // An arm that is carried apart from the other has something in it.
+    let [left, right] =
+        set.rig.roles.arms.map(|arm| [arm.shoulder, arm.elbow].map(|joint| set.carriage.rotations[joint]));
+    let has_free_hands =
+        left.iter().zip(right).all(|(left, right)| left.angle_to(right.mirrored()) < CARRYING);
+    let is_wanted = |&(name, kind, ..): &Authored| {
+        (has_free_hands || kind != ClipKind::Hold)
+            && set.clips.iter().all(|own| !own.name.eq_ignore_ascii_case(name))
+    };
+    let clips: Vec<Clip> =
+        GESTURES.into_iter().chain(WAITS).filter(is_wanted).map(|own| posed(&set.rig, stand, own)).collect();
+    set.clips.extend(clips);
 }

@@ -9,17 +9,21 @@ mod gestures;
 mod plan;
 mod posture;
 mod puppet;
+mod run;
 mod stand;
 #[cfg(test)]
 mod tests;
+mod waits;
 mod walk;
+mod wander;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::figures::{BRISK, NORMAL, SLOW};
+use self::figures::{BRISK, NORMAL, RUNS, SLOW};
 pub use self::gestures::add_builtin;
 use self::posture::Posture;
+use self::run::Run;
 pub use self::walk::Stance;
 use self::walk::Walk;
 use super::source::{ClipSet, Part, Take};
@@ -33,23 +37,23 @@ const RATE: f32 = 120.0;
 const STARTING: [(f32, f32); 2] = [(0.5, 0.56), (0.64, 0.57)];
 const STOPPING: [(f32, f32); 3] = [(0.63, 0.55), (0.46, 0.57), (0.0, 0.58)];
 
-/// The set `builtin`: a stand, a start, three walks and a stop.
+/// The set `builtin`: a stand, a start, three walks, a stop and three runs.
 pub fn clip_set() -> ClipSet {
     let rig = Rig::standard();
     // Every other take is a part of a whole walk. Starting and stopping leave no trace in its middle.
     let part = |name, kind, length| {
-        let steps = steps(length, 18);
+        let steps = steps(length, 20);
         let walk = Walk::new(rig.leg, &steps);
         let seconds = match kind {
             ClipKind::Start => 0.0..steps[5].at(0.6),
             ClipKind::Stop => {
                 steps[steps.len() - 6].at(-0.4)..steps[steps.len() - 1].time + body::SETTLING + 0.3
             }
-            _ => steps[7].at(-0.4)..steps[14].at(0.6),
+            _ => steps[7].at(-0.4)..steps[16].at(0.6),
         };
         take(name, kind, capture(&rig, frames(seconds).map(|time| walk.posture(time))))
     };
-    let takes = vec![
+    let mut takes = vec![
         take("stand", ClipKind::Stand, standing(&rig)),
         part("start", ClipKind::Start, NORMAL),
         part("slow", ClipKind::Walk, SLOW),
@@ -57,6 +61,14 @@ pub fn clip_set() -> ClipSet {
         part("brisk", ClipKind::Walk, BRISK),
         part("stop", ClipKind::Stop, NORMAL),
     ];
+    takes.extend(RUNS.map(|(name, figures)| {
+        let run = Run::new(rig.leg, figures);
+        take(
+            name,
+            ClipKind::Run,
+            capture(&rig, frames(0.2 * run.step..6.9 * run.step).map(|time| run.posture(time))),
+        )
+    }));
     let credit = "Synthetic: authored for Surefoot from general gait figures".into();
     ClipSet { name: "builtin".into(), synthetic: true, credit, takes, ..ClipSet::default() }
 }
@@ -68,7 +80,10 @@ pub(super) fn standing(rig: &Rig) -> Capture {
 
 /// A start, `count` steady steps of one length, and a stop.
 fn steps(length: f32, count: usize) -> Vec<plan::Step> {
-    plan::steps(&[&STARTING[..], &vec![plan::steady(length); count], &STOPPING].concat())
+    plan::steps(
+        &[&STARTING[..], &(0..count).map(|index| plan::steady(length, index)).collect::<Vec<_>>(), &STOPPING]
+            .concat(),
+    )
 }
 
 /// The time of each frame.

@@ -2,6 +2,7 @@
 
 use super::figures::{CADENCE, STAND_AHEAD, STAND_WIDTH, TOE_OFF, WALK_WIDTH};
 use super::posture::{spot, standing_spot};
+use super::wander::Wander;
 use crate::anim::Side;
 use crate::math::Place;
 
@@ -9,6 +10,8 @@ use crate::math::Place;
 pub const WAIT: f32 = 0.5;
 /// Seconds from then until the first step begins, in which the weight shifts.
 const ANTICIPATION: f32 = 0.3;
+/// The shares by which steps vary in length and in time.
+const UNSTEADY: (f32, f32) = (0.012, 0.013);
 
 /// The time from one foot's touchdown to the other's.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +56,8 @@ pub fn steps(strides: &[(f32, f32)]) -> Vec<Step> {
     steps
 }
 
-/// A step of a steady walk.
-pub fn steady(length: f32) -> (f32, f32) {
-    (length, 60.0 / CADENCE.at(length))
+pub fn steady(length: f32, index: usize) -> (f32, f32) {
+    let seconds = 60.0 / CADENCE.at(length);
+    let wander = Wander::at(index as f32 * seconds);
+    (length * (1.0 + UNSTEADY.0 * wander.channel(1)), seconds * (1.0 + UNSTEADY.1 * wander.channel(3)))
 }

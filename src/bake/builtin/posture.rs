@@ -103,7 +103,7 @@ impl Posture {
             // The shoulder goes a little way with its arm, and a forearm that comes forward comes inward.
             let rotations = [
                 turned(-0.12 * arm.shoulder, 0.0, self.shrug),
-                turned(-0.5 * arm.elbow, -arm.shoulder, -self.shrug),
+                turned(-0.5 * arm.elbow.at_most(0.7), -arm.shoulder, -self.shrug),
                 Quat::from_pitch(-arm.elbow),
                 Quat::from_pitch(-arm.wrist),
             ];

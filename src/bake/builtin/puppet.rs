@@ -1,6 +1,6 @@
 //! The controls that gestures are authored with. They pose any rig in standard form.
 
-use crate::anim::{ArmJoints, Rig, Side, reach};
+use crate::anim::{ArmJoints, ClipKind, Rig, Side, reach};
 use crate::bake::analyse::Pose;
 use crate::math::{Quat, Real, Transform, Vec3, ramp};
 
@@ -9,13 +9,15 @@ const ARM: f32 = 0.55;
 /// How far a collarbone rises with an arm that is overhead, in radians.
 const SHRUG: f32 = 0.55;
 
+/// Its name, its kind, its length in seconds, and the controls at a time.
+pub type Authored = (&'static str, ClipKind, f32, fn(f32) -> Controls);
+
 /// Changes to a stand. The feet stay where they are.
 #[derive(Clone, Copy, Default)]
 pub struct Controls {
     /// Of the pelvis.
     pub shift: Vec3,
-    /// A yaw of the pelvis.
-    pub hips: f32,
+    pub hips: Quat,
     /// Against the pelvis.
     pub chest: Quat,
     /// Against the chest.
@@ -42,7 +44,7 @@ impl Controls {
     pub fn apply(&self, rig: &Rig, Pose { key, upper }: &mut Pose) {
         let ankles = Side::BOTH.map(|side| rig.leg.points(side, key.pelvis, &key.legs[side as usize]).ankle);
         key.pelvis.position += self.shift;
-        key.pelvis.rotation = Quat::from_yaw(self.hips) * key.pelvis.rotation;
+        key.pelvis.rotation = self.hips * key.pelvis.rotation;
         for ((side, leg), ankle) in Side::BOTH.into_iter().zip(&mut key.legs).zip(ankles) {
             let hip = rig.leg.points(side, key.pelvis, leg).hip;
             *leg = reach(&rig.leg, key.pelvis.rotation, hip, ankle, leg.toes);
@@ -117,4 +119,9 @@ fn aimed([bone, side]: [Vec3; 2], [goal, goal_side]: [Vec3; 2]) -> Quat {
     let swing = Quat::between(bone, goal);
     let (from, to, axis) = (across(swing * side, goal), across(goal_side, goal), goal.normalized());
     Quat::from_axis_angle(axis, from.cross(to).dot(axis).angle_with(from.dot(to))) * swing
+}
+
+/// Up from `rise`, and down again over `fall`.
+pub fn held(time: f32, rise: [f32; 2], fall: [f32; 2]) -> f32 {
+    ramp(time, rise[0], rise[1]) - ramp(time, fall[0], fall[1])
 }

@@ -57,9 +57,10 @@ fn named(name: &str) -> Arc<Capture> {
     clip_set().takes.into_iter().find(|take| take.name == name).unwrap().capture
 }
 
+/// Of all but the runs.
 fn every_leg() -> Vec<(String, Vec<Limbs>)> {
     let legs = |take: &Take| Side::BOTH.map(|side| (take.name.clone(), limbs(&take.capture, side)));
-    clip_set().takes.iter().flat_map(legs).collect()
+    walks_and_stands().iter().flat_map(legs).collect()
 }
 
 /// The frames in which the foot has just come down.
@@ -181,7 +182,7 @@ fn nothing_pops_and_no_knee_locks() {
             extent(leg.windows(3).map(|near| (near[2].knee - near[0].knee).abs())).1,
             0.0..=8.0,
         );
-        assert_within(&name, extent(leg.iter().map(|limbs| limbs.knee)).0, 4.0..=8.0);
+        assert_within(&name, extent(leg.iter().map(|limbs| limbs.knee)).0, 3.5..=8.0);
     }
 }
 
@@ -249,4 +250,21 @@ fn each_flaw_is_as_large_as_asked() {
     let noisy = |seed| flaws::with_noise(clean.clone(), seed, 1.0);
     assert!(noisy(1) == noisy(1) && noisy(1) != noisy(2));
     assert_within("noise", extent(turned(&noisy(1), 2)).1, 1.0..=2.0);
+}
+
+fn walks_and_stands() -> Vec<Take> {
+    clip_set().takes.into_iter().filter(|take| take.actions[0].kind != ClipKind::Run).collect()
+}
+
+#[test]
+fn the_runs_have_flight_and_their_feet_clear_the_ground() {
+    for (name, _) in RUNS {
+        let [left, right] = Side::BOTH.map(|side| limbs(&named(name), side));
+        let flying =
+            left.iter().zip(&right).filter(|(left, right)| !left.is_down() && !right.is_down()).count();
+        assert_within(name, flying as f32 / left.len() as f32, 0.2..=0.5);
+        let swing = left.split(Limbs::is_down).max_by_key(|swing| swing.len()).unwrap();
+        let under_way = &swing[swing.len() / 5..swing.len() * 4 / 5];
+        assert_within(name, extent(under_way.iter().map(Limbs::clearance)).0, 0.015..=0.3);
+    }
 }

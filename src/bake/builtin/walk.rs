@@ -8,6 +8,7 @@ use super::curve::Curve;
 use super::figures::*;
 use super::plan::{Step, WAIT};
 use super::posture::{Foot, Posture, hip_rise, knee_bend, standing_spot};
+use super::wander::Wander;
 use crate::anim::{LegShape, Side};
 use crate::math::{Place, Real, Vec3, hermite};
 
@@ -104,13 +105,14 @@ impl Walk {
     }
 
     pub fn posture(&self, time: f32) -> Posture {
+        let wander = Wander::at(time).scaled(self.body.under_way.at(time));
         Posture {
             pelvis: self.body.pelvis(time, self.height.at(time)),
             feet: Side::BOTH.map(|side| self.foot(side, time)),
-            chest: self.body.chest(time),
-            head: self.body.head(time),
+            chest: wander.chest() * self.body.chest(time),
+            head: wander.head() * self.body.head(time),
             shrug: 0.0,
-            arms: Side::BOTH.map(|side| self.body.arm(side, time)),
+            arms: Side::BOTH.map(|side| wander.arm(side, self.body.arm(side, time))),
         }
     }
 

@@ -3,9 +3,8 @@
 //! A leg keeps the span that the actor's had, as a share of its length, so knees bend alike. The foot then rolls
 //! over the character's own heel and toes.
 
-use super::Character;
 use crate::anim::{
-    ActionSet, Clip, ClipKind, FootTrack, KEYS_PER_STEP, Key, LIFT_OFF, LegShape, Side, reach, roll,
+    ActionSet, Clip, ClipKind, FootTrack, Footfall, KEYS_PER_STEP, Key, LIFT_OFF, LegShape, Side, reach, roll,
 };
 use crate::math::series::quantile;
 use crate::math::{Place, Quat, Real, Transform, Vec2, Vec3};
@@ -28,13 +27,10 @@ pub struct Legs {
 }
 
 impl Legs {
-    pub fn new(character: &Character, set: &ActionSet) -> Self {
-        let (own, knee) = (character.rig.leg, character.rig.roles.legs[0].knee);
+    /// For the clips of `set`. The `own` shins and feet reach so many metres `inside` their bones.
+    pub fn new(own: LegShape, set: &ActionSet, inside: f32) -> Self {
         let size = own.span(0.0) / set.rig.leg.span(0.0);
         let actor = set.rig.leg.scaled(size);
-        let shin = character.figure.levels[0].vertices.iter();
-        let shin = shin.filter(|vertex| character.rig.skeleton.carries(knee, vertex.joints[0].into()));
-        let inside = quantile(shin.map(|vertex| own.left_hip.x - vertex.position.x), 0.95);
         let track = set.clips_of(ClipKind::Walk).map(|(_, walk)| walk.spots[0].position.x * size);
         let needed = inside + 0.5 * FOOT_GAP - quantile(track, 0.5);
         let wider = (0.6 * (own.left_hip.x - actor.left_hip.x)).at_least(needed.within(0.0, 0.1));
@@ -42,15 +38,33 @@ impl Legs {
         Self { size, actor, own, wider, tipping: (LONG_FOOT * theirs / length).at_most(1.0) }
     }
 
-    pub fn spots(&self, clip: &Clip) -> [Place; 2] {
-        Side::BOTH.map(|side| {
-            let spot = clip.spots[side as usize].scaled(self.size);
-            Place { position: spot.position + Vec2::new(self.wider * side.sign(), 0.0), ..spot }
-        })
+    /// The same `clip` on these legs, with what `upper` makes of each key's rotations.
+    pub fn clip(&self, clip: &Clip, upper: impl Fn(&[Quat]) -> Vec<Quat>) -> Clip {
+        // Walks of different sizes are alike when time goes with the square root of leg length.
+        let slower = self.size.sqrt();
+        let key = |(index, key): (usize, &Key)| Key {
+            cadence: key.cadence / slower,
+            ..self.key(key, swings(clip, index))
+        };
+        Clip {
+            name: clip.name.clone(),
+            cadence: clip.cadence / slower,
+            speed: clip.speed * slower,
+            turn_rate: clip.turn_rate / slower,
+            keys: clip.keys.iter().enumerate().map(key).collect(),
+            upper: (0..clip.keys.len()).flat_map(|key| upper(clip.upper_at(key))).collect(),
+            spots: Side::BOTH.map(|side| self.spot(side, clip.spots[side as usize])),
+            footfalls: clip
+                .footfalls
+                .iter()
+                .map(|&own| Footfall { spot: self.spot(own.side, own.spot), ..own })
+                .collect(),
+            ..*clip
+        }
     }
 
-    pub fn keys(&self, clip: &Clip) -> impl Iterator<Item = Key> {
-        clip.keys.iter().enumerate().map(|(index, key)| self.key(key, swings(clip, index)))
+    fn spot(&self, side: Side, acted: Place) -> Place {
+        Place { position: acted.position * self.size + Vec2::new(self.wider * side.sign(), 0.0), ..acted }
     }
 
     fn key(&self, key: &Key, swings: [f32; 2]) -> Key {

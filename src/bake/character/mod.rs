@@ -1,6 +1,7 @@
 //! Users' characters: from a skinned glTF to a rig in standard form, a figure that is bound to it, and its actions.
 
 mod body;
+mod hand;
 mod hang;
 mod legs;
 mod levels;
@@ -12,6 +13,7 @@ mod upper;
 
 use std::sync::Arc;
 
+pub use self::legs::Legs;
 pub use self::levels::compacted;
 use crate::anim::Rig;
 use crate::anim::figure::Figure;

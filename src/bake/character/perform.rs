@@ -8,9 +8,10 @@ use super::legs::Legs;
 use super::upper::Upper;
 use super::{Character, MANNEQUIN, levels, stance};
 use crate::anim::figure::Figure;
-use crate::anim::{ActionSet, Clip, Key};
+use crate::anim::{ActionSet, Carriage, Rig};
 use crate::error::{Error, Result, closest};
 use crate::import::gltf::Model;
+use crate::math::series::quantile;
 
 impl Character {
     pub fn load(path: &Path) -> Result<Self> {
@@ -39,28 +40,21 @@ impl Character {
         Ok(Self { rig, figure: Arc::new(figure) })
     }
 
-    /// `set`, retargeted to this character.
     pub fn perform(&self, set: &ActionSet) -> ActionSet {
-        let (legs, upper) = (Legs::new(self, set), Upper::new(self, &set.rig));
-        // Walks of different sizes are alike when time goes with the square root of leg length.
-        let slower = legs.size.sqrt();
-        let clip = |clip: &Clip| Clip {
-            name: clip.name.clone(),
-            cadence: clip.cadence / slower,
-            speed: clip.speed * slower,
-            turn_rate: clip.turn_rate / slower,
-            keys: legs.keys(clip).map(|key| Key { cadence: key.cadence / slower, ..key }).collect(),
-            upper: (0..clip.keys.len()).flat_map(|key| upper.pose(clip.upper_at(key))).collect(),
-            spots: legs.spots(clip),
-            ..*clip
-        };
+        let Rig { skeleton, roles, leg } = &self.rig;
+        let shin = self.figure.levels[0].vertices.iter();
+        let shin = shin.filter(|vertex| skeleton.carries(roles.legs[0].knee, vertex.joints[0].into()));
+        let inside = quantile(shin.map(|vertex| leg.left_hip.x - vertex.position.x), 0.95);
+        let (legs, upper) = (Legs::new(*leg, set, inside), Upper::new(self, set));
         ActionSet {
             name: set.name.clone(),
             synthetic: set.synthetic,
             credit: set.credit.clone(),
             rig: self.rig.clone(),
             figure: Some(self.figure.clone()),
-            clips: set.clips.iter().map(clip).collect(),
+            clips: set.clips.iter().map(|clip| legs.clip(clip, |acted| upper.pose(acted))).collect(),
+            notes: set.notes.clone(),
+            carriage: Carriage::default(),
         }
     }
 }

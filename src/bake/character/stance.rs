@@ -13,6 +13,9 @@ const ALONG_AN_AXIS: f32 = 0.95;
 
 /// Poses `body` as its rig stands. Also returns the file's units to a metre of the rig.
 pub fn standardise(body: &mut Body, found: &Humanoid) -> Result<(Rig, f32)> {
+    if found.head == found.chest {
+        return Err(Error::new("the skeleton is not a person's: it has no head above its arms"));
+    }
     let units = orient(body, found)?;
     let legs = Side::BOTH.map(|side| with_toes(body, found.legs[side as usize], side));
     let arms = Side::BOTH.map(|side| with_wrist(body, found, side));

@@ -2,7 +2,7 @@
 
 use super::Character;
 use super::hang::{Hang, bones};
-use crate::anim::{Rig, Side};
+use crate::anim::{ActionSet, Rig, Side};
 use crate::math::{Quat, Real, Transform, Vec3, ramp};
 
 /// The share of an arm's rise or fall from its modelled pose that its collar bone takes.
@@ -31,8 +31,9 @@ struct Drive {
 }
 
 impl<'a> Upper<'a> {
-    pub fn new(character: &'a Character, actor: &'a Rig) -> Self {
-        let (rig, hangs) = (&character.rig, Side::BOTH.map(|side| Hang::new(character, actor, side)));
+    pub fn new(character: &'a Character, set: &'a ActionSet) -> Self {
+        let actor = &set.rig;
+        let (rig, hangs) = (&character.rig, Side::BOTH.map(|side| Hang::new(character, set, side)));
         let (own, theirs) = (rig.roles, actor.roles);
         let mut drives = vec![None; rig.skeleton.joints.len()];
         // However many bones each has, the ends of a chain agree.
@@ -57,6 +58,9 @@ impl<'a> Upper<'a> {
                 (arm.wrist, their_arm.wrist),
             ];
             for ((joint, theirs), rest) in limb.into_iter().zip(hang.limb) {
+                follow(vec![joint; 2], vec![theirs], rest);
+            }
+            for &(joint, theirs, rest) in &hang.followers {
                 follow(vec![joint; 2], vec![theirs], rest);
             }
         }

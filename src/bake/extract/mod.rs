@@ -4,10 +4,11 @@ pub mod cut;
 mod cutter;
 mod cycle_limits;
 mod find;
-pub mod gesture;
+mod loops;
+mod replay;
+pub mod standing;
 mod strip;
 mod upright;
 
 pub use self::cutter::Cutter;
 pub use self::find::find_actions;
-pub use self::upright::Upright;

@@ -2,7 +2,7 @@
 
 use crate::anim::{KEYS_PER_STEP, LIFT_OFF};
 use crate::bake::analyse::{Performance, Pose, Swing};
-use crate::math::{Real, hermite};
+use crate::math::{Real, hermite, ramp};
 
 /// The keys of alternating `swings`, from frame `begin`, through each lift-off and touchdown, to frame
 /// `end`, which takes the place of one more lift-off.
@@ -49,28 +49,22 @@ pub fn average(strips: &[&[Pose]]) -> Vec<Pose> {
         .collect()
 }
 
-/// Two steps as a loop: each is bent evenly until it ends where the other begins.
-pub fn closed(first: &[Pose], second: &[Pose]) -> Vec<Pose> {
-    let bent = |step: &[Pose], other: &[Pose]| -> Vec<Pose> {
-        let bend = |key: usize| {
-            let late = 0.5 * key as f32 / KEYS_PER_STEP as f32;
-            let early = 0.5 - late;
-            let ends = [
-                (other, KEYS_PER_STEP, early),
-                (step, 0, -early),
-                (other, 0, late),
-                (step, KEYS_PER_STEP, -late),
-            ];
-            Pose::blend(
-                [(step, key, 1.0)]
-                    .into_iter()
-                    .chain(ends)
-                    .map(|(strip, key, weight)| (strip[key].clone(), weight)),
-            )
-        };
-        (0..KEYS_PER_STEP).map(bend).collect()
+/// Steps as a loop. Where one does not end as the next begins, the nearer half of each is bent until they meet.
+pub fn closed(steps: &[&[Pose]]) -> Vec<Pose> {
+    let bend = |at: usize| {
+        let (index, key) = (at / KEYS_PER_STEP % steps.len(), at % KEYS_PER_STEP);
+        let [before, step, after] = [steps.len() - 1, 0, 1].map(|later| steps[(index + later) % steps.len()]);
+        let [early, late] = [0.0, 1.0].map(|end| 0.5 * ramp(key as f32 / KEYS_PER_STEP as f32, 0.5, end));
+        let parts = [
+            (step, key, 1.0),
+            (before, KEYS_PER_STEP, early),
+            (step, 0, -early),
+            (after, 0, late),
+            (step, KEYS_PER_STEP, -late),
+        ];
+        let mut pose = Pose::blend(parts.map(|(strip, key, weight)| (strip[key].clone(), weight)));
+        pose.key.cadence = step[key].key.cadence;
+        pose
     };
-    let mut poses = [bent(first, second), bent(second, first)].concat();
-    poses.push(poses[0].clone());
-    poses
+    (0..=steps.len() * KEYS_PER_STEP).map(bend).collect()
 }

@@ -15,18 +15,23 @@ const HIPS_AHEAD: f32 = 0.45;
 
 pub struct Upright {
     shape: LegShape,
+    /// The straightest that a knee is made.
+    knee: f32,
     /// How the pelvis moves, relative to the feet.
     shift: Vec3,
 }
 
 impl Upright {
-    pub fn measure(shape: LegShape, stand: &Cut) -> Self {
+    /// An actor whose `walk` is on bent knees is left standing on them.
+    pub fn measure(shape: LegShape, stand: &Cut, walk: &Cut) -> Self {
+        let knees = walk.poses.iter().flat_map(|pose| pose.key.legs).map(|leg| leg.knee);
+        let knee = knees.fold(f32::MAX, Real::at_most).at_least(KNEE_AT_EASE);
         let keys = || stand.poses.iter().map(|pose| &pose.key);
         let hips = mean(keys().map(|key| (key.pelvis * Vec3 { x: 0.0, ..shape.left_hip }).z));
         let back = (hips - stand.spots[0].position.z - HIPS_AHEAD * shape.foot.arch).at_least(0.0);
-        let unraised = Self { shape, shift: Vec3::Z * -back };
+        let unraised = Self { shape, knee, shift: Vec3::Z * -back };
         let up = mean(keys().map(|key| unraised.room(key, 1.0))).at_least(0.0);
-        Self { shape, shift: Vec3::new(0.0, up, -back) }
+        Self { shape, knee, shift: Vec3::new(0.0, up, -back) }
     }
 
     pub fn stand(&self, stand: Cut) -> Cut {
@@ -70,7 +75,7 @@ impl Upright {
     fn room(&self, key: &Key, share: f32) -> f32 {
         let [left, right] = Side::BOTH.map(|side| {
             let (hip, ankle) = self.leg(key, side, share);
-            headroom(hip.position, ankle.position, self.shape.span(KNEE_AT_EASE))
+            headroom(hip.position, ankle.position, self.shape.span(self.knee))
         });
         left.at_most(right)
     }

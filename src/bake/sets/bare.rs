@@ -1,5 +1,6 @@
 //! A set out of captures that come with no manifest.
 
+use crate::bake::source::actor::Known;
 use std::path::{Path, PathBuf};
 
 use crate::bake::extract::find_actions;
@@ -37,7 +38,12 @@ pub fn read(paths: &[PathBuf]) -> Result<Found> {
     let mut refusal = None;
     for (index, takes) in actors.iter().enumerate() {
         let name = name.clone().unwrap_or_else(|| "captures".into());
-        let mut set = ClipSet { name, takes: takes.clone(), ..ClipSet::default() };
+        let mut set = ClipSet {
+            name,
+            takes: takes.clone(),
+            known: Known { keeps_extras: true, ..Known::default() },
+            ..ClipSet::default()
+        };
         if let Err(error) = find_actions(&mut set) {
             refusal.get_or_insert(error);
             continue;

@@ -57,8 +57,10 @@ impl JointsTable {
             ([leg(&self.left_leg)?, leg(&self.right_leg)?], [arm(&self.left_arm)?, arm(&self.right_arm)?]);
         let chest = skeleton.fork(arms[0].shoulder, arms[1].shoulder);
         let pelvis = skeleton.fork(chest, skeleton.fork(legs[0].hip, legs[1].hip));
-        let tops = [head, legs[0].hip, legs[1].hip, arms[0].shoulder, arms[1].shoulder];
-        let overlap = (0..5).any(|a| (0..5).any(|b| a != b && skeleton.carries(tops[a], tops[b])));
+        let limbs = [legs[0].hip, legs[1].hip, arms[0].shoulder, arms[1].shoulder];
+        let tops: Vec<usize> = limbs.into_iter().chain((head != chest).then_some(head)).collect();
+        let overlap =
+            (0..tops.len()).any(|a| (0..tops.len()).any(|b| a != b && skeleton.carries(tops[a], tops[b])));
         if overlap || chest == pelvis {
             return Err(at_head(Error::new(
                 "the head and the four limbs must be apart, with the arms on a spine",

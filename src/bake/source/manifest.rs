@@ -50,8 +50,12 @@ impl<'a> Manifest<'a> {
     pub fn load(&self, name: &str, folder: Option<&Path>, store: &Store) -> Result<ClipSet> {
         let mut paths = store.gather(&self.sources()?, folder)?;
         let asf = paths.pop_if(|_| self.set.skeleton.is_some()).map(|path| read_asf(&path)).transpose()?;
-        let mut set =
-            ClipSet { name: name.to_owned(), credit: self.set.credit.clone(), ..ClipSet::default() };
+        let mut set = ClipSet {
+            name: name.to_owned(),
+            credit: self.set.credit.clone(),
+            mirror: self.set.mirror,
+            ..ClipSet::default()
+        };
         let mut total = 0;
         for (file, path) in self.set.files.get_ref().iter().zip(&paths) {
             let mut recording = self.choose(file, read_file(path, asf.as_ref())?)?;
@@ -73,6 +77,8 @@ impl<'a> Manifest<'a> {
         }
         let skeleton = &set.takes[0].capture.skeleton;
         set.known = Known {
+            // The named sets have no folder, and have always had just the standard joints.
+            keeps_extras: folder.is_some(),
             joints: self.set.joints.as_ref().map(|joints| joints.resolve(skeleton, self.text)).transpose()?,
             up: self.up()?,
             metres_per_unit: self.set.metres_per_unit.as_ref().map(|unit| *unit.get_ref()),
@@ -171,8 +177,8 @@ impl<'a> Manifest<'a> {
                 [_, Frame(last)] if last > last_frame => {
                     format!("there is no frame {last}: {} has frames 0 to {last_frame}", file.name)
                 }
-                [_, _] if *cycle && self.kind(kind)? != ClipKind::Walk => {
-                    "only a walk is a `cycle`".to_owned()
+                [_, _] if *cycle && !matches!(self.kind(kind)?, ClipKind::Walk | ClipKind::Run) => {
+                    "only a walk or a run is a `cycle`".to_owned()
                 }
                 [Frame(first), Frame(last)] => {
                     let name = self.name(kind, name.as_ref())?;
@@ -193,7 +199,7 @@ impl<'a> Manifest<'a> {
                 return Err(error.mend("add `name = \"bow\"`"));
             }
             (_, None) => return Ok(None),
-            (kind, Some(name)) if kind.stands() => name,
+            (ClipKind::Stand | ClipKind::Gesture | ClipKind::Idle, Some(name)) => name,
             (_, Some(name)) => return Err(self.error(name, "only a stand, a gesture or an idle has a name")),
         };
         let text = name.get_ref();
@@ -212,10 +218,11 @@ impl<'a> Manifest<'a> {
     }
 
     fn kind(&self, name: &Spanned<String>) -> Result<ClipKind> {
-        ClipKind::ALL.into_iter().find(|kind| kind.name() == name.get_ref()).ok_or_else(|| {
-            let known = ClipKind::ALL.map(ClipKind::name);
+        let kinds = || ClipKind::ALL.into_iter().filter(|&kind| kind != ClipKind::Hold);
+        kinds().find(|kind| kind.name() == name.get_ref()).ok_or_else(|| {
+            let known: Vec<_> = kinds().map(ClipKind::name).collect();
             self.error(name, format!("`{name}` is not a kind of action")).mend(
-                match closest(name.get_ref(), known) {
+                match closest(name.get_ref(), known.iter().copied()) {
                     Some(guess) => format!("did you mean `{guess}`?"),
                     None => format!("the kinds are {}", known.join(", ")),
                 },

@@ -12,6 +12,7 @@ pub struct SetTable {
     pub credit: String,
     pub metres_per_unit: Option<Spanned<f32>>,
     pub up: Option<Spanned<String>>,
+    pub mirror: Option<bool>,
     pub joints: Option<JointsTable>,
     pub skeleton: Option<SkeletonTable>,
     #[serde(rename = "file")]

@@ -19,6 +19,9 @@ pub struct ClipSet {
     pub synthetic: bool,
     pub credit: String,
     pub known: Known,
+    /// Whether left and right are to be alike. By default strides are as recorded, and the rest is also played
+    /// mirrored unless the walk is lopsided.
+    pub mirror: Option<bool>,
     pub takes: Vec<Take>,
     /// What was wrong with its files and could be got round.
     pub warnings: Vec<String>,
@@ -67,7 +70,7 @@ impl ClipSet {
         }
         if !self.has(ClipKind::Walk) {
             let error = Error::new("the clip set has no walk").in_file(&self.name);
-            return Err(error.mend("a set needs a walk; stands, starts, stops and turns are optional"));
+            return Err(error.mend("a set needs a walk; all other actions are optional"));
         }
         Ok(())
     }

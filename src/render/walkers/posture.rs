@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::anim::{ActionSet, LAYERS};
 use crate::bake::mannequin::{Outfit, Region};
-use crate::frame::Record;
+use crate::frame::{Adjustment, Record};
 use crate::render::camera::to_glam;
 use crate::stage::Member;
 
@@ -32,10 +32,12 @@ pub struct Posture {
     keys: [u32; LAYERS],
     before: [f32; LAYERS],
     after: [f32; LAYERS],
-    waist: [f32; 4],
-    head: [f32; 4],
+    turns: [[f32; 4]; 8],
+    overlay_weights: [f32; 3],
+    overlay_key: u32,
+    gains: [f32; 2],
+    overlay_share: f32,
     top: [u8; 4],
-    padding: [u32; 3],
 }
 
 impl Actor {
@@ -55,14 +57,18 @@ impl Posture {
     pub fn new(record: &Record, member: &Member, actor: u32, set: &ActionSet, clip_starts: &[u32]) -> Self {
         let (motion, body) = (record.motion(), record.body());
         let pelvis = motion.root.at_height(0.0) * body.pelvis;
+        let locate = |clip: usize, time: f32| {
+            let (key, share) = set.clips[clip].locate(time);
+            (clip_starts[clip] + (key * set.rig.skeleton.joints.len()) as u32, share)
+        };
         let layers = motion.layers.map(|layer| {
-            if layer.weight <= 0.0 {
-                return (0, 0.0, 0.0);
-            }
-            let (key, share) = set.clips[layer.clip].locate(layer.time);
-            let start = clip_starts[layer.clip] + (key * set.rig.skeleton.joints.len()) as u32;
+            let (start, share) = locate(layer.clip, layer.time);
             (start, layer.weight * (1.0 - share), layer.weight * share)
         });
+        let (bearing, overlay) = (Record::bearings(&[record]), record.overlay().unwrap_or_default());
+        let Adjustment { gains, turns } =
+            Adjustment::new(&set.carriage, &member.manner, &motion.lean, &bearing);
+        let (overlay_key, overlay_share) = locate(overlay.clip, overlay.time);
         Self {
             pelvis: to_glam(pelvis.position),
             actor,
@@ -74,10 +80,12 @@ impl Posture {
             keys: layers.map(|layer| layer.0),
             before: layers.map(|layer| layer.1),
             after: layers.map(|layer| layer.2),
-            waist: motion.lean.waist().to_array(),
-            head: motion.lean.head().to_array(),
+            turns: turns.map(|turn| turn.to_array()),
+            overlay_weights: overlay.weights,
+            overlay_key,
+            gains,
+            overlay_share,
             top: padded(record.tint().over(member.look).top),
-            padding: [0; 3],
         }
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::anim::{ActionSet, Rig};
+use crate::frame::adjusted_joints;
 use crate::render::camera::{Size, to_glam};
 use crate::render::gpu::Gpu;
 
@@ -25,7 +26,10 @@ pub struct Repertoire {
 
 impl Repertoire {
     pub fn new(gpu: &Gpu, set: &ActionSet, layout: &wgpu::BindGroupLayout, culling: &wgpu::Buffer) -> Self {
-        let (mut clip_starts, mut rotations) = (Vec::new(), Vec::new());
+        // The actor's carriage comes first.
+        let mut rotations: Vec<_> =
+            set.carriage.rotations.iter().map(|rotation| rotation.to_array()).collect();
+        let mut clip_starts = Vec::new();
         for clip in &set.clips {
             clip_starts.push(rotations.len() as u32);
             rotations.extend(clip.upper.iter().map(|rotation| rotation.to_array()));
@@ -36,7 +40,7 @@ impl Repertoire {
         rotations.resize(size.width as usize * size.height as usize, [0.0; 4]);
         let rotations =
             gpu.image(size, wgpu::TextureFormat::Rgba32Float, 1, bytemuck::cast_slice(&rotations));
-        let bones = gpu.buffer(wgpu::BufferUsages::STORAGE, &bones(&set.rig));
+        let bones = gpu.buffer(wgpu::BufferUsages::STORAGE, &bones(set));
         let resources = [
             culling.as_entire_binding(),
             bones.as_entire_binding(),
@@ -46,16 +50,18 @@ impl Repertoire {
     }
 }
 
-fn bones(rig: &Rig) -> Vec<Bone> {
+fn bones(ActionSet { rig, carriage, .. }: &ActionSet) -> Vec<Bone> {
     let bone = |(joint, standing): (usize, &crate::math::Transform)| Bone {
         offset: to_glam(rig.skeleton.joints[joint].offset),
         depth: rig.skeleton.lineage(joint).count() as u32 - 1,
         standing: to_glam(standing.position),
-        role: 0,
+        role: carriage.parts[joint].map_or(0, |part| (part as u32 + 1) << 4),
     };
     let mut bones: Vec<Bone> = rig.standing().iter().enumerate().map(bone).collect();
     // The roles are numbered in the shader.
-    (bones[rig.roles.waist].role, bones[rig.roles.head].role) = (1, 2);
+    for (at, joint) in adjusted_joints(rig).into_iter().enumerate() {
+        bones[joint].role |= 1 << (8 + at);
+    }
     for (side, leg) in (0..).zip(&rig.roles.legs) {
         for (joint, role) in [(leg.hip, 4), (leg.knee, 6), (leg.ankle, 8), (leg.ball, 10)] {
             bones[joint].role = role + side;

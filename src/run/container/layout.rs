@@ -59,6 +59,8 @@ fn is_playable(record: &Record, stage: &Stage) -> bool {
     let clips = stage.set(stage.member(record.id)).clips.len();
     let weight: f32 = motion.layers.iter().map(|layer| layer.weight).sum();
     (0.0..=2.0).contains(&motion.phase)
+        && motion.flights.iter().all(|flight| (0.0..=1.0).contains(flight))
+        && record.overlay().is_none_or(|overlay| overlay.clip < clips)
         && (0.9..1.1).contains(&weight)
         && motion.layers.iter().all(|layer| layer.clip < clips && layer.weight >= 0.0)
 }

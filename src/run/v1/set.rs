@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use crate::anim::figure::Figure;
 use crate::anim::{
-    ActionSet, ArmJoints, Clip, ClipKind, FootShape, FootTrack, Joint, Key, LegJoints, LegPose, LegShape,
-    Rig, Roles, Side, Skeleton,
+    ActionSet, ArmJoints, Carriage, Clip, ClipKind, FootShape, FootTrack, Joint, Key, LegJoints, LegPose,
+    LegShape, Rig, Roles, Side, Skeleton,
 };
 use crate::math::{Place, Quat, Transform, Vec2, Vec3};
 use crate::run::container::{Fault, Sections, Table, Tag, ensure};
@@ -88,7 +88,16 @@ pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> R
     let leg = LegShape { left_hip: Vec3::new(x, y, z), thigh, shin, foot };
     let rig = Rig { skeleton: Skeleton { joints: joints.into_iter().map(joint).collect() }, roles, leg };
     let clips = clips.into_iter().map(|clip| clip.read(file, count)).collect::<Result<_, _>>()?;
-    Ok(ActionSet { name, synthetic, credit, rig, figure: figure.map(|index| figures[index].clone()), clips })
+    Ok(ActionSet {
+        name,
+        synthetic,
+        credit,
+        rig,
+        figure: figure.map(|index| figures[index].clone()),
+        clips,
+        notes: Vec::new(),
+        carriage: Carriage::default(),
+    })
 }
 
 impl ClipV1 {
@@ -100,6 +109,9 @@ impl ClipV1 {
         Ok(Clip {
             name: self.name,
             kind,
+            is_borrowed: false,
+            flight: 0.0,
+            footfalls: Vec::new(),
             support: if self.support == "left" { Side::Left } else { Side::Right },
             keys: keys.as_chunks().0.iter().map(key).collect(),
             upper: upper.as_chunks().0.iter().copied().map(Quat::from_array).collect(),

@@ -9,9 +9,10 @@ use super::numbers;
 use super::numbers::Numbers;
 use crate::anim::figure::Figure;
 use crate::anim::{
-    ActionSet, ArmJoints, Clip, ClipKind, Joint, Key, LegJoints, MAX_JOINTS, Rig, Roles, Side, Skeleton,
+    ActionSet, ArmJoints, Carriage, Clip, ClipKind, Footfall, Joint, Key, LegJoints, MAX_JOINTS, Rig, Roles,
+    Side, Skeleton,
 };
-use crate::math::{Place, Quat, Vec2, Vec3};
+use crate::math::{Quat, Vec3};
 use crate::run::container::{Fault, Sections, Table, Tag, encode, encode_named, ensure};
 
 const SET: Tag = *b"ACTS";
@@ -36,6 +37,7 @@ struct StoredSet {
     arms: [[usize; 3]; 2],
     legs: [[usize; 4]; 2],
     clips: Vec<StoredClip>,
+    notes: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,10 +59,23 @@ struct StoredClip {
     /// Each x, z and yaw.
     spots: [[f32; 3]; 2],
     keys: usize,
+    is_borrowed: bool,
+    flight: f32,
+    /// Each its time, whether it is the right foot's, and its spot.
+    footfalls: Vec<(f32, bool, [f32; 3])>,
 }
 
 pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) -> io::Result<()> {
-    let ActionSet { name, synthetic, credit, rig: Rig { skeleton, roles, leg }, figure, clips } = set;
+    let ActionSet {
+        name,
+        synthetic,
+        credit,
+        rig: Rig { skeleton, roles, leg },
+        figure,
+        clips,
+        notes,
+        carriage: _,
+    } = set;
     let joint = |joint: &Joint| StoredJoint {
         name: joint.name.clone(),
         parent: joint.parent,
@@ -75,7 +90,12 @@ pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) ->
         speed: clip.speed,
         turn_rate: clip.turn_rate,
         cadence: clip.cadence,
-        spots: clip.spots.map(|spot| [spot.position.x, spot.position.z, spot.yaw]),
+        spots: bytemuck::must_cast(clip.spots),
+        is_borrowed: clip.is_borrowed,
+        flight: clip.flight,
+        footfalls: (clip.footfalls.iter())
+            .map(|own| (own.time, own.side == Side::Right, bytemuck::must_cast(own.spot)))
+            .collect(),
     };
     let stored = StoredSet {
         name: name.clone(),
@@ -87,6 +107,7 @@ pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) ->
         arms: roles.arms.map(|arm| [arm.shoulder, arm.elbow, arm.wrist]),
         legs: roles.legs.map(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball]),
         clips: clips.iter().map(clip).collect(),
+        notes: notes.clone(),
     };
     if !stored.is_within_limit() {
         return Err(io::Error::other("the clip set is too large for a run"));
@@ -104,7 +125,7 @@ pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) ->
 pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> Result<ActionSet, Fault> {
     let stored: StoredSet = file.read_named(SET, MAX_SET_BYTES)?;
     ensure(stored.is_within_limit(), "its clip set is larger than one can be")?;
-    let StoredSet { name, synthetic, credit, figure, joints, trunk, arms, legs, clips } = stored;
+    let StoredSet { name, synthetic, credit, figure, joints, trunk, arms, legs, clips, notes } = stored;
     ensure(figure.is_none_or(|index| index < figures.len()), "a clip set names a missing character")?;
     let joint = |StoredJoint { name, parent, offset, tip }| Joint {
         name,
@@ -124,7 +145,16 @@ pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> R
     let clips =
         clips.into_iter().map(|clip| clip.read(file, skeleton.joints.len())).collect::<Result<_, _>>()?;
     let figure = figure.map(|index| figures[index].clone());
-    Ok(ActionSet { name, synthetic, credit, rig: Rig { skeleton, roles, leg }, figure, clips })
+    Ok(ActionSet {
+        name,
+        synthetic,
+        credit,
+        rig: Rig { skeleton, roles, leg },
+        figure,
+        clips,
+        notes,
+        carriage: Carriage::default(),
+    })
 }
 
 impl StoredSet {
@@ -140,6 +170,11 @@ impl StoredClip {
         let kind = ClipKind::ALL.into_iter().find(|kind| kind.name() == self.kind);
         let support = Side::BOTH.into_iter().find(|side| side.name() == self.support);
         let (kind, support) = kind.zip(support).ok_or(Fault::Damaged("a clip is of no known kind".into()))?;
+        let footfall = |(time, is_right, spot)| Footfall {
+            time,
+            side: Side::BOTH[usize::from(is_right)],
+            spot: bytemuck::must_cast::<[f32; 3], _>(spot),
+        };
         Ok(Clip {
             name: self.name,
             kind,
@@ -149,7 +184,10 @@ impl StoredClip {
             speed: self.speed,
             turn_rate: self.turn_rate,
             cadence: self.cadence,
-            spots: self.spots.map(|[x, z, yaw]| Place { position: Vec2::new(x, z), yaw }),
+            spots: bytemuck::must_cast(self.spots),
+            is_borrowed: self.is_borrowed,
+            flight: self.flight,
+            footfalls: self.footfalls.into_iter().map(footfall).collect(),
         })
     }
 }

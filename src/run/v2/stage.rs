@@ -68,6 +68,9 @@ struct StoredMember {
     scale: f32,
     pace: f32,
     temperament: f32,
+    variety: f32,
+    /// In the order of its fields.
+    manner: [f32; 17],
     /// Skin, hair, top, trousers and shoes.
     colours: [[u8; 3]; 5],
     /// x, z and yaw.
@@ -169,15 +172,33 @@ impl StoredMember {
             scale,
             pace,
             temperament,
+            variety,
+            manner,
             look,
             start,
             due,
             hidden,
         } = *member;
-        let Look { skin, hair, top, trousers, shoes } = look;
+        let (Look { skin, hair, top, trousers, shoes }, manner) = (look, bytemuck::must_cast(manner));
         let (colours, start) =
             ([skin, hair, top, trousers, shoes], [start.position.x, start.position.z, start.yaw]);
-        Self { group, index, seed, set, brain, height, scale, pace, temperament, colours, start, due, hidden }
+        Self {
+            group,
+            index,
+            seed,
+            set,
+            brain,
+            height,
+            scale,
+            pace,
+            temperament,
+            variety,
+            manner,
+            colours,
+            start,
+            due,
+            hidden,
+        }
     }
 
     fn with_id(self, id: u32) -> Member {
@@ -191,12 +212,15 @@ impl StoredMember {
             scale,
             pace,
             temperament,
+            variety,
+            manner,
             colours,
             start,
             due,
             hidden,
         } = self;
-        let ([skin, hair, top, trousers, shoes], [x, z, yaw]) = (colours, start);
+        let ([skin, hair, top, trousers, shoes], [x, z, yaw], manner) =
+            (colours, start, bytemuck::must_cast(manner));
         let (look, start) =
             (Look { skin, hair, top, trousers, shoes }, Place { position: Vec2::new(x, z), yaw });
         Member {
@@ -210,6 +234,8 @@ impl StoredMember {
             scale,
             pace,
             temperament,
+            variety,
+            manner,
             look,
             start,
             due,

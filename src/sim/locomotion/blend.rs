@@ -20,8 +20,8 @@ const TURN_SPEEDS: (f32, f32) = (0.2, 0.6);
 const SHUFFLE: (f32, f32) = (0.85, 0.15);
 /// The radians per second over which it adds that.
 const SHUFFLE_TURN: (f32, f32) = (0.2, 1.0);
-/// The share of any speed beyond the clips' that comes from cadence rather than stride.
-const BY_CADENCE: f32 = 0.6;
+/// The share of any speed beyond the clips' that comes from cadence rather than stride: in a walk and in a run.
+const BY_CADENCE: (f32, f32) = (0.5, 0.25);
 /// The highest playback rate.
 const MOST_RATE: f32 = 1.25;
 /// The share by which the shortest steps quicken their swing, and slow the rest.
@@ -31,8 +31,10 @@ const BOTH_DOWN: (f32, f32) = (0.3, 0.7);
 
 lanewise! {
     pub struct WalkBlend<R = f32> {
-        /// The walks just slower and just faster, and the turn, as clips and weights that sum to 1.
-        pub loops: [[R; 2]; 3],
+        /// The walks or runs just slower and just faster, and a manoeuvre.
+        pub loops: [Loop<R>; 3],
+        /// They sum to 1.
+        pub weights: [R; 3],
         /// The weight of stepping clips against the stand, which shortens every part of a stride alike.
         pub stride: R,
         /// What to multiply the clips' cadence by.
@@ -44,7 +46,7 @@ lanewise! {
 
 impl<R: Real> WalkBlend<R> {
     #[inline(always)]
-    pub fn new(walker: &Walker<R>, speed: R) -> Self {
+    pub fn new(walker: &Walker<R>, speed: R, runs: R::Mask) -> Self {
         let (set, turn_rate, one) = (&walker.set, walker.root.turn_rate.value, R::from(1.0));
         // Legs swing as pendulums: a larger walker has a slower beat, and is faster for the same gait.
         let size = walker.scale.sqrt();
@@ -54,41 +56,51 @@ impl<R: Real> WalkBlend<R> {
             + 1.0;
         let speed = speed.at_least(0.0) / (size * quicker);
 
-        let slowest = Loop::<R>::look_up(&walker.catalogue.walks, set.first_walk);
-        let (mut slower, mut faster, mut walk) = (slowest, slowest, set.first_walk);
+        let (first, last) = (
+            runs.either(set.first_run, set.first_walk),
+            runs.either(set.first_manoeuvre, set.first_run) - 1.0,
+        );
+        let slowest = Loop::<R>::look_up(&walker.catalogue.loops, first);
+        let (mut slower, mut faster, mut row) = (slowest, slowest, first);
         loop {
-            let is_passed = !speed.below(faster.speed);
-            (slower, walk) = (is_passed.pick(faster, slower), walk + is_passed.flag());
-            if !(is_passed & !walk.above(set.last_walk)).any() {
+            let is_passed = !speed.below(faster.rate);
+            (slower, row) = (is_passed.pick(faster, slower), row + is_passed.flag());
+            if !(is_passed & !row.above(last)).any() {
                 break;
             }
-            faster = Loop::look_up(&walker.catalogue.walks, walk.at_most(set.last_walk));
+            faster = Loop::look_up(&walker.catalogue.loops, row.at_most(last));
         }
-        let between =
-            ((speed - slower.speed) / (faster.speed - slower.speed).at_least(1e-3)).within(0.0, 1.0);
-        let speed_share = speed / slowest.speed;
+        let between = ((speed - slower.rate) / (faster.rate - slower.rate).at_least(1e-3)).within(0.0, 1.0);
+        let speed_share = runs.either(1.0, speed / slowest.speed);
 
-        let leftwards = turn_rate.above(0.0);
-        let turn = leftwards.pick(set.turns[0], set.turns[1]);
-        let recorded = leftwards.either(set.turn_rates[0], set.turn_rates[1]);
-        let turn_weight = (!recorded.equals(0.0)).only(
-            ramp(turn_rate / recorded, TURN_BEGINS, 1.0)
-                * ramp(speed_share, TURN_SPEEDS.0, TURN_SPEEDS.1)
-                * MOST_TURN,
-        );
-        let walk_weight = one - turn_weight;
-        let loops = [
-            [slower.clip, (one - between) * walk_weight],
-            [faster.clip, between * walk_weight],
-            [turn.clip, turn_weight],
-        ];
+        let under_way = ramp(speed_share, TURN_SPEEDS.0, TURN_SPEEDS.1);
+        let (mut third, turning) = manoeuvre(walker, 0.0, turn_rate);
+        let mut weight = (!runs).only(ramp(turning, TURN_BEGINS, 1.0) * under_way * MOST_TURN);
+        let ratio = speed / slower.speed.mix(faster.speed, between).mix(third.speed, weight);
 
-        // Whatever speed the clips lack is shared between cadence and stride.
-        let ratio = speed / slower.speed.mix(faster.speed, between).mix(turn.speed, turn_weight);
+        // Whatever speed the clips lack is shared between cadence and stride. A run has no stand to shorten it.
         let shuffle = ramp(turn_rate.magnitude(), SHUFFLE_TURN.0, SHUFFLE_TURN.1) * SHUFFLE.1 + SHUFFLE.0;
-        let rate = ratio.if_below(one, shuffle.mix(one, ratio * ratio), one.mix(ratio, BY_CADENCE.into()));
-        let stride = R::from(LEAST_STRIDE).mix(one, (ratio / rate).at_most(1.0));
-        Self { loops, stride, rate: (rate * quicker).at_most(MOST_RATE) / size, speed_share }
+        let walking =
+            ratio.if_below(one, shuffle.mix(one, ratio * ratio), one.mix(ratio, BY_CADENCE.0.into()));
+        let rate = runs.either(one.mix(ratio, BY_CADENCE.1.into()), walking);
+        let mut stride = runs.either(one, (ratio / rate).at_most(1.0));
+
+        let is_nimble = set.is_nimble.above(0.0) & under_way.below(1.0);
+        if is_nimble.any() {
+            let (step, need) = nimblest(walker, size);
+            let need = need.at_most(1.0) * (one - under_way);
+            let share = need / (need + stride + 1e-3);
+            let serves = is_nimble & share.above(weight);
+            (third, weight) = (serves.pick(step, third), serves.either(share, weight));
+            stride = serves.either((stride + need).at_most(1.0), stride);
+        }
+        Self {
+            loops: [slower, faster, third],
+            weights: [(one - between) * (one - weight), between * (one - weight), weight],
+            stride: R::from(LEAST_STRIDE).mix(one, stride),
+            rate: (rate * quicker).at_most(MOST_RATE) / size,
+            speed_share,
+        }
     }
 
     /// The rate at a `share` of a step. Short steps keep both feet down for longer, and swing more quickly.
@@ -102,6 +114,28 @@ impl<R: Real> WalkBlend<R> {
 
     #[inline(always)]
     pub fn turn_weight(&self) -> R {
-        self.loops[2][1]
+        self.weights[2]
     }
+}
+
+/// Of the pair of manoeuvres at this `row`, the one that goes the way of `rate`, and how many times its own that is.
+#[inline(always)]
+fn manoeuvre<R: Real>(walker: &Walker<R>, row: f32, rate: R) -> (Loop<R>, R) {
+    let found = Loop::<R>::look_up(
+        &walker.catalogue.loops,
+        walker.set.first_manoeuvre + row + rate.below(0.0).flag(),
+    );
+    (found, found.rate.above(0.0).only(rate.magnitude() / found.rate))
+}
+
+/// The pivot, side step or back step that the root needs most.
+#[inline(always)]
+fn nimblest<R: Real>(walker: &Walker<R>, size: R) -> (Loop<R>, R) {
+    let velocity = walker.root.velocity.value / size;
+    let (mut best, mut most) = manoeuvre(walker, 2.0, walker.root.turn_rate.value * size);
+    for (row, rate) in [(4.0, velocity.x), (6.0, (-velocity.z).at_least(0.0))] {
+        let (step, need) = manoeuvre(walker, row, rate);
+        (best, most) = (need.above(most).pick(step, best), need.at_least(most));
+    }
+    (best, most)
 }

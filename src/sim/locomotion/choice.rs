@@ -5,8 +5,7 @@ use super::mixer::Cue;
 use super::player::{Player, State};
 use super::walker::Walker;
 use crate::anim::{ActionSet, ClipKind, LIFT_OFF, Side};
-use crate::frame::Step;
-use crate::math::{Real, Whole};
+use crate::math::{Place, Real, Whole};
 use crate::sim::root::Root;
 
 /// A slower goal, as a share of the slowest walk, is begun with a shuffle instead of a start.
@@ -31,16 +30,16 @@ impl Player {
         self.state.to_whole()
     }
 
-    /// Whether it stands or walks, and is asked for nothing else.
+    /// Whether it walks, and is asked for nothing else.
     #[inline]
     pub(super) fn is_content(&self, root: &Root) -> bool {
-        self.state == if root.is_halting() { State::Stand } else { State::Walk }.number()
+        self.state == State::Walk.number() && !root.is_halting()
     }
 
     /// Changes action as the root's goal asks. Only a stop has to wait, for a step that can reach it.
     pub(super) fn choose<'a>(&mut self, set: &ActionSet, root: &Root, walker: impl FnOnce() -> Walker<'a>) {
-        let (step, stance) = (Step::at(self.phase), set.clips[self.idle.clip as usize].spots);
-        let forecast = &Forecast { root, scale: self.scale, step, cadence: self.cadence, stance };
+        let (step, forecast) =
+            (self.step(), &self.forecast(root, &set.clips[self.idle.clip as usize].spots, [0.0; 2]));
         match (self.state(), root.is_halting()) {
             // With nothing left of the last walk, the clock is free to begin on either foot.
             (State::Stand, false) if self.mixer.walking_weight(set) < FADED => {
@@ -52,11 +51,14 @@ impl Player {
                 };
                 self.phase = support as usize as f32;
                 let is_brisk = self.blend(&walker()).speed_share > SLOWEST_START;
-                let starts = is_brisk && root.goal_turn_rate.magnitude() < SHARPEST_START;
+                let starts =
+                    is_brisk && root.inertia == 0.0 && root.goal_turn_rate.magnitude() < SHARPEST_START;
                 self.enter(if starts { State::Start } else { State::Walk }, set, 0.0);
             }
-            (State::Stand | State::Stop | State::Settle, false) => self.enter(State::Walk, set, 0.0),
-            (State::Start | State::Walk, true) if step.share < LAST_CHANCE => {
+            (State::Stand | State::Stop | State::Settle | State::Shift, false) => {
+                self.enter(State::Walk, set, 0.0)
+            }
+            (State::Start | State::Walk, true) if step.share < LAST_CHANCE && self.flights == [0.0; 2] => {
                 if let [_, true] = self.footsteps.at_rest(forecast) {
                     self.close_up(set, forecast);
                 } else if forecast.can_land_at_rest() {
@@ -69,8 +71,25 @@ impl Player {
             (State::Stop, true) if step.share < LIFT_OFF && self.footsteps.just_landed() => {
                 self.close_up(set, forecast);
             }
+            (State::Shift, true) if step.share < LIFT_OFF && self.footsteps.just_landed() => {
+                self.state = State::Stand.number();
+            }
             _ => {}
         }
+    }
+
+    /// Has someone who stands move one foot to `spot`, which is relative to that foot's in the stand. Returns whether
+    /// it is free to.
+    pub(super) fn shift(&mut self, set: &ActionSet, side: Side, spot: Place) -> bool {
+        let is_free = self.state() == State::Stand
+            && self.mixer.walking_weight(set) < FADED
+            && self.step().share > 0.9 * LIFT_OFF;
+        if is_free {
+            (self.state, self.stopping_share, self.stance[side as usize]) =
+                (State::Shift.number(), 0.0, spot);
+            self.phase = side.other() as usize as f32 + self.step().share;
+        }
+        is_free
     }
 
     fn transition_time(&self) -> Option<f32> {
@@ -99,7 +118,8 @@ impl Player {
 
     /// Plays the clip of a new state from `time`, taking the one that has the right foot down then.
     fn enter(&mut self, state: State, set: &ActionSet, time: f32) {
-        let support = Step::at(self.phase).support();
+        let support = self.step().support();
+        self.stance = Default::default();
         let first_support = if time < 1.0 { support } else { support.other() };
         let play = |kind| {
             let fitting = || set.clips_of(kind).filter(|(_, clip)| clip.support == first_support);

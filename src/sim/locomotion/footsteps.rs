@@ -3,9 +3,8 @@
 use super::forecast::Forecast;
 use super::landing::Plan;
 use super::walker::Walker;
-use crate::anim::{Footing, LIFT_OFF};
-use crate::frame::Step;
-use crate::math::{DT, Lanes, Mask, Place, Real, Spring, Vec2, Vec3, inlined, lanewise, ramp};
+use crate::anim::{Footing, Step};
+use crate::math::{DT, Lanes, Mask, Place, Real, Spring, Vec2, Vec3, enter, inlined, lanewise, ramp};
 
 // Lengths are in metres for a walker of the rig's own size.
 /// How far from its place in a stand a foot may stay. People often stand with one foot a little ahead.
@@ -25,8 +24,8 @@ lanewise! {
     #[derive(Default)]
     pub struct Footsteps<R = f32> {
         pub footings: [Footing<R>; 2],
-        /// The sign of X on the side of the foot that is in the air, or else zero.
-        swinging: R,
+        /// For each foot, a flag: whether it is in the air.
+        swinging: [R; 2],
         /// A flag.
         just_landed: R,
         /// How fast the swinging foot's aim is moving, in x, yaw and z.
@@ -40,17 +39,18 @@ impl<R: Real> Footsteps<R> {
     #[inline(always)]
     pub fn hurry(&self, forecast: &Forecast<R>, hip: R) -> R {
         let Forecast { root, scale, step, .. } = *forecast;
-        let left_behind = inlined!(|footing: Footing<R>, aside: R, lift_off: f32| {
+        let left_behind = inlined!(|footing: Footing<R>, aside: R, lift_off: R| {
             (footing.to.position - forecast.root_after(lift_off) * Vec2::new(aside, R::zero())).length()
         });
         let ([free, support], aside) = (step.arrange(self.footings), hip * scale * step.free_sign());
-        let mut behind = left_behind(support, -aside, 1.0 + LIFT_OFF);
+        let mut behind = left_behind(support, -aside, step.next().lift_off() + 1.0);
         let both_down = step.swing().equals(0.0);
         if both_down.any() {
-            behind = both_down.only(left_behind(free, aside, LIFT_OFF)).at_least(behind);
+            behind = both_down.only(left_behind(free, aside, step.lift_off())).at_least(behind);
         }
         let usual = root.goal_velocity.z.at_least(root.velocity.value.z) * TRAILING.1 + TRAILING.0;
-        ramp(behind / (usual * scale), 1.0, FAR_BEHIND) * MOST_HURRY + 1.0
+        step.next().swing().equals(0.0).only(ramp(behind / (usual * scale), 1.0, FAR_BEHIND) * MOST_HURRY)
+            + 1.0
     }
 
     /// Asks for the ground that this tick is going to read.
@@ -68,13 +68,15 @@ impl<R: Real> Footsteps<R> {
     #[inline(always)]
     pub fn advance(&mut self, plan: &Plan<R>) -> R {
         let step = plan.forecast.step;
-        let (swings, goes_on) = (step.swing().above(0.0), self.swinging.equals(step.free_sign()));
-        self.just_landed = (!self.swinging.equals(0.0) & !swings).flag();
-        self.swinging = swings.only(step.free_sign());
+        let [was_free, was_support] = step.arrange(self.swinging);
+        let (swings, flies, goes_on) =
+            (step.swing().above(0.0), step.next().swing().above(0.0), was_free.above(0.0));
+        self.just_landed = (was_support.above(0.0) & !flies).flag();
+        self.swinging = step.arrange([swings.flag(), flies.flag()]);
         if !swings.any() {
             return R::zero();
         }
-        let ([free, support], landing) = (step.arrange(self.footings), plan.landing());
+        let ([free, mut support], landing) = (step.arrange(self.footings), plan.landing());
         let aim = plan.aim(swings, support.to, &landing);
         // A change of plan moves the aim without a jerk, and not at all once the foot is nearly down.
         let miss = (aim.position - free.to.position).at_height((aim.yaw - free.to.yaw).wrapped());
@@ -82,6 +84,12 @@ impl<R: Real> Footsteps<R> {
         let moved = change.follow(miss, R::from(AIMING), DT) * ramp(step.swing(), AIM_FIXED.1, AIM_FIXED.0);
         let to = Place { position: free.to.position + moved.flat(), yaw: (free.to.yaw + moved.y).wrapped() };
         let next = goes_on.pick(Footing { to, ..free }, Footing { from: free.to, to: aim });
+        // A runner's other foot lifts before this one lands. It is given a spot, to be bettered in its own step.
+        let lifts = flies & was_support.equals(0.0);
+        if lifts.any() {
+            support = lifts
+                .pick(Footing { from: support.to, to: enter!(R, plan.aim_next(lifts, next.to)) }, support);
+        }
         self.footings = step.arrange([swings.pick(next, free), support]);
         self.drift = (swings & goes_on).only(change.velocity);
         swings.only(landing.room(next.to))
@@ -93,8 +101,8 @@ impl Footsteps {
     pub fn under(plan: &Plan) -> Self {
         let Forecast { root, step, .. } = plan.forecast;
         let footing = |touchdown: f32, own: Place| {
-            let middle = touchdown + 0.5 * (1.0 + LIFT_OFF);
-            let gone = |steps| Place {
+            let middle = touchdown + 0.5 * (1.0 + step.lift_off());
+            let gone = |steps: f32| Place {
                 position: root.velocity.value * plan.forecast.seconds_until(steps),
                 yaw: 0.0,
             };
@@ -123,7 +131,7 @@ impl Footsteps {
     /// How far the free foot has to go to where it will stand, at the rig's own size.
     pub fn last_stride(&self, forecast: &Forecast) -> f32 {
         let [Footing { from, to }, _] = forecast.step.arrange(self.footings);
-        let left = if self.swinging == forecast.step.free_sign() { from } else { to };
+        let left = if forecast.step.arrange(self.swinging)[0] > 0.0 { from } else { to };
         (forecast.resting_spots()[0].position - left.position).length() / forecast.scale
     }
 }

@@ -1,6 +1,7 @@
 //! Where the root will be at the moments of a step, and once it is still.
 
-use crate::frame::Step;
+use crate::anim::LIFT_OFF;
+use crate::anim::Step;
 use crate::math::{Place, Real};
 use crate::sim::root::Root;
 
@@ -18,20 +19,34 @@ pub struct Forecast<'a, R: Real = f32> {
     pub step: Step<R>,
     /// Steps per second.
     pub cadence: R,
+    /// Seconds beyond what that gives: until the free foot lands, and for its stance then.
+    pub delays: [R; 2],
     /// Where the feet are in a stand.
     pub stance: [Place<R>; 2],
 }
 
 impl<R: Real> Forecast<'_, R> {
-    /// Until `steps` after this one began.
+    /// Until `steps` after this one began, at an even cadence.
     #[inline(always)]
-    pub fn seconds_until(&self, steps: f32) -> R {
-        (-self.step.share + steps) / self.cadence
+    pub fn seconds_until(&self, steps: impl Into<R>) -> R {
+        (steps.into() - self.step.share) / self.cadence
     }
 
     #[inline(always)]
-    pub fn root_after(&self, steps: f32) -> Place<R> {
+    pub fn root_after(&self, steps: impl Into<R>) -> Place<R> {
         self.root.predict(self.seconds_until(steps))
+    }
+
+    /// The root as the free foot lands.
+    #[inline(always)]
+    pub fn root_at_touchdown(&self) -> Place<R> {
+        self.root.predict(self.seconds_until(1.0) + self.delays[0])
+    }
+
+    /// And as that foot lifts again, with so much `flight`.
+    #[inline(always)]
+    pub fn root_at_lift_off(&self, flight: R) -> Place<R> {
+        self.root.predict(self.seconds_until(-flight + (2.0 + LIFT_OFF)) + self.delays[0] + self.delays[1])
     }
 
     /// Where the free foot and the supporting one will stand.

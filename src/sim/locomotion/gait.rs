@@ -1,11 +1,12 @@
 //! One walker's actions, and the pass that moves them on.
 
+use super::acting::Acting;
 use super::catalogue::Catalogue;
-use super::gesture::Gesture;
-use super::player::{Player, State};
+use super::player::Player;
 use super::walker::Walker;
-use crate::frame::{Batch, PACKS, Record, Step, room};
+use crate::frame::{Batch, Overlay, PACKS, Record, room};
 use crate::math::{Lanes, Real, enter, prefetch_next};
+use crate::sim::direction::Direction;
 use crate::sim::planting::Physique;
 use crate::sim::root::Root;
 use crate::stage::{Member, Stage};
@@ -14,15 +15,24 @@ use crate::stage::{Member, Stage};
 #[derive(Clone, Debug)]
 pub struct Gait {
     player: Player,
-    gesture: Gesture,
+    /// A gesture, and whether it is for the upper body.
+    asked: Option<(usize, bool)>,
+    /// Whether the last is playing anything. That is kept apart, since those who only walk never touch it.
+    is_acting: bool,
+    acting: Box<Acting>,
 }
 
 impl Gait {
     /// A walker that stands or walks as its root does. `offset`, from 0 to 1, sets it apart from others.
     pub fn new(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root, offset: f32) -> Self {
-        let gesture = Gesture::new(member.scale, offset);
+        let acting = Box::new(Acting::new(member, offset));
         let walker = Walker::new(stage, catalogue, member.set as f32, member.scale, *root);
-        Self { player: Player::new(stage.set(member), member, &walker, offset, gesture.tick), gesture }
+        Self {
+            player: Player::new(stage.set(member), member, &walker, offset, acting.tempo.tick),
+            asked: None,
+            is_acting: false,
+            acting,
+        }
     }
 
     #[inline]
@@ -30,9 +40,10 @@ impl Gait {
         Physique { set: self.player.set.to_whole(), scale: self.player.scale }
     }
 
-    /// Names the gesture or idle to play whenever it stands.
-    pub fn ask_for(&mut self, clip: Option<usize>) {
-        self.gesture.wanted = clip;
+    #[inline]
+    pub fn direct(&mut self, Direction { gesture, on_the_move, gaze, swings }: Direction) {
+        self.asked = gesture.map(|clip| (clip, on_the_move));
+        (self.player.upper_body.goal.gaze, self.player.upper_body.goal.swings) = (gaze, swings);
     }
 
     /// Has `gaits` follow their `roots` through one tick, and writes their motions to `records`.
@@ -59,12 +70,14 @@ impl Gait {
         records: &mut [Record],
     ) {
         let (mut players, mut walkers, mut mixes) = (Batch::new(), Batch::new(), Batch::new());
-        for (pack, roots) in gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)) {
+        for ((pack, roots), records) in
+            gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH))
+        {
             prefetch_next(pack);
             prefetch_next(roots);
-            for (gait, root) in pack.iter_mut().zip(roots) {
-                if !gait.player.is_content(root) || gait.gesture.is_in_use() {
-                    gait.change_action(stage, catalogue, root);
+            for ((gait, root), record) in pack.iter_mut().zip(roots).zip(records) {
+                if !gait.player.is_content(root) || gait.asked.is_some() || gait.is_acting {
+                    record.set_overlay(gait.change_action(stage, catalogue, root));
                 }
             }
             enter!(R, {
@@ -77,7 +90,7 @@ impl Gait {
         }
         for (pack, player) in players.iter_mut().enumerate() {
             enter!(R, {
-                player.footsteps.foresee(&walkers[pack], Step::at(player.phase));
+                player.footsteps.foresee(&walkers[pack], player.step());
                 player.play(&walkers[pack], &mut mixes[pack]);
             });
         }
@@ -86,16 +99,19 @@ impl Gait {
         {
             records.iter().for_each(Record::prefetch);
             enter!(R, {
-                Record::set_motions(records, players[pack].step(&walkers[pack], &mixes[pack]));
+                Record::set_motions(records, players[pack].aim(&walkers[pack], &mixes[pack]));
+                Record::set_bearings(records, players[pack].upper_body.bearing());
                 players[pack].scatter(gaits.iter_mut().map(|gait| &mut gait.player));
             });
         }
     }
 
-    fn change_action(&mut self, stage: &Stage, catalogue: &Catalogue, root: &Root) {
+    fn change_action(&mut self, stage: &Stage, catalogue: &Catalogue, root: &Root) -> Overlay {
         let Player { set: index, scale, .. } = self.player;
         let set = &stage.sets[index as usize];
         self.player.choose(set, root, || Walker::new(stage, catalogue, index, scale, *root));
-        self.player.gesture = self.gesture.advance(set, self.player.state() == State::Stand);
+        let overlay = self.acting.advance(set, &mut self.player, self.asked);
+        self.is_acting = self.acting.is_playing();
+        overlay
     }
 }

@@ -1,61 +1,61 @@
-//! The gesture or idle that takes the place of the stand.
+//! A clip that is timed in seconds, from its fading in to its fading out.
 
 use super::mixer::Cue;
-use crate::anim::{ActionSet, Layer};
-use crate::math::{DT, Real};
+use crate::anim::{ActionSet, ClipKind, Layer};
+use crate::math::Real;
 
-/// Seconds over which its weight comes and goes. The mixer rounds off the corners.
-const FADE: f32 = 0.35;
-/// How much quicker or slower than its size suggests a walker may be, so that applause is not in time.
-const TEMPO_SPREAD: f32 = 0.08;
+/// Seconds over which its weight comes and goes: when it is asked for or broken off, and at leisure.
+const FADE: (f32, f32) = (0.35, 0.9);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Gesture {
-    /// The clip that the brain is asking for.
-    pub wanted: Option<usize>,
+    playing: Option<Layer>,
+}
+
+/// What sets one walker's gestures apart from another's.
+#[derive(Clone, Copy, Debug)]
+pub struct Tempo {
     /// Seconds of a clip that go by in a tick.
     pub tick: f32,
-    playing: Option<Layer>,
-    /// From 0 to 1: where this walker enters a loop.
-    offset: f32,
+    /// From 0 to 1: where it enters a loop.
+    pub offset: f32,
 }
 
 impl Gesture {
-    /// `offset`, from 0 to 1, sets a walker apart from others.
-    pub fn new(scale: f32, offset: f32) -> Self {
-        let tempo = 1.0 + TEMPO_SPREAD * (2.0 * offset - 1.0);
-        Self { wanted: None, tick: tempo * DT / scale.sqrt(), playing: None, offset }
+    pub fn playing(&self) -> Option<Layer> {
+        self.playing
     }
 
-    #[inline]
-    pub fn is_in_use(&self) -> bool {
-        self.wanted.is_some() || self.playing.is_some()
+    /// Ends a wait at once. The mixer lets it die away.
+    pub fn drop_wait(&mut self, set: &ActionSet) {
+        self.playing.take_if(|layer| set.clips[layer.clip].kind == ClipKind::Wait);
     }
 
-    /// What to play in this tick, weighted against the stand.
+    /// What to play in this tick.
     ///
-    /// A gesture that has begun is played to its end, and an idle for as long as it is wanted. A start
-    /// breaks off either.
-    pub fn advance(&mut self, set: &ActionSet, standing: bool) -> Cue {
+    /// A gesture that has begun is played to its end, and anything else for as long as it is `wanted`. Either is
+    /// broken off unless it `may` go on.
+    pub fn advance(&mut self, set: &ActionSet, tempo: Tempo, wanted: Option<usize>, may: bool) -> Cue {
         let begin = |index: usize| {
             let clip = &set.clips[index];
-            Layer {
-                clip: index,
-                time: if clip.kind.loops() { self.offset * clip.steps() } else { 0.0 },
-                weight: 0.0,
-            }
+            let entry = match clip.kind {
+                ClipKind::Gesture => 0.0,
+                ClipKind::Wait => 0.5 * tempo.offset,
+                _ => tempo.offset,
+            };
+            Layer { clip: index, time: entry * clip.steps(), weight: 0.0 }
         };
-        let Some(mut layer) = self.playing.take().or(self.wanted.filter(|_| standing).map(begin)) else {
+        let Some(mut layer) = self.playing.take().or(wanted.filter(|_| may).map(begin)) else {
             return Cue::default();
         };
+        let is_idle = |index: usize| matches!(set.clips[index].kind, ClipKind::Wait | ClipKind::Hold);
+        let fade = if may && is_idle(layer.clip) && wanted.is_none_or(is_idle) { FADE.1 } else { FADE.0 };
         let clip = &set.clips[layer.clip];
-        let goes_on = match clip.kind.loops() {
-            true => self.wanted == Some(layer.clip),
-            false => layer.time + FADE * clip.cadence < clip.steps(),
-        };
+        let goes_on = (clip.kind == ClipKind::Gesture || wanted == Some(layer.clip))
+            && (clip.kind.loops() || layer.time + fade * clip.cadence < clip.steps());
         layer.weight =
-            (layer.weight + if goes_on && standing { self.tick } else { -self.tick } / FADE).within(0.0, 1.0);
-        let next = Layer { time: clip.time_after(layer.time, self.tick), ..layer };
+            (layer.weight + if goes_on && may { tempo.tick } else { -tempo.tick } / fade).within(0.0, 1.0);
+        let next = Layer { time: clip.time_after(layer.time, tempo.tick), ..layer };
         self.playing = Some(next).filter(|next| next.weight > 0.0);
         Cue {
             clip: layer.clip as f32,

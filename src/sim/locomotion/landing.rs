@@ -3,21 +3,20 @@
 //! A foot aims for the middle of the way that the root will go while the foot is down. The stride thus fits
 //! any speed, curve or side step before inverse kinematics has anything to do.
 
-use super::catalogue::KeyFacts;
+use super::catalogue::{ClipFacts, KeyFacts};
 use super::forecast::Forecast;
+use super::gap::Gap;
 use super::mixer::Playing;
 use super::walker::Walker;
 use crate::anim::feet::MOST_HIP_DROP;
-use crate::anim::{EASY_KNEE, Ground, LIFT_OFF, headroom, locate, rolled_ankle};
+use crate::anim::{EASY_KNEE, Ground, headroom, locate, rolled_ankle};
 use crate::frame::Lean;
+use crate::math::inlined;
 use crate::math::{Lanes, Mask, Place, Real, Transform, Vec2, Vec3, ramp, soft_max};
+use crate::stage::LegManner;
 use crate::world::Terrain;
 
 // Lengths are in metres for a walker of the rig's own size.
-/// The least room between the ankles, sideways, when the feet are side by side and when a step apart.
-const NARROWEST: (f32, f32) = (0.13, 0.09);
-/// How far one foot may point towards the other, and away from it, in radians.
-const TOE_IN_AND_OUT: (f32, f32) = (0.3, 1.3);
 /// How far the hips are expected to come down for a landing, at most.
 const HIP_DROP: f32 = 0.016;
 /// The metres over which it judges what a shorter step would gain.
@@ -26,10 +25,6 @@ const SHORTENING: f32 = 0.25;
 const BANK_RADIUS: f32 = 0.85;
 /// Metres that they go ahead on a slope of 1, and the metres per second from which they do so in full.
 const UPHILL: (f32, f32) = (0.3, 0.7);
-/// The lengths of step at which feet begin to be side by side, and are so.
-const BESIDE: (f32, f32) = (0.45, 0.2);
-/// More room for each radian that they point at each other.
-const TOE_ROOM: f32 = 0.15;
 /// Over so much a spot eases into its least width, and into the reach of its leg.
 const EASING: (f32, f32) = (0.02, 0.005);
 /// What the one Newton step is multiplied by, and its damping.
@@ -38,11 +33,13 @@ const NEWTON: (f32, f32) = (1.15, 0.01);
 const MOST_SHORTENING: f32 = 0.6;
 
 /// What a step is planned from.
+#[derive(Clone, Copy)]
 pub struct Plan<'a, R: Real = f32> {
     pub walker: &'a Walker<'a, R>,
     pub forecast: Forecast<'a, R>,
     pub playing: &'a Playing<R>,
     pub lean: Lean<R>,
+    pub manner: LegManner<R>,
     /// Whether feet aim for their places in a stand.
     pub stopping: R::Mask,
 }
@@ -57,7 +54,10 @@ impl<'a, R: Real> Plan<'a, R> {
             self.lean.side * BANK_RADIUS,
             uphill * ramp(root.velocity.value.z, 0.0, UPHILL.1) * UPHILL.0,
         );
-        let mut spots = [Place { position: shift, yaw: R::zero() }; 2];
+        let LegManner { width, toe_out, asymmetry, .. } = self.manner;
+        let own = Vec2::new(width, asymmetry);
+        let mut spots =
+            [Place { position: shift + own, yaw: toe_out }, Place { position: shift - own, yaw: -toe_out }];
         for (clip, &weight) in self.playing.clips.iter().zip(&self.playing.weights) {
             for (sum, &own) in spots.numbers_mut().iter_mut().zip(clip.spots.numbers()) {
                 *sum = *sum + own * weight;
@@ -69,25 +69,33 @@ impl<'a, R: Real> Plan<'a, R> {
     /// Where the free foot should land, with the other on `support`. Only the `swinging` lanes count.
     #[inline(always)]
     pub fn aim(&self, swinging: R::Mask, support: Place<R>, landing: &Landing<R>) -> Place<R> {
-        let middle = landing.root.mix(self.forecast.root_after(2.0 + LIFT_OFF), 0.5.into());
-        let mut wanted = middle * self.forecast.step.arrange(self.spots())[0];
+        let middle = landing.root.mix(self.forecast.root_at_lift_off(self.playing.flight()), 0.5.into());
+        let usual = self.forecast.step.arrange(self.spots())[0];
+        let mut wanted = middle
+            * Place { position: usual.position + landing.stray.position, yaw: usual.yaw + landing.stray.yaw };
         if (self.stopping & swinging).any() {
             wanted = self.stopping.pick(self.forecast.resting_spots()[0], wanted);
         }
         landing.within_reach(self.clear_of(wanted, support))
     }
 
+    /// The same for the step after this one.
+    #[inline(always)]
+    pub fn aim_next(&self, swinging: R::Mask, support: Place<R>) -> Place<R> {
+        let next = Self { forecast: Forecast { step: self.forecast.step.next(), ..self.forecast }, ..*self };
+        next.aim(swinging, support, &next.landing())
+    }
+
     /// Keeps the legs from crossing and the feet from treading on each other.
     #[inline(always)]
     fn clear_of(&self, wanted: Place<R>, support: Place<R>) -> Place<R> {
         let (sign, scale) = (self.forecast.step.free_sign(), self.walker.scale);
-        let splay = ((wanted.yaw - support.yaw).wrapped() * sign).within(-TOE_IN_AND_OUT.0, TOE_IN_AND_OUT.1);
-        let ahead = Vec2::from_yaw(support.yaw + splay * sign * 0.5);
-        let (outwards, step) = (ahead.left() * sign, wanted.position - support.position);
-        let beside = ramp(step.dot(ahead).magnitude() / scale, BESIDE.0, BESIDE.1);
-        let narrowest =
-            R::from(NARROWEST.1).mix((-splay).at_least(0.0) * TOE_ROOM + NARROWEST.0, beside) * scale;
-        let width = step.dot(outwards);
+        let Gap { splay, outwards, width, narrowest } = Gap::between(support, wanted, sign, scale);
+        let weighted = self.playing.clips.iter().zip(&self.playing.weights);
+        let narrowest = weighted.fold(
+            narrowest,
+            inlined!(|least: R, (clip, &weight): (&ClipFacts<R>, &R)| least - clip.narrower * weight * scale),
+        );
         Place {
             position: wanted.position + outwards * (soft_max(width, narrowest, EASING.0.into()) - width),
             yaw: (support.yaw + splay * sign).wrapped(),
@@ -99,22 +107,27 @@ impl<'a, R: Real> Plan<'a, R> {
     pub fn landing(&self) -> Landing<'a, R> {
         let (walker, step, playing) = (self.walker, self.forecast.step, self.playing);
         let (mut pelvis, mut pitch) = (Transform::<R>::zero(), R::zero());
+        let mut stray = Vec3::<R>::zero();
         for (layer, clip) in playing.clips.iter().enumerate() {
             let wait = clip.stands.equals(0.0).only(-step.share + 1.0);
-            let (key, share) = locate(playing.times[layer] + wait, clip.steps);
+            let time = playing.times[layer] + wait;
+            let time = time - (clip.is_tied.above(0.0) & time.above(clip.steps + 0.5)).only(clip.steps);
+            let (key, share) = locate(time, clip.steps);
             let nearest = clip.first_key + key + share.above(0.5).flag();
             let key = KeyFacts::<R>::look_up(&walker.catalogue.keys, nearest);
             pelvis = pelvis.plus(key.pelvis, playing.weights[layer]);
             pitch = pitch + step.arrange(key.pitches)[0] * playing.weights[layer];
+            stray += key.stray.position.at_height(key.stray.yaw) * playing.weights[layer];
         }
         pelvis.rotation = self.lean.pelvis(pelvis.rotation.normalized());
-        let (leg, root) = (&walker.set.leg, self.forecast.root_after(1.0));
+        let (leg, root) = (&walker.set.leg, self.forecast.root_at_touchdown());
         let hip = pelvis * Vec3 { x: leg.left_hip.x * step.free_sign(), ..leg.left_hip } * walker.scale;
         Landing {
             root,
+            stray: Place { position: stray.flat() * walker.scale, yaw: stray.y },
             hip: (root * hip.flat()).at_height(hip.y + walker.terrain.height(root.position)),
             ankle: rolled_ankle(&leg.foot, pitch) * walker.scale,
-            span: leg.span(EASY_KNEE.into()) * walker.scale,
+            span: leg.span(step.landing_knee() + EASY_KNEE) * walker.scale,
             terrain: walker.terrain,
         }
     }
@@ -123,6 +136,8 @@ impl<'a, R: Real> Plan<'a, R> {
 /// A leg at touchdown.
 pub struct Landing<'a, R> {
     root: Place<R>,
+    /// How far from their usual spot the strides that are playing put the foot.
+    stray: Place<R>,
     /// In the world.
     hip: Vec3<R>,
     /// Relative to the foot's spot.

@@ -3,10 +3,10 @@
 //! Each weight follows its goal on a critically damped spring. The old action thus dies away as an offset
 //! from the new, keeping position and velocity however often a fade is interrupted.
 
-use super::catalogue::{Catalogue, ClipFacts};
+use super::catalogue::{Catalogue, ClipFacts, Timing};
 use super::walker::Walker;
 use crate::anim::{ActionSet, ClipKind, LAYERS, Layer, locate};
-use crate::math::{DT, Lanes, Mask, Real, Spring, lanewise};
+use crate::math::{DT, Lanes, Mask, Real, Spring, inlined, lanewise};
 
 /// Seconds.
 const FADE_HALF_LIFE: f32 = 0.085;
@@ -112,9 +112,12 @@ impl<R: Real> Mixer<R> {
     pub fn keep_time(&mut self, playing: &mut Playing<R>, phase: R, steps: R, idle_time: R, seconds: R) {
         for (layer, slot) in self.slots.iter_mut().enumerate() {
             let clip = &playing.clips[layer];
-            let is_tied = clip.kind.is(ClipKind::Walk) | clip.kind.is(ClipKind::Turn);
             let moved = slot.time + clip.stands.above(0.0).either(clip.cadence * seconds, steps);
-            let time = is_tied.either(phase + clip.support, moved);
+            // The clock says where in a stride a loop is, and the loop goes on from each of its strides to the next.
+            let (within, is_tied) = (phase + clip.support, clip.is_tied.above(0.0));
+            let tied = ((moved - within) * 0.5 + 1.5).whole_part() * 2.0 - 2.0 + within;
+            let tied = tied.if_below(R::zero(), tied + clip.steps, tied);
+            let time = is_tied.either(tied, moved);
             let beyond = (is_tied | clip.kind.is(ClipKind::Idle)).either(time - clip.steps, clip.steps);
             let time =
                 clip.kind.is(ClipKind::Stand).either(idle_time, time.if_below(clip.steps, time, beyond));
@@ -144,39 +147,62 @@ impl Mixer {
 
     /// The weight of the loops that are tied to the clock.
     pub fn walking_weight(&self, set: &ActionSet) -> f32 {
-        let tied =
-            |slot: &&Slot| matches!(set.clips[slot.clip as usize].kind, ClipKind::Walk | ClipKind::Turn);
+        let tied = |slot: &&Slot| set.clips[slot.clip as usize].kind.is_tied();
         self.slots.iter().filter(tied).map(|slot| slot.weight.value).sum()
     }
 }
 
 impl<R: Real> Playing<R> {
-    /// Steps per second, as the stepping clips have it at this moment.
+    /// Steps per second, as the stepping clips have it at this moment, and their [`Timing::delays`].
     #[inline(always)]
-    pub fn cadence(&self, catalogue: &Catalogue) -> R {
-        let mut cadences = [R::zero(); LAYERS];
+    pub fn timing(&self, catalogue: &Catalogue) -> (R, [R; 2]) {
+        let (mut cadences, mut delays) = ([R::zero(); LAYERS], [[R::zero(); LAYERS]; 2]);
         for (layer, clip) in self.clips.iter().enumerate() {
             let (key, share) = locate(self.times[layer], clip.steps);
-            let [before, after] = <[R; 2]>::look_up(&catalogue.cadences, clip.first_key + key);
-            cadences[layer] = before.mix(after, share);
+            let timing = Timing::<R>::look_up(&catalogue.timings, clip.first_key + key);
+            cadences[layer] = timing.cadences[0].mix(timing.cadences[1], share);
+            [delays[0][layer], delays[1][layer]] = timing.delays;
         }
-        self.stepping_mean(cadences)
+        (
+            self.stepping_mean(cadences, ORDINARY_CADENCE),
+            [self.stepping_mean(delays[0], 0.0), self.stepping_mean(delays[1], 0.0)],
+        )
     }
 
-    /// The same over whole steps.
+    /// See [`Clip::flight`](crate::anim::Clip::flight).
+    #[inline(always)]
+    pub fn flight(&self) -> R {
+        self.clips
+            .iter()
+            .zip(&self.weights)
+            .fold(R::zero(), inlined!(|sum, (clip, &weight): (&ClipFacts<R>, _)| sum + clip.flight * weight))
+    }
+
+    /// The weight of the walks.
+    #[inline(always)]
+    pub fn walking(&self) -> R {
+        self.clips.iter().zip(&self.weights).fold(
+            R::zero(),
+            inlined!(
+                |sum, (clip, &weight): (&ClipFacts<R>, &R)| sum + clip.kind.is(ClipKind::Walk).only(weight)
+            ),
+        )
+    }
+
+    /// Steps per second, over whole steps.
     #[inline(always)]
     pub fn mean_cadence(&self) -> R {
-        self.stepping_mean(self.clips.each_ref().map(|clip| clip.cadence))
+        self.stepping_mean(self.clips.each_ref().map(|clip| clip.cadence), ORDINARY_CADENCE)
     }
 
     #[inline(always)]
-    fn stepping_mean(&self, cadences: [R; LAYERS]) -> R {
-        // A trace of an ordinary cadence keeps the clock going while no layer is taking steps.
-        let (mut sum, mut total) = (R::from(ORDINARY_CADENCE * 1e-5), R::from(1e-5));
+    fn stepping_mean(&self, values: [R; LAYERS], ordinary: f32) -> R {
+        // A trace of what is `ordinary` keeps the clock going while no layer is taking steps.
+        let (mut sum, mut total) = (R::from(ordinary * 1e-5), R::from(1e-5));
         for (layer, clip) in self.clips.iter().enumerate() {
             let weight =
                 (clip.stands.equals(0.0) & self.times[layer].below(clip.steps)).only(self.weights[layer]);
-            (sum, total) = (sum + cadences[layer] * weight, total + weight);
+            (sum, total) = (sum + values[layer] * weight, total + weight);
         }
         sum / total
     }

@@ -3,16 +3,20 @@
 //! One clock, counted in steps, drives every clip, so any action can fade into any other at any moment and
 //! be in step with it.
 
+mod acting;
 mod blend;
 mod catalogue;
 mod choice;
 mod footsteps;
 mod forecast;
 mod gait;
+mod gap;
 mod gesture;
+mod idling;
 mod landing;
 mod mixer;
 mod player;
+mod upper_body;
 mod walker;
 
 pub use self::catalogue::Catalogue;

@@ -1,19 +1,32 @@
 //! The part of a gait that moves on in every tick: its clock, its layers, its lean and its feet.
 
+use std::f32::consts::TAU;
+
 use super::blend::WalkBlend;
 use super::catalogue::ClipFacts;
 use super::footsteps::Footsteps;
 use super::forecast::Forecast;
 use super::landing::Plan;
 use super::mixer::{Cue, Mixer, Playing};
+use super::upper_body::UpperBody;
 use super::walker::Walker;
-use crate::anim::{ActionSet, ClipKind, LAYERS, LIFT_OFF};
-use crate::frame::{Action, Lean, Motion, Step};
-use crate::math::{DT, Lanes, Mask, Real, Spring, Vec3, Whole, lanewise, whole};
-use crate::stage::Member;
+use crate::anim::{ActionSet, ClipKind, LAYERS, LIFT_OFF, Side, Step};
+use crate::frame::{Action, Lean, Motion};
+use crate::math::{DT, Lanes, Mask, Place, Real, Spring, Vec2, Vec3, Whole, inlined, lanewise, whole};
+use crate::sim::root::Root;
+use crate::stage::{LegManner, Member};
 
 /// Radians per second from which a walk counts as a turn.
 const TURNING: f32 = 0.3;
+/// The share by which a runner slows below the speed at which it broke into a run, before it walks again.
+const RUNNING_ON: f32 = 0.08;
+/// It changes gait within this share of a step, so that the next foot is set down for the new one.
+const CHANGING_GAIT: f32 = 0.15;
+/// The most steps by which a foot lifts sooner or later than it was set down for.
+const RETIMING: f32 = 0.3;
+/// The share of the root's way to rest that the pelvis heads for, the most metres, and the half-life in seconds.
+/// With that spring's lag it covers about all of the way.
+const CATCHING_UP: (f32, f32, f32) = (0.55, 0.1, 0.1);
 /// Half-lives in seconds: of the playback rate as it keeps up with the root, and of the lean.
 const HURRYING: f32 = 0.08;
 const LEANING: f32 = 0.2;
@@ -38,16 +51,17 @@ pub enum State {
     Stop,
     /// Both feet are there.
     Settle,
+    /// Someone who stands is moving a foot.
+    Shift,
 }
 
 impl State {
-    const ALL: [Self; 5] = [Self::Stand, Self::Start, Self::Walk, Self::Stop, Self::Settle];
+    const ALL: [Self; 6] = [Self::Stand, Self::Start, Self::Walk, Self::Stop, Self::Settle, Self::Shift];
 }
 
 whole!(State);
 
 lanewise! {
-    #[derive(Default)]
     pub struct Player<R = f32> {
         /// An index into the stage's action sets.
         pub set: R,
@@ -56,6 +70,16 @@ lanewise! {
         pub state: R,
         /// As in [`Motion`].
         pub phase: R,
+        pub flights: [R; 2],
+        /// What they were as each foot landed.
+landing_flights: [R; 2],
+/// A flag.
+ runs: R,
+        /// From 0 to 1: the stride at which it enters a loop.
+        entry: R,
+        manner: LegManner<R>,
+        /// How far from their spots in the stand it puts its feet to stand.
+        pub stance: [Place<R>; 2],
         /// Steps per second, over whole steps, as of the last tick.
         pub cadence: R,
         /// The start or stop that is playing. It has no weight if there is none.
@@ -73,6 +97,9 @@ lanewise! {
         hurry: Spring<R>,
         /// Forward, side and look.
         lean: Spring<Vec3<R>>,
+        /// Metres that the pelvis is ahead of the root.
+        ahead: Spring<R>,
+        pub upper_body: UpperBody<R>,
     }
 
     /// What the parts of a tick hand on to each other.
@@ -80,6 +107,8 @@ lanewise! {
         blend: WalkBlend<R>,
         playing: Playing<R>,
         stand: ClipFacts<R>,
+        /// As in [`Forecast`].
+        delays: [R; 2],
     }
 }
 
@@ -101,16 +130,22 @@ impl Player {
             phase: if walking { (2.0 * offset).at_most(1.999) } else { 0.0 },
             idle: Cue { clip: clip.number(), time: offset * stand.steps(), weight: 1.0, loops: 1.0 },
             gesture_tick,
+            entry: offset,
+            manner: member.manner.legs,
+            upper_body: UpperBody::default(),
             hurry: Spring::at_rest(1.0),
-            ..Self::default()
+            ..Self::zero()
         };
+        player.runs = (root.velocity.value.z > player.running_speed(walker)).into();
         let blend = player.blend(walker);
         let goals = player.cue(&blend);
         player.mixer.jump_to(goals);
         let mut playing = Playing::zero();
         player.mixer.describe(walker, &mut playing);
         player.cadence = playing.mean_cadence() * blend.rate;
-        player.footsteps = Footsteps::under(&player.plan(walker, &playing, &walker.clip(player.idle.clip)));
+        (player.flights, player.landing_flights) = ([playing.flight(); 2], [playing.flight(); 2]);
+        player.footsteps =
+            Footsteps::under(&player.plan(walker, &playing, &walker.clip(player.idle.clip), [0.0; 2]));
         player
     }
 }
@@ -118,7 +153,8 @@ impl Player {
 impl<R: Real> Player<R> {
     /// The first part of a tick: fades the clips in and out.
     #[inline(always)]
-    pub(super) fn mix(&mut self, walker: &Walker<R>, Mix { blend, playing, stand }: &mut Mix<R>) {
+    pub(super) fn mix(&mut self, walker: &Walker<R>, Mix { blend, playing, stand, .. }: &mut Mix<R>) {
+        self.choose_gait(walker);
         (*blend, *stand) = (self.blend(walker), walker.clip(self.idle.clip));
         let goals = self.cue(blend);
         self.mixer.fade(goals);
@@ -127,27 +163,40 @@ impl<R: Real> Player<R> {
 
     /// The second: moves them on.
     #[inline(always)]
-    pub(super) fn play(&mut self, walker: &Walker<R>, Mix { blend, playing, stand }: &mut Mix<R>) {
+    pub(super) fn play(&mut self, walker: &Walker<R>, Mix { blend, playing, stand, delays }: &mut Mix<R>) {
         let cadence = playing.mean_cadence();
+        blend.rate = blend.rate / (self.manner.length + 1.0);
         self.cadence = cadence * blend.rate;
-        let hurry = self.footsteps.hurry(&self.forecast(walker, stand), walker.set.leg.left_hip.x);
+        let hurry = self
+            .footsteps
+            .hurry(&self.forecast(&walker.root, &stand.spots, [R::zero(); 2]), walker.set.leg.left_hip.x);
         blend.rate = blend.rate * self.hurry.follow(hurry, R::from(HURRYING), DT);
         self.cadence = cadence * blend.rate;
-
-        let steps = playing.cadence(walker.catalogue) * blend.rate_at(Step::at(self.phase).share) * DT;
+        let (cadence, [landing, stance]) = playing.timing(walker.catalogue);
+        let (before, steps) = (self.step(), cadence * blend.rate_at(self.step().share) * DT);
         self.keep_time(playing, stand, steps);
+        // They were read for the step that has just ended, if one has.
+        *delays = (!self.step().share.below(before.share)).only([landing / blend.rate, stance / blend.rate]);
+        self.time_lift_offs(before, playing.flight());
         self.lean(walker, blend);
+        self.upper_body.advance(&walker.root, blend.speed_share);
     }
 
     /// The last: aims the swinging foot.
     #[inline(always)]
-    pub(super) fn step(&mut self, walker: &Walker<R>, Mix { playing, stand, .. }: &Mix<R>) -> Motion<R> {
-        let plan = self.plan(walker, playing, stand);
+    pub(super) fn aim(
+        &mut self,
+        walker: &Walker<R>,
+        Mix { playing, stand, delays, .. }: &Mix<R>,
+    ) -> Motion<R> {
+        let plan = self.plan(walker, playing, stand, *delays);
         let landing_room = self.footsteps.advance(&plan);
         Motion {
             root: walker.root.place,
             action: self.action(walker).to_whole::<Action>(),
             phase: self.phase,
+            flights: self.flights,
+            shift: [self.ahead.value, self.dip(walker, playing)],
             layers: self.mixer.layers(playing),
             lean: plan.lean,
             footings: self.footsteps.footings,
@@ -156,15 +205,56 @@ impl<R: Real> Player<R> {
     }
 
     #[inline(always)]
+    pub fn step(&self) -> Step<R> {
+        Step::at(self.phase, self.flights)
+    }
+
+    #[inline(always)]
+    fn running_speed(&self, walker: &Walker<R>) -> R {
+        walker.set.breaks_into_a_run * walker.scale.sqrt() * (-self.runs * RUNNING_ON + 1.0)
+    }
+
+    /// Breaks into a run, or drops out of one.
+    #[inline(always)]
+    fn choose_gait(&mut self, walker: &Walker<R>) {
+        let threshold = self.running_speed(walker);
+        let (is_fast, is_time) =
+            (coming_speed(&walker.root).above(threshold), self.step().share.below(CHANGING_GAIT));
+        self.runs = self.state.is(State::Walk).only(is_time.either(is_fast.flag(), self.runs));
+    }
+
+    #[inline(always)]
     pub(super) fn blend(&self, walker: &Walker<R>) -> WalkBlend<R> {
-        let root = &walker.root;
-        // The stride that is under way is the one for the speed to come.
-        let coming = root.velocity.value.z + root.velocity.velocity.z * ANTICIPATION;
-        let speed = self.state.is(State::Walk).either(coming, root.goal_velocity.z);
-        WalkBlend::new(
-            walker,
-            self.is_stopping().either(self.stopping_share * walker.set.natural_speed, speed),
-        )
+        let speed =
+            self.state.is(State::Walk).either(coming_speed(&walker.root), walker.root.goal_velocity.z);
+        let speed = self.is_stopping().either(self.stopping_share * walker.set.natural_speed, speed);
+        WalkBlend::new(walker, speed, self.runs.above(0.0))
+    }
+
+    /// A foot that is down is to lift when the clips that are playing do, but not in the past, nor much sooner or
+    /// later than it was set down for. One that has lifted keeps its time. `before` is the step of the last tick.
+    #[inline(always)]
+    fn time_lift_offs(&mut self, before: Step<R>, flight: R) {
+        let timed = inlined!(|step: Step<R>, planned: R| {
+            let wanted = flight.within(planned - RETIMING, planned + RETIMING);
+            step.swing()
+                .above(0.0)
+                .either(step.flights[0], wanted.at_most((-step.share + LIFT_OFF).at_least(0.0)))
+        });
+        let (lands, [free, support]) =
+            (self.step().share.below(before.share), before.arrange(self.landing_flights));
+        self.flights =
+            before.arrange([lands.either(flight, timed(before, free)), timed(before.next(), support)]);
+        self.landing_flights = before.arrange([lands.either(flight, free), support]);
+    }
+
+    /// Metres that the pelvis is lowered: in its own bounce, and as a bank takes the feet from under it.
+    #[inline(always)]
+    fn dip(&self, walker: &Walker<R>, playing: &Playing<R>) -> R {
+        let bank = self.lean.value.y;
+        let bounce = ((self.step().share - 0.5 * LIFT_OFF) * TAU).sine_cosine().1 * 0.5 + 0.5;
+        (bounce * self.manner.bounce * playing.walking() + bank * bank * 0.5 * walker.set.leg.length())
+            * walker.scale
     }
 
     #[inline(always)]
@@ -172,40 +262,63 @@ impl<R: Real> Player<R> {
         self.state.is(State::Stop) | self.state.is(State::Settle)
     }
 
+    #[inline(always)]
+    pub fn is_standing(&self) -> R::Mask {
+        self.state.is(State::Stand) | self.state.is(State::Shift)
+    }
+
     /// The weight that each of the mixer's slots is to head for.
     #[inline(always)]
     fn cue(&mut self, blend: &WalkBlend<R>) -> [R; LAYERS] {
         let (one, in_transition) = (R::from(1.0), self.transition.weight.above(0.0));
-        let is_still = self.state.is(State::Stand) | (self.state.is(State::Settle) & !in_transition);
+        let is_still = self.is_standing() | (self.state.is(State::Settle) & !in_transition);
         let stride = (!is_still).only(blend.stride * (one - self.gesture.weight));
         let mut cues = [Cue { weight: one - stride - self.gesture.weight, ..self.idle }; 5];
         cues[1] = self.gesture;
-        for (cue, &[clip, weight]) in cues[2..].iter_mut().zip(&blend.loops) {
-            *cue = Cue { clip, time: R::zero(), weight: (!in_transition).only(weight * stride), loops: one };
+        for (cue, (own, &weight)) in cues[2..].iter_mut().zip(blend.loops.iter().zip(&blend.weights)) {
+            let time = (self.entry * own.strides).whole_part() * 2.0 + self.phase;
+            *cue = Cue { clip: own.clip, time, weight: (!in_transition).only(weight * stride), loops: one };
         }
         cues[2] = in_transition.pick(Cue { weight: stride, ..self.transition }, cues[2]);
         self.mixer.seat(&cues)
     }
 
     #[inline(always)]
-    fn forecast<'a>(&self, walker: &'a Walker<R>, stand: &ClipFacts<R>) -> Forecast<'a, R> {
-        let Self { scale, cadence, .. } = *self;
-        Forecast { root: &walker.root, scale, step: Step::at(self.phase), cadence, stance: stand.spots }
+    pub fn forecast<'a>(&self, root: &'a Root<R>, stand: &[Place<R>; 2], delays: [R; 2]) -> Forecast<'a, R> {
+        let (Self { scale, cadence, .. }, mut stance) = (*self, self.stance);
+        for ((spot, usual), side) in stance.iter_mut().zip(stand).zip(Side::BOTH) {
+            spot.position =
+                spot.position + usual.position + Vec2::new(self.manner.width * side.sign(), R::zero());
+            spot.yaw = spot.yaw + usual.yaw + self.manner.toe_out * side.sign();
+        }
+        Forecast { root, scale, step: self.step(), cadence, delays, stance }
     }
 
     #[inline(always)]
-    fn plan<'a>(&self, walker: &'a Walker<R>, playing: &'a Playing<R>, stand: &ClipFacts<R>) -> Plan<'a, R> {
+    fn plan<'a>(
+        &self,
+        walker: &'a Walker<R>,
+        playing: &'a Playing<R>,
+        stand: &ClipFacts<R>,
+        delays: [R; 2],
+    ) -> Plan<'a, R> {
         let Vec3 { x: forward, y: side, z: look } = self.lean.value;
-        let (lean, stopping) =
-            (Lean { forward, side, look }, self.is_stopping() | self.state.is(State::Stand));
-        Plan { walker, forecast: self.forecast(walker, stand), playing, lean, stopping }
+        let (lean, stopping) = (Lean { forward, side, look }, self.is_stopping() | self.is_standing());
+        Plan {
+            walker,
+            forecast: self.forecast(&walker.root, &stand.spots, delays),
+            playing,
+            lean,
+            manner: self.manner,
+            stopping,
+        }
     }
 
     /// Advances the step clock, and every clip with it.
     #[inline(always)]
     fn keep_time(&mut self, playing: &mut Playing<R>, stand: &ClipFacts<R>, steps: R) {
         // At a standstill the clock waits just short of the next lift-off.
-        let room = (-Step::at(self.phase).share + (LIFT_OFF - 0.001)).at_least(0.0);
+        let room = (-self.step().share + (LIFT_OFF - 0.001)).at_least(0.0);
         let waits = (self.state.is(State::Stand) | self.state.is(State::Settle)) & !steps.below(room);
         let steps = waits.either(room, steps);
         self.state = waits.either(State::Stand.number(), self.state);
@@ -230,6 +343,13 @@ impl<R: Real> Player<R> {
             R::from(LEANING),
             DT,
         );
+        // The feet are where the root will rest long before it is, so the body goes on ahead to stand over them.
+        let closes = self.state.is(State::Settle)
+            | self.state.is(State::Stand)
+            | (self.state.is(State::Stop) & self.transition.time.above(1.0));
+        let ahead =
+            (closes & root.is_halting()).only((root.braking().z * CATCHING_UP.0).within(0.0, CATCHING_UP.1));
+        self.ahead.follow(ahead, R::from(CATCHING_UP.2), DT);
     }
 
     /// The number of its [`Action`].
@@ -237,8 +357,9 @@ impl<R: Real> Player<R> {
     fn action(&self, walker: &Walker<R>) -> R {
         let turns = walker.root.turn_rate.value.magnitude().above(TURNING);
         let action = turns.either(Action::Turn.number(), Action::Walk.number());
+        let action = self.runs.above(0.0).either(Action::Run.number(), action);
         let action = self.state.is(State::Start).either(Action::Start.number(), action);
-        let action = self.state.is(State::Stand).either(Action::Stand.number(), action);
+        let action = self.is_standing().either(Action::Stand.number(), action);
         self.is_stopping().either(Action::Stop.number(), action)
     }
 }
@@ -247,4 +368,10 @@ impl<R: Real> Player<R> {
 #[inline(always)]
 fn looped<R: Real>(time: R, length: R) -> R {
     time.if_below(length, time, time - length)
+}
+
+/// The stride that is under way is the one for this.
+#[inline(always)]
+fn coming_speed<R: Real>(root: &Root<R>) -> R {
+    root.velocity.value.z + root.velocity.velocity.z * ANTICIPATION
 }

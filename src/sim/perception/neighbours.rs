@@ -33,7 +33,7 @@ impl Neighbours {
         });
         self.grid.rebuild(ROW, places);
         self.drift = (most[0].sqrt() + GAIN) * THOUGHT;
-        self.longest_braking = most[1].sqrt() + Root::braking_distance(GAIN);
+        self.longest_braking = most[1].sqrt() + Root::LONGEST_BRAKING * GAIN;
     }
 
     pub fn longest_braking(&self) -> f32 {

@@ -21,10 +21,8 @@ lanewise! {
 impl<R: Real> Presence<R> {
     #[inline(always)]
     pub fn of(root: &Root<R>, claim: Claim<R>) -> Self {
-        // A critically damped spring also carries on by a quarter of this time squared for each unit of
-        // acceleration, and a turn that is under way bends the path.
-        let time = R::from(Root::braking_distance(1.0));
-        let straight = root.velocity.value * time + root.velocity.velocity * (time * time * 0.25);
+        // A turn that is under way bends the path.
+        let (time, straight) = (root.braking_time(), root.braking());
         let braking = straight + straight.left() * (root.turn_rate.value * time * BENDING);
         let (position, heading) = (root.place.position, Vec2::from_yaw(root.place.yaw));
         Self {

@@ -21,6 +21,8 @@ const LOOKING_ROUND: f32 = 0.65;
 const STANDING: f32 = 0.3;
 /// The share of a change in density that it takes in at each thought, so that one passer-by is no crowd.
 const TAKING_IN: f32 = 0.65;
+/// From so many metres per second it sees further in proportion, up to so many times as far.
+const FAR_SIGHTED: (f32, f32) = (2.0, 1.8);
 const DEGREES: f32 = 180.0 / PI;
 /// The most radians of that opening that count.
 const MOST_ROUND: f32 = 0.8;
@@ -35,7 +37,8 @@ const NEAREST: f32 = 0.2;
 
 /// How far a walker sees others, after it `last` sensed this.
 pub fn sight(last: &Senses) -> f32 {
-    (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(THRONG_REACH, SIGHT)
+    let walking = (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(THRONG_REACH, SIGHT);
+    walking * (last.own_speed / FAR_SIGHTED.0).within(1.0, FAR_SIGHTED.1)
 }
 
 lanewise! {

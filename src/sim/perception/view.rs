@@ -3,6 +3,7 @@
 use super::neighbours::Neighbours;
 use super::presence::Presence;
 use super::reach::{COURTESY, SIGHT, SPACING, course, reach};
+use crate::brain::Decision;
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, lanewise, prefetch};
 use crate::sim::root::Root;
 use crate::sim::tasks::{Aim, Task};
@@ -62,8 +63,13 @@ impl View {
         let onwards =
             |lead: Lead| if lead.direction.is_zero() { Lead { direction: me.heading, ..lead } } else { lead };
         self.slot = slot;
-        self.own =
-            Own { root: *root, me, pace: member.pace, top_speed: scenario.stage.top_speed(member), sight };
+        self.own = Own {
+            root: *root,
+            me,
+            pace: member.pace,
+            top_speed: scenario.stage.top_speed(member).at_most(Decision::FASTEST * member.pace),
+            sight,
+        };
         self.lead = task.aim.lead(scenario, me.position).map(onwards);
         self.route = if let Aim::Goal(goal) = task.aim { Some(goal) } else { None };
 

@@ -3,10 +3,12 @@
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::attention::Attention;
 use super::expression::{Expression, MEMORY};
 use crate::brain::{Decision, Senses};
 use crate::frame::Action;
 use crate::math::{Real, Vec2, ramp};
+use crate::sim::direction::Direction;
 use crate::sim::root::Command;
 use crate::sim::schedule::THOUGHT;
 use crate::stage::{Draw, Member, Scenario};
@@ -18,15 +20,21 @@ const SET_OFF: f32 = 0.6;
 const STAND: f32 = 0.4;
 /// The least seconds between changes of mind.
 const RESOLVE: f32 = 1.0;
+/// The most that the swing of an arm wanders, as a share, and the seconds from one extreme to the next.
+const SWINGS: (f32, f32) = (0.2, 1.9);
 /// The most seconds for which it has walked, or stood, when a run begins.
 const ALREADY: (f32, f32) = (8.0, 1.0);
 /// Seconds from one whim to the next, and from one mood to the next.
 const PERIODS: (f32, f32) = (4.0, 6.0);
 pub struct Mind {
     pub expression: Expression,
+    pub attention: Attention,
+    /// How much further than usual each arm is swinging, as a share.
+    swings: [Noise; 2],
     whim: Noise,
     mood: Noise,
     quirk: f32,
+    variety: f32,
     going: bool,
     /// Seconds since `going` changed.
     since: f32,
@@ -46,12 +54,16 @@ impl Mind {
         let since = THOUGHT + random.random::<f32>() * if going { ALREADY.0 } else { ALREADY.1 };
         let (whim, mood) = (Noise::new(PERIODS.0, &mut random), Noise::new(PERIODS.1, &mut random));
         let (quirk, action, decision) = (random.random(), Action::default(), Decision::default());
-        let expression = Expression::default();
+        let (expression, attention) = (Expression::default(), Attention::new(member));
+        let swings = [(); 2].map(|()| Noise::new(SWINGS.1, &mut random));
         Self {
             expression,
+            attention,
+            swings,
             whim,
             mood,
             quirk,
+            variety: member.variety,
             going,
             since,
             action,
@@ -64,6 +76,8 @@ impl Mind {
 
     /// Notes what the body is doing.
     pub fn feel(&mut self, action: Action) {
+        // To a brain a run is a walk, which `own_speed` tells apart.
+        let action = if action == Action::Run { Action::Walk } else { action };
         if action != self.action {
             (self.action, self.action_time) = (action, 0.0);
         }
@@ -87,6 +101,16 @@ impl Mind {
         }
     }
 
+    /// What it asks of its body, beyond following the root.
+    pub fn direction(&self) -> Direction {
+        Direction {
+            gesture: self.expression.gesture,
+            on_the_move: self.decision.on_the_move(),
+            gaze: self.attention.gaze,
+            swings: self.swings.each_ref().map(|swing| swing.value() * SWINGS.0 * self.variety),
+        }
+    }
+
     /// Acts on a new decision. None is a wish to stand.
     pub fn resolve(&mut self, scenario: &Scenario, member: &Member) -> Option<Command> {
         self.expression.follow(scenario, member, &self.decision);
@@ -99,6 +123,7 @@ impl Mind {
         }
         self.whim.advance(&mut self.random);
         self.mood.advance(&mut self.random);
+        self.swings.iter_mut().for_each(|swing| swing.advance(&mut self.random));
         self.going.then(|| Command {
             velocity: Vec2::new(self.decision.sidestep(), self.decision.speed() * member.pace),
             turn_rate: self.decision.turn().to_radians(),

@@ -1,6 +1,7 @@
 //! From senses to a command: the brain, the right of way, and avoidance.
 
-pub mod avoid;
+pub mod attention;
+mod avoid;
 mod command_filter;
 mod expression;
 mod mind;

@@ -51,7 +51,7 @@ impl Thought<'_> {
     /// Gives each of a `pack`, who share a brain, a new command. `views` is room to work in.
     pub fn run<R: Real>(&self, pack: &mut [Due], views: &mut [View; WIDEST]) {
         let (views, senses) = self.stopwatch.time(Pass::Sense, || self.sense::<R>(pack, views));
-        let wishes = self.stopwatch.time(Pass::Think, || self.think(pack, &senses));
+        let wishes = self.stopwatch.time(Pass::Think, || self.think(pack, &views, &senses));
         self.stopwatch.time(Pass::Avoid, || self.avoid(pack, &views, wishes));
     }
 
@@ -89,7 +89,12 @@ impl Thought<'_> {
     }
 
     /// None is a wish to stand.
-    fn think<R: Real>(&self, pack: &mut [Due], senses: &Senses<R>) -> [Option<Command>; WIDEST] {
+    fn think<R: Real>(
+        &self,
+        pack: &mut [Due],
+        views: &Views<R>,
+        senses: &Senses<R>,
+    ) -> [Option<Command>; WIDEST] {
         let scenario = self.world.scenario;
         enter!(R, {
             let mut decisions =
@@ -98,7 +103,9 @@ impl Thought<'_> {
             decisions.scatter(pack.iter_mut().map(|due| &mut due.thinker.mind.decision.0));
         });
         let mut wishes = [None; WIDEST];
-        for (wish, Due { thinker, task, .. }) in wishes.iter_mut().zip(pack) {
+        for ((wish, Due { thinker, task, .. }), view) in wishes.iter_mut().zip(pack).zip(views.views) {
+            let Mind { attention, decision, .. } = &mut thinker.mind;
+            attention.attend(self.world, view, task, &thinker.senses, decision);
             *wish = thinker
                 .mind
                 .resolve(scenario, scenario.stage.member(task.id))

@@ -14,7 +14,7 @@ use crate::world::Field;
 /// The metres that a newcomer keeps from everyone's path to a stop.
 const ROOM: f32 = 0.6;
 /// No path to a stop is longer, in metres.
-const LONGEST_PATH: f32 = 3.0;
+const LONGEST_PATH: f32 = 6.0;
 /// Other starts of its group that a walker tries when its own is taken.
 const TRIES: usize = 12;
 /// Seconds that a walker goes on before it can be told to stop.
@@ -84,8 +84,9 @@ impl Emitter {
         let places: Vec<Place> = std::iter::once(member.start).chain(others).collect();
         let waits = scenario.itinerary(member).stops.first().is_some_and(|first| first.goal.is_none());
         let hastes = HASTES.into_iter().filter(|&haste| haste == 0.0 || !waits);
-        let mut roots =
-            hastes.flat_map(|haste| places.iter().map(move |&place| Root::new(place, haste * member.pace)));
+        let mut roots = hastes.flat_map(|haste| {
+            places.iter().map(move |&place| Root::paced(place, haste * member.pace, member.pace))
+        });
         roots.find(|root| {
             let [start, .., end] = path(root);
             let is_unwalled = start == end
@@ -96,7 +97,7 @@ impl Emitter {
 }
 
 /// Points from a root to where it could stop, with the way that it goes before it next thinks.
-fn path(root: &Root) -> [Vec2; 4] {
-    let whole = root.world_velocity() * (Root::braking_distance(1.0) + REACTION);
-    [0.0, 0.33, 0.67, 1.0].map(|share| root.place.position + whole * share)
+fn path(root: &Root) -> [Vec2; 9] {
+    let whole = root.world_velocity() * (root.braking_time() + REACTION);
+    std::array::from_fn(|eighth| root.place.position + whole * (eighth as f32 / 8.0))
 }

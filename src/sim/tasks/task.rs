@@ -95,6 +95,12 @@ impl Task {
         }
     }
 
+    /// What the stop that it is bound for, or is at, has it look at.
+    pub fn look_at(&self, scenario: &Scenario) -> Option<(Vec2, Option<f32>)> {
+        let stop = self.next.checked_sub(1).filter(|_| self.aim != Aim::Roam)?;
+        scenario.itinerary(scenario.stage.member(self.id)).stops[stop].look_at
+    }
+
     pub fn has_left(&self) -> bool {
         self.has_left
     }
@@ -131,7 +137,7 @@ impl Task {
     /// A goal may be full of others. An exit never is, since they vanish.
     fn is_near_enough(&self, scenario: &Scenario, root: &Root, lead: Lead) -> bool {
         if let Aim::Spot(_) = self.aim {
-            let braking = Root::braking_distance(root.velocity.value.length());
+            let braking = root.braking_time() * root.velocity.value.length();
             return lead.distance < braking + PROGRESS || self.clock > PATIENCE;
         }
         // Further off than the whole cast would reach, standing round the goal, something else holds it up.

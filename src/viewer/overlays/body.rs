@@ -20,7 +20,7 @@ pub fn skeleton(pen: &Pen, stage: &Stage, moment: Moment, record: &Record) {
     let set = stage.set(member);
     let pose = between(moment, record, Transform::mix, |record| {
         let mut pose = vec![Transform::IDENTITY; set.rig.skeleton.joints.len()];
-        world_pose(set, member, &record.motion(), &record.body(), &mut pose);
+        world_pose(set, member, record, &mut pose);
         pose
     });
     let joints = || set.rig.skeleton.joints.iter().zip(&pose);

@@ -39,7 +39,11 @@ pub fn show(studio: &mut Studio, ui: &mut Ui) {
             && (first..=last).contains(&studio.show.playhead.frame());
         // A live list changes under the pointer, and a click must not land on another glitch than it began on.
         let button = ui.push_id((kind.name(), walker, first, glitch.foot.name()), |ui| {
-            row(ui, || format!("{} of walker {walker} at frame {frame}", kind.name()), is_shown)
+            row(
+                ui,
+                || format!("{} of walker {walker}, {}, at frame {frame}", kind.name(), glitch.foot.name()),
+                is_shown,
+            )
         });
         let who = format!("{walker}, {}", glitch.foot.name());
         let texts =

@@ -114,7 +114,13 @@ fn a_runs_glitches_are_those_of_stats_and_a_click_goes_to_that_walker_and_frame(
     assert_eq!(findings.glitches, report.glitches(8));
     assert_eq!(f64::from(findings.slides.iter().sum::<u32>()), steps);
     let glitch = findings.glitches[0];
-    let name = format!("{} of walker {} at frame {}", glitch.kind.name(), glitch.walker, glitch.frame());
+    let name = format!(
+        "{} of walker {}, {}, at frame {}",
+        glitch.kind.name(),
+        glitch.walker,
+        glitch.foot.name(),
+        glitch.frame()
+    );
     desk.click(&name);
     desk.settle();
     assert!((glitch.first..=glitch.last).contains(&desk.frame()));

@@ -30,6 +30,7 @@ pub struct Humanoid {
     pub pelvis: usize,
     /// Where the arms part.
     pub chest: usize,
+    /// It is the chest if there is none.
     pub head: usize,
     /// Left first. Left is where the body has it, even if a mirrored export names it otherwise.
     pub arms: [FoundArm; 2],
@@ -68,8 +69,7 @@ impl Humanoid {
         };
         let chest = skeleton.fork(arms.limbs[0].top, arms.limbs[1].top);
         let pelvis = skeleton.fork(chest, skeleton.fork(legs.limbs[0].top, legs.limbs[1].top));
-        let head = find_head(&specimen, pelvis, legs, arms)
-            .ok_or_else(|| Error::new("the skeleton is not a person's: it has no head above its arms"))?;
+        let head = find_head(&specimen, pelvis, legs, arms).unwrap_or(chest);
         let mut found = Self {
             pelvis,
             chest,

@@ -17,6 +17,7 @@ const SURE: [(Kind, usize, &[&str]); 6] = [
     (Kind::Arm, 1, &["elbow", "forearm", "lowerarm", "lowarm", "armlower", "radius"]),
     (Kind::Arm, 2, &["wrist"]),
 ];
+const SURE_WEIGHT: f32 = 5.0;
 /// These mean another joint in some rigs: SMPL's foot is the toes, and Mixamo's shoulder is the collarbone.
 const LIKELY: [(Kind, usize, &[&str]); 6] = [
     (Kind::Leg, 0, &["hip"]),
@@ -63,7 +64,7 @@ impl Name {
             is_helper,
             is_head: stem.ends_with("head") && !stem.ends_with("forehead") && !is_helper,
             is_toe: stem.contains("toe") || stem.ends_with("ball"),
-            role: role_in(SURE, 3.0).or_else(|| role_in(LIKELY, 2.0)),
+            role: role_in(SURE, SURE_WEIGHT).or_else(|| role_in(LIKELY, 2.0)),
         }
     }
 
@@ -71,7 +72,10 @@ impl Name {
     pub fn cost_as(&self, kind: Kind, place: usize) -> f32 {
         match self.role {
             _ if self.is_helper => 3.0,
+            _ if self.is_toe => SURE_WEIGHT,
             Some((own_kind, own_place, weight)) if (own_kind, own_place) == (kind, place) => -weight,
+            // A plain name counts for more than lengths, which a caricature has all wrong.
+            Some((own_kind, _, weight)) if own_kind == kind && weight == SURE_WEIGHT => weight,
             Some(_) => 1.0,
             None => 0.0,
         }

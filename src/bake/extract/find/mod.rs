@@ -1,8 +1,10 @@
-//! Finding the stands, starts, walks, turns and stops in captures that come with no manifest.
+//! Finding the actions in captures that come with no manifest.
 //!
 //! Steps can only be found on a rig that was measured in a walk, so the likely walks are first picked out by
 //! how the pelvis travels. Each step is then judged, and actions are made of those that are plain walking.
 
+mod fault;
+mod others;
 mod stands;
 mod strides;
 #[cfg(test)]
@@ -13,13 +15,14 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use self::strides::{Found, SPEEDS, Stride};
+use self::fault::{Fault, Rejection, no_walk};
+use self::strides::{Found, SPEEDS, Stride, frames_of};
 use super::cutter::Cutter;
-use crate::anim::{ClipKind, STANDARD};
+use crate::anim::{ClipKind, Roles};
 use crate::bake::analyse::{Footage, Performance, Retarget, cycle};
 use crate::bake::source::actor::facing;
 use crate::bake::source::{ClipSet, Part};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::math::series::mean;
 use crate::math::{Real, Transform};
 
@@ -32,9 +35,20 @@ pub fn find_actions(set: &mut ClipSet) -> Result<()> {
         cycle::find(capture).map(|last| skip..=skip + last).into_iter().collect()
     };
     let footage = Footage::of(set, cycles)?;
-    let likely: Vec<_> = footage.iter().flat_map(likely_walks).collect();
+    let reject = |footage: &Footage, frames: RangeInclusive<usize>, fault: Fault| {
+        let (file, frames) = (set.takes[footage.take].name.as_str(), footage.in_file(&frames));
+        footage.cycle.is_none().then_some(Rejection { fault, file, frames })
+    };
+    let all_glances =
+        || footage.iter().flat_map(|footage| glances(footage).map(move |glance| (footage, glance)));
+    let likely = all_glances().filter(|(_, (_, fault))| fault.is_none());
+    let likely: Vec<_> = likely.map(|(footage, (frames, _))| &footage.frames[frames]).collect();
     if likely.is_empty() {
-        return Err(no_walk());
+        return Err(no_walk(
+            &all_glances()
+                .filter_map(|(footage, (frames, fault))| reject(footage, frames, fault?))
+                .collect::<Vec<_>>(),
+        ));
     }
     let retarget = Retarget::measure(&footage[0].skeleton, &likely)?;
     let takes: Vec<Performance> = footage.par_iter().map(|footage| retarget.perform(footage)).collect();
@@ -53,12 +67,23 @@ pub fn find_actions(set: &mut ClipSet) -> Result<()> {
     }
 
     let (walks, speed) = walks::walks(&strides);
+    if walks.is_empty() {
+        let rejections = footage.iter().zip(&strides).flat_map(|(footage, strides)| {
+            let judged =
+                strides.iter().map(|stride| (frames_of(&[*stride]), stride.fault.unwrap_or(Fault::Unsteady)));
+            let none = strides.is_empty().then(|| (0..=footage.frames.len() - 1, Fault::NoSteps));
+            judged.chain(none).filter_map(|(frames, fault)| reject(footage, frames, fault))
+        });
+        return Err(no_walk(&rejections.collect::<Vec<_>>()));
+    }
     let whole = |found: &Found| footage[found.footage].cycle.is_none();
     let others = [
         stands::stands(&takes, &retarget.rig),
         stands::starts(&takes, &strides),
         stands::stops(&takes, &strides),
         walks::turns(&strides, speed),
+        others::others(&strides),
+        stands::waits(&takes, &retarget.rig),
     ];
     for found in walks.into_iter().chain(others.into_iter().flatten().filter(whole)) {
         let footage = &footage[found.footage];
@@ -78,17 +103,17 @@ fn keep_what_cuts(set: &mut ClipSet) -> Result<()> {
     loop {
         set.takes.retain(|take| !take.actions.is_empty());
         if !set.has(ClipKind::Walk) {
-            return Err(no_walk());
+            return Err(no_walk(&[]));
         }
         let Some((take, part)) = Cutter::new(set)?.first_that_fails() else { return Ok(()) };
         set.takes[take].actions.retain(|own| *own != part);
     }
 }
 
-/// The stretches in which someone upright goes where the hips face, at the speed of a walk.
-fn likely_walks(footage: &Footage) -> impl Iterator<Item = &[Vec<Transform>]> {
-    let roles = STANDARD.roles;
-    footage.frames.chunks_exact((GLANCE / footage.dt) as usize).filter(move |frames| {
+/// Stretches of `footage`, and why each is not of someone upright who goes where the hips face, at the speed of a walk.
+fn glances(footage: &Footage) -> impl Iterator<Item = (RangeInclusive<usize>, Option<Fault>)> {
+    let (roles, length) = (Roles::named(&footage.skeleton), (GLANCE / footage.dt) as usize);
+    footage.frames.chunks_exact(length).enumerate().map(move |(index, frames)| {
         let at = |joint: usize| frames[0][joint].position;
         let leg = roles.legs[0];
         let leg = (at(leg.hip) - at(leg.knee)).length() + (at(leg.knee) - at(leg.ankle)).length();
@@ -98,15 +123,16 @@ fn likely_walks(footage: &Footage) -> impl Iterator<Item = &[Vec<Transform>]> {
             let [left, right] = roles.legs.map(|leg| rise(leg.hip, leg.ankle));
             left.at_least(right) > 0.7 && rise(roles.head, 0) > 0.3
         };
-        SPEEDS.contains(&(travel.length() / (GLANCE * leg)))
-            && mean(frames.iter().map(|frame| facing(frame))).flat().dot(travel.normalized()) > 0.8
-            && frames.iter().all(is_upright)
+        let speed = travel.length() / (GLANCE * leg);
+        let checks = [
+            (Fault::Still, speed >= *SPEEDS.start()),
+            (Fault::Fast, speed <= *SPEEDS.end()),
+            (Fault::Low, frames.iter().all(is_upright)),
+            (
+                Fault::Aside,
+                mean(frames.iter().map(|frame| facing(frame))).flat().dot(travel.normalized()) > 0.8,
+            ),
+        ];
+        (index * length..=(index + 1) * length - 1, Fault::first(checks))
     })
-}
-
-fn no_walk() -> Error {
-    Error::new("no walk was found").mend(
-        "a crowd needs at least one whole cycle of plain walking, forwards: a left step and a right one. \
-         If there is one, give its frames in a set's .toml file",
-    )
 }

@@ -4,9 +4,10 @@ use std::ops::{Range, RangeInclusive};
 
 use super::strides::{Found, Stride, frames_of};
 use crate::anim::{ClipKind, Rig};
-use crate::bake::analyse::Performance;
+use crate::bake::analyse::{Performance, Posture};
+use crate::bake::extract::standing::stays;
 use crate::math::series::mean;
-use crate::math::{Quat, Real, Vec2};
+use crate::math::{Quat, Real, Vec2, Vec3};
 
 /// Seconds in a stand.
 const STANDS: RangeInclusive<f32> = 0.8..=10.0;
@@ -26,6 +27,9 @@ const RESTS: (f32, f32) = (0.12, 0.45);
 const MOST_TURN: f32 = 0.4;
 /// How many starts, and stops, are kept.
 const KEPT: usize = 2;
+/// Seconds in a wait, and how many are kept.
+const WAITS: RangeInclusive<usize> = 5..=20;
+const KEPT_WAITS: usize = 4;
 
 /// The calmest long stand.
 pub fn stands(takes: &[Performance], rig: &Rig) -> Vec<Found> {
@@ -57,6 +61,44 @@ pub fn stands(takes: &[Performance], rig: &Rig) -> Vec<Found> {
         }
     }
     best.into_iter().map(|(_, found)| found).collect()
+}
+
+/// The longest times in which someone stays in one place, whatever else they do.
+pub fn waits(takes: &[Performance], rig: &Rig) -> Vec<Found> {
+    let mut found = Vec::new();
+    for (footage, take) in takes.iter().enumerate() {
+        let second = (1.0 / take.dt) as usize;
+        let is_waiting = |frames: &RangeInclusive<usize>| {
+            *frames.end() < take.postures.len()
+                && take.postures[frames.end() - second..*frames.end()]
+                    .iter()
+                    .all(|posture| is_waiting(posture, rig))
+                && stays(take, frames)
+        };
+        let mut first = 0;
+        while first < take.postures.len() {
+            let longer = (1..=*WAITS.end()).map(|seconds| first..=first + seconds * second);
+            let frames = longer.take_while(is_waiting).skip(WAITS.start() - 1).last();
+            first = frames.as_ref().map_or(first + second, |frames| *frames.end());
+            found.extend(frames.map(|frames| Found { kind: ClipKind::Wait, footage, frames }));
+        }
+    }
+    found.sort_by_key(|wait| std::cmp::Reverse(wait.frames.clone().count()));
+    found.truncate(KEPT_WAITS);
+    found
+}
+
+/// Upright, with a leg to stand on and an arm that is not held out.
+fn is_waiting(posture: &Posture, rig: &Rig) -> bool {
+    let is_at_ease = |joint: usize| posture.upper[joint].angle_to(Quat::IDENTITY) < AT_EASE;
+    posture.legs.iter().any(|leg| leg.knee < MOST_KNEE)
+        && (posture.pelvis.rotation * Vec3::Y).angle_to(Vec3::Y) < AT_EASE
+        && is_at_ease(rig.roles.waist)
+        && rig
+            .roles
+            .arms
+            .iter()
+            .any(|arm| (posture.upper[arm.shoulder] * Vec3::Y).angle_to(Vec3::Y) < AT_EASE)
 }
 
 /// The straightest three steps from rest.

@@ -1,5 +1,10 @@
 //! Finding actions in the built-in gait, saved and mistreated as real captures are.
 
+use crate::anim::STANDARD;
+use crate::bake::extract::cycle_limits::tamed;
+use crate::bake::extract::loops;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use std::ops::Range;
 
 use super::*;
@@ -77,7 +82,9 @@ fn assert_walks_normally(set: &ActionSet, tolerance: f32, what: &str) {
     static REFERENCE: std::sync::LazyLock<Clip> = std::sync::LazyLock::new(|| {
         bake(&builtin::clip_set()).unwrap().clips_of(ClipKind::Walk).nth(1).unwrap().1.clone()
     });
-    let [(_, walk)] = set.clips_of(ClipKind::Walk).collect::<Vec<_>>()[..] else {
+    let [(_, walk)] =
+        set.clips_of(ClipKind::Walk).filter(|(_, walk)| !walk.is_borrowed).collect::<Vec<_>>()[..]
+    else {
         panic!("{what}: not one walk")
     };
     assert!((walk.speed / SPEED - 1.0).abs() < 0.05, "{what}: {} m/s", walk.speed);
@@ -166,11 +173,114 @@ fn a_single_cycle_is_enough_even_on_the_spot_and_gets_a_stand() {
 }
 
 #[test]
-fn a_hurried_walk_is_slowed_until_its_knees_do_not_whip() {
-    let hurried = Capture { frame_time: 1.0 / 170.0, ..built_in("normal") };
-    let set = bake(&found(hurried).unwrap()).unwrap();
-    let (_, walk) = set.clips_of(ClipKind::Walk).next().unwrap();
-    assert!((1.8..2.0).contains(&walk.cadence) && (1.2..1.4).contains(&walk.speed), "{}", walk.cadence);
+fn a_hurried_walk_is_kept_unless_its_knees_would_whip_and_then_that_is_said() {
+    let set = found(Capture { frame_time: 1.0 / 150.0, ..built_in("normal") }).unwrap();
+    let hurried = bake(&set).unwrap();
+    assert!((hurried.natural_walk().speed / SPEED - 1.25).abs() < 0.03 && hurried.notes.is_empty());
+
+    let steps = loops::steps(&Cutter::new(&set).unwrap().performances[0], &(0..=500)).unwrap();
+    let (mut frantic, mut notes) = (loops::strung(&steps).unwrap(), Vec::new());
+    frantic.velocity = frantic.velocity * 4.0;
+    frantic.poses.iter_mut().for_each(|pose| pose.key.cadence *= 4.0);
+    assert!(tamed(frantic.clone(), &STANDARD.leg, &mut notes).speed() < 0.9 * frantic.speed());
+    assert!(notes[0].contains("would snap its knees, and is slowed"), "{notes:?}");
+}
+
+#[test]
+fn a_tilted_camera_and_noise_in_every_joint_leave_the_same_walk() {
+    for degrees in [5f32, -20.0, 40.0] {
+        let turn = Transform { position: Vec3::ZERO, rotation: Quat::from_pitch(degrees.to_radians()) };
+        let tilted = changed(built_in("normal"), |_, pose| pose[0] = turn * pose[0]);
+        assert_walks_normally(&bake(&found(tilted).unwrap()).unwrap(), 0.15, &format!("{degrees}°"));
+    }
+    let (mut noisy, mut random) = (built_in("normal"), Xoshiro256PlusPlus::seed_from_u64(7));
+    for joint in &mut noisy.poses {
+        // Even, with a deviation of 1.5° about each axis.
+        let noise = [(); 3].map(|()| random.random_range(-2.6f32..2.6).to_radians());
+        joint.rotation = joint.rotation * Quat::from_rotation_vector(Vec3::from_array(noise));
+    }
+    assert_walks_normally(&bake(&found(noisy).unwrap()).unwrap(), 0.5, "noise");
+}
+
+#[test]
+fn a_rig_that_ends_at_its_chest_is_given_a_head() {
+    let walk = built_in("normal");
+    let (head, joints) = (STANDARD.roles.head, walk.skeleton.joints.len());
+    let is_kept = |joint: usize| joint != head && joint != head - 1;
+    let mut skeleton = walk.skeleton.clone();
+    skeleton.joints.drain(head - 1..=head);
+    skeleton
+        .joints
+        .iter_mut()
+        .flat_map(|joint| &mut joint.parent)
+        .filter(|parent| **parent > head)
+        .for_each(|parent| *parent -= 2);
+    let poses = walk
+        .poses
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| is_kept(at % joints))
+        .map(|(_, joint)| *joint)
+        .collect();
+    let set = bake(&found(Capture { skeleton, poses, ..walk }).unwrap()).unwrap();
+    assert!((set.rig.height() - 1.75).abs() < 0.06, "{}", set.rig.height());
+}
+
+#[test]
+fn a_wrong_frame_time_is_pointed_out() {
+    let slowed = Capture { frame_time: 5.0 / 120.0, ..built_in("normal") };
+    assert_fails(found(slowed), &["no walk was found: in frames ", "the steps are too slow", "`fps`"]);
+}
+
+#[test]
+fn an_arm_that_is_carried_apart_stays_so_unless_the_set_is_mirrored() {
+    let arms = STANDARD.roles.arms;
+    let mut set =
+        found(changed(built_in("normal"), |_, pose| pose[arms[0].elbow].rotation = Quat::from_pitch(-1.3)))
+            .unwrap();
+    let apart = |set: &ClipSet| {
+        let [left, right] = arms.map(|arm| bake(set).unwrap().carriage.rotations[arm.elbow]);
+        left.angle_to(right.mirrored())
+    };
+    assert!(apart(&set) > 1.0, "{}", apart(&set));
+    set.mirror = Some(true);
+    assert!(apart(&set) < 0.02, "{}", apart(&set));
+}
+
+#[test]
+fn a_run_is_found_beside_a_walk_and_the_speeds_that_are_lacking_are_borrowed() {
+    let take = |name: &str| {
+        Take::new(name.into(), Recording { animation: None, capture: built_in(name), warnings: Vec::new() })
+    };
+    let mut set = ClipSet { takes: vec![take("slow"), take("run")], ..ClipSet::default() };
+    find_actions(&mut set).unwrap();
+    let set = bake(&set).unwrap();
+    let speeds = |kind| {
+        set.clips_of(kind).map(|(_, clip)| ((clip.speed * 2.0).round(), clip.is_borrowed)).collect::<Vec<_>>()
+    };
+    assert_eq!(speeds(ClipKind::Run), [(5.0, true), (7.0, false), (11.0, true)]);
+    assert!(matches!(speeds(ClipKind::Walk)[..], [(2.0, false), (_, true), (3.0, true)]));
+}
+
+#[test]
+fn joints_beyond_the_standard_ones_are_kept_where_the_actor_has_them() {
+    for family in FAMILIES {
+        let mut set = found(family.save(&built_in("normal"))).unwrap();
+        let plain = bake(&set).unwrap();
+        set.known.keeps_extras = true;
+        let whole = bake(&set).unwrap();
+        let (skeleton, standing) = (&whole.rig.skeleton, whole.rig.standing());
+        for (joint, own) in plain.rig.skeleton.joints.iter().zip(plain.rig.standing()) {
+            let kept = standing[skeleton.find(&joint.name).unwrap()];
+            assert!((kept.position - own.position).length() < 0.02, "{}: {}", family.name, joint.name);
+        }
+        let is_below = |name: &str, top: usize| skeleton.carries(top, skeleton.find(name).unwrap());
+        match family.name {
+            "CMU" => assert!(is_below("LeftHandIndex1", whole.rig.roles.arms[0].wrist)),
+            "Unreal" => assert!(skeleton.lineage(whole.rig.roles.head).count() > 6),
+            _ => {}
+        }
+    }
 }
 
 #[test]
@@ -181,7 +291,7 @@ fn a_walk_round_a_circle_gives_a_turn_and_a_straight_walk() {
         pose[0] = Transform { position: Vec3::ZERO, rotation: Quat::from_yaw(gone / radius) } * pose[0];
     });
     let set = bake(&found(curved).unwrap()).unwrap();
-    assert!(set.clips_of(ClipKind::Walk).all(|(_, walk)| walk.turn_rate.abs() < 1e-4));
+    assert!(set.natural_walk().turn_rate.abs() < 1e-4 && set.notes[0].contains("along a curve"));
     assert!(set.clips_of(ClipKind::Turn).any(|(_, turn)| (turn.turn_rate - 0.5).abs() < 0.1));
 }
 

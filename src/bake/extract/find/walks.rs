@@ -13,7 +13,7 @@ const PLAIN: [(f32, f32); 4] = [(1.2, 0.2), (1.2, 0.45), (1.2, 0.9), (1.6, 0.9)]
 /// Radians that one walk may turn through.
 const MOST_CURVE: f32 = 0.7;
 /// Steps whose speeds are within this ratio of a walk's are part of it.
-const ALIKE: f32 = 1.07;
+const ALIKE: f32 = 1.1;
 /// The least ratio between the speeds of two walks.
 const APART: f32 = 1.24;
 /// How many steps a second or third speed needs, and the most that any gets.
@@ -29,7 +29,7 @@ fn runs(strides: &[Vec<Stride>]) -> impl Iterator<Item = (usize, &[Stride])> {
         .filter(|(_, run)| run.len() >= FEWEST)
 }
 
-fn ratio(a: f32, b: f32) -> f32 {
+pub fn ratio(a: f32, b: f32) -> f32 {
     a.at_least(b) / a.at_most(b).at_least(1e-6)
 }
 
@@ -37,8 +37,7 @@ fn ratio(a: f32, b: f32) -> f32 {
 fn plain(strides: &[Vec<Stride>], (steady, straight): (f32, f32)) -> Vec<(usize, &[Stride], usize)> {
     let is_plain = |&(_, run, at): &(usize, &[Stride], usize)| {
         let is_alike = |other: &Stride| {
-            ratio(other.speed, run[at].speed) < steady
-                && ratio(other.length, run[at].length) < steady * steady
+            ratio(other.pace, run[at].pace) < steady && ratio(other.length, run[at].length) < steady * steady
         };
         run[at].is_whole
             && run[at.saturating_sub(1)..run.len().min(at + 2)].iter().all(is_alike)
@@ -65,7 +64,7 @@ pub fn walks(strides: &[Vec<Stride>]) -> (Vec<Found>, f32) {
     let mut steps = enough(STEPS.0).or(enough(1)).cloned().unwrap_or_default();
     // Of so few steps, the mean of them all is a better walk than that of some.
     let spread = if steps.len() <= STEPS.0 { APART } else { ALIKE };
-    let speed_of = |&(_, run, at): &(usize, &[Stride], usize)| run[at].speed;
+    let speed_of = |&(_, run, at): &(usize, &[Stride], usize)| run[at].pace;
     let (mut walks, mut speeds) = (Vec::new(), Vec::new());
     while speeds.len() < 3 {
         let near = |speed: f32| steps.iter().filter(move |step| ratio(speed_of(step), speed) < spread);
@@ -96,9 +95,7 @@ pub fn walks(strides: &[Vec<Stride>]) -> (Vec<Found>, f32) {
 /// The longest curves that are taken at nearly the `speed` of the walk.
 pub fn turns(strides: &[Vec<Stride>], speed: f32) -> Vec<Found> {
     let turns = |stride: &Stride| {
-        stride.is_whole
-            && TURNING.contains(&stride.turn_rate.magnitude())
-            && ratio(stride.speed, speed) < 1.45
+        stride.is_whole && TURNING.contains(&stride.turn_rate.magnitude()) && ratio(stride.pace, speed) < 1.45
     };
     let alike = move |a: &Stride, b: &Stride| turns(a) && turns(b) && a.turn_rate * b.turn_rate > 0.0;
     let mut curves: Vec<_> = runs(strides)

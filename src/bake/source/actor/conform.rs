@@ -1,7 +1,7 @@
 //! The standard joints as a capture of their own, with rigid bones.
 
 use super::Actor;
-use crate::anim::STANDARD;
+use crate::anim::{Joint, Roles, STANDARD};
 use crate::import::Capture;
 use crate::math::series::mean;
 use crate::math::{Quat, Transform, Vec3};
@@ -10,16 +10,24 @@ use crate::math::{Quat, Transform, Vec3};
 const HAND: f32 = 0.21;
 
 impl Actor {
-    /// The frames from `skip` on, on the standard tree, with this actor's bone lengths.
+    /// The frames from `skip` on, on its tree, with this actor's bone lengths.
     pub fn conform(&self, capture: &Capture, skip: usize) -> Capture {
         let mut frames = self.follow(capture, skip);
-        let (roles, mut skeleton) = (STANDARD.roles, STANDARD.skeleton.clone());
+        let (roles, mut skeleton) = (Roles::named(&self.tree), self.tree.clone());
+        let is_standard = |joint: &Joint| STANDARD.skeleton.find(&joint.name).is_some();
+        let ends = roles
+            .arms
+            .map(|arm| arm.wrist)
+            .into_iter()
+            .chain(roles.legs.map(|leg| leg.ball))
+            .chain([roles.head]);
+        let leads_on = |joint: &usize| ends.clone().any(|end| self.tree.carries(*joint, end));
         let seen_from = |frames: &[Vec<Transform>], joint: usize, [from, to]: [usize; 2]| -> Vec3 {
             mean(frames.iter().map(|f| f[joint].rotation.inverse() * (f[to].position - f[from].position)))
         };
         // A standard bone may span several captured ones, and so has to be aimed at its end.
         for joint in 0..skeleton.joints.len() {
-            let [from, to] = match skeleton.children(joint).collect::<Vec<_>>()[..] {
+            let [from, to] = match skeleton.children(joint).filter(leads_on).collect::<Vec<_>>()[..] {
                 _ if joint == 0 => roles.legs.map(|leg| leg.hip),
                 [child] if roles.legs.iter().all(|leg| leg.ball != child) => [joint, child],
                 _ => continue,
@@ -34,7 +42,7 @@ impl Actor {
         for (index, joint) in skeleton.joints.iter_mut().enumerate() {
             joint.offset =
                 joint.parent.map_or(Vec3::ZERO, |parent| seen_from(&frames, parent, [parent, index]));
-            joint.tip = None;
+            joint.tip = joint.tip.filter(|_| !is_standard(joint)).map(|tip| tip * self.metres_per_unit);
         }
         for arm in roles.arms {
             let onwards = seen_from(&frames, arm.wrist, [arm.elbow, arm.wrist]).normalized();

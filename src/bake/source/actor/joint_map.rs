@@ -13,6 +13,8 @@ const BALL: (f32, [f32; 2]) = (0.06, [0.14, 0.18]);
 const SPINE: [f32; 3] = [0.29, 0.52, 0.78];
 /// Of the way from the shoulders up to the head.
 const NECK: f32 = 0.39;
+/// How far above the shoulders a head that the rig lacks is, against their height above the hips.
+const HEAD: f32 = 0.3;
 
 /// A point that is carried by captured joints.
 #[derive(Clone, Copy, Debug)]
@@ -20,13 +22,13 @@ pub struct MappedJoint {
     between: [usize; 2],
     share: f32,
     /// The joint whose rotation it has.
-    turn: usize,
+    pub turn: usize,
     /// From the point `between`, in that joint's axes.
     offset: Vec3,
 }
 
 impl MappedJoint {
-    fn on(joint: usize) -> Self {
+    pub fn on(joint: usize) -> Self {
         Self { between: [joint; 2], share: 0.0, turn: joint, offset: Vec3::ZERO }
     }
 
@@ -70,7 +72,7 @@ pub fn choose(actor: Found, skeleton: &Skeleton, poses: &[Vec<Transform>]) -> Ve
 }
 
 /// The joints below `top` on the way to `end`, top first. If `top` does not carry `end`, from where they part.
-fn chain(skeleton: &Skeleton, top: usize, end: usize) -> Vec<usize> {
+pub fn chain(skeleton: &Skeleton, top: usize, end: usize) -> Vec<usize> {
     let fork = skeleton.fork(top, end);
     let mut chain: Vec<usize> = skeleton.lineage(end).take_while(|&joint| joint != fork).collect();
     chain.reverse();
@@ -146,12 +148,25 @@ impl Body<'_> {
             }
         };
         let ([waist, ribs, chest], neck) = (SPINE, 1.0.mix(heights[last], NECK));
+        // A rig that ends at its chest is given a head that is fixed to it.
+        let shoulders = joints.arms.map(|arm| arm.shoulder);
+        let above = |height: f32| {
+            let up = self.seen_from(joints.chest, |pose| {
+                mean(shoulders.map(|joint| pose[joint].position)) - mean(self.hips(pose))
+            });
+            MappedJoint { between: shoulders, share: 0.5, turn: joints.chest, offset: up * height }
+        };
+        let [neck_joint, head] = if joints.head == joints.chest {
+            [NECK * HEAD, HEAD].map(above)
+        } else {
+            [mapped(neck, heights[last]), MappedJoint::on(joints.head)]
+        };
         [
             mapped(waist, ribs),
             mapped(ribs, chest),
             MappedJoint { turn: joints.chest, ..mapped(chest, neck) },
-            mapped(neck, heights[last]),
-            MappedJoint::on(joints.head),
+            neck_joint,
+            head,
         ]
     }
 

@@ -1,19 +1,22 @@
 //! Making sense of a capture on any rig: who is which joint, which way is up, and how long a unit is.
 //!
 //! An [`Actor`] reads any such rig as the 22 joints of [`Rig::standard`], in metres with Y up, so nothing
-//! after it meets a twist bone, a finger or a missing toe.
+//! after it meets a missing toe. It may keep others above the pelvis, which ride along.
 
 mod conform;
+mod extras;
 #[cfg(test)]
 pub mod families;
 mod joint_map;
 mod lead_in;
 mod space;
+mod tilt;
 
 use self::joint_map::MappedJoint;
 pub use self::lead_in::lead_in;
 pub use self::space::Up;
-use crate::anim::{Humanoid, STANDARD};
+pub use self::tilt::levelled;
+use crate::anim::{Humanoid, STANDARD, Skeleton};
 use crate::error::{Error, Result};
 use crate::import::Capture;
 use crate::math::series::mean;
@@ -31,6 +34,8 @@ pub struct Known {
     pub joints: Option<Humanoid>,
     pub up: Option<Up>,
     pub metres_per_unit: Option<f32>,
+    /// Whether to keep the joints that are not standard.
+    pub keeps_extras: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +45,8 @@ pub struct Actor {
     pub metres_per_unit: f32,
     /// From hip to ankle, in metres.
     pub leg: f32,
-    /// One for each standard joint.
+    /// The standard tree and any extras, with one mapped joint for each.
+    tree: Skeleton,
     joint_map: Vec<MappedJoint>,
 }
 
@@ -72,10 +78,14 @@ impl Actor {
             };
             Up::nearest(mean(poses.iter().map(rise)))
         });
-        let mut actor = Self { joints, up, metres_per_unit, leg, joint_map: Vec::new() };
+        let mut actor =
+            Self { joints, up, metres_per_unit, leg, tree: STANDARD.skeleton.clone(), joint_map: Vec::new() };
         poses.iter_mut().flatten().for_each(|joint| *joint = actor.to_metres(*joint));
         actor.joint_map =
             joint_map::choose(joint_map::Found { joints, metres_per_unit, leg }, skeleton, &poses);
+        if known.keeps_extras {
+            (actor.tree, actor.joint_map) = extras::extended(&actor.joint_map, &joints, skeleton, &poses);
+        }
         Ok(actor)
     }
 
@@ -91,7 +101,7 @@ impl Actor {
         Transform { position: turn * joint.position / self.metres_per_unit, rotation: turn * joint.rotation }
     }
 
-    /// The standard joints, exactly where the capture has them, for each frame from `skip` on.
+    /// Its joints, exactly where the capture has them, for each frame from `skip` on.
     ///
     /// Each has the axes of the captured joint that it rides on, whatever those are.
     pub fn follow(&self, capture: &Capture, skip: usize) -> Frames {

@@ -1,0 +1,13 @@
+//! What a walker's mind asks of its body, beyond following the root.
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Direction {
+    /// A clip of its action set.
+    pub gesture: Option<usize>,
+    /// Whether that is played at once, on the upper body, and not only when it stands.
+    pub on_the_move: bool,
+    /// Radians to the left and down.
+    pub gaze: [f32; 2],
+    /// The share by which each arm is to swing further than usual.
+    pub swings: [f32; 2],
+}
