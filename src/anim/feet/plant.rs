@@ -112,9 +112,11 @@ impl<R: Real> Plant<R> {
             leg.hip.position.y = leg.hip.position.y + rise;
         }
         let (stretches, mut goals) = ([legs[0].stretch(shape), legs[1].stretch(shape)], [left, right]);
-        let lifting = [0, 1].map(inlined!(|side: usize| legs[side].down
-            & (legs[side].passed.above(-AHEAD) | animation.landing_knee.equals(0.0))
-            & stretches[side].is_too_far()));
+        let lifts = inlined!(|side: usize| {
+            let helps = legs[side].passed.above(-AHEAD) | animation.landing_knee.equals(0.0);
+            legs[side].down & helps & stretches[side].is_too_far()
+        });
+        let lifting = [lifts(0), lifts(1)];
         for_feet(
             lifting,
             &stretches,
