@@ -68,6 +68,7 @@ pub trait Channels<R: Real> {
             self.place("footing", &mut footing.from);
             self.place("footing", &mut footing.to);
         }
+        self.number("slowness", &mut motion.slowness, PER_SHARE);
         for steps in &mut motion.flights {
             self.number("flight", steps, PER_STEP);
         }

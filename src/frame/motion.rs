@@ -88,6 +88,8 @@ pub struct Motion<R: Real = f32> {
     pub footings: [Footing<R>; 2],
     /// How far the hips can rise, or must come down, for the swinging foot to reach its spot at touchdown.
     pub landing_room: R,
+    /// The share by which this part of a step takes longer than an ordinary one.
+    pub slowness: R,
 }
 
 impl<R: Real> Motion<R> {

@@ -13,7 +13,7 @@ use crate::brain::Senses;
 use crate::math::{Lanes, Real, Transform, Vec3, Whole, prefetch};
 
 const ACTION_AT: usize = 3;
-const MOTION_CHANNELS: usize = 25 + 3 * LAYERS;
+const MOTION_CHANNELS: usize = 26 + 3 * LAYERS;
 const BODY_CHANNELS: usize = 25;
 const BEARING_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
 const BEARING_CHANNELS: usize = 5;

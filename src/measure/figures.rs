@@ -74,6 +74,7 @@ pub const GROUPS: [(&str, &[Figure]); 7] = [
         figure("scuff_p95_mm", MM, OfSwings(0.95, |t| &t.scuff), "travel along the ground in a swing"),
         figure("scuff_max_mm", MM, OfSwings(1.0, |t| &t.scuff), ""),
         figure("unsupported_percent", PERCENT, Mean(|t| t.unsupported.into()), "frames with no foot still and down"),
+        figure("flight_percent", PERCENT, Mean(|t| t.aloft.into()), "frames with both soles over 5 mm up"),
         figure("float_p95_mm", MM, Quantile(0.95, |t| &t.float), "greatest gap under the foot in a stance"),
         figure("sink_p99_mm", MM, Quantile(0.99, |t| &t.sink), "depth of the sole in the ground"),
         figure("sink_max_mm", MM, Quantile(1.0, |t| &t.sink), ""),

@@ -16,6 +16,8 @@ const FIXED_SPEED: f32 = 0.03;
 const FIXED_HEIGHT: f32 = 0.01;
 /// A sole that is lower than this touches the ground.
 const TOUCH_HEIGHT: f32 = 0.002;
+/// A runner whose soles are both higher than this is in flight.
+const FLIGHT_HEIGHT: f32 = 0.005;
 
 // The literature's measures, which watch the ball of the foot.
 const SKATE_HEIGHT: f32 = 0.025;
@@ -78,6 +80,10 @@ impl Leg {
             ball_height,
             ball_lift: ball_lift.at_least(0.0),
         }
+    }
+
+    pub fn is_aloft(&self) -> bool {
+        self.gap > FLIGHT_HEIGHT
     }
 
     pub fn ankle(&self) -> Vec3 {

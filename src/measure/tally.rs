@@ -43,6 +43,7 @@ pub struct Tally {
     pub velocity_change: f64,
     pub angle_change: f64,
     pub unsupported: u32,
+    pub aloft: u32,
     pub skating: u32,
     pub crossed: u32,
 
@@ -84,6 +85,7 @@ impl Tally {
             velocity_change: 0.0,
             angle_change: 0.0,
             unsupported: 0,
+            aloft: 0,
             skating: 0,
             crossed: 0,
             greatest_velocity_change: 0.0,

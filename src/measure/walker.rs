@@ -141,6 +141,7 @@ impl Walker {
         }
         self.tally.unsupported += u32::from(!supported && !self.tally.runs);
         self.tally.skating += u32::from(skating);
+        self.tally.aloft += u32::from(from.legs.iter().all(Leg::is_aloft));
         self.tally.speed += f64::from(travels[0].hip.mix(travels[1].hip, 0.5).flat().length() / DT);
     }
 }

@@ -160,6 +160,7 @@ fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], motion: &Moti
         tracks: feet,
         footings: motion.footings,
         landing_room: motion.landing_room,
+        slowness: motion.slowness,
         landing_knee: step.landing_knee(),
         swings: step.swings(),
     }

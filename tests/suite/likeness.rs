@@ -41,10 +41,10 @@ fn built_in_walkers_differ_from_each_other_and_from_stride_to_stride_and_do_not_
 #[ignore = "needs the likeness script and the captures in $SUREFOOT_SHARED"]
 fn a_crowd_keeps_its_actors_strides() {
     require_captures();
-    // The most error of legs, arms, trunk and cadence. docs/likeness.md gives those that are over their targets.
+    // The most error of legs, arms, trunk and cadence.
     let usual = [4.5, 3.0, 2.0, 5.0];
     let takes = [
-        ("cmu/104_02.bvh", [6.5, 3.5, 3.0, 5.0]),
+        ("cmu/104_02.bvh", usual),
         ("accad/Male1_B3_Walk.bvh", usual),
         ("styles/cmu_daz24_91_25.bvh", [6.0, 5.0, 3.0, 5.0]),
         ("styles/bandai2_walk_elderly_001.bvh", usual),

@@ -37,6 +37,8 @@ pub struct Animation<R = f32> {
     pub landing_room: R,
     /// The least that a swinging leg's knee bends.
     pub landing_knee: R,
+    /// The share by which this part of a step takes longer than an ordinary one.
+    pub slowness: R,
 }
 
 /// The solved pelvis and legs.

@@ -26,6 +26,8 @@ const PIVOT: (f32, f32) = (0.01, 0.2);
 const HALF_WIDTH: f32 = 0.4;
 /// Metres of stride at which a step begins to be short, and is wholly so.
 const SHORT_STRIDE: (f32, f32) = (1.0, 0.5);
+/// The slowness from which a step is lifted as a short one is.
+const SLOW: f32 = 0.3;
 /// The share of a short step that goes at an even speed, without easing.
 const EVENNESS: f32 = 0.3;
 /// From the middle of a swing (0) to its ends (1): where a short leg lowers its clearance.
@@ -67,7 +69,7 @@ lanewise! {
         /// The flat foot where it stood.
         left: Transform<R>,
         track: FootTrack<R>,
-        swing: R,
+        swing: R, slowness: R,
     }
 }
 
@@ -161,6 +163,7 @@ impl<R: Real> Hold<R> {
             left,
             track: FootTrack { pitch: track.pitch + self.release.offset(), ..track },
             swing: animation.swings[side as usize],
+            slowness: animation.slowness,
         }
     }
 
@@ -219,7 +222,7 @@ impl<R: Real> Flight<R> {
     /// It keeps clear of what lies between.
     #[inline(always)]
     fn goal(self, shape: &LegShape<R>, ground: &impl Ground<R>) -> FootGoal<R> {
-        let Self { footing, left, track, swing } = self;
+        let Self { footing, left, track, swing, slowness } = self;
         let (foot, size) = (&shape.foot, (shape.length() / SHORT_LEG).at_most(1.0));
         // A short step is slow, and reads as a slide unless the foot sets off, lifts and arrives smartly.
         let short =
@@ -231,9 +234,13 @@ impl<R: Real> Flight<R> {
         let (mut ankle, toes) = (base * track.ankle(foot, swing), track.toes(swing));
         // The sole leaves and meets the ground briskly: lingering just above it reads as a scuff.
         let from_middle = (swing * 2.0 - 1.0).magnitude();
+        let from_middle = (from_middle - (-from_middle + 1.0) * slowness).at_least(0.0);
         let arc = -from_middle * from_middle * from_middle + 1.0;
         let gently = R::from(1.0).mix(size * size, ramp(from_middle, GENTLE.0, GENTLE.1));
-        let clearance = R::from(CLEARANCE.0).mix(CLEARANCE.1.into(), short) * gently * arc;
+        let clearance = R::from(CLEARANCE.0)
+            .mix(CLEARANCE.1.into(), short.at_least(ramp(slowness, 0.0, SLOW)))
+            * gently
+            * arc;
         let (softness, mut lift) = (ramp(from_middle, 1.0, LIFT_EASING.1) * LIFT_EASING.0, R::zero());
         for point in &foot.sole(ankle, foot.ball(ankle, toes)) {
             lift = soft_max(lift, clearance - (point.y - ground.height(point.flat())), softness);

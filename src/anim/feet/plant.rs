@@ -11,7 +11,7 @@ use crate::anim::ground::Ground;
 use crate::anim::leg_ik::{EASY_KNEE, headroom, reach, within_reach};
 use crate::anim::rig::{LegShape, Side};
 use crate::math::{
-    Lanes, Mask, Quat, Real, Transform, Vec3, Whole, inlined, lanewise, ramp, soft_max, soft_min,
+    Lanes, Mask, Quat, Real, Transform, Vec2, Vec3, Whole, inlined, lanewise, ramp, soft_max, soft_min,
 };
 use std::f32::consts::PI;
 
@@ -44,6 +44,8 @@ const AHEAD: f32 = 0.15;
 const KNEE_TWIST: f32 = 0.7;
 /// The share of its animated bend that a trailing knee keeps, and the radians over which that eases in.
 const TRAILING_KNEE: (f32, f32) = (0.7, 0.2);
+/// The most metres further that the pelvis hangs back in a tick, and the share of its lag that is left after one.
+const LAG: (f32, f32) = (0.01, 0.9);
 /// The pitch, in radians, from which a foot stands on its toes.
 const HEEL_UP: f32 = 0.02;
 
@@ -51,6 +53,8 @@ lanewise! {
     pub struct Plant<R: Lanes = f32> {
         holds: [Hold<R>; 2],
         hips: Hips<R>,
+        /// How far the pelvis hangs back from its animated place, for a foot that it has left behind.
+        lag: Vec2<R>,
         /// As they were solved in the last tick.
         knees: [R; 2],
     }
@@ -58,7 +62,7 @@ lanewise! {
 
 impl Default for Plant {
     fn default() -> Self {
-        Self { holds: Lanes::zero(), hips: Hips::default(), knees: [f32::MAX; 2] }
+        Self { holds: Lanes::zero(), hips: Hips::default(), lag: Vec2::ZERO, knees: [f32::MAX; 2] }
     }
 }
 
@@ -108,8 +112,9 @@ impl<R: Real> Plant<R> {
             floor,
             legs[0].ceiling(shape).at_most(legs[1].ceiling(shape)),
         );
+        self.lag = self.lag.dot(self.lag).above(1e-10).only(self.lag * R::from(LAG.1));
         for leg in &mut legs {
-            leg.hip.position.y = leg.hip.position.y + rise;
+            leg.hip.position += self.lag.at_height(rise);
         }
         let (stretches, mut goals) = ([legs[0].stretch(shape), legs[1].stretch(shape)], [left, right]);
         let lifts = inlined!(|side: usize| {
@@ -127,7 +132,28 @@ impl<R: Real> Plant<R> {
             self.holds[index].finish(leg.down, goals[index].pitch - leg.goal.pitch);
             leg.goal = goals[index];
         }
+        if (lifting[0] | lifting[1]).any() {
+            self.hang_back(shape, lifting, &mut legs);
+        }
         legs
+    }
+
+    /// Holds the pelvis back where a foot that is `on_tiptoe` is still out of reach, as it is in a lurch.
+    #[inline(always)]
+    fn hang_back(&mut self, shape: &LegShape<R>, on_tiptoe: [R::Mask; 2], legs: &mut [Leg<R>; 2]) {
+        let (span, before) = (shape.span(STRAIGHTEST.into()), self.lag);
+        for (leg, on_tiptoe) in legs.iter().zip(on_tiptoe) {
+            let way = leg.goal.ankle.position - leg.hip.position;
+            let is_short = on_tiptoe & way.dot(way).above(span * span) & leg.tiptoe.above(0.0);
+            if is_short.any() {
+                let beyond =
+                    way.flat() - way.flat().capped((span * span - way.y * way.y).at_least(0.0).sqrt());
+                self.lag = is_short.pick(self.lag + beyond.capped(LAG.0.into()), self.lag);
+            }
+        }
+        legs.iter_mut().for_each(inlined!(
+            |leg: &mut Leg<R>| leg.hip.position += (self.lag - before).at_height(R::zero())
+        ));
     }
 
     #[inline(always)]
@@ -135,6 +161,10 @@ impl<R: Real> Plant<R> {
         let (shape, pelvis, rise) = (&animation.shape, animation.turned_pelvis(), self.hips.rise());
         let mut body = Body { hip_drop: -rise, ..animation.body() };
         body.pelvis.position.y = body.pelvis.position.y + rise;
+        let lags = !self.lag.is_zero();
+        if lags.any() {
+            body.pelvis.position += lags.only(self.lag.turned(-animation.root.yaw)).at_height(R::zero());
+        }
         for (index, leg) in legs.iter().enumerate() {
             body.feet[index] = leg.state().to_whole::<FootState>();
 

@@ -71,6 +71,19 @@ impl Retarget {
                 axes[joint] = axes[joint] * Quat::between(even, own);
             }
         }
+        // The same goes for hips that are to one side of the waist.
+        let at = |joint: usize| mean(facing_ahead.iter().map(|frame| frame[joint].position));
+        let hips = mean(roles.legs.map(|leg| at(leg.hip)));
+        let aside = mean(roles.legs.map(|leg| lopsided.joints[leg.hip].offset.x))
+            - lopsided.joints[roles.waist].offset.x;
+        let bank = Quat::from_bank(
+            aside / (at(neck) - at(roles.waist)).length().at_least((at(neck) - hips).length() * 0.5),
+        );
+        for joint in (0..axes.len())
+            .filter(|&joint| skeleton.carries(roles.waist, joint) && skeleton.carries(joint, roles.chest))
+        {
+            axes[joint] = axes[joint] * bank;
+        }
         Ok(Self { rig: Rig::new(skeleton, roles), twins, axes })
     }
 

@@ -23,6 +23,9 @@ const TOUCH: f32 = 0.35;
 /// A break in a contact that is under so many seconds and metres is no step.
 const SLIP: (f32, f32) = (0.16, 0.12);
 
+/// A foot that lands glides while it is faster than so many metres per second, for at most so many seconds.
+const GLIDE: (f32, f32) = (0.13, 0.08);
+
 /// One stay of a foot on the ground.
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -134,6 +137,7 @@ pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32) -> [Vec<Step>
         contacts
             .into_iter()
             .map(|own| if is_slow(&own) { undragged(own, footprint, dt) } else { own })
+            .map(|own| after_gliding(own, footprint, dt))
             .collect::<Vec<_>>()
     });
     drop_touches(&mut contacts, (TOUCH / dt) as usize);
@@ -180,6 +184,13 @@ fn undragged(mut contact: Range<usize>, footprint: impl Fn(usize) -> Vec3, dt: f
         };
     }
     contact
+}
+
+/// A foot that glides in is still swinging. Held from the first, it would land sooner than the actor's does.
+fn after_gliding(contact: Range<usize>, footprint: impl Fn(usize) -> Vec3, dt: f32) -> Range<usize> {
+    let glides = |&frame: &usize| (footprint(frame + 1) - footprint(frame)).flat().length() > GLIDE.0 * dt;
+    let most = ((GLIDE.1 / dt) as usize).min(contact.len() / 4);
+    contact.start + (contact.start..contact.start + most).take_while(glides).count()..contact.end
 }
 
 /// Drops the contacts of fewer than so many `frames` that never carry the body, as when a dragged foot catches.

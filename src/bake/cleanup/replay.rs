@@ -109,6 +109,7 @@ impl Replay<'_> {
             footings: Default::default(),
             swings: [0.0; 2],
             landing_room: MOST_HIP_DROP,
+            slowness: 0.0,
             landing_knee: 0.0,
         };
         for side in Side::BOTH {

@@ -1,8 +1,11 @@
 //! Runs of keys, timed in steps, and the ways to combine them.
 
-use crate::anim::{KEYS_PER_STEP, LIFT_OFF};
+use crate::anim::{FootTrack, KEYS_PER_STEP, LIFT_OFF};
 use crate::bake::analyse::{Performance, Pose, Swing};
-use crate::math::{Real, hermite, ramp};
+use crate::math::{Real, hermite, ramp, soft_max, soft_min};
+
+/// The least that a swinging foot has gone, and has yet to go, as a share of what an evenly eased one has.
+const BRISKNESS: (f32, f32) = (0.45, 0.65);
 
 /// The keys of alternating `swings`, from frame `begin`, through each lift-off and touchdown, to frame
 /// `end`, which takes the place of one more lift-off.
@@ -20,13 +23,21 @@ pub fn keys(take: &Performance, begin: f32, swings: &[Swing], end: f32) -> Vec<P
         pose.key.feet = crate::anim::Side::BOTH.map(|side| take.standing_track(side, frame));
         let share = (time - libm::floorf(time) - LIFT_OFF) / (1.0 - LIFT_OFF);
         if let Some(swing) = swings.get(time as usize).filter(|_| share > 0.0) {
-            pose.key.feet[swing.side as usize] = take.swinging_track(swing, frame, share);
+            pose.key.feet[swing.side as usize] = brisk(take.swinging_track(swing, frame, share), share);
         }
         let [before, after] = [-0.01, 0.01].map(|aside| (time + aside).within(0.0, steps));
         pose.key.cadence = (after - before) / ((warp(&knots, after) - warp(&knots, before)) * take.dt);
         pose
     };
     (0..=(steps * KEYS_PER_STEP as f32) as usize).map(pose_at).collect()
+}
+
+/// A foot that crept off its spot, or glided on to the next, would be seen to slide. So it keeps some way from both.
+fn brisk(track: FootTrack, swing: f32) -> FootTrack {
+    let even = ramp(swing, 0.0, 1.0);
+    let (done, left) = (BRISKNESS.0 * even, BRISKNESS.1 * (1.0 - even));
+    let progress = soft_min(soft_max(track.progress(swing), done, 0.5 * done), 1.0 - left, 0.5 * left);
+    FootTrack { lead: progress - even, ..track }
 }
 
 /// A smooth rising curve through `knots`. Harmonic means of the slopes keep it from turning back.

@@ -41,10 +41,12 @@ pub fn set(SetArgs { files, output, force }: &SetArgs) -> Result<()> {
 
     let parts =
         |kind| found.set.takes.iter().flat_map(|take| &take.actions).filter(move |part| part.kind == kind);
-    let others = [ClipKind::Stand, ClipKind::Start, ClipKind::Turn, ClipKind::Stop];
-    let others = others.map(|kind| counted(parts(kind).count(), kind.name()));
-    let speeds: Vec<_> =
-        actions.clips_of(ClipKind::Walk).map(|(_, walk)| format!("{:.2}", walk.speed)).collect();
+    let usual = [ClipKind::Stand, ClipKind::Start, ClipKind::Turn, ClipKind::Stop];
+    let rare = [ClipKind::Run, ClipKind::Sidestep, ClipKind::Backstep, ClipKind::Pivot, ClipKind::Wait];
+    let kinds = usual.into_iter().chain(rare.into_iter().filter(|&kind| found.set.has(kind)));
+    let others: Vec<_> = kinds.map(|kind| counted(parts(kind).count(), kind.name())).collect();
+    let own = actions.clips_of(ClipKind::Walk).filter(|(_, walk)| !walk.is_borrowed);
+    let speeds: Vec<_> = own.map(|(_, walk)| format!("{:.2}", walk.speed)).collect();
     console::print(|out| {
         writeln!(out, "{}: walking at {} m/s; {}", output.display(), speeds.join(", "), others.join(", "))
     })

@@ -30,6 +30,8 @@ const CATCHING_UP: (f32, f32, f32) = (0.55, 0.1, 0.1);
 /// Half-lives in seconds: of the playback rate as it keeps up with the root, and of the lean.
 const HURRYING: f32 = 0.08;
 const LEANING: f32 = 0.2;
+/// The steps per second under which a swing is slow, and the most [`Motion::slowness`].
+const SLOW_STEPS: (f32, f32) = (1.9, 3.0);
 /// Seconds ahead for whose speed the stride is chosen.
 const ANTICIPATION: f32 = 0.25;
 /// Radians of forward lean: for a rise of 1, for a slope of 1 either way, and for each m/s² of acceleration.
@@ -109,8 +111,8 @@ landing_flights: [R; 2],
         stand: ClipFacts<R>,
         /// As in [`Forecast`].
         delays: [R; 2],
-    }
-}
+/// As in [`Motion`].
+slowness: R, } }
 
 impl Player {
     pub(super) fn new(
@@ -163,7 +165,11 @@ impl<R: Real> Player<R> {
 
     /// The second: moves them on.
     #[inline(always)]
-    pub(super) fn play(&mut self, walker: &Walker<R>, Mix { blend, playing, stand, delays }: &mut Mix<R>) {
+    pub(super) fn play(
+        &mut self,
+        walker: &Walker<R>,
+        Mix { blend, playing, stand, delays, slowness }: &mut Mix<R>,
+    ) {
         let cadence = playing.mean_cadence();
         blend.rate = blend.rate / (self.manner.length + 1.0);
         self.cadence = cadence * blend.rate;
@@ -178,6 +184,8 @@ impl<R: Real> Player<R> {
         // They were read for the step that has just ended, if one has.
         *delays = (!self.step().share.below(before.share)).only([landing / blend.rate, stance / blend.rate]);
         self.time_lift_offs(before, playing.flight());
+        let slower = R::from(SLOW_STEPS.0 * DT) / steps - 1.0;
+        *slowness = self.step().swing().above(0.0).only(slower.within(0.0, SLOW_STEPS.1));
         self.lean(walker, blend);
         self.upper_body.advance(&walker.root, blend.speed_share);
     }
@@ -187,7 +195,7 @@ impl<R: Real> Player<R> {
     pub(super) fn aim(
         &mut self,
         walker: &Walker<R>,
-        Mix { playing, stand, delays, .. }: &Mix<R>,
+        Mix { playing, stand, delays, slowness, .. }: &Mix<R>,
     ) -> Motion<R> {
         let plan = self.plan(walker, playing, stand, *delays);
         let landing_room = self.footsteps.advance(&plan);
@@ -201,6 +209,7 @@ impl<R: Real> Player<R> {
             lean: plan.lean,
             footings: self.footsteps.footings,
             landing_room,
+            slowness: *slowness,
         }
     }
 
