@@ -53,6 +53,8 @@ def walker(prim: Any, frames: list[float]) -> dict[str, Any]:
 
 def main(path: str, frames: list[float]) -> None:
     stage = Usd.Stage.Open(path)
+    parts = stage.GetPrimAtPath("/Crowd").GetChildren()
+    ground = [prim for prim in parts if prim.GetName().startswith(("terrain", "set_"))]
     summary = {
         "faults": faults(stage),
         "up": UsdGeom.GetStageUpAxis(stage),
@@ -60,7 +62,7 @@ def main(path: str, frames: list[float]) -> None:
         "fps": stage.GetTimeCodesPerSecond(),
         "frames": [stage.GetStartTimeCode(), stage.GetEndTimeCode()],
         "scene": stage.GetRootLayer().customLayerData["scene"],
-        "ground_points": len(UsdGeom.Mesh(stage.GetPrimAtPath("/Crowd/terrain")).GetPointsAttr().Get()),
+        "ground_points": sum(len(UsdGeom.Mesh(prim).GetPointsAttr().Get()) for prim in ground),
         "walkers": [walker(prim, frames) for prim in stage.Traverse() if prim.IsA(UsdSkel.Root)],
     }
     json.dump(summary, sys.stdout)

@@ -12,13 +12,15 @@ use surefoot::internal::brain::{Brain, Decision, Senses};
 use surefoot::internal::files::Overwrite;
 use surefoot::internal::files::decode_text;
 use surefoot::internal::frame::world_poses;
+use surefoot::internal::import::gltf::Model;
 use surefoot::internal::import::ground::parse_obj;
-use surefoot::internal::import::{Asf, Capture, parse_amc, parse_bvh};
-use surefoot::internal::math::{Lanes, Transform, Width};
+use surefoot::internal::import::{Asf, Capture, parse_amc, parse_bvh, set};
+use surefoot::internal::math::{Lanes, Transform, Vec2, Width};
 use surefoot::internal::measure::Meter;
 use surefoot::internal::run::{Recorder, Source};
 use surefoot::internal::scene::{Overrides, Scene};
 use surefoot::internal::stage::Scenario;
+use surefoot::internal::world::{Field, Floors, Limits, Venue};
 
 pub fn bvh(bytes: &[u8]) {
     if let Ok(capture) = decode_text(bytes).and_then(|text| parse_bvh(&text)) {
@@ -61,6 +63,27 @@ pub fn obj(bytes: &[u8]) {
         if let Ok(faces) = decode_text(bytes).and_then(|text| parse_obj(&text, origin)) {
             assert!(faces.iter().all(|face| face.len() >= 3));
             assert!(faces.corners.iter().flat_map(Lanes::numbers).all(|number| number.is_finite()));
+        }
+    }
+}
+
+/// A set, as OBJ and as glTF. What is read is then searched for floors.
+pub fn set(bytes: &[u8]) {
+    let as_obj = decode_text(bytes).and_then(|text| set::parse_obj(&text, None, None, &mut Vec::new()));
+    let empty = tempfile::tempdir().unwrap();
+    let as_gltf = Model::parse(bytes, empty.path()).and_then(|model| set::from_model(&model, None));
+    for mesh in [as_obj, as_gltf].into_iter().flatten() {
+        assert!(
+            mesh.triangles().flatten().all(|corner| corner.numbers().iter().all(|number| number.is_finite()))
+        );
+        assert!(mesh.parts.iter().all(|part| part.material < mesh.materials.len()));
+        let limits = Limits { step_height: 0.25, head_room: 1.9, steepest: 25.0 };
+        let (shunned, field) =
+            (vec![false; mesh.parts.len()], Field::between(Vec2::new(-2.0, -2.0), Vec2::new(2.0, 2.0)));
+        if let Ok(floors) =
+            Venue::new(mesh, limits, shunned, field).and_then(|venue| Floors::of(&venue, field))
+        {
+            assert!(floors.brinks().iter().flatten().all(|corner| corner.y.is_finite()));
         }
     }
 }

@@ -18,6 +18,8 @@ struct View {
     // The middle of the followed walker, and 1 if there is one.
     subject: vec4f,
     mean_height: f32,
+    // The height above which a set, and what stands in it, is cut away.
+    cut: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

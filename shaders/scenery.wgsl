@@ -57,7 +57,7 @@ fn fragment(surface: Surface) -> @location(0) vec4f {
     let pixel = footprint(surface.pattern);
     let normal = normalize(surface.normal);
     var colour = COLOURS[surface.material];
-    var opacity = opacity_at(surface.position);
+    var opacity = opacity_at(surface.position) * step(surface.position.y, view.cut);
     var glint = vec3f(0.0);
     if surface.material == BLOCKS {
         // Less of the sky reaches the foot of a wall.

@@ -2,7 +2,10 @@
 
 use super::clip::Clip;
 use super::rig::{ArmJoints, Rig};
-use crate::math::{Quat, Vec3};
+use crate::math::{Quat, Real, Vec3};
+
+/// Radians between the greatest bends of the two knees in a walk.
+const LAME: f32 = 0.35;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Carriage {
@@ -12,6 +15,8 @@ pub struct Carriage {
     pub hinges: [Vec3; 2],
     /// For each joint above the pelvis, the [`Part`] that it belongs to.
     pub parts: Vec<Option<Part>>,
+    /// Whether one knee bends far less than the other. Such an actor takes stairs with both feet on each tread.
+    pub is_lame: bool,
 }
 
 /// What a gesture can take over from a walk.
@@ -42,6 +47,13 @@ impl Carriage {
             let arm = roles.arms.iter().position(is_in).map(|side| [Part::LeftArm, Part::RightArm][side]);
             arm.or(skeleton.carries(roles.waist, joint).then_some(Part::Trunk))
         };
-        Self { hinges: roles.arms.map(hinge), parts: (0..rotations.len()).map(part).collect(), rotations }
+        let [left, right] =
+            [0, 1].map(|side| walk.keys.iter().fold(0.0, |most, key| key.legs[side].knee.at_least(most)));
+        Self {
+            is_lame: (left - right).magnitude() > LAME,
+            hinges: roles.arms.map(hinge),
+            parts: (0..rotations.len()).map(part).collect(),
+            rotations,
+        }
     }
 }

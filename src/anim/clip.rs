@@ -37,12 +37,15 @@ pub enum ClipKind {
     Wait,
     /// A way in which they hold their arms. It is played on the upper body.
     Hold,
+    /// Loops of two steps, as they would be if the treads were level. The footsteps add the rise.
+    Upstairs,
+    Downstairs,
 }
 
 whole!(ClipKind);
 
 impl ClipKind {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::Stand,
         Self::Start,
         Self::Walk,
@@ -56,12 +59,27 @@ impl ClipKind {
         Self::Pivot,
         Self::Wait,
         Self::Hold,
+        Self::Upstairs,
+        Self::Downstairs,
     ];
 
     pub const fn name(self) -> &'static str {
         [
-            "stand", "start", "walk", "turn", "stop", "gesture", "idle", "run", "sidestep", "backstep",
-            "pivot", "wait", "hold",
+            "stand",
+            "start",
+            "walk",
+            "turn",
+            "stop",
+            "gesture",
+            "idle",
+            "run",
+            "sidestep",
+            "backstep",
+            "pivot",
+            "wait",
+            "hold",
+            "upstairs",
+            "downstairs",
         ][self as usize]
     }
 
@@ -72,6 +90,10 @@ impl ClipKind {
     /// Whether it is timed in seconds, with both feet down in its tracks.
     pub const fn stands(self) -> bool {
         matches!(self, Self::Stand | Self::Gesture | Self::Idle | Self::Wait | Self::Hold)
+    }
+
+    pub const fn climbs(self) -> bool {
+        matches!(self, Self::Upstairs | Self::Downstairs)
     }
 
     /// Whether it is a loop of steps, which keeps in step with the walker's clock.

@@ -39,6 +39,15 @@ pub fn recorded_sole(foot: &FootShape, ankle: Transform, pitch: f32) -> [Vec3; 3
 
 /// The frames in which a foot stands, given points of its sole `dt` seconds apart.
 pub fn find_contacts<const N: usize>(sole: &[[Vec3; N]], dt: f32) -> Vec<Range<usize>> {
+    contacts_below(sole, dt, HELD_UP)
+}
+
+/// The same where it may stand at any height.
+pub fn find_stair_contacts<const N: usize>(sole: &[[Vec3; N]], dt: f32) -> Vec<Range<usize>> {
+    contacts_below(sole, dt, f32::INFINITY)
+}
+
+fn contacts_below<const N: usize>(sole: &[[Vec3; N]], dt: f32, held_up: f32) -> Vec<Range<usize>> {
     let least = |values: &mut dyn Iterator<Item = f32>| values.fold(f32::MAX, Real::at_most);
     let height: Vec<f32> = sole.iter().map(|points| least(&mut points.iter().map(|point| point.y))).collect();
     // The slowest point speaks for the foot, so a roll or a pivot is still a contact.
@@ -55,7 +64,7 @@ pub fn find_contacts<const N: usize>(sole: &[[Vec3; N]], dt: f32) -> Vec<Range<u
         let lowest = quantile(heights.iter().copied(), 0.25);
         let low = spans(&majority(&below(heights.iter().map(|height| height - lowest), LOW), vote));
         let contact = slow.start + low.first()?.start..slow.start + low.last()?.end;
-        (contact.len() as f32 * dt >= SHORTEST && lowest < lowest_of_all + HELD_UP).then_some(contact)
+        (contact.len() as f32 * dt >= SHORTEST && lowest < lowest_of_all + held_up).then_some(contact)
     };
     spans(&majority(&below(speed, SLOW), vote)).into_iter().filter_map(low_part).collect()
 }

@@ -98,10 +98,10 @@ impl<R: Real> FootTrack<R> {
         }
     }
 
-    /// The bend of the toes, which relax early in the swing.
+    /// The bend of the toes, which relax early in the swing. They bend again for a foot that lands on them.
     #[inline(always)]
     pub fn toes(&self, swing: R) -> R {
-        toe_bend(self.pitch) * ramp(swing, TOES_RELAXED, 0.0)
+        toe_bend(self.pitch) * (ramp(swing, TOES_RELAXED, 0.0) + ramp(swing, TOES_RELAXED, 1.0))
     }
 }
 

@@ -18,9 +18,9 @@ mod stride;
 pub use self::action_set::{ActionSet, STRETCH};
 pub use self::carriage::Carriage;
 pub use self::clip::{Clip, ClipKind, Footfall, KEYS_PER_STEP, Key, LIFT_OFF, locate};
-pub use self::contacts::{find_contacts, foot_angles, recorded_sole};
+pub use self::contacts::{find_contacts, find_stair_contacts, foot_angles, recorded_sole};
 pub use self::foot_track::{FootTrack, Footing, roll, rolled_ankle, toe_bend};
-pub use self::ground::Ground;
+pub use self::ground::{Ground, Plane};
 pub use self::leg_ik::{EASY_KNEE, headroom, reach, reach_askew};
 pub use self::rig::{
     ArmJoints, FootShape, FoundArm, FoundLeg, Humanoid, Joint, LegJoints, LegPoints, LegPose, LegShape,

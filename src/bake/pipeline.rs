@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::builtin::{add_builtin, clip_set};
+use super::builtin::{add_builtin, add_stairs, clip_set};
 use super::character::Legs;
 use super::extract::Cutter;
 use super::source::ClipSet;
@@ -23,6 +23,7 @@ pub fn bake(set: &ClipSet) -> Result<ActionSet> {
         borrow_speeds(&mut actions);
     }
     add_builtin(&mut actions);
+    add_stairs(&mut actions);
     Ok(actions)
 }
 

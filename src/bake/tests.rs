@@ -79,7 +79,7 @@ fn a_foot_that_slides_as_it_lands_is_held_halfway_along_the_slide() {
     let found = perform(&walk.capture());
     for (stance, step) in steps_of(&walk, &found).into_iter().filter(|pair| pair.0.touchdown.is_finite()) {
         let short = stance.spot.position.z - step.spot.position.z;
-        assert!((0.014..0.03).contains(&short), "{short} m");
+        assert!((0.012..0.03).contains(&short), "{short} m");
     }
 }
 

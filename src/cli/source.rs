@@ -18,7 +18,7 @@ const MAX_THREADS: i64 = 512;
 
 #[derive(Args, Clone, Debug)]
 pub struct SourceArgs {
-    /// A built-in scene (waves, flat, hills, plaza, crossing, corridor, bottleneck, ripple), a scene .toml, or a .run
+    /// A built-in scene (waves, flat, hills, plaza, station, crossing, corridor, bottleneck, ripple), a scene .toml, or a .run
     #[arg(default_value = DEFAULT_SCENE)]
     pub source: PathBuf,
     /// Decides the terrain, the cast and all that they do

@@ -80,8 +80,10 @@ impl Export for BvhExport {
         let Self { stage, shot, folder, tracks } = *self;
         let walkers = tracks.iter().map(|track| (&track.sampler, file_name(&track.sampler.member)));
         folder.write(cast::FILE, |out| cast::write(&stage, &shot, walkers, out))?;
-        folder
-            .write(terrain::FILE, |out| terrain::write_obj(&stage.terrain, |at| stage.exported(at), out))?;
+        folder.write(terrain::FILE, |out| match &stage.venue {
+            Some(venue) => terrain::write_set(&venue.mesh, |at| stage.exported(at), out),
+            None => terrain::write_obj(&stage.terrain, |at| stage.exported(at), out),
+        })?;
         tracks.into_par_iter().try_for_each(|track| {
             track
                 .writer

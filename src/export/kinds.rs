@@ -5,8 +5,11 @@ use crate::files::Kind;
 const CAST: Kind = Kind::text("the cast of an export", |head| {
     head.starts_with('{') && ["\"scene\"", "\"seed\"", "\"clips\""].iter().all(|key| head.contains(key))
 });
-const TERRAIN: Kind =
-    Kind::text("the ground of an export", |head| head.starts_with("# Metres, Y up. Heights are bilinear"));
+const TERRAIN: Kind = Kind::text("the ground of an export", |head| {
+    head.strip_prefix("# Metres, Y up. ").is_some_and(|rest| {
+        ["Heights are bilinear", "The faces of the set"].iter().any(|own| rest.starts_with(own))
+    })
+});
 const GLB: Kind = Kind::binary("a GLB of an export", |head| {
     head.starts_with(b"glTF") && String::from_utf8_lossy(head).contains("\"generator\":\"Surefoot ")
 });

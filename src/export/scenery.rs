@@ -3,6 +3,8 @@
 use std::f32::consts::TAU;
 
 use crate::anim::Ground;
+use crate::anim::figure::{Material, Texture};
+use crate::import::set::{SetMesh, SetVertex};
 use crate::math::{Real, Vec2, Vec3};
 use crate::stage::Stage;
 use crate::world::obstacles::{Footprint, Obstacle};
@@ -12,9 +14,14 @@ const SIDES_OF_A_CIRCLE: usize = 48;
 
 /// A mesh that can be gone through without being held, since a terrain may have many millions of points.
 pub trait Surface {
-    fn name(&self) -> &'static str;
-    /// Linear.
-    fn colour(&self) -> [f32; 3];
+    /// An identifier.
+    fn name(&self) -> String;
+    /// Any texture is one of the set's.
+    fn material(&self) -> Material;
+    /// A point's place in that texture and its colour, if any point has either.
+    fn paint(&self, _index: usize) -> Option<([f32; 2], [f32; 4])> {
+        None
+    }
     /// Of points and of triangles.
     fn counts(&self) -> [usize; 2];
     fn point(&self, index: usize) -> Vec3;
@@ -33,12 +40,73 @@ pub fn surfaces(stage: &Stage) -> Vec<Box<dyn Surface + '_>> {
         .built()
         .iter()
         .filter(|built| built.height > 0.0)
-        .for_each(|built| blocks.add(built, terrain));
-    let mut surfaces: Vec<Box<dyn Surface>> = vec![Box::new(Land { terrain, steps })];
+        .for_each(|built| blocks.add(built, &stage.ground_of(built)));
+    let mut surfaces: Vec<Box<dyn Surface>> = match &stage.venue {
+        Some(venue) => Modelled::all(&venue.mesh).map(|own| Box::new(own) as _).collect(),
+        None => vec![Box::new(Land { terrain, steps })],
+    };
     if !blocks.corners.is_empty() {
         surfaces.push(Box::new(blocks));
     }
     surfaces
+}
+
+/// Those of the set, if there is one.
+pub fn textures(stage: &Stage) -> &[Texture] {
+    stage.venue.as_ref().map_or(&[], |venue| &venue.mesh.textures)
+}
+
+fn plain(name: String, colour: [f32; 4]) -> Material {
+    Material { name, colour, texture: None, cut_off: None, double_sided: false, tinted: false }
+}
+
+/// All that a set has in one material, with three points to each triangle.
+struct Modelled<'a> {
+    mesh: &'a SetMesh,
+    material: usize,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl<'a> Modelled<'a> {
+    fn all(mesh: &'a SetMesh) -> impl Iterator<Item = Self> {
+        mesh.by_material().into_iter().map(move |(material, triangles)| Self { mesh, material, triangles })
+    }
+
+    fn vertex(&self, index: usize) -> &SetVertex {
+        &self.mesh.vertices[self.triangles.as_flattened()[index] as usize]
+    }
+}
+
+impl Surface for Modelled<'_> {
+    fn name(&self) -> String {
+        format!("set_{}", self.material)
+    }
+
+    fn material(&self) -> Material {
+        self.mesh.materials[self.material].clone()
+    }
+
+    fn paint(&self, index: usize) -> Option<([f32; 2], [f32; 4])> {
+        Some((self.vertex(index).uv, self.vertex(index).colour))
+    }
+
+    fn counts(&self) -> [usize; 2] {
+        [3 * self.triangles.len(), self.triangles.len()]
+    }
+
+    fn point(&self, index: usize) -> Vec3 {
+        self.vertex(index).position
+    }
+
+    fn normal(&self, index: usize) -> Vec3 {
+        let [a, b, c] = self.mesh.corners(self.triangles[index / 3]);
+        let normals = [self.vertex(index).normal, (b - a).cross(c - a)].map(Vec3::normalized);
+        normals.into_iter().find(|normal| normal.length() > 0.99).unwrap_or(Vec3::Y)
+    }
+
+    fn triangle(&self, index: usize) -> [usize; 3] {
+        [0, 1, 2].map(|corner| 3 * index + corner)
+    }
 }
 
 /// The terrain's own grid, or its corners if it is level.
@@ -55,12 +123,12 @@ impl Land<'_> {
 }
 
 impl Surface for Land<'_> {
-    fn name(&self) -> &'static str {
-        "terrain"
+    fn name(&self) -> String {
+        "terrain".into()
     }
 
-    fn colour(&self) -> [f32; 3] {
-        [0.32, 0.33, 0.3]
+    fn material(&self) -> Material {
+        plain(self.name(), [0.32, 0.33, 0.3, 1.0])
     }
 
     fn counts(&self) -> [usize; 2] {
@@ -93,7 +161,7 @@ struct Blocks {
 }
 
 impl Blocks {
-    fn add(&mut self, obstacle: &Obstacle, terrain: &Terrain) {
+    fn add(&mut self, obstacle: &Obstacle, terrain: &impl Ground) {
         let outlines: Vec<Vec<Vec2>> = match &obstacle.footprint {
             Footprint::Wall(wall) => {
                 wall.faces().array_windows().map(|&[[a, b], [c, d]]| vec![a, b, d, c]).collect()
@@ -109,7 +177,7 @@ impl Blocks {
         outlines.into_iter().for_each(|outline| self.prism(outline, obstacle.height, terrain));
     }
 
-    fn prism(&mut self, mut outline: Vec<Vec2>, height: f32, terrain: &Terrain) {
+    fn prism(&mut self, mut outline: Vec<Vec2>, height: f32, terrain: &impl Ground) {
         let sides = |outline: &[Vec2]| -> Vec<[Vec2; 2]> {
             outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]).collect()
         };
@@ -132,12 +200,12 @@ impl Blocks {
 }
 
 impl Surface for Blocks {
-    fn name(&self) -> &'static str {
-        "obstacles"
+    fn name(&self) -> String {
+        "obstacles".into()
     }
 
-    fn colour(&self) -> [f32; 3] {
-        [0.5, 0.46, 0.4]
+    fn material(&self) -> Material {
+        plain(self.name(), [0.5, 0.46, 0.4, 1.0])
     }
 
     fn counts(&self) -> [usize; 2] {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::import::set::{Part, SetMesh};
 use crate::math::Vec3;
 use crate::world::Terrain;
 
@@ -20,6 +21,26 @@ pub fn write_obj(terrain: &Terrain, place: impl Fn(Vec3) -> [f64; 3], out: &mut 
             let far = near + columns;
             writeln!(out, "f {near} {far} {} {}", far + 1, near + 1)?;
         }
+    }
+    Ok(())
+}
+
+/// Writes a set's own faces, object by object.
+pub fn write_set(mesh: &SetMesh, place: impl Fn(Vec3) -> [f64; 3], out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "# Metres, Y up. The faces of the set, as they were walked.")?;
+    for [x, y, z] in mesh.vertices.iter().map(|vertex| place(vertex.position)) {
+        writeln!(out, "v {x:.6} {y:.6} {z:.6}")?;
+    }
+    for Part { names, triangles, .. } in &mesh.parts {
+        writeln!(
+            out,
+            "o {}",
+            names
+                .first()
+                .map_or("set", String::as_str)
+                .replace(|mark: char| mark.is_control() || "#\\".contains(mark), "_")
+        )?;
+        triangles.iter().try_for_each(|[a, b, c]| writeln!(out, "f {} {} {}", a + 1, b + 1, c + 1))?;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 use std::slice;
 
 use super::bearing::{Bearing, Overlay};
+use super::climb::Climb;
 use super::motion::{Action, Motion};
 use crate::anim::feet::{Body, FootState};
 use crate::math::{Lanes, Mask, Place, Quat, Real, Whole};
@@ -20,6 +21,13 @@ const PER_SHARE: f32 = 1_024.0;
 #[inline(always)]
 pub fn nearest<R: Real>(value: R) -> R {
     (value + value.below(0.0).either(-0.5, 0.5)).within(-2e9, 2e9).to_count()
+}
+
+/// Some `steps`, no fewer than 0, as a record holds them. A clock that keeps to these lifts and lands a foot in the
+/// same frame as its record does.
+#[inline(always)]
+pub fn recorded_steps<R: Real>(steps: R) -> R {
+    (steps * PER_STEP + 0.5).whole_part() * (1.0 / PER_STEP)
 }
 
 /// The layout, stated once for reading, writing and naming.
@@ -89,6 +97,14 @@ pub trait Channels<R: Real> {
     }
 
     #[inline(always)]
+    fn climb(&mut self, climb: &mut Climb<R>) {
+        self.number("floor", &mut climb.floor, PER_METRE);
+        for metres in climb.feet.numbers_mut() {
+            self.number("foothold", metres, PER_METRE);
+        }
+    }
+
+    #[inline(always)]
     fn body(&mut self, body: &mut Body<R>) {
         for metres in body.pelvis.position.numbers_mut() {
             self.number("pelvis position", metres, PER_METRE);
@@ -142,6 +158,7 @@ impl Namer {
         namer.body(&mut Body::default());
         namer.bearing(&mut Bearing::default());
         overlay(&mut namer, &mut Overlay::default());
+        namer.climb(&mut Climb::default());
         namer.0
     }
 }

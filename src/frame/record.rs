@@ -5,12 +5,14 @@ use std::slice;
 
 use super::bearing::{Bearing, Overlay};
 use super::channels::{Channels, Namer, Reader, Writer, nearest, overlay};
+use super::climb::Climb;
 use super::motion::{Action, Motion, Purpose};
 use super::tint::Tint;
 use crate::anim::feet::Body;
-use crate::anim::{LAYERS, LegPose};
+use crate::anim::{Ground, LAYERS, LegPose};
 use crate::brain::Senses;
 use crate::math::{Lanes, Real, Transform, Vec3, Whole, prefetch};
+use crate::stage::Stage;
 
 const ACTION_AT: usize = 3;
 const MOTION_CHANNELS: usize = 26 + 3 * LAYERS;
@@ -19,7 +21,9 @@ const BEARING_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
 const BEARING_CHANNELS: usize = 5;
 const OVERLAY_AT: usize = BEARING_AT + BEARING_CHANNELS;
 const OVERLAY_CHANNELS: usize = 5;
-const PURPOSE_AT: usize = OVERLAY_AT + OVERLAY_CHANNELS;
+const CLIMB_AT: usize = OVERLAY_AT + OVERLAY_CHANNELS;
+const CLIMB_CHANNELS: usize = 17;
+const PURPOSE_AT: usize = CLIMB_AT + CLIMB_CHANNELS;
 const TINT_AT: usize = PURPOSE_AT + 1;
 const SENSES_AT: usize = TINT_AT + 2;
 /// Whole numbers in a [`Record`].
@@ -29,7 +33,7 @@ pub const CHANNELS: usize = SENSES_AT + SENSES;
 const PER_TINT: f32 = 1_020.0;
 const PER_SENSE: f32 = 100.0;
 
-/// A walker's motion, body, bearing, overlay, purpose, tint and senses. A run stores each number under its name.
+/// A walker's motion, body, bearing, overlay, climb, purpose, tint and senses. A run stores each number under its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Record {
@@ -92,6 +96,29 @@ impl Record {
         Some(played).filter(|played| played.weights != [0.0; 3])
     }
 
+    #[inline(always)]
+    pub fn climbs<R: Real>(pack: &[impl Borrow<Self>]) -> Climb<R> {
+        let mut climb = Climb::zero();
+        Reader(<[R; CLIMB_CHANNELS]>::gather(pack, |record| record.borrow().bits(CLIMB_AT)).iter())
+            .climb(&mut climb);
+        climb
+    }
+
+    pub fn climb(&self) -> Climb {
+        Self::climbs(slice::from_ref(self))
+    }
+
+    /// The root, at the height of the ground that the pelvis follows.
+    pub fn stand(&self, stage: &Stage) -> Vec3 {
+        let at = self.motion().root.position;
+        at.at_height(if stage.edges.is_some() { self.climb().floor } else { stage.terrain.height(at) })
+    }
+
+    /// The height that tells its storey from others: see [`Floors`](crate::world::Floors).
+    pub fn storey(&self, stage: &Stage) -> f32 {
+        if stage.venue.is_some() { self.climb().floor } else { 0.0 }
+    }
+
     /// In the world.
     pub fn pelvis(&self) -> Vec3 {
         self.motion().root.at_height(0.0) * self.body().pelvis.position
@@ -142,6 +169,10 @@ impl Record {
 
     pub fn set_overlay(&mut self, mut played: Overlay) {
         overlay(&mut Writer(self.bits_mut::<OVERLAY_CHANNELS>(OVERLAY_AT).iter_mut()), &mut played);
+    }
+
+    pub fn set_climb(&mut self, mut climb: Climb) {
+        Writer(self.bits_mut::<CLIMB_CHANNELS>(CLIMB_AT).iter_mut()).climb(&mut climb);
     }
 
     pub fn set_purpose(&mut self, purpose: Purpose) {

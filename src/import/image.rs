@@ -11,10 +11,10 @@ use crate::anim::figure::{Texture, Wrap};
 use crate::error::{Error, Result};
 
 const MAX_SIDE: usize = 8192;
-/// In all the textures of a character: eight of 4,096 by 4,096.
+/// In all the textures of a character or a set: eight of 4,096 by 4,096.
 const MAX_PIXELS: usize = 1 << 27;
 
-/// `others` are the character's textures so far, which count towards the limit.
+/// `others` are the model's textures so far, which count towards the limit.
 pub fn decode_texture(file: Vec<u8>, wrap: [Wrap; 2], nearest: bool, others: &[Texture]) -> Result<Texture> {
     let room = MAX_PIXELS - others.iter().map(|other| other.pixels.len() / 4).sum::<usize>();
     let mut size = [0; 2];
@@ -68,6 +68,5 @@ fn jpeg(file: &[u8], claim: impl FnOnce(usize, usize) -> Result<()>) -> Result<V
 }
 
 fn unreadable(why: impl std::fmt::Display) -> Error {
-    Error::new(format!("a texture cannot be read: {why}"))
-        .mend("export the character with PNG or JPEG images")
+    Error::new(format!("a texture cannot be read: {why}")).mend("export the model with PNG or JPEG images")
 }

@@ -1,6 +1,6 @@
 //! The figures by name, each defined once for a walker and for a crowd.
 
-use Rule::{Count, Greatest, GreatestMedian, Mean, OfSwings, Quantile, Rank, Sum};
+use Rule::{Count, Greatest, GreatestMedian, Mean, OfSwings, Quantile, Rank, Rest, Sum};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -30,6 +30,8 @@ enum Rule {
     Quantile(f64, fn(&Tally) -> &Histogram),
     /// The same, but zero for one who never takes a step.
     OfSwings(f64, fn(&Tally) -> &Histogram),
+    /// What is left of 1 by a quantile.
+    Rest(f64, fn(&Tally) -> &Histogram),
     Mean(fn(&Tally) -> f64),
     Greatest(fn(&Tally) -> f32),
     GreatestMedian(fn(&Tally) -> &Histogram),
@@ -61,7 +63,7 @@ pub const JOURNEYS: &[Figure] = &[
 
 /// Every figure, under its heading.
 #[rustfmt::skip]
-pub const GROUPS: [(&str, &[Figure]); 7] = [
+pub const GROUPS: [(&str, &[Figure]); 8] = [
     ("Journeys", JOURNEYS),
     ("Walking", &[
         figure("steps", 1.0, Count(|t| &t.slide), "stances found in the final pose"),
@@ -74,7 +76,6 @@ pub const GROUPS: [(&str, &[Figure]); 7] = [
         figure("scuff_p95_mm", MM, OfSwings(0.95, |t| &t.scuff), "travel along the ground in a swing"),
         figure("scuff_max_mm", MM, OfSwings(1.0, |t| &t.scuff), ""),
         figure("unsupported_percent", PERCENT, Mean(|t| t.unsupported.into()), "frames with no foot still and down"),
-        figure("flight_percent", PERCENT, Mean(|t| t.aloft.into()), "frames with both soles over 5 mm up"),
         figure("float_p95_mm", MM, Quantile(0.95, |t| &t.float), "greatest gap under the foot in a stance"),
         figure("sink_p99_mm", MM, Quantile(0.99, |t| &t.sink), "depth of the sole in the ground"),
         figure("sink_max_mm", MM, Quantile(1.0, |t| &t.sink), ""),
@@ -107,6 +108,10 @@ pub const GROUPS: [(&str, &[Figure]); 7] = [
         figure("joint_angle_change_mean_deg", DEG, Mean(|t| t.angle_change), "of hip, knee, ankle and toes"),
         figure("joint_angle_change_max_deg", DEG, Greatest(|t| t.greatest_angle_change), ""),
     ]),
+    ("Runs and stairs", &[
+        figure("flight_percent", PERCENT, Mean(|t| t.aloft.into()), "frames with both soles over 5 mm up"),
+        figure("tread_p01_percent", PERCENT, Rest(0.99, |t| &t.overhang), "share of the sole on one tread"),
+    ]),
 ];
 
 impl Figure {
@@ -129,6 +134,7 @@ impl Figures<'_> {
             Rank(share, of) => ranked(tallies.filter_map(|tally| of(&tally.journey)).collect(), share),
             Quantile(share, of) => Histogram::quantile(tallies.map(of), share),
             OfSwings(share, of) => Histogram::quantile(tallies.map(of), share).or(Some(0.0)),
+            Rest(share, of) => Histogram::quantile(tallies.map(of), share).map(|part| 1.0 - part),
             Mean(of) => self.per_frame(of),
             Greatest(of) => tallies.map(|tally| f64::from(of(tally))).max_by(f64::total_cmp),
             GreatestMedian(of) => tallies

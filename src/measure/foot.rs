@@ -1,6 +1,6 @@
 //! What one leg does from one frame to the next.
 
-use crate::anim::{FootShape, Ground, LegPoints};
+use crate::anim::{FootShape, LegPoints};
 use crate::math::{DT, Quat, Real, Vec2, Vec3};
 
 /// Points on the sole, in metres behind the ankle, any of which a foot may roll on.
@@ -26,7 +26,9 @@ const SKATING_SPEED: f32 = 0.5;
 
 const ANKLE: usize = 0;
 const BALL: usize = 1;
-const TIP: usize = 2;
+const UNDER_TIP: usize = 3;
+const UNDER_ANKLE: usize = 5;
+const UNDER_HEEL: usize = 7;
 const POINTS: usize = 5 + HEEL_POINTS.len();
 
 /// One leg in one frame. Points have the world's axes and heights, but x and z count from the walker's root,
@@ -53,13 +55,14 @@ pub struct Leg {
 }
 
 impl Leg {
-    pub fn new(joints: &LegPoints, foot: &FootShape, root: Vec2, ground: &impl Ground) -> Self {
+    /// `ground` gives the height that a point of the world is over, or is sunk in.
+    pub fn new(joints: &LegPoints, foot: &FootShape, root: Vec2, ground: &impl Fn(Vec3) -> f32) -> Self {
         let LegPoints { hip, knee, ankle, ball, tip } = *joints;
         let under = |ahead: f32| ankle * Vec3::new(0.0, -foot.ankle_height, ahead);
         let [heel, _, under_tip] = foot.sole(ankle, ball);
         let [under_ankle, a, b, c] = HEEL_POINTS.map(|back| under(-back));
         let points = [ankle.position, ball.position, tip, under_tip, under(foot.arch), under_ankle, a, b, c];
-        let height = |point: Vec3| point.y - ground.height(root + point.flat());
+        let height = |point: Vec3| point.y - ground(point + root.at_height(0.0));
         let [ankle_height, ball_height, tip_height, sole @ ..] = points.map(height);
         let ball_lift = ball_height - foot.ball_height;
         let joints_lift =
@@ -112,8 +115,10 @@ impl Leg {
         // A lifted foot that overtakes its hip is swinging, however slowly the walker goes.
         let overtaking =
             self.gap > TOUCH_HEIGHT && speed > (travel.hip.flat().length() / DT).at_least(FIXED_SPEED);
+        let in_world = |point: usize| self.root.at_height(0.0) + self.points[point];
         Sample {
-            span: [ANKLE, TIP].map(|point| self.root + self.points[point].flat()),
+            span: [UNDER_ANKLE, UNDER_TIP].map(in_world),
+            sole: [UNDER_HEEL, UNDER_TIP].map(in_world),
             slip: travel.slowest,
             turn: travel.turn,
             unrest: (travel.ankle.flat().length() / DT).at_least(travel.ball_speed),
@@ -159,8 +164,11 @@ pub struct Travel {
 /// What stances and swings are measured from: one foot in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
-    /// The ankle and the toe tip, in the world.
-    pub span: [Vec2; 2],
+    /// Under the ankle and the toe tip, in the world.
+    pub span: [Vec3; 2],
+    /// Under the heel and the toe tip.
+    pub sole: [Vec3; 2],
+
     pub slip: Vec2,
     /// About the vertical.
     pub turn: f32,
@@ -177,10 +185,10 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The same in a run, whose stances are so short that a foot which is rising or falling must not count. It
-    /// rises by so many metres in a frame.
-    pub fn in_a_run(self, rise: f32) -> Self {
-        Self { down: self.down && rise.magnitude() < LIFTING * DT, runs: true, ..self }
+    /// The same where a foot that is rising or falling must not count: in a run, whose stances are short, and on stairs,
+    /// where feet lift straight up. It rises by so many metres in a frame.
+    pub fn unless_lifting(self, rise: f32, runs: bool) -> Self {
+        Self { down: self.down && rise.magnitude() < LIFTING * DT, runs, ..self }
     }
 
     pub fn bears_weight(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::frame::Purpose;
 use crate::math::{Real, Vec2};
-use crate::world::obstacles::Obstacles;
+use crate::world::obstacles::Storey;
 
 /// Metres between pelvises, along the ground, within which a neighbour is looked for.
 pub const NEAR: f32 = 1.0;
@@ -41,7 +41,7 @@ pub struct Journey {
 }
 
 impl Journey {
-    pub fn observe(&mut self, frame: u32, now: Sighting, obstacles: &Obstacles) {
+    pub fn observe(&mut self, frame: u32, now: Sighting, obstacles: Storey) {
         let then = self.latest.replace(now);
         let overlaps = |seen: Sighting| seen.nearest.is_some_and(|metres| metres < OVERLAP);
         self.overlaps += u32::from(overlaps(now) && !then.is_some_and(overlaps));
@@ -78,6 +78,7 @@ impl Journey {
 mod tests {
     use super::*;
     use crate::world::Region;
+    use crate::world::obstacles::Obstacles;
     use crate::world::obstacles::{Footprint, Obstacle};
 
     /// `at` gives the place along X and the nearest neighbour in each frame.
@@ -89,7 +90,12 @@ mod tests {
     ) -> Journey {
         let slab = Region::rectangle(Vec2::new(10.0, -1.0), Vec2::new(10.2, 1.0));
         let obstacles = Obstacles::new(
-            vec![Obstacle { footprint: Footprint::Solid(slab), height: 2.0, style: Default::default() }],
+            vec![Obstacle {
+                footprint: Footprint::Solid(slab),
+                height: 2.0,
+                style: Default::default(),
+                floor: [0.0; 2],
+            }],
             Vec::new(),
         );
         let mut journey = Journey::default();
@@ -98,7 +104,7 @@ mod tests {
             journey.observe(
                 frame,
                 Sighting { pelvis: Vec2::new(x, 0.0), nearest, purpose, going },
-                &obstacles,
+                obstacles.on(0.0),
             );
         }
         journey

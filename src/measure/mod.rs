@@ -26,6 +26,7 @@ use rayon::prelude::*;
 
 pub use self::figures::{Figure, Figures, GROUPS, JOURNEYS};
 pub use self::footwork::foot_speeds;
+use self::footwork::ground;
 pub use self::glitch::{Glitch, GlitchKind};
 use self::journey::Sighting;
 pub use self::plot::plot;
@@ -39,6 +40,7 @@ use crate::frame::{Action, ActiveSet, Frame};
 use crate::math::{Grid, Real, Vec2};
 use crate::sim::unplanted;
 use crate::stage::Stage;
+use crate::world::obstacles::STOREY;
 
 /// Fewer walkers than this are not worth waking a thread for.
 const WALKERS_PER_TASK: usize = 16;
@@ -48,8 +50,9 @@ pub struct Meter {
     stage: Arc<Stage>,
     active: ActiveSet,
     walkers: Vec<Walker>,
-    pelvises: Vec<(Vec2, u32)>,
-    grid: Grid<u32>,
+    /// Each with its id and its storey.
+    pelvises: Vec<(Vec2, (u32, f32))>,
+    grid: Grid<(u32, f32)>,
     /// Of those who have left.
     tallies: Vec<Tally>,
 }
@@ -63,26 +66,39 @@ impl Meter {
     pub fn observe(&mut self, frame: &Frame) {
         let stage = &*self.stage;
         self.active.update(frame.ids());
-        let left = self.active.follow(&mut self.walkers, |id| Walker::new(id, stage.leg(stage.member(id))));
+        let left = self.active.follow(&mut self.walkers, |id| {
+            let mut walker = Walker::new(id, stage.leg(stage.member(id)));
+            walker.has_stairs = stage.venue.is_some();
+            walker
+        });
         for mut walker in left {
             walker.tally.journey.arrive(frame.index);
             self.tallies.push(walker.finish());
         }
         self.pelvises.clear();
-        self.pelvises.extend(frame.records.iter().map(|record| (record.pelvis().flat(), record.id)));
+        self.pelvises.extend(
+            frame.records.iter().map(|record| (record.pelvis().flat(), (record.id, record.storey(stage)))),
+        );
         self.grid.rebuild(journey::NEAR, self.pelvises.iter().copied());
         let walked = Senses::NAMES.iter().position(|&name| name == "walked").expect("it is a sense");
         let walkers = (&mut self.walkers, &frame.records, &self.pelvises).into_par_iter();
-        walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, record, &(pelvis, id))| {
-            let others = self.grid.around(pelvis, journey::NEAR).filter(|&(_, other)| other != id);
+        walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, record, &(pelvis, (id, storey)))| {
+            let others = self
+                .grid
+                .around(pelvis, journey::NEAR)
+                .filter(|&(_, other)| other.0 != id && (other.1 - storey).magnitude() < STOREY);
             let nearest = others.map(|(way, _)| way.length()).reduce(Real::at_most);
             let sighting =
                 Sighting { pelvis, nearest, purpose: record.purpose(), going: record.senses()[walked] > 0.0 };
-            walker.tally.journey.observe(frame.index, sighting, &stage.obstacles);
+            walker.tally.journey.observe(frame.index, sighting, stage.obstacles.on(storey));
 
-            let (member, motion) = (stage.member(record.id), record.motion());
-            let before = unplanted(stage, member, &motion);
-            walker.observe(frame.index, &motion, &record.body(), &before, &stage.terrain);
+            walker.observe(
+                frame.index,
+                &record.motion(),
+                &record.body(),
+                &unplanted(stage, record),
+                &ground(stage),
+            );
         });
     }
 

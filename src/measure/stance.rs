@@ -178,6 +178,7 @@ impl Stance {
         tally.note(GlitchKind::Float, side, around(self.floats_most_at), self.float);
         let (walker, span) = (tally.id, self.flattest.span);
         tally.footprints[side as usize] = Some(Footprint { walker, span, first: self.first, last, slide });
+        tally.soles.push(self.flattest.sole);
         tally.spin.add(self.spin.width());
         tally.straightest_knee.add(self.straightest_knee);
         tally.ball_height.add(self.flattest.ball_height);

@@ -5,7 +5,7 @@ use super::histogram::Histogram;
 use super::journey::Journey;
 use crate::anim::Side;
 use crate::frame::Action;
-use crate::math::Vec2;
+use crate::math::{Real, Vec3};
 
 #[derive(Clone, Debug)]
 pub struct Tally {
@@ -25,6 +25,10 @@ pub struct Tally {
     pub spin: Histogram,
     pub straightest_knee: Histogram,
     pub ball_height: Histogram,
+    /// The share of the sole that is off its tread.
+    pub overhang: Histogram,
+    /// The heels and the toe tips of stances that are yet to be counted in that.
+    pub soles: Vec<[Vec3; 2]>,
 
     // One for each swing.
     pub scuff: Histogram,
@@ -73,6 +77,8 @@ impl Tally {
             spin: angles(),
             straightest_knee: angles(),
             ball_height: coarse(),
+            overhang: coarse(),
+            soles: Vec::new(),
             scuff: fine(),
             lift: coarse(),
             hang: fine(),
@@ -96,6 +102,24 @@ impl Tally {
         }
     }
 
+    /// Of the stances that have ended, on this `ground`.
+    pub fn count_treads(&mut self, ground: &impl Fn(Vec3) -> f32) {
+        const POINTS: usize = 21;
+        /// Metres from one of them to the next at an edge.
+        const LEDGE: f32 = 0.025;
+        for [heel, tip] in self.soles.drain(..) {
+            let points: [Vec3; POINTS] =
+                std::array::from_fn(|at| heel.mix(tip, at as f32 / (POINTS - 1) as f32));
+            let heights = points.map(|point| (ground(point), point.y));
+            let gap = |run: &&[(f32, f32)]| {
+                run.iter().map(|(ground, sole)| (sole - ground).magnitude()).fold(f32::MAX, Real::at_most)
+            };
+            let treads = heights.chunk_by(|one, next| (next.0 - one.0).magnitude() <= LEDGE);
+            let on = treads.min_by(|one, other| gap(one).total_cmp(&gap(other))).map_or(0, <[_]>::len);
+            self.overhang.add(1.0 - on as f32 / POINTS as f32);
+        }
+    }
+
     /// Counts a value that is a glitch if it is among the worst.
     pub fn note(&mut self, kind: GlitchKind, foot: Side, [first, last]: [u32; 2], value: f32) {
         let histogram = match kind {
@@ -116,7 +140,7 @@ impl Tally {
 pub struct Footprint {
     pub walker: u32,
     /// The ankle and the toe tip, when the foot lay flattest.
-    pub span: [Vec2; 2],
+    pub span: [Vec3; 2],
     /// Its frames.
     pub first: u32,
     pub last: u32,

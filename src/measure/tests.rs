@@ -20,7 +20,7 @@ fn measure(frames: u32, change: impl Fn(u32, &mut Body)) -> Report {
     for frame in 0..frames {
         let mut body = standing;
         change(frame, &mut body);
-        walker.observe(frame, &motion, &body, &standing, &|_: Vec2| 5.0);
+        walker.observe(frame, &motion, &body, &standing, &|_: Vec3| 5.0);
     }
     Report { tallies: vec![walker.finish()] }
 }

@@ -5,7 +5,7 @@ use super::glitch::{GlitchKind, around};
 use super::stance::{Extent, Steps};
 use super::tally::Tally;
 use crate::anim::feet::Body;
-use crate::anim::{Ground, LegPoints, LegPose, LegShape, Side};
+use crate::anim::{LegPoints, LegPose, LegShape, Side};
 use crate::frame::Motion;
 use crate::math::{DT, Quat, Real, Transform, Vec2, Vec3};
 
@@ -16,6 +16,7 @@ pub struct Walker {
     travels: Option<[Travel; 2]>,
     steps: [Steps; 2],
     stretch: Extent,
+    pub has_stairs: bool,
     pub tally: Tally,
 }
 
@@ -28,7 +29,7 @@ struct Moment {
 }
 
 /// Both legs of a `body`, over the ground.
-pub fn legs(shape: &LegShape, motion: &Motion, body: &Body, ground: &impl Ground) -> [Leg; 2] {
+pub fn legs(shape: &LegShape, motion: &Motion, body: &Body, ground: &impl Fn(Vec3) -> f32) -> [Leg; 2] {
     Side::BOTH
         .map(|side| Leg::new(&joints(shape, motion, body, side), &shape.foot, motion.root.position, ground))
 }
@@ -42,11 +43,26 @@ fn joints(shape: &LegShape, motion: &Motion, body: &Body, side: Side) -> LegPoin
 impl Walker {
     pub fn new(id: u32, shape: LegShape) -> Self {
         let steps = Side::BOTH.map(Steps::new);
-        Self { shape, latest: None, travels: None, steps, stretch: Extent::default(), tally: Tally::new(id) }
+        Self {
+            shape,
+            latest: None,
+            travels: None,
+            steps,
+            stretch: Extent::default(),
+            has_stairs: false,
+            tally: Tally::new(id),
+        }
     }
 
     /// Takes the next frame: the final `body`, and the same before planting.
-    pub fn observe(&mut self, frame: u32, motion: &Motion, body: &Body, before: &Body, ground: &impl Ground) {
+    pub fn observe(
+        &mut self,
+        frame: u32,
+        motion: &Motion,
+        body: &Body,
+        before: &Body,
+        ground: &impl Fn(Vec3) -> f32,
+    ) {
         let (root, legs) = (motion.root.position, legs(&self.shape, motion, body, ground));
         let corrections = Side::BOTH.map(|side| {
             legs[side as usize].ankle() - joints(&self.shape, motion, before, side).ankle.position
@@ -65,6 +81,7 @@ impl Walker {
             self.count_travel(&then, &travels);
             self.travels = Some(travels);
         }
+        self.tally.count_treads(ground);
         self.latest = Some(now);
     }
 
@@ -129,10 +146,10 @@ impl Walker {
         let (mut supported, mut skating) = (false, false);
         for (side, ((leg, travel), steps)) in from.legs.iter().zip(travels).zip(&mut self.steps).enumerate() {
             let mut sample = leg.sample(travel);
-            if self.tally.runs {
-                sample = sample.in_a_run(
-                    self.travels.map_or(travel.rise, |earlier| earlier[side].rise.midpoint(travel.rise)),
-                );
+            if self.tally.runs || self.has_stairs {
+                let rise =
+                    self.travels.map_or(travel.rise, |earlier| earlier[side].rise.midpoint(travel.rise));
+                sample = sample.unless_lifting(rise, self.tally.runs);
             }
             supported |= sample.bears_weight();
             skating |= leg.is_skating(travel);

@@ -20,14 +20,17 @@ pub struct Director {
     frame: u32,
     /// The followed walker's, the latest first.
     facings: VecDeque<f32>,
+    floors: VecDeque<f32>,
 }
 
 impl Director {
     /// Frames over which the camera comes round after a walker who turns.
     const MEMORY: u32 = 240;
+    /// And over which it rises with one on stairs, so that it does not bob at each step.
+    const RISING: usize = 30;
 
     pub fn new(follow: Option<u32>) -> Self {
-        Self { follow, frame: 0, facings: VecDeque::new() }
+        Self { follow, frame: 0, facings: VecDeque::new(), floors: VecDeque::new() }
     }
 
     /// How many frames it must watch before the first that is drawn.
@@ -41,6 +44,8 @@ impl Director {
         self.facings.truncate(Self::MEMORY as usize);
         if let Some(record) = self.follow.and_then(|id| frame.find(id)) {
             self.facings.push_front(record.motion().root.yaw);
+            self.floors.push_front(record.climb().floor);
+            self.floors.truncate(Self::RISING + 1);
         }
     }
 
@@ -49,10 +54,18 @@ impl Director {
         let back = 1.0 - moment.share;
         if let Some(record) = self.follow.and_then(|id| moment.find(id)) {
             let root = Place { yaw: self.heading(back), ..moment.root(record) };
-            return Orbit::close_up(stage, record.id, root).camera(&stage.terrain, size);
+            return Orbit::close_up(stage, record.id, root)
+                .on_floor(stage, self.floor(back))
+                .camera(&stage.terrain, size);
         }
         camera_at(&stage.camera, &stage.terrain, (self.frame as f32 - back) * DT)
             .unwrap_or_else(|| Orbit::overview(stage).camera(&stage.terrain, size))
+    }
+
+    /// The mean height of its path, up to `back` of a frame ago.
+    fn floor(&self, back: f32) -> f32 {
+        let at = |age: usize| self.floors.get(age).or(self.floors.back()).copied().unwrap_or_default();
+        (0..Self::RISING).map(|age| at(age).mix(at(age + 1), back)).sum::<f32>() / Self::RISING as f32
     }
 
     /// The mean facing under a bell that ends `back` of a frame ago. Before the walker entered, it faced as then.

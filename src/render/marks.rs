@@ -24,6 +24,9 @@ pub struct Marks {
 
 impl Marks {
     pub fn of(stage: &Stage) -> Self {
+        if stage.venue.is_some() {
+            return Self::new(stage.field, &Obstacles::default(), Default::default());
+        }
         let regions = |exits: bool| {
             stage
                 .goals
@@ -37,8 +40,12 @@ impl Marks {
 
     fn new(field: Field, obstacles: &Obstacles, [goals, exits]: [Vec<Region>; 2]) -> Self {
         let outlined = |regions: Vec<Region>| {
-            let solid =
-                |region| Obstacle { footprint: Footprint::Solid(region), height: 0.0, style: Style::Stone };
+            let solid = |region| Obstacle {
+                footprint: Footprint::Solid(region),
+                height: 0.0,
+                style: Style::Stone,
+                floor: [0.0; 2],
+            };
             Obstacles::new(regions.into_iter().map(solid).collect(), Vec::new())
         };
         let layers = [obstacles, &outlined(goals), &outlined(exits)];
@@ -60,7 +67,8 @@ impl Marks {
             let across = |texel: u32, count: u32| (2 * texel + 1) as f32 / count as f32 - 1.0;
             let (x, z) = (across(index % width, width), across(index / width, height));
             let at = area.centre + Vec2::new(x * area.half_size.x, z * area.half_size.z);
-            let channel = |layer: &Obstacles| (128.0 + 127.5 * layer.clearance(at, reach) / reach) as u8;
+            let channel =
+                |layer: &Obstacles| (128.0 + 127.5 * layer.on(0.0).clearance(at, reach) / reach) as u8;
             let [obstacle, goal, exit] = layers.map(channel);
             if area.clearance(at) < texel { [255; 4] } else { [obstacle, goal, exit, 255] }
         };

@@ -10,6 +10,7 @@ mod gpu;
 mod ground;
 mod lettering;
 mod marks;
+mod materials;
 mod mipmaps;
 mod moment;
 mod obstacle_mesh;
@@ -21,6 +22,7 @@ mod shadow;
 mod strip;
 mod tiles;
 mod timing;
+mod venue;
 mod video;
 mod walkers;
 

@@ -3,9 +3,9 @@
 use glam::{Vec3, Vec4};
 
 use super::camera::to_glam;
-use crate::anim::Ground;
+
 use crate::frame::Record;
-use crate::math::Place;
+use crate::math::{Place, Real};
 use crate::stage::Stage;
 
 /// Screens and films have their own frame rates, and would judder if they showed only whole ticks.
@@ -38,8 +38,14 @@ impl<'a> Moment<'a> {
 
     /// The point halfway up a walker, and its height.
     pub fn stature(&self, stage: &Stage, record: &Record) -> (Vec3, f32) {
-        let (at, tall) = (self.root(record).position, stage.member(record.id).height);
-        (to_glam(at.at_height(stage.terrain.height(at) + 0.5 * tall)), tall)
+        let tall = stage.member(record.id).height;
+        (to_glam(self.root(record).position.at_height(self.floor(stage, record) + 0.5 * tall)), tall)
+    }
+
+    /// The height of the ground that a walker's pelvis follows.
+    pub fn floor(&self, stage: &Stage, record: &Record) -> f32 {
+        let before = Record::find(self.earlier, record.id).filter(|_| self.share < 1.0).unwrap_or(record);
+        before.stand(stage).y.mix(record.stand(stage).y, self.share)
     }
 
     /// The point halfway up the followed walker.

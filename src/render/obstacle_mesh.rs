@@ -9,7 +9,7 @@ use super::camera::to_glam;
 use crate::anim::Ground;
 use crate::math::Vec2;
 use crate::world::obstacles::{Footprint, Obstacle, Style, Wall};
-use crate::world::{Field, Region, Terrain};
+use crate::world::{Field, Region};
 
 /// Metres that everything is sunk, so that no gap opens where the ground dips or is drawn coarsely.
 const FOOTING: f32 = 0.5;
@@ -44,7 +44,7 @@ pub struct MasonryVertex {
 type Moulding = (f32, f32, Material);
 
 /// Three vertices to a triangle.
-pub fn triangles(obstacle: &Obstacle, terrain: &Terrain) -> Vec<MasonryVertex> {
+pub fn triangles(obstacle: &Obstacle, terrain: &dyn Ground) -> Vec<MasonryVertex> {
     let mut mason = Mason { terrain, vertices: Vec::new() };
     match &obstacle.footprint {
         // The mark on the ground shows it.
@@ -56,7 +56,7 @@ pub fn triangles(obstacle: &Obstacle, terrain: &Terrain) -> Vec<MasonryVertex> {
 }
 
 struct Mason<'a> {
-    terrain: &'a Terrain,
+    terrain: &'a dyn Ground,
     vertices: Vec<MasonryVertex>,
 }
 
@@ -223,13 +223,15 @@ mod tests {
     use super::*;
     use crate::render::tiles::ground_below;
     use crate::render::tiles::tests::ridges;
+    use crate::world::Terrain;
     use crate::world::obstacles::Obstacles;
 
     #[test]
     fn a_wall_keeps_its_height_over_hills() {
         let (terrain, ends) = (ridges(), vec![Vec2::new(-20.0, -3.0), Vec2::new(20.0, 9.0)]);
         let footprint = Footprint::Wall(Wall::new(ends, 0.2).unwrap());
-        let vertices = triangles(&Obstacle { footprint, height: 1.0, style: Style::Stone }, &terrain);
+        let vertices =
+            triangles(&Obstacle { footprint, height: 1.0, style: Style::Stone, floor: [0.0; 2] }, &terrain);
         for triangle in vertices.chunks(3).filter(|triangle| triangle[0].normal == Vec3::Y) {
             let middle = triangle.iter().map(|vertex| vertex.position).sum::<Vec3>() / 3.0;
             assert!((0.9..1.25).contains(&(middle.y - ground_below(&terrain, middle))), "{middle}");
@@ -247,9 +249,11 @@ mod tests {
             Footprint::Solid(Region::polygon(corners).unwrap()),
             Footprint::Solid(Region::Circle { centre: Vec2::ZERO, radius: 3.0 }),
         ] {
-            let obstacles =
-                Obstacles::new(vec![Obstacle { footprint, height: 1.0, style: Style::Fountain }], Vec::new());
-            let clearance = |point: Vec3| obstacles.clearance(Vec2::new(point.x, point.z), 1.0);
+            let obstacles = Obstacles::new(
+                vec![Obstacle { footprint, height: 1.0, style: Style::Fountain, floor: [0.0; 2] }],
+                Vec::new(),
+            );
+            let clearance = |point: Vec3| obstacles.on(0.0).clearance(Vec2::new(point.x, point.z), 1.0);
             for triangle in triangles(&obstacles.built()[0], &terrain).chunks(3) {
                 let middle = triangle.iter().map(|vertex| vertex.position).sum::<Vec3>() / 3.0;
                 assert!(clearance(middle) < 0.1, "{middle}");

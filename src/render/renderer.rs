@@ -14,6 +14,7 @@ use super::moment::Moment;
 use super::scenery::SceneryPainter;
 use super::shadow::{CASCADES, MAPS, ShadowMap};
 use super::tiles::{Relief, Tile};
+use super::venue::VenuePainter;
 use super::walkers::{Census, Culling, PASSES, WalkerPainter};
 use crate::error::Result;
 use crate::stage::Stage;
@@ -37,13 +38,16 @@ struct View {
     field_centre: [f32; 2],
     subject: Vec4,
     mean_height: f32,
-    padding: [f32; 3],
+    cut: f32,
+    padding: [f32; 2],
 }
 
 pub struct Renderer {
     /// Whether to leave out the walkers who cannot be seen, and draw far ones coarsely. Only a measure of what
     /// that saves has a reason to turn it off.
     pub shortcuts: bool,
+    /// The height above which a set is cut away, with those who stand there.
+    pub cut: Option<f32>,
     gpu: Gpu,
     stage: Arc<Stage>,
     format: wgpu::TextureFormat,
@@ -55,6 +59,7 @@ pub struct Renderer {
     canvases: Vec<Canvas>,
     walkers: WalkerPainter,
     scenery: Option<SceneryPainter>,
+    venue: Option<VenuePainter>,
     ground: GroundPainter,
     sky: wgpu::RenderPipeline,
 }
@@ -81,6 +86,7 @@ impl Renderer {
         let output = Output { colour: Some(colour), depth, samples: SAMPLES, cull: None, fades: false };
         Self {
             shortcuts: true,
+            cut: None,
             gpu: gpu.clone(),
             format,
             relief: Relief::of(&stage.terrain),
@@ -88,7 +94,11 @@ impl Renderer {
             views,
             canvases: Vec::new(),
             walkers: WalkerPainter::new(gpu, &stage, [&lit, &unlit], &output),
-            scenery: SceneryPainter::new(gpu, (&stage.obstacles, &stage.terrain), [&lit, &unlit], &output),
+            scenery: SceneryPainter::new(gpu, &stage, [&lit, &unlit], &output),
+            venue: stage
+                .venue
+                .as_ref()
+                .map(|venue| VenuePainter::new(gpu, &venue.mesh, [&lit, &unlit], &output)),
             ground: GroundPainter::new(gpu, &Marks::of(&stage), &lit, &output),
             sky: gpu.pipeline(&gpu.shader(wgsl!("common", "sky")), &[Some(&lit)], &[], &output),
             lit_layout: lit,
@@ -106,20 +116,24 @@ impl Renderer {
             let mut pass = canvas.shadow_pass(&mut encoder, map);
             pass.set_bind_group(0, group, &[]);
             self.walkers.draw(&mut pass, 1 + map);
-            self.scenery
-                .iter()
-                .filter(|_| map < CASCADES)
-                .for_each(|scenery| scenery.draw(&mut pass, 1 + map));
+            if map < CASCADES {
+                self.draw_fixtures(&mut pass, 1 + map);
+            }
         }
         let mut pass = canvas.lit_pass(&mut encoder, target);
         self.walkers.draw(&mut pass, 0);
-        self.scenery.iter().for_each(|scenery| scenery.draw(&mut pass, 0));
+        self.draw_fixtures(&mut pass, 0);
         self.ground.draw(&mut pass);
         pass.set_pipeline(&self.sky);
         pass.draw(0..3, 0..1);
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
         self.canvases.push(canvas);
+    }
+
+    fn draw_fixtures(&self, pass: &mut wgpu::RenderPass, index: usize) {
+        self.scenery.iter().for_each(|scenery| scenery.draw(pass, index));
+        self.venue.iter().for_each(|venue| venue.draw(pass, index));
     }
 
     /// How many walkers the last picture had, and how finely they were drawn.
@@ -157,7 +171,8 @@ impl Renderer {
             field_centre: [stage.field.centre.x, stage.field.centre.z],
             subject: moment.subject_mark(stage),
             mean_height: relief.low.midpoint(relief.high),
-            padding: [0.0; 3],
+            cut: self.cut.unwrap_or(f32::MAX),
+            padding: [0.0; 2],
         };
         let passes = std::iter::once(view.world_to_clip).chain(view.world_to_shadow);
         for (buffer, world_to_clip) in self.views.iter().zip(passes) {
@@ -165,6 +180,11 @@ impl Renderer {
         }
         let tiles = Tile::visible(&stage.terrain, relief, camera, size);
         self.ground.prepare(gpu, &stage.terrain, &tiles);
-        self.walkers.upload(gpu, stage, moment, Culling::new(camera, size, to_sun, &shadows, self.shortcuts));
+        self.walkers.upload(
+            gpu,
+            stage,
+            (moment, self.cut),
+            Culling::new(camera, size, to_sun, &shadows, self.shortcuts),
+        );
     }
 }

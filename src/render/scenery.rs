@@ -2,8 +2,7 @@
 
 use super::gpu::{Gpu, Output, wgsl};
 use super::obstacle_mesh::{MasonryVertex, triangles};
-use crate::world::Terrain;
-use crate::world::obstacles::Obstacles;
+use crate::stage::Stage;
 
 /// Vertices after which a new buffer is begun. Every adapter has room for many times as many.
 const BATCH: usize = 1 << 20;
@@ -20,13 +19,13 @@ impl SceneryPainter {
     /// is nothing to draw.
     pub fn new(
         gpu: &Gpu,
-        (obstacles, terrain): (&Obstacles, &Terrain),
+        stage: &Stage,
         views: [&wgpu::BindGroupLayout; 2],
         output: &Output,
     ) -> Option<Self> {
-        let (mut batches, mut vertices) = (Vec::new(), Vec::new());
+        let (obstacles, mut batches, mut vertices) = (&stage.obstacles, Vec::new(), Vec::new());
         for (obstacle, left) in obstacles.built().iter().zip((0..obstacles.built().len()).rev()) {
-            vertices.extend(triangles(obstacle, terrain));
+            vertices.extend(triangles(obstacle, &stage.ground_of(obstacle)));
             if vertices.len() >= BATCH || (left == 0 && !vertices.is_empty()) {
                 batches.push((gpu.buffer(wgpu::BufferUsages::VERTEX, &vertices), vertices.len() as u32));
                 vertices.clear();

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::frame::Record;
 use crate::math::DT;
 use crate::stage::Stage;
+use crate::world::Venue;
 
 /// About how wide a strip is, in pixels.
 const WIDTH: u32 = 2000;
@@ -108,8 +109,14 @@ impl Strip {
             );
             let toe = camera.project(toe_tip(stage, &row.records[began], stance), tile);
             for (slot, &moment) in (0..).zip(&moments) {
-                let mut picture =
-                    offscreen.picture(&camera, to_sun, Moment::at(&row.records[moment..=moment]))?;
+                let mut picture = offscreen.picture(
+                    &camera,
+                    to_sun,
+                    Moment {
+                        subject: stage.venue.as_ref().map(|_| row.records[moment].id),
+                        ..Moment::at(&row.records[moment..=moment])
+                    },
+                )?;
                 toe.into_iter().for_each(|toe| rule(&mut picture, toe));
                 let number = lettering.label(&(self.first_frame as usize + moment).to_string());
                 imageops::overlay(&mut picture, &number, 0, 0);
@@ -201,7 +208,11 @@ fn frame(stage: &Stage, points: &[Vec3], yaw: f32) -> (Camera, f32) {
     let (focus, distance) = (low.midpoint(high), 4.0 + 1.5 * low.distance(high));
     // Nearly level, unless a crest would hide a foot.
     let sees_all = |eye: &Vec3| {
-        let clear = |point: Vec3| point.y > ground_below(&stage.terrain, point);
+        let is_in_a_tread = |point: Vec3| {
+            let under = |venue: &Venue| venue.surface.under(crate::math::Vec3::from_array(point.into()));
+            stage.venue.as_deref().and_then(under).is_some_and(|(height, _)| height > point.y + 0.03)
+        };
+        let clear = |point: Vec3| point.y > ground_below(&stage.terrain, point) && !is_in_a_tread(point);
         let above_ground = |point: &Vec3| point.with_y(point.y.max(ground_below(&stage.terrain, *point)));
         points
             .iter()
@@ -209,7 +220,9 @@ fn frame(stage: &Stage, points: &[Vec3], yaw: f32) -> (Camera, f32) {
             .all(|point| (1..=24).all(|step| clear(point.lerp(*eye, step as f32 / 24.0))))
     };
     let eye_at = |degrees: u8| focus + direction(yaw, f32::from(degrees).to_radians()) * distance;
-    let eye = (3..60).map(eye_at).find(sees_all).unwrap_or(eye_at(60));
+    // On stairs, low enough to see under a sole and high enough to see the treads.
+    let (lowest, blind) = if stage.venue.is_some() { (9, 9) } else { (3, 60) };
+    let eye = (lowest..60).map(eye_at).find(sees_all).unwrap_or(eye_at(blind));
     let camera = Camera { eye, focus, field_of_view: 1.0 };
     let to_view = camera.world_to_view();
     let on_screen =

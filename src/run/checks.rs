@@ -1,13 +1,14 @@
 //! What makes a stage safe to play, draw and export, whichever format it was read from.
 
 use super::container::{Fault, ensure, is_sound};
-use crate::anim::figure::{Figure, MAX_MATERIALS, Material, Mesh, Primitive, SkinVertex};
+use crate::anim::figure::{Figure, MAX_MATERIALS, Material, Mesh, Primitive, SkinVertex, Texture};
 use crate::anim::{ActionSet, Clip, ClipKind, Joint, Rig};
-use crate::math::{Lanes, Vec2};
+use crate::import::set::{Part, SetMesh};
+use crate::math::{Lanes, Vec2, Vec3};
 use crate::scene::Viewpoint;
 use crate::stage::{Goal, Member, Stage};
-use crate::world::obstacles::{Footprint, Obstacle, Obstacles, Wall};
-use crate::world::{Field, Placement, Region};
+use crate::world::obstacles::{Footprint, Obstacle, Obstacles, STOREY, Wall};
+use crate::world::{Field, Limits, Placement, Region, Venue};
 
 /// Sizes are checked by each reader, before it unpacks anything.
 pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
@@ -15,9 +16,7 @@ pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
     ensure((0.05..=86_400.0).contains(seconds), "its length is out of range")?;
     stage.figures().into_iter().try_for_each(|figure| check_figure(figure))?;
     sets.iter().try_for_each(check_set)?;
-    let sides = 0.5..=Field::MAX_SIDE;
-    let is_field = field.half_size.numbers().iter().all(|half| sides.contains(&(2.0 * half)));
-    ensure(is_field && are_sound(&field.centre), "its field is out of range")?;
+    ensure(is_field(field), "its field is out of range")?;
     ensure(
         (0.01..=1.0).contains(&terrain.spacing) && are_sound(&terrain.origin),
         "its terrain is out of range",
@@ -26,7 +25,11 @@ pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
         stage.offset.iter().all(|metres| metres.abs() <= Placement::MAX_OFFSET),
         "its offset is out of range",
     )?;
-    let is_goal = |goal: &Goal| !goal.regions.is_empty() && goal.regions.iter().all(is_region);
+    let is_goal = |goal: &Goal| {
+        goal.storeys.len() == goal.regions.len()
+            && !goal.regions.is_empty()
+            && goal.regions.iter().all(is_region)
+    };
     ensure(goals.iter().all(is_goal), "a goal is out of range")?;
     let is_view = |view: &Viewpoint| {
         are_sound(&[view.position, view.look_at])
@@ -51,9 +54,14 @@ pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
 }
 
 /// Indexes the obstacles, if they are sound.
-pub fn checked_obstacles(built: Vec<Obstacle>, rough: Vec<Vec<Vec2>>) -> Result<Obstacles, Fault> {
-    let is_obstacle = |Obstacle { footprint, height, .. }: &Obstacle| {
+pub fn checked_obstacles(
+    built: Vec<Obstacle>,
+    rough: Vec<Vec<Vec2>>,
+    brinks: Vec<Vec<Vec3>>,
+) -> Result<Obstacles, Fault> {
+    let is_obstacle = |Obstacle { footprint, height, floor, .. }: &Obstacle| {
         is_sound(*height)
+            && are_sound(floor)
             && match footprint {
                 Footprint::Solid(region) => is_region(region),
                 Footprint::Wall(Wall { points, thickness }) => is_line(points, 2) && is_sound(*thickness),
@@ -64,7 +72,43 @@ pub fn checked_obstacles(built: Vec<Obstacle>, rough: Vec<Vec<Vec2>>) -> Result<
         rough.iter().all(|outline| is_line(outline, 3)),
         "an outline of its steep ground is out of range",
     )?;
-    Ok(Obstacles::new(built, rough))
+    let is_brink = |brink: &Vec<Vec3>| {
+        brink.len() >= 3 && brink.iter().all(|at| are_sound(at) && at.y.abs() < Field::MAX_SIDE * 2.0)
+    };
+    ensure(brinks.iter().all(is_brink), "an outline of its floors is out of range")?;
+    Ok(Obstacles::with_brinks(built, rough, brinks))
+}
+
+/// Indexes a set's faces, if they are sound.
+pub fn checked_venue(
+    mesh: SetMesh,
+    limits: Limits,
+    shunned: Vec<bool>,
+    field: Field,
+) -> Result<Venue, Fault> {
+    let is_whole = |Part { material, triangles, .. }: &Part| {
+        *material < mesh.materials.len()
+            && !triangles.is_empty()
+            && triangles.as_flattened().iter().all(|&corner| (corner as usize) < mesh.vertices.len())
+    };
+    let numbers: &[f32] = bytemuck::must_cast_slice(&mesh.vertices);
+    ensure(
+        !mesh.parts.is_empty() && mesh.parts.iter().all(is_whole) && numbers.iter().copied().all(is_sound),
+        "its set is not whole",
+    )?;
+    check_materials(&mesh.materials, &mesh.textures)?;
+    let Limits { step_height, head_room, steepest } = limits;
+    let are_limits = (0.0..0.3).contains(&step_height)
+        && (STOREY..=5.0).contains(&head_room)
+        && (0.0..=45.0).contains(&steepest);
+    ensure(are_limits && is_field(&field), "its set is out of range")?;
+    Venue::new(mesh, limits, shunned, field)
+        .map_err(|_| Fault::Damaged("its set is larger than one can be".into()))
+}
+
+fn is_field(field: &Field) -> bool {
+    field.half_size.numbers().iter().all(|half| (0.5..=Field::MAX_SIDE).contains(&(2.0 * half)))
+        && are_sound(&field.centre)
 }
 
 fn are_sound(value: &impl Lanes<Real = f32>) -> bool {
@@ -83,15 +127,17 @@ fn is_region(region: &Region) -> bool {
     }
 }
 
-fn check_figure(Figure { levels, materials, textures, .. }: &Figure) -> Result<(), Fault> {
+fn check_materials(materials: &[Material], textures: &[Texture]) -> Result<(), Fault> {
     let is_material = |Material { colour, cut_off, texture, .. }: &Material| {
         colour.iter().chain(cut_off).all(|share| (0.0..=1.0).contains(share))
             && texture.is_none_or(|texture| texture < textures.len())
     };
-    ensure(
-        materials.len() <= MAX_MATERIALS && materials.iter().all(is_material),
-        "a material is out of range",
-    )?;
+    ensure(materials.iter().all(is_material), "a material is out of range")
+}
+
+fn check_figure(Figure { levels, materials, textures, .. }: &Figure) -> Result<(), Fault> {
+    ensure(materials.len() <= MAX_MATERIALS, "a character has too many materials")?;
+    check_materials(materials, textures)?;
     levels.iter().try_for_each(|Mesh { vertices, primitives }| {
         let is_vertex = |SkinVertex { position, normal, uv, colour, weights, .. }: &SkinVertex| {
             are_sound(&[*position, *normal])

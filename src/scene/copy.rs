@@ -50,7 +50,14 @@ impl Scene {
             .extend(named("brain").map(|(value, name)| (value.span(), file_for(locate_brain(folder, name)))));
         let clips = named("clips").map(|(value, name)| (value, locate_clips(folder, name)));
         let characters = named("character").map(|(value, name)| (value, locate_character(folder, name)));
-        let ground = scene.table("terrain")?.and_then(|terrain| terrain.get("file")).and_then(with_text);
+        let ground = scene
+            .table("terrain")?
+            .or(scene.table("set")?)
+            .and_then(|ground| ground.get("file"))
+            .and_then(with_text);
+        let set =
+            ground.zip(self.built_in_set()).map(|((_, name), text)| Ok((name.to_owned(), text.to_owned())));
+        let ground = ground.filter(|_| set.is_none());
         let ground = ground.map(|(value, name)| (value, folder.join(name).to_string_lossy().into_owned()));
         for (value, path) in clips.chain(characters).chain(ground).filter(|(_, path)| is_on_disk(path)) {
             let full =
@@ -62,7 +69,7 @@ impl Scene {
         edits.into_iter().rev().for_each(|(span, new)| text.replace_range(span, &new));
         let brains =
             brains.iter().enumerate().map(|(index, name)| Ok((brain_file(index), Brain::load(name)?.source)));
-        std::iter::once(Ok((Self::FILE.into(), text))).chain(brains).collect()
+        std::iter::once(Ok((Self::FILE.into(), text))).chain(brains).chain(set).collect()
     }
 }
 

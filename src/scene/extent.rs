@@ -39,7 +39,7 @@ impl Scene {
     /// Points that bound the obstacles, and where groups start and go.
     fn landmarks(&self) -> Vec<Vec2> {
         let mut points = Vec::new();
-        for obstacle in &self.obstacles {
+        for (obstacle, _) in &self.obstacles {
             match &obstacle.footprint {
                 Footprint::Wall(wall) => points.extend(&wall.points),
                 Footprint::Solid(region) => points.extend(region.bounds().corners()),
@@ -55,7 +55,9 @@ impl Scene {
                     let [first, last] =
                         [0, group.count.saturating_sub(1)].map(|index| formation.offset(index, group.count));
                     let reach = Vec2::new(first.x, last.z).length();
-                    points.extend(Field::between(formation.at, formation.at).grown(reach).corners());
+                    points.extend(
+                        Field::between(formation.front.at, formation.front.at).grown(reach).corners(),
+                    );
                 }
             }
         }
@@ -64,6 +66,6 @@ impl Scene {
 
     fn places_of(&self, role: &Role) -> impl Iterator<Item = Vec2> {
         let goals = role.itinerary.goals().flat_map(|goal| self.goals[goal].bounds().corners());
-        goals.chain(role.start.map(|(at, _)| at))
+        goals.chain(role.start.map(|(spot, _)| spot.at))
     }
 }

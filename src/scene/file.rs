@@ -9,7 +9,7 @@ use super::{SECONDS, Scene, places, table};
 use crate::anim::feet::FeetMode;
 use crate::error::Result;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "name",
     "seed",
     "seconds",
@@ -22,6 +22,7 @@ const KEYS: [&str; 18] = [
     "brain",
     "field",
     "terrain",
+    "set",
     "wall",
     "obstacle",
     "areas",
@@ -46,6 +47,7 @@ impl Scene {
         let table = Table::root(text, entries.get_ref());
         table.allow(&[&KEYS[..], &Traits::KEYS].concat())?;
         table.keep_apart(DENSITY.key, "field", "it only sizes a field that is not given")?;
+        table.keep_apart("set", "terrain", "a set brings its own ground")?;
         let feet = table.choice("feet", &FeetMode::ALL.map(FeetMode::name))?;
         let mut goals = Vec::new();
         Self {
@@ -57,11 +59,11 @@ impl Scene {
             feet: feet.map_or_else(FeetMode::default, |mode| FeetMode::ALL[mode]),
             density: table.real(&DENSITY)?.unwrap_or(0.1),
             given_field: table.table("field")?.map(|field| places::field(&field)).transpose()?,
-            terrain: table
-                .table("terrain")?
-                .map(|terrain| Landscape::read(&terrain))
-                .transpose()?
-                .unwrap_or_default(),
+            terrain: match (table.table("terrain")?, table.table("set")?) {
+                (Some(terrain), _) => Landscape::read(&terrain)?,
+                (None, Some(set)) => Landscape::read_set(&set)?,
+                (None, None) => Landscape::default(),
+            },
             obstacles: places::obstacles(&table)?,
             groups: Group::read_all(&table, &mut goals)?,
             goals,

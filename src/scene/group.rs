@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::choices::{Choices, Named};
 use super::itinerary::Itinerary;
-use super::places::{Area, Areas, metres, point};
+use super::places::{Area, Areas, Spot, metres, spot};
 use super::table::{Origin, Quantity, Table};
 use super::traits::Traits;
 use crate::bake::character::MANNEQUIN;
@@ -53,7 +53,7 @@ pub enum Layout {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Formation {
     /// The middle of the front row.
-    pub at: Vec2,
+    pub front: Spot,
     /// Without this it is about square.
     pub columns: Option<u32>,
     /// Metres between columns and between rows.
@@ -62,7 +62,7 @@ pub struct Formation {
 }
 
 impl Formation {
-    /// From `at` to the place of walker `index` of `count`, in the formation's own space.
+    /// From `front` to the place of walker `index` of `count`, in the formation's own space.
     pub fn offset(&self, index: u32, count: u32) -> Vec2 {
         let columns = self.columns.unwrap_or(count.saturating_sub(1).isqrt() + 1).min(count).max(1);
         let ([aside, behind], middle) = (self.spacing, (columns - 1) as f32 / 2.0);
@@ -86,7 +86,7 @@ pub struct Role {
     pub itinerary: Itinerary,
     /// A yaw.
     pub facing: Option<f32>,
-    pub start: Option<(Vec2, Origin)>,
+    pub start: Option<(Spot, Origin)>,
     pub hidden: bool,
 }
 
@@ -96,7 +96,7 @@ impl Role {
             traits: self.traits.with(table)?,
             itinerary: self.itinerary.with(table, areas, goals)?,
             facing: table.real(&FACING)?.map(|degrees| degrees.to_radians().wrapped()).or(self.facing),
-            start: table.read("start", |value| Ok((point(value)?, value.origin())))?,
+            start: table.read("start", |value| Ok((spot(value)?, value.origin())))?,
             hidden: table.flag("hide")?.unwrap_or(self.hidden),
         })
     }
@@ -220,9 +220,9 @@ fn formation(table: &Table) -> Result<Formation> {
         let [aside, behind] = value.as_pair().unwrap_or([value; 2]);
         Ok([aside.real(&SPACING)?, behind.real(&SPACING)?])
     })?;
-    let at = point(table.need("at", "[0, 0]")?)?;
+    let at = spot(table.need("at", "[0, 0]")?)?;
     Ok(Formation {
-        at,
+        front: at,
         columns: table.whole(&COLUMNS)?,
         spacing: spacing.unwrap_or([1.0; 2]),
         origin: table.origin,

@@ -1,10 +1,9 @@
 //! Where walkers go: goals, waits, and what they do in the end.
 
-use super::places::{Area, Areas, REACH};
+use super::places::{Area, Areas, Spot, spot};
 use super::table::{Origin, Quantity, Table, Value};
 use super::traits::Spread;
 use crate::error::{Error, Result};
-use crate::math::Vec2;
 
 const WAIT: Quantity<f32> = Quantity { key: "wait", meaning: "a number of seconds", range: 0.0..=86_400.0 };
 const MAX_STOPS: usize = 256;
@@ -24,7 +23,7 @@ pub struct Stop {
     /// In seconds.
     pub wait: Option<Spread>,
     /// On the way and while it waits. A point with no height is at eye level.
-    pub look_at: Option<(Vec2, Option<f32>)>,
+    pub look_at: Option<Spot>,
     pub origin: Origin,
 }
 
@@ -94,25 +93,14 @@ fn stop(value: Value, goal: &mut impl FnMut(Value) -> Result<usize>) -> Result<S
     Ok(Stop {
         goal: to.map(goal).transpose()?,
         wait,
-        look_at: table.read("look_at", sight)?,
+        look_at: table.read("look_at", spot)?,
         origin: value.origin(),
     })
 }
 
-fn sight(value: Value) -> Result<(Vec2, Option<f32>)> {
-    let metres = |part: &Value| part.as_number().map(|x| x as f32).filter(|x| x.abs() <= REACH);
-    match value.one_or_more().iter().map(metres).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[x, z]) => Ok((Vec2::new(x, z), None)),
-        Some(&[x, y, z]) => Ok((Vec2::new(x, z), Some(y))),
-        _ => {
-            Err(value.refuse(&format!("a point `[x, z]` or `[x, y, z]`, in metres from -{REACH} to {REACH}")))
-        }
-    }
-}
-
 /// Equal areas are one goal, and share a route.
 fn register(area: Area, goals: &mut Vec<Area>) -> Result<usize> {
-    if let Some(known) = goals.iter().position(|goal| goal.regions == area.regions) {
+    if let Some(known) = goals.iter().position(|goal| goal.zones == area.zones) {
         return Ok(known);
     }
     if goals.len() == MAX_GOALS {

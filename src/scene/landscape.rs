@@ -1,20 +1,23 @@
-//! The table `[terrain]`, and the ground that it asks for.
+//! The tables `[terrain]` and `[set]`, and the ground that they ask for.
 
 use std::path::PathBuf;
 
+use super::choices::Named;
 use super::places::{metres, rectangle_by_corners_or_size};
 use super::table::{Origin, Quantity, Table, Value};
 use crate::error::{Error, Result};
 use crate::import::extension;
 use crate::import::ground::{MESHES, TIFFS};
 use crate::math::Real;
-use crate::world::{Field, Landform, Placement, Up};
+use crate::world::{Field, Landform, Limits, Placement, Up};
 
 const KINDS: [&str; 4] = ["flat", "waves", "heightmap", "mesh"];
 const SLOPE: Quantity<f32> = Quantity { key: "slope", meaning: "a number of degrees", range: 0.0..=30.0 };
 const STEEPEST: Quantity<f32> = Quantity { key: "steepest", range: 1.0..=45.0, ..SLOPE };
 const WAVELENGTH: Quantity<f32> = metres("wavelength", 4.0, 200.0);
 const HEIGHTS: Quantity<f32> = metres("heights", -12_000.0, 12_000.0);
+const STEP_HEIGHT: Quantity<f32> = metres("step_height", 0.02, 0.28);
+const HEAD_ROOM: Quantity<f32> = metres("head_room", 1.5, 5.0);
 const SCALE: Quantity<f32> = metres("scale", 1e-4, 1e3);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +37,7 @@ pub enum Source {
     Landform(Landform),
     Heightmap { file: PathBuf, extent: Field, heights: Option<[f32; 2]> },
     Mesh { file: PathBuf },
+    Set { file: PathBuf, limits: Limits, leave_out: Vec<Named>, walk_round: Vec<Named> },
 }
 
 impl Default for Landscape {
@@ -103,6 +107,58 @@ impl Landscape {
             steepest,
             origin,
         })
+    }
+
+    pub(super) fn read_set(table: &Table) -> Result<Self> {
+        table.allow(&[
+            "file",
+            SCALE.key,
+            "up",
+            "offset",
+            STEP_HEIGHT.key,
+            HEAD_ROOM.key,
+            STEEPEST.key,
+            "leave_out",
+            "walk_round",
+        ])?;
+        let (origin, file) =
+            (table.need("file", "\"station.obj\"")?.origin(), table.text("file")?.unwrap_or_default().into());
+        let name = |value: Value| {
+            let name = value
+                .as_text()
+                .ok_or_else(|| value.refuse("the name of an object in quotes, or a list of them"))?;
+            Ok(Named { name: name.into(), origin: Some(value.origin()) })
+        };
+        let names = |key: &str| {
+            table
+                .get(key)
+                .map_or_else(Vec::new, Value::one_or_more)
+                .into_iter()
+                .map(name)
+                .collect::<Result<_>>()
+        };
+        // Any steeper, and a slope could not be told from stairs.
+        let steepest =
+            table.real(&Quantity { range: 1.0..=35.0, ..STEEPEST })?.unwrap_or(Self::default().steepest);
+        let limits = Limits {
+            step_height: table.real(&STEP_HEIGHT)?.unwrap_or(0.25),
+            head_room: table.real(&HEAD_ROOM)?.unwrap_or(1.9),
+            steepest,
+        };
+        let source =
+            Source::Set { file, limits, leave_out: names("leave_out")?, walk_round: names("walk_round")? };
+        Ok(Self {
+            source,
+            placement: placement(table)?,
+            states_up: table.get("up").is_some(),
+            steepest,
+            origin,
+        })
+    }
+
+    /// As the scene writes it.
+    pub(super) fn table(&self) -> &'static str {
+        if matches!(self.source, Source::Set { .. }) { "[set]" } else { "[terrain]" }
     }
 
     /// Whether some of the ground may be too steep to walk, or absent.

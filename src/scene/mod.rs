@@ -9,6 +9,7 @@ mod group;
 mod itinerary;
 mod landscape;
 mod places;
+mod set;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -25,7 +26,7 @@ use self::group::AGENTS;
 pub use self::group::{Flow, Formation, Group, Layout, Role};
 pub use self::itinerary::{End, Itinerary, Stop};
 use self::landscape::Landscape;
-pub use self::places::Area;
+pub use self::places::{Area, Spot};
 pub use self::table::Origin;
 use self::table::Quantity;
 pub use self::traits::{Spread, Traits};
@@ -44,11 +45,12 @@ use crate::world::obstacles::Obstacle;
 const SIZE_LIMIT: u64 = 1 << 20;
 /// The most pairs of a clip set and a character.
 pub const MAX_BODIES: usize = 256;
-const BUILT_IN: [(&str, &str); 8] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("waves", include_str!("../../data/scenes/waves.toml")),
     ("flat", include_str!("../../data/scenes/flat.toml")),
     ("hills", include_str!("../../data/scenes/hills.toml")),
     ("plaza", include_str!("../../data/scenes/plaza.toml")),
+    ("station", include_str!("../../data/scenes/station.toml")),
     ("crossing", include_str!("../../data/scenes/crossing.toml")),
     ("corridor", include_str!("../../data/scenes/corridor.toml")),
     ("bottleneck", include_str!("../../data/scenes/bottleneck.toml")),
@@ -68,7 +70,8 @@ pub struct Scene {
     pub density: f32,
     pub given_field: Option<Field>,
     pub terrain: Landscape,
-    pub obstacles: Vec<Obstacle>,
+    /// Each with its `y`.
+    pub obstacles: Vec<(Obstacle, Option<f32>)>,
     /// At least one has walkers.
     pub groups: Vec<Group>,
     /// Every area that anyone walks to, once.
@@ -167,6 +170,12 @@ impl Scene {
         let names = self.groups.iter().filter(|group| group.count > 0).map(|group| group.brain.as_str());
         let mut seen = BTreeSet::new();
         names.filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// The text of a set that comes with the scene, as that of a built-in one does.
+    fn built_in_set(&self) -> Option<&'static str> {
+        let is_station = self.file.as_deref() == Some(Path::new("station"));
+        is_station.then_some(include_str!("../../data/scenes/station.obj"))
     }
 
     /// Names the place in the scene's file that `error` is due to, unless it names another file.

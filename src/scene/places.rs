@@ -4,7 +4,7 @@ use super::table::{Origin, Quantity, Table, Value};
 use crate::error::{Error, Result};
 use crate::math::Vec2;
 use crate::world::obstacles::{Footprint, Obstacle, Style, Wall};
-use crate::world::{Field, Region};
+use crate::world::{Field, Region, Zone};
 
 /// Metres from the origin along either axis. Further out, `f32` is too coarse to hold a foot still.
 pub const REACH: f32 = 2000.0;
@@ -14,6 +14,7 @@ const RADIUS: Quantity<f32> = metres("radius", 0.05, 750.0);
 const THICKNESS: Quantity<f32> = metres("thickness", 0.02, 20.0);
 const HEIGHT: Quantity<f32> = metres("height", 0.0, 100.0);
 const SIZE: Quantity<f32> = metres("size", 1.0, Field::MAX_SIDE);
+const Y: Quantity<f32> = metres("y", -REACH, REACH);
 const SHAPES: [&str; 3] = ["box", "circle", "polygon"];
 const STYLES: [(&str, Style); 3] =
     [("stone", Style::Stone), ("planter", Style::Planter), ("fountain", Style::Fountain)];
@@ -27,28 +28,28 @@ pub const fn metres(key: &'static str, least: f32, most: f32) -> Quantity<f32> {
 pub struct Area {
     /// For messages.
     pub name: String,
-    pub regions: Vec<Region>,
+    pub zones: Vec<Zone>,
     pub origin: Origin,
 }
 
 impl Area {
     pub fn bounds(&self) -> Field {
-        let corners = self.regions.iter().flat_map(|region| region.bounds().corners());
+        let corners = self.regions().flat_map(|region| region.bounds().corners());
         Field::around(corners).expect("an area has a region")
     }
 
-    pub fn contains(&self, at: Vec2) -> bool {
-        self.regions.iter().any(|region| region.contains(at))
+    pub fn regions(&self) -> impl Iterator<Item = &Region> {
+        self.zones.iter().map(|zone| &zone.region)
     }
 }
 
 /// The table `[areas]`.
-pub struct Areas<'a>(Vec<(&'a str, Region)>);
+pub struct Areas<'a>(Vec<(&'a str, Zone)>);
 
 impl<'a> Areas<'a> {
     pub fn read(scene: &Table<'a>) -> Result<Self> {
         let values = scene.table("areas")?.into_iter().flat_map(|areas| areas.values());
-        values.map(|value| Ok((value.key, Self(Vec::new()).region(value)?))).collect::<Result<_>>().map(Self)
+        values.map(|value| Ok((value.key, Self(Vec::new()).zone(value)?))).collect::<Result<_>>().map(Self)
     }
 
     /// A name, a shape or a point, or a list of those.
@@ -58,18 +59,18 @@ impl<'a> Areas<'a> {
         if !(1..=MOST).contains(&parts.len()) {
             return Err(value.refuse(&format!("1 to {MOST} areas")));
         }
-        let regions = parts.iter().map(|&part| self.region(part)).collect::<Result<Vec<_>>>()?;
-        let name = |(part, region): (&Value, &Region)| {
+        let zones = parts.iter().map(|&part| self.zone(part)).collect::<Result<Vec<_>>>()?;
+        let name = |(part, Zone { region, .. }): (&Value, &Zone)| {
             let Vec2 { x, z } = region.bounds().centre;
             part.as_text().map_or_else(|| format!("the area at [{x:.1}, {z:.1}]"), |name| format!("`{name}`"))
         };
-        let names: Vec<String> = parts.iter().zip(&regions).map(name).collect();
-        Ok(Area { name: names.join(" or "), regions, origin: value.origin() })
+        let names: Vec<String> = parts.iter().zip(&zones).map(name).collect();
+        Ok(Area { name: names.join(" or "), zones, origin: value.origin() })
     }
 
-    fn region(&self, value: Value) -> Result<Region> {
+    fn zone(&self, value: Value) -> Result<Zone> {
         if let Some(name) = value.as_text() {
-            let known = self.0.iter().find(|(known, _)| *known == name).map(|(_, region)| region.clone());
+            let known = self.0.iter().find(|(known, _)| *known == name).map(|(_, zone)| zone.clone());
             return known.ok_or_else(|| {
                 let error = Error::unknown("area", name, self.0.iter().map(|(name, _)| *name));
                 value.blame(if self.0.is_empty() {
@@ -80,8 +81,8 @@ impl<'a> Areas<'a> {
             });
         }
         match value.as_table() {
-            Some(table) => shape(&table, &[]),
-            None if is_point(value) => Ok(Region::Circle { centre: point(value)?, radius: POINT_RADIUS }),
+            Some(table) => Ok(Zone { region: shape(&table, &[Y.key])?, y: table.real(&Y)? }),
+            None if is_point(value) => spot(value).map(|spot| spot.zone(POINT_RADIUS)),
             None => Err(value
                 .refuse("an area's name, a point `[x, z]` or a shape such as `{ box = [[0, 0], [4, 2]] }`")),
         }
@@ -96,6 +97,30 @@ pub fn point(value: Value) -> Result<Vec2> {
     let metres = |part: Value| part.as_number().map(|x| x as f32).filter(|x| (-REACH..=REACH).contains(x));
     let point = value.as_pair().and_then(|[x, z]| Some(Vec2::new(metres(x)?, metres(z)?)));
     point.ok_or_else(|| value.refuse(&format!("given as `[x, z]` in metres from -{REACH} to {REACH}")))
+}
+
+/// A point, on the floor that is nearest a height or else on the lowest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub at: Vec2,
+    pub y: Option<f32>,
+}
+
+impl Spot {
+    pub fn zone(self, radius: f32) -> Zone {
+        Zone { region: Region::Circle { centre: self.at, radius }, y: self.y }
+    }
+}
+
+pub fn spot(value: Value) -> Result<Spot> {
+    let metres = |part: &Value| part.as_number().map(|x| x as f32).filter(|x| x.abs() <= REACH);
+    match value.one_or_more().iter().map(metres).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, z]) => Ok(Spot { at: Vec2::new(x, z), y: None }),
+        Some(&[x, y, z]) => Ok(Spot { at: Vec2::new(x, z), y: Some(y) }),
+        _ => {
+            Err(value.refuse(&format!("given as `[x, z]` or `[x, y, z]` in metres from -{REACH} to {REACH}")))
+        }
+    }
 }
 
 fn points(value: Value) -> Result<Vec<Vec2>> {
@@ -133,21 +158,23 @@ fn shape(table: &Table, others: &[&str]) -> Result<Region> {
     Region::polygon(points(value)?).map_err(|error| value.blame(error))
 }
 
-/// Each `[[wall]]`, then each `[[obstacle]]`.
-pub fn obstacles(scene: &Table) -> Result<Vec<Obstacle>> {
+/// Each `[[wall]]`, then each `[[obstacle]]`, with its `y`.
+pub fn obstacles(scene: &Table) -> Result<Vec<(Obstacle, Option<f32>)>> {
     let wall = |table: Table| {
-        table.allow(&["points", THICKNESS.key, HEIGHT.key])?;
+        table.allow(&["points", THICKNESS.key, HEIGHT.key, Y.key])?;
         let line = table.need("points", "[[0, 0], [10, 0]]")?;
         let wall = Wall::new(points(line)?, table.real(&THICKNESS)?.unwrap_or(0.2));
         let footprint = Footprint::Wall(wall.map_err(|error| line.blame(error))?);
-        Ok(Obstacle { footprint, height: table.real(&HEIGHT)?.unwrap_or(2.0), style: Style::Stone })
+        let height = table.real(&HEIGHT)?.unwrap_or(2.0);
+        Ok((Obstacle { footprint, height, style: Style::Stone, floor: [0.0; 2] }, table.real(&Y)?))
     };
     let solid = |table: Table| {
-        let footprint = Footprint::Solid(shape(&table, &[HEIGHT.key, "style"])?);
+        let footprint = Footprint::Solid(shape(&table, &[HEIGHT.key, "style", Y.key])?);
         let style = table
             .choice("style", &STYLES.map(|(name, _)| name))?
             .map_or(Style::Stone, |style| STYLES[style].1);
-        Ok(Obstacle { footprint, height: table.real(&HEIGHT)?.unwrap_or(1.0), style })
+        let height = table.real(&HEIGHT)?.unwrap_or(1.0);
+        Ok((Obstacle { footprint, height, style, floor: [0.0; 2] }, table.real(&Y)?))
     };
     scene
         .tables("wall")?

@@ -19,7 +19,7 @@ fn a_mistake_in_the_staging_is_named_with_its_line() {
         ("route = [\n'home',\n{ to = 'shop', wiat = 3 }]", "line 9: unknown key `wiat`"),
         ("route = [{ wait = -1 }]", "line 7: `wait` must be a number of seconds"),
         ("route = [{}]", "line 7: `to` is missing"),
-        ("area = [1, 2, 3]", "line 7: `area` must be given as `[x, z]`"),
+        ("area = [1, 2, 3, 4]", "line 7: `area` must be given as `[x, z]`"),
         ("area = [1e9, nan]", "line 7: `area` must be given as `[x, z]`"),
         ("area = { circle = [0, 0] }", "line 7: `radius` is missing"),
         ("area = { box = [[0, 0], [0, 5]] }", "line 7: `box` must be two opposite corners"),

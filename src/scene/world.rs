@@ -1,24 +1,34 @@
 //! A scene's field, ground and obstacles.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::Scene;
+use super::choices::Named;
 use super::landscape::Source;
 use super::places::REACH;
+use super::{Scene, set};
 use crate::error::{Error, Result};
+use crate::import::set::{SetMesh, parse_obj, read_set};
 use crate::math::{Real, Vec2, Vec3};
 use crate::world::obstacles::{Obstacles, rough};
-use crate::world::{Field, Site, Terrain, Up};
+use crate::world::{Edges, Field, Floors, Limits, Site, Terrain, Up, Venue};
 
 /// Metres from the origin for any vertex of a mesh, even where the field is on another part of it.
 const MESH_REACH: f32 = 1e5;
 /// Metres to which a suggested `offset` is rounded.
 const ROUND_OFFSET: f64 = 10.0;
 
+/// Metres by which the land round a set lies under its lowest face.
+const BACKDROP: f32 = 0.02;
+
 pub struct World {
     pub field: Field,
     pub terrain: Terrain,
     pub obstacles: Obstacles,
+    pub venue: Option<Arc<Venue>>,
+    pub floors: Floors,
+    pub edges: Option<Edges>,
+    pub warnings: Vec<Error>,
     /// Set if the mesh seems to lie on its side. It is then the likely cause of any failure to place the walkers.
     pub doubt: Option<Error>,
 }
@@ -40,6 +50,17 @@ impl Scene {
                 Site::heightmap(&beside(file), extent, heights, placement)?
             }
             Source::Mesh { ref file } => Site::mesh(&beside(file), placement)?,
+            Source::Set { ref file, limits, ref leave_out, ref walk_round } => {
+                let mut warnings = Vec::new();
+                let mesh = match self.built_in_set() {
+                    Some(text) => parse_obj(text, None, None, &mut warnings)?,
+                    None => read_set(&beside(file), placement.origin(), &mut warnings)?,
+                };
+                return Ok(World {
+                    warnings,
+                    ..self.venue(mesh, limits, [leave_out, walk_round]).map_err(blame)?
+                });
+            }
         };
         let world = self.over(&site).map_err(blame);
         if !site.seems_on_its_side() {
@@ -55,6 +76,42 @@ impl Scene {
         }
     }
 
+    fn venue(
+        &self,
+        mut mesh: SetMesh,
+        limits: Limits,
+        [leave_out, walk_round]: [&[Named]; 2],
+    ) -> Result<World> {
+        set::place(&mut mesh, &self.terrain.placement);
+        let mut is_left_out = set::named(self, &mesh, leave_out)?.into_iter();
+        mesh.parts.retain(|_| is_left_out.next() == Some(false));
+        if mesh.parts.is_empty() {
+            return Err(Error::new("`leave_out` leaves nothing of the set"));
+        }
+        let (corners @ [low, high], shunned) = (Venue::corners(&mesh), set::named(self, &mesh, walk_round)?);
+        self.check_reach(corners, if self.given_field.is_some() { MESH_REACH } else { REACH })?;
+        let field = self.given_field.unwrap_or(Field::between(low.flat(), high.flat()));
+        check_size(field)?;
+        let venue = Venue::new(mesh, limits, shunned, field)?;
+        let floors = Floors::of(&venue, field)?;
+        let built = self.obstacles.iter().map(|obstacle| set::stand(&floors, obstacle)).collect();
+        // Nobody walks on it. It gives the picture a horizon.
+        let mut terrain = Terrain::level(field);
+        terrain.heights.update(|_, _| low.y - BACKDROP);
+        let (obstacles, edges) =
+            (Obstacles::with_brinks(built, Vec::new(), floors.brinks()), Some(floors.edges()));
+        Ok(World {
+            field,
+            terrain,
+            obstacles,
+            venue: Some(Arc::new(venue)),
+            floors,
+            edges,
+            warnings: Vec::new(),
+            doubt: None,
+        })
+    }
+
     fn over(&self, site: &Site) -> Result<World> {
         site.corners().map_or(Ok(()), |corners| self.check_reach(corners, MESH_REACH))?;
         let field = self.given_field.unwrap_or(site.extent());
@@ -63,7 +120,12 @@ impl Scene {
         let low = terrain.heights.iter().fold(f32::MAX, Real::at_most);
         let high = terrain.heights.iter().fold(f32::MIN, Real::at_least);
         self.check_reach([low, high].map(|height| field.centre.at_height(height)), REACH)?;
-        self.furnish(field, terrain, &holes)
+        let advice = "a terrain has one height at each point: use `[set]` to walk on the mesh as it is";
+        let lost =
+            site.lost_feature(&terrain).map(|what| Error::new(format!("the mesh has {what}")).mend(advice));
+        let warnings = lost.into_iter().map(|warning| self.blame(self.terrain.origin, warning)).collect();
+        let edges = Edges::of(&terrain, field);
+        Ok(World { edges, warnings, ..self.furnish(field, terrain, &holes)? })
     }
 
     fn furnish(&self, field: Field, terrain: Terrain, holes: &[bool]) -> Result<World> {
@@ -71,7 +133,10 @@ impl Scene {
         if self.terrain.may_be_rough() {
             outlines = rough::outlines(&terrain, holes, field, self.terrain.steepest)?;
         }
-        Ok(World { field, terrain, obstacles: Obstacles::new(self.obstacles.clone(), outlines), doubt: None })
+        let obstacles =
+            Obstacles::new(self.obstacles.iter().map(|(obstacle, _)| obstacle.clone()).collect(), outlines);
+        let (venue, edges, warnings, doubt) = Default::default();
+        Ok(World { field, terrain, obstacles, venue, floors: Floors::single(field), edges, warnings, doubt })
     }
 
     /// Refuses a box that goes past `limit`, with the `offset` that would bring it back.
@@ -98,8 +163,8 @@ impl Scene {
             let centred = ((now - f64::from(middle)) / ROUND_OFFSET).round() * ROUND_OFFSET + 0.0;
             if far(axis) > REACH { centred } else { now }
         });
-        Err(error
-            .mend(format!("set `offset = [{x}, {y}, {z}]` in `[terrain]`, which exports undo; or {unit}")))
+        let table = self.terrain.table();
+        Err(error.mend(format!("set `offset = [{x}, {y}, {z}]` in `{table}`, which exports undo; or {unit}")))
     }
 
     fn other_way_up(&self) -> Error {
@@ -115,7 +180,7 @@ impl World {
     /// Whether anyone could stand anywhere.
     fn has_room(&self) -> bool {
         let mut points = self.terrain.lattice().within(self.field.grown(-Terrain::SPACING));
-        points.any(|(_, at)| !self.obstacles.contains(at))
+        points.any(|(_, at)| !self.obstacles.on(0.0).contains(at))
     }
 }
 

@@ -6,6 +6,7 @@ mod perception;
 mod planting;
 mod root;
 mod schedule;
+mod stairs;
 mod steering;
 mod stopwatch;
 mod tasks;

@@ -81,8 +81,11 @@ pub fn plant<R: Real>(
     }
     // The other modes are there to be compared with, and take one walker at a time.
     for ((&physique, planter), record) in physiques.iter().zip(planters).zip(records) {
-        let animation = animate_one(stage, physique, &record.motion());
-        record.set_body(planter.plant(&animation, &stage.terrain));
+        let animation = animate_one(stage, physique, record);
+        record.set_body(match stage.venue {
+            Some(_) => planter.plant(&animation, &stage.ground_near(record.climb().floor)),
+            None => planter.plant(&animation, &stage.terrain),
+        });
     }
 }
 
@@ -99,13 +102,18 @@ fn plant_packs<R: Real>(
     {
         let physiques = R::per_lane(|lane| physiques[lane.min(physiques.len() - 1)]);
         prefetch(planters);
-        enter!(R, animations.push(animate::<R>(stage, &physiques, &Record::motions(records))));
+        enter!(R, animations.push(animate::<R>(stage, &physiques, records)));
     }
-    for (planters, animation) in planters.chunks(R::WIDTH).zip(&animations) {
+    for ((planters, records), animation) in
+        planters.chunks(R::WIDTH).zip(records.chunks(R::WIDTH)).zip(&animations)
+    {
         enter!(R, {
             let plant = room::<Plant<R>>(&mut plants);
             plant.load(planters, |planter| planter.ours().expect("all have one mode"));
-            feet.push(plant.place_feet(animation, &stage.terrain));
+            feet.push(match stage.edges {
+                Some(_) => enter!(R, plant.place_feet_on(animation, &Record::climbs(records).feet)),
+                None => plant.place_feet(animation, &stage.terrain),
+            });
         });
     }
     for (pack, plant) in plants.iter_mut().enumerate() {
@@ -122,17 +130,18 @@ fn plant_packs<R: Real>(
 }
 
 /// The body before inverse kinematics.
-pub fn unplanted(stage: &Stage, member: &Member, motion: &Motion) -> Body {
-    animate_one(stage, Physique::of(member), motion).body()
+pub fn unplanted(stage: &Stage, record: &Record) -> Body {
+    animate_one(stage, Physique::of(stage.member(record.id)), record).body()
 }
 
-fn animate_one(stage: &Stage, physique: Physique, motion: &Motion) -> Animation {
-    animate(stage, &[physique; WIDEST], motion)
+fn animate_one(stage: &Stage, physique: Physique, record: &Record) -> Animation {
+    animate(stage, &[physique; WIDEST], std::slice::from_ref(record))
 }
 
 /// Blends the lower body of the walker in each lane, sizes it, leans it and stands it on the ground.
 #[inline(always)]
-fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], motion: &Motion<R>) -> Animation<R> {
+fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], pack: &[Record]) -> Animation<R> {
+    let motion = &Record::motions::<R>(pack);
     let (sets, scale) =
         (R::per_lane(|lane| &stage.sets[physiques[lane].set]), R::from_fn(|lane| physiques[lane].scale));
     let (layers, mut keys) = (Layers::of(sets, &motion.layers), [[Key::ZERO]; WIDEST]);
@@ -150,7 +159,12 @@ fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], motion: &Moti
         (leg.hip, track.air) = (upright * leg.hip, track.air * scale);
     }
     let mut position = pelvis.position * scale;
-    position.y = position.y + stage.terrain.height(motion.root.position) - motion.shift[1];
+    let floor = if stage.edges.is_some() {
+        Record::climbs::<R>(pack).floor
+    } else {
+        stage.terrain.height(motion.root.position)
+    };
+    position.y = position.y + floor - motion.shift[1];
     position.z = position.z + motion.shift[0];
     Animation {
         root: motion.root,

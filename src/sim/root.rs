@@ -2,7 +2,7 @@
 
 use std::f32::consts::LN_2;
 
-use crate::math::{DT, Mask, Place, Real, Spring, Vec2, enter, inlined, lanewise, ramp};
+use crate::math::{DT, Mask, Place, Real, Spring, Vec2, Vec3, enter, inlined, lanewise, ramp};
 
 /// The fastest turn, in radians per second.
 const TURN_RATE: f32 = 1.6;
@@ -52,6 +52,8 @@ lanewise! {
         /// The share by which it takes longer than a walker to change its speed. It never changes, which avoidance
         /// relies on.
         pub inertia: R,
+        /// The height that tells its storey, as of its last thought.
+        pub storey: R,
     }
 }
 
@@ -65,9 +67,18 @@ impl Root {
         Self { place, velocity: Spring::at_rest(velocity), goal_velocity: velocity, ..Self::default() }
     }
 
-    /// The same for a walker that likes to go at this `pace`.
-    pub fn paced(place: Place, speed: f32, pace: f32) -> Self {
-        Self { inertia: ramp(pace, RUNNING.0, RUNNING.1) * RUNNERS_INERTIA, ..Self::new(place, speed) }
+    /// The same on a `storey`, for a walker that likes to go at this `pace`.
+    pub fn paced((place, storey): (Place, f32), speed: f32, pace: f32) -> Self {
+        Self {
+            storey,
+            inertia: ramp(pace, RUNNING.0, RUNNING.1) * RUNNERS_INERTIA,
+            ..Self::new(place, speed)
+        }
+    }
+
+    #[inline]
+    pub fn on_floor(&self) -> Vec3 {
+        self.place.position.at_height(self.storey)
     }
 
     pub fn world_velocity(&self) -> Vec2 {

@@ -11,6 +11,7 @@ use super::planting::{PlantAll, plant};
 use super::root::Root;
 use super::steering::{Steering, Thinker};
 use super::stopwatch::{Pass, Stopwatch};
+use super::tasks;
 use super::tasks::Task;
 use super::traffic::Traffic;
 use crate::anim::feet::Planter;
@@ -19,7 +20,7 @@ use crate::math::{DT, Kernel, Lanes, Real, TICK_RATE, Width, enter, prefetch};
 use crate::stage::{Draw, Member, Scenario, Stage};
 
 /// The unseen ticks that a gait takes to get into its stride.
-const RUN_UP: u32 = 3 * TICK_RATE / 2;
+const RUN_UP: u32 = (tasks::RUN_UP * TICK_RATE as f32) as u32;
 
 /// The simulation. It runs on the current rayon pool, and gives the same bits on any number of threads and lanes.
 pub struct Crowd {

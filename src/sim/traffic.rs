@@ -30,7 +30,9 @@ impl Traffic {
         let first = scenario.stage.cast.iter().filter(|member| member.due.is_none());
         traffic.turn_over(
             scenario,
-            first.map(|member| (member.id, Root::paced(member.start, 0.0, member.pace))).collect(),
+            first
+                .map(|member| (member.id, Root::paced((member.start, member.storey), 0.0, member.pace)))
+                .collect(),
         );
         traffic.emit(scenario, traffic.tasks.iter().any(Task::has_left));
         traffic

@@ -99,6 +99,8 @@ pub struct Member {
     pub manner: Manner,
     pub look: Look,
     pub start: Place,
+    /// The height that tells the storey of its start.
+    pub storey: f32,
     /// If a source emits it, the earliest tick for that, counted from the start of the warm-up.
     pub due: Option<u32>,
     /// It walks, and others make way for it, but no frame shows it.

@@ -12,6 +12,7 @@ mod scatter;
 mod scenario;
 mod setup;
 mod spawn;
+mod unreachable;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -24,11 +25,11 @@ pub use self::scenario::Scenario;
 pub use self::spawn::{face, is_open};
 use crate::anim::feet::FeetMode;
 use crate::anim::figure::Figure;
-use crate::anim::{ActionSet, LegShape};
-use crate::math::Vec3;
+use crate::anim::{ActionSet, Ground, LegShape};
+use crate::math::{Vec2, Vec3};
 use crate::scene::{Viewpoint, frames_in};
-use crate::world::obstacles::Obstacles;
-use crate::world::{Field, Region, Terrain};
+use crate::world::obstacles::{Obstacle, Obstacles, STOREY};
+use crate::world::{Edges, Field, Region, Terrain, Venue};
 
 /// All that playing, drawing, measuring and exporting need beside the frames.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +48,11 @@ pub struct Stage {
     /// Groups that name the same clips and character share one.
     pub sets: Vec<ActionSet>,
     pub field: Field,
+    /// In a venue, a level plain that lies under all of it.
     pub terrain: Terrain,
+    pub venue: Option<Arc<Venue>>,
+    /// Where it has any, every step is planned and each record has a [`Climb`](crate::frame::Climb).
+    pub edges: Option<Edges>,
     /// Metres that the ground was moved by, to bring it near the origin. Exports move everything back.
     pub offset: [f64; 3],
     pub obstacles: Obstacles,
@@ -62,6 +67,8 @@ pub struct Goal {
     /// As messages call it.
     pub name: String,
     pub regions: Vec<Region>,
+    /// For each of them, the height that tells its storey.
+    pub storeys: Vec<f32>,
     /// Whether anyone leaves by it.
     pub is_exit: bool,
 }
@@ -77,6 +84,31 @@ impl Stage {
     /// How many frames a whole run has.
     pub fn frames(&self) -> u32 {
         frames_in(self.seconds)
+    }
+
+    /// The height of the ground that a `point` is over or is sunk in. A venue has none beyond its faces.
+    #[inline]
+    pub fn ground_under(&self, point: Vec3) -> Option<f32> {
+        match &self.venue {
+            Some(venue) => venue.surface.under(point).map(|(height, _)| height),
+            None => Some(self.terrain.height(point.flat())),
+        }
+    }
+
+    /// The ground on the storey at this `height`. Where there is none, it is that height.
+    pub fn ground_near(&self, height: f32) -> impl Ground {
+        let is_near = move |found: &f32| self.venue.is_none() || *found > height - STOREY;
+        move |at: Vec2| self.ground_under(at.at_height(height + 0.2)).filter(is_near).unwrap_or(height)
+    }
+
+    /// The ground that an `obstacle` stands on.
+    pub fn ground_of(&self, obstacle: &Obstacle) -> impl Ground {
+        let [low, high] = obstacle.floor;
+        move |at: Vec2| {
+            self.ground_under(at.at_height(high))
+                .filter(|&found| self.venue.is_none() || found > low - 0.3)
+                .unwrap_or(low)
+        }
     }
 
     /// Where exports have a point of the scene.

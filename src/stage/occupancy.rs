@@ -2,23 +2,26 @@
 
 use std::collections::HashMap;
 
-use crate::math::Vec2;
+use crate::math::{Vec2, Vec3};
+use crate::world::obstacles::STOREY;
 
 /// Points by square metre. It is only ever asked about one square at a time, so hash order cannot matter.
 #[derive(Default)]
-pub struct Occupancy(HashMap<[i32; 2], Vec<(Vec2, u32)>>);
+pub struct Occupancy(HashMap<[i32; 2], Vec<(Vec3, u32)>>);
 
 impl Occupancy {
-    pub fn take(&mut self, at: Vec2, id: u32) {
-        self.0.entry(square(at)).or_default().push((at, id));
+    pub fn take(&mut self, at: Vec3, id: u32) {
+        self.0.entry(square(at.flat())).or_default().push((at, id));
     }
 
     /// A walker within `reach` of `at`, if there is one.
-    pub fn within(&self, at: Vec2, reach: f32) -> Option<u32> {
-        let [low, high] = [-reach, reach].map(|by| square(at + Vec2::new(by, by)));
+    pub fn within(&self, at: Vec3, reach: f32) -> Option<u32> {
+        let [low, high] = [-reach, reach].map(|by| square(at.flat() + Vec2::new(by, by)));
         let squares = (low[1]..=high[1]).flat_map(|z| (low[0]..=high[0]).map(move |x| [x, z]));
         let mut points = squares.filter_map(|square| self.0.get(&square)).flatten();
-        points.find(|(point, _)| (*point - at).length() < reach).map(|&(_, id)| id)
+        points
+            .find(|(point, _)| (*point - at).flat().length() < reach && (point.y - at.y).abs() < STOREY)
+            .map(|&(_, id)| id)
     }
 }
 

@@ -3,52 +3,55 @@
 //! They are shaken loose from the widest honeycomb that has cells enough. Dart-throwing would jam at about
 //! half the density that this reaches.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::SliceRandom;
+use rand::RngExt;
 
-use crate::math::{Real, Vec2};
+use super::member::Draw;
+use crate::math::{Real, Vec2, Vec3};
 use crate::world::{Field, Region};
 
 /// The least metres between walkers, and those that they keep where there is room.
 pub const PACKED: f32 = 0.5;
 const EASY: f32 = 0.7;
+/// Cells for each walker, where there is room. Spare ones hide the pattern.
+const SPARE: usize = 3;
 /// Between a honeycomb's rows, as a share of its spacing.
 const ROW: f32 = 0.866_025_4;
 
-/// `count` points in these `parts` that `suit`, or else how many there is room for. `suits` is also given the
-/// metres that the point is to keep from other walkers.
+/// A point in these `parts` for each of the `seeds`, or else how many there is room for. `suits` is given a point and the
+/// metres that it is to keep from other walkers, and puts it on its floor if it will do.
+///
+/// The honeycombs that are tried depend on the parts alone, and each seed chooses among all of their cells in an order of
+/// its own. So a change to what suits moves only those whom it touches, unless the parts are nearly full.
 pub fn scatter(
-    count: usize,
+    seeds: &[u64],
     parts: &[Field],
-    random: &mut Xoshiro256PlusPlus,
-    suits: impl Fn(Vec2, f32) -> bool,
-) -> Result<Vec<Vec2>, usize> {
-    // Spare cells hide the pattern, where there is room for them.
-    let wanted = |spacing: f32| if spacing > 2.0 * EASY { 2 * count } else { count };
-    let mut spacing =
-        (parts.iter().map(Field::area).sum::<f32>() / (ROW * (2 * count) as f32)).sqrt().at_least(PACKED);
+    suits: impl Fn(Vec2, f32) -> Option<Vec3>,
+) -> Result<Vec<Vec3>, usize> {
+    let mut spacing = (parts.iter().map(Field::area).sum::<f32>() / (ROW * (SPARE * seeds.len()) as f32))
+        .sqrt()
+        .at_least(PACKED);
     loop {
-        let gap = spacing.at_most(EASY);
+        let (gap, mut room) = (spacing.at_most(EASY), 0);
         // In a narrow place it matters which way the rows run, and where the first lies.
-        let tries = if spacing > 2.0 * EASY { 1 } else { 6 };
-        let comb = |attempt: u32| {
-            honeycomb(parts, spacing, attempt).filter(|&at| suits(at, gap)).collect::<Vec<_>>()
-        };
-        let mut cells = (0..tries).map(comb).max_by_key(Vec::len).unwrap_or_default();
-        if cells.len() >= wanted(spacing) {
-            cells.shuffle(random);
-            cells.truncate(count);
-            let shake = Region::Circle { centre: Vec2::ZERO, radius: (spacing - gap) / 2.0 };
-            let loosen = |cell: Vec2| {
-                (0..4).map(|_| cell + shake.sample(random)).find(|&at| suits(at, gap)).unwrap_or(cell)
-            };
-            return Ok(cells.into_iter().map(loosen).collect());
+        for attempt in 0..if spacing > 2.0 * EASY { 1 } else { 6 } {
+            let mut cells: Vec<_> = honeycomb(parts, spacing, attempt).map(|at| suits(at, gap)).collect();
+            room = cells.iter().flatten().count().max(room);
+            if room >= seeds.len() {
+                let shake = Region::Circle { centre: Vec2::ZERO, radius: (spacing - gap) / 2.0 };
+                let choose = |&seed: &u64| {
+                    let (mut random, count) = (Draw::Layout.stream(seed), cells.len() as u32);
+                    let cell = std::iter::repeat_with(|| random.random_range(0..count))
+                        .find_map(|at| cells[at as usize].take());
+                    let cell = cell.expect("it goes on until it finds one");
+                    (0..4).find_map(|_| suits(cell.flat() + shake.sample(&mut random), gap)).unwrap_or(cell)
+                };
+                return Ok(seeds.iter().map(choose).collect());
+            }
         }
         if spacing <= PACKED {
-            return Err(cells.len());
+            return Err(room);
         }
-        let shrink = (cells.len() as f32 / wanted(spacing) as f32).sqrt();
-        spacing = (spacing * shrink.within(0.7, 0.96)).at_least(PACKED);
+        spacing = (spacing * if spacing > 2.0 * EASY { 0.7 } else { 0.94 }).at_least(PACKED);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::scene::{Area, Group, Itinerary, Overrides, Role, Scene};
 use crate::world::obstacles::Obstacles;
-use crate::world::{Field, Route, Router};
+use crate::world::{Field, Floors, Route, Router};
 
 /// A stage, and what moves the walkers on it.
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct Scenario {
     pub brains: Vec<Brain>,
     /// To each of the scene's goals.
     pub routes: Vec<Route>,
+    pub floors: Arc<Floors>,
     /// Where the stage falls short of its scene.
     pub warnings: Vec<String>,
 }
@@ -45,8 +46,11 @@ impl Scenario {
         if !Member::roster(&scene).zip(&stage.cast).all(is_cast) {
             return Err(Error::new("its cast is not its scene's"));
         }
-        let routes = routes(&scene, stage.field, &stage.obstacles).map_err(unreadable("scene"))?;
-        Ok(Self { stage, scene, brains, routes, warnings: Vec::new() })
+        let floors = stage.venue.as_ref().map(|venue| Floors::of(venue, stage.field)).transpose();
+        let floors =
+            Arc::new(floors.map_err(unreadable("set"))?.unwrap_or_else(|| Floors::single(stage.field)));
+        let routes = routes(&scene, stage.field, &stage.obstacles, &floors).map_err(unreadable("scene"))?;
+        Ok(Self { stage, scene, brains, routes, floors, warnings: Vec::new() })
     }
 
     /// Copies the stage first, if others share it.
@@ -73,8 +77,13 @@ impl Scenario {
 }
 
 /// To each of the goals of `scene`.
-pub fn routes(scene: &Scene, field: Field, obstacles: &Obstacles) -> Result<Vec<Route>> {
-    let mut router = Router::new(field, obstacles);
-    let route = |goal: &Area| router.route(&goal.regions).map_err(|error| scene.blame(goal.origin, error));
+pub fn routes(
+    scene: &Scene,
+    field: Field,
+    obstacles: &Obstacles,
+    floors: &Arc<Floors>,
+) -> Result<Vec<Route>> {
+    let mut router = Router::new(field, obstacles, floors);
+    let route = |goal: &Area| router.route(&goal.zones).map_err(|error| scene.blame(goal.origin, error));
     scene.goals.iter().map(route).collect()
 }

@@ -9,8 +9,9 @@ use super::{Goal, Script, Stage, bodies, spawn};
 use crate::anim::ActionSet;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
-use crate::math::Real;
-use crate::scene::{Area, End, Named, Scene, World};
+use crate::math::{Real, Vec3};
+use crate::scene::{Area, End, Named, Scene, Viewpoint, World};
+use crate::world::Zone;
 
 impl Scenario {
     /// Reads the scene's brains and characters, and reads and bakes its clips.
@@ -27,26 +28,47 @@ impl Scenario {
     /// [`Scene::brains`] and [`Scene::bodies`] name.
     pub fn new(scene: Scene, brains: Vec<Brain>, mut sets: Vec<ActionSet>) -> Result<Self> {
         sets.iter_mut().for_each(ActionSet::prepare);
-        let World { field, terrain, obstacles, doubt } = scene.world()?;
+        let World { field, terrain, obstacles, venue, floors, edges, warnings, doubt } = scene.world()?;
+        let floors = Arc::new(floors);
         let explain = |error: Error| doubt.clone().unwrap_or(error);
-        let (routes, cast) = (routes(&scene, field, &obstacles).map_err(explain)?, cast(&scene, &sets));
+        let (routes, cast) =
+            (routes(&scene, field, &obstacles, &floors).map_err(explain)?, cast(&scene, &sets));
         let itinerary = |member: &Member| &scene.groups[member.group].role(member.index).itinerary;
         let leaving = cast.iter().map(itinerary).filter(|itinerary| itinerary.end == End::Leave);
         let exits: BTreeSet<usize> = leaving.filter_map(|itinerary| itinerary.goals().last()).collect();
-        let goal =
-            |(index, Area { name, regions, .. })| Goal { name, regions, is_exit: exits.contains(&index) };
+        let storey = |zone: &Zone| {
+            let (level, bounds) = (floors.level(zone), zone.region.bounds());
+            let mut points =
+                [bounds.centre].into_iter().chain(floors.lattice.within(bounds).map(|(_, at)| at));
+            points.find_map(|at| floors.on(at, level)).map_or(0.0, |floor| floor.y)
+        };
+        let goal = |(index, area): (usize, &Area)| Goal {
+            name: area.name.clone(),
+            regions: area.regions().cloned().collect(),
+            storeys: area.zones.iter().map(storey).collect(),
+            is_exit: exits.contains(&index),
+        };
+        // A set's camera is given in the set's own heights, and is kept as any other is.
+        let datum = Vec3::Y * venue.as_ref().map_or(0.0, |_| terrain.heights[0]);
+        let over_ground = |own: &Viewpoint| Viewpoint {
+            position: own.position - datum,
+            look_at: own.look_at - datum,
+            ..*own
+        };
         let stage = Stage {
             name: scene.name.clone(),
             seed: scene.seed,
             seconds: scene.seconds,
             feet: scene.feet,
             groups: scene.groups.iter().map(|group| group.name.clone()).collect(),
-            goals: scene.goals.iter().cloned().enumerate().map(goal).collect(),
-            camera: scene.camera.clone(),
+            goals: scene.goals.iter().enumerate().map(goal).collect(),
+            camera: scene.camera.iter().map(over_ground).collect(),
             has_comings_and_goings: !exits.is_empty() || cast.iter().any(|member| member.due.is_some()),
             sets,
             field,
             terrain,
+            venue,
+            edges,
             offset: scene.terrain.placement.offset,
             obstacles,
             cast,
@@ -55,12 +77,18 @@ impl Scenario {
                 brains: brains.iter().map(|brain| brain.source.clone()).collect(),
             },
         };
-        let mut scenario = Self { stage: Arc::new(stage), scene, brains, routes, warnings: Vec::new() };
+        let mut scenario =
+            Self { stage: Arc::new(stage), scene, brains, routes, floors, warnings: Vec::new() };
         scenario.limit_paces();
         scenario.check_gestures()?;
         let starts = spawn::starts(&scenario).map_err(explain)?;
-        scenario.warnings.extend(doubt.map(|doubt| doubt.to_string()));
-        scenario.stage_mut().cast.iter_mut().zip(starts).for_each(|(member, start)| member.start = start);
+        scenario.warnings.extend(warnings.iter().chain(&doubt).map(Error::to_string));
+        scenario
+            .stage_mut()
+            .cast
+            .iter_mut()
+            .zip(starts)
+            .for_each(|(member, start)| (member.start, member.storey) = start);
         Ok(scenario)
     }
 

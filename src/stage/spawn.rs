@@ -6,15 +6,16 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Stage;
-use super::cast::group_seed;
+use super::unreachable::{advice, check_way, cut_off, written};
+
 use super::member::{Draw, Member};
 use super::occupancy::Occupancy;
 use super::scatter::{PACKED, scatter};
 use super::scenario::Scenario;
 use crate::error::{Error, Result};
-use crate::math::{Place, Real, Vec2};
-use crate::scene::{Area, Formation, Itinerary, Layout, Origin, Stop};
-use crate::world::{Field, Region, Route};
+use crate::math::{Place, Real, Vec2, Vec3};
+use crate::scene::{Area, Formation, Itinerary, Layout, Origin, Spot};
+use crate::world::{Field, Level, Region, Route, Zone};
 
 /// The metres from obstacles, and from the edge, at which walkers are put when the choice is ours.
 const FROM_WALLS: f32 = 0.3;
@@ -24,10 +25,10 @@ const TRIES: usize = 500;
 /// A start that the scene dictates may be this much nearer than [`PACKED`] to another, for rounding.
 const SLACK: f32 = 0.01;
 
-/// The start of each of the cast.
-pub fn starts(scenario: &Scenario) -> Result<Vec<Place>> {
+/// The start of each of the cast, and its storey.
+pub fn starts(scenario: &Scenario) -> Result<Vec<(Place, f32)>> {
     let mut spawn =
-        Spawn { scenario, points: vec![Vec2::ZERO; scenario.stage.cast.len()], taken: Occupancy::default() };
+        Spawn { scenario, points: vec![Vec3::ZERO; scenario.stage.cast.len()], taken: Occupancy::default() };
     let groups = || scenario.stage.cast.chunk_by(|one, next| one.group == next.group);
     // Those who have no choice go first, and those who may stand anywhere go last.
     for members in groups() {
@@ -42,45 +43,23 @@ pub fn starts(scenario: &Scenario) -> Result<Vec<Place>> {
         if members[0].due.is_some() { spawn.sprinkle(members, area) } else { spawn.fill(members, area) }?;
     }
     spawn.move_singles()?;
-    scenario.stage.cast.iter().zip(spawn.points).map(|(member, at)| face(scenario, member, at)).collect()
+    scenario
+        .stage
+        .cast
+        .iter()
+        .zip(spawn.points)
+        .map(|(member, at)| Ok((face(scenario, member, at)?, at.y)))
+        .collect()
 }
 
 /// Whether a walker can be put at `at`, other walkers aside.
-pub fn is_open(stage: &Stage, at: Vec2) -> bool {
-    stage.field.clearance(at) >= FROM_EDGE && stage.obstacles.clearance(at, FROM_WALLS) >= FROM_WALLS
-}
-
-/// The first stop of an `itinerary` that has no way from `at`, and its goal.
-fn cut_off<'a>(scenario: &Scenario, itinerary: &'a Itinerary, at: Vec2) -> Option<(&'a Stop, usize)> {
-    let mut goals = itinerary.stops.iter().filter_map(|stop| Some((stop, stop.goal?)));
-    goals.find(|&(_, goal)| scenario.routes[goal].lead(at).is_none())
-}
-
-/// `mend`, with a word on any obstacles that the scene does not list.
-fn advice(scenario: &Scenario, mend: &str) -> String {
-    const ROUGH: &str = "; holes, and ground beyond the terrain's `steepest`, are obstacles too";
-    format!("{mend}{}", if scenario.stage.obstacles.rough().is_empty() { "" } else { ROUGH })
-}
-
-/// Refuses a start from which a walker could not go where it is to.
-fn check_way(scenario: &Scenario, member: &Member, itinerary: &Itinerary, at: Vec2) -> Result<()> {
-    let Some((stop, goal)) = cut_off(scenario, itinerary, at) else { return Ok(()) };
-    let (goal, group) = (&scenario.scene.goals[goal], &scenario.group(member).name);
-    let mend = if goal.regions.iter().any(|region| region.bounds().meets(&scenario.stage.field)) {
-        let width = 2.0 * Route::BODY;
-        advice(
-            scenario,
-            &format!("move it out of any obstacle, or open a way to it that is over {width} m wide"),
-        )
-    } else {
-        "it lies outside the field: move it, or enlarge `[field]`".into()
-    };
-    let cause = format!("group `{group}` cannot reach {} from its start at {}", goal.name, written(at));
-    Err(scenario.scene.blame(stop.origin, Error::new(cause).mend(mend)))
+pub fn is_open(stage: &Stage, at: Vec3) -> bool {
+    stage.field.clearance(at.flat()) >= FROM_EDGE
+        && stage.obstacles.on(at.y).clearance(at.flat(), FROM_WALLS) >= FROM_WALLS
 }
 
 /// Turns a walker as its scene says, or else the way that it will go.
-pub fn face(scenario: &Scenario, member: &Member, position: Vec2) -> Result<Place> {
+pub fn face(scenario: &Scenario, member: &Member, position: Vec3) -> Result<Place> {
     let role = scenario.role(member);
     check_way(scenario, member, &role.itinerary, position)?;
     let yaw = role.facing.or_else(|| match &scenario.group(member).layout {
@@ -88,13 +67,13 @@ pub fn face(scenario: &Scenario, member: &Member, position: Vec2) -> Result<Plac
         _ => way(scenario, &role.itinerary, position),
     });
     Ok(Place {
-        position,
+        position: position.flat(),
         yaw: yaw.unwrap_or_else(|| Draw::Facing.stream(member.seed).random::<f32>() * TAU - PI),
     })
 }
 
 /// The yaw towards the first goal that is not already reached.
-fn way(scenario: &Scenario, itinerary: &Itinerary, at: Vec2) -> Option<f32> {
+fn way(scenario: &Scenario, itinerary: &Itinerary, at: Vec3) -> Option<f32> {
     let mut leads = itinerary.goals().filter_map(|goal| scenario.routes[goal].lead(at));
     leads.find(|lead| lead.direction != Vec2::ZERO).map(|lead| lead.direction.yaw())
 }
@@ -102,36 +81,54 @@ fn way(scenario: &Scenario, itinerary: &Itinerary, at: Vec2) -> Option<f32> {
 /// The yaw of the formation that `member` is in.
 fn front(scenario: &Scenario, member: &Member, formation: &Formation) -> f32 {
     let role = &scenario.group(member).role;
-    role.facing.or_else(|| way(scenario, &role.itinerary, formation.at)).unwrap_or(0.0)
+    role.facing
+        .or_else(|| {
+            way(
+                scenario,
+                &role.itinerary,
+                scenario.floors.on(formation.front.at, level(scenario, formation.front))?,
+            )
+        })
+        .unwrap_or(0.0)
 }
 
-fn written(at: Vec2) -> String {
-    format!("[{:.1}, {:.1}]", at.x, at.z)
+fn level(scenario: &Scenario, spot: Spot) -> Level {
+    scenario.floors.level(&spot.zone(FROM_WALLS))
+}
+
+/// An area, with the level of each of its zones.
+struct Ground {
+    area: Area,
+    levels: Vec<Level>,
 }
 
 struct Spawn<'a> {
     scenario: &'a Scenario,
     /// By id.
-    points: Vec<Vec2>,
+    points: Vec<Vec3>,
     /// By those who are there from the first.
     taken: Occupancy,
 }
 
 impl Spawn<'_> {
     /// Where the group of `member` is scattered, unless it is in formation.
-    fn area(&self, member: &Member) -> Option<Area> {
+    fn area(&self, member: &Member) -> Option<Ground> {
         let group = self.scenario.group(member);
-        match &group.layout {
-            Layout::Formation(_) => None,
-            Layout::Area(area) => Some(area.clone()),
+        let area = match &group.layout {
+            Layout::Formation(_) => return None,
+            Layout::Area(area) => area.clone(),
             Layout::Anywhere => {
-                let regions = vec![Region::Rectangle(self.scenario.stage.field)];
-                Some(Area { name: "the field".into(), regions, origin: group.origin })
+                let zones = vec![Zone { region: Region::Rectangle(self.scenario.stage.field), y: None }];
+                Area { name: "the field".into(), zones, origin: group.origin }
             }
-        }
+        };
+        Some(Ground {
+            levels: area.zones.iter().map(|zone| self.scenario.floors.level(zone)).collect(),
+            area,
+        })
     }
 
-    fn put(&mut self, member: &Member, at: Vec2) {
+    fn put(&mut self, member: &Member, at: Vec3) {
         self.points[member.id as usize] = at;
         if member.due.is_none() {
             self.taken.take(at, member.id);
@@ -139,24 +136,31 @@ impl Spawn<'_> {
     }
 
     /// Puts a walker just where the scene says, at `origin`.
-    fn pin(&mut self, member: &Member, at: Vec2, origin: Origin) -> Result<()> {
+    fn pin(&mut self, member: &Member, (at, level): (Vec2, Level), origin: Origin) -> Result<()> {
+        let floor = self.scenario.floors.on(at, level);
+        let place = floor.unwrap_or(at.at_height(0.0));
         let (Stage { field, obstacles, .. }, scene) = (&*self.scenario.stage, &self.scenario.scene);
         let name = |member: &Member| {
             format!("walker {} of group `{}`", member.index, self.scenario.group(member).name)
         };
         let fault = if field.clearance(at) < 0.0 {
             "outside the field".into()
-        } else if obstacles.contains(at) {
+        } else if floor.is_none() {
+            "where the set has no floor".into()
+        } else if obstacles.on(place.y).contains(at) {
             "inside a wall or an obstacle".into()
-        } else if field.clearance(at).at_most(obstacles.clearance(at, Route::BODY)) < Route::BODY {
+        } else if field.clearance(at).at_most(obstacles.on(place.y).clearance(at, Route::BODY)) < Route::BODY
+        {
             format!("within {} m of a wall, an obstacle or the edge", Route::BODY)
-        } else if let Some(other) = self.taken.within(at, PACKED - SLACK).filter(|_| member.due.is_none()) {
+        } else if let Some(other) = self.taken.within(place, PACKED - SLACK).filter(|_| member.due.is_none())
+        {
             format!("within {PACKED} m of {}", name(self.scenario.stage.member(other)))
         } else {
-            self.put(member, at);
+            self.put(member, place);
             return Ok(());
         };
-        let error = Error::new(format!("{} would start {fault}, at {}", name(member), written(at)));
+        let error =
+            Error::new(format!("{} would start {fault}, at {}", name(member), written(self.scenario, place)));
         Err(scene.blame(origin, error.mend(advice(self.scenario, "move it to open ground"))))
     }
 
@@ -164,42 +168,52 @@ impl Spawn<'_> {
         let (scenario, yaw) = (self.scenario, front(self.scenario, &members[0], formation));
         members.iter().filter(|member| scenario.role(member).start.is_none()).try_for_each(|member| {
             let offset = formation.offset(member.index, members.len() as u32);
-            self.pin(member, formation.at + offset.turned(yaw), formation.origin)
+            self.pin(
+                member,
+                (formation.front.at + offset.turned(yaw), level(scenario, formation.front)),
+                formation.origin,
+            )
         })
     }
 
-    /// Whether the group of `member` can start at `at`, other walkers aside.
-    fn suits(&self, member: &Member, area: &Area, at: Vec2) -> bool {
+    /// The open floor of some `ground` at a point.
+    fn open(&self, Ground { area, levels }: &Ground, at: Vec2) -> Option<Vec3> {
+        let within = area.regions().zip(levels).filter(|(region, _)| region.contains(at));
+        within
+            .filter_map(|(_, &level)| self.scenario.floors.on(at, level))
+            .find(|&at| is_open(&self.scenario.stage, at))
+    }
+
+    /// That floor, if the group of `member` can start there, other walkers aside.
+    fn suits(&self, member: &Member, ground: &Ground, at: Vec2) -> Option<Vec3> {
         let itinerary = &self.scenario.group(member).role.itinerary;
-        area.contains(at)
-            && is_open(&self.scenario.stage, at)
-            && cut_off(self.scenario, itinerary, at).is_none()
+        self.open(ground, at).filter(|&at| cut_off(self.scenario, itinerary, at).is_none())
     }
 
     /// Scatters a group that is there from the first.
-    fn fill(&mut self, members: &[Member], area: &Area) -> Result<()> {
+    fn fill(&mut self, members: &[Member], ground: &Ground) -> Result<()> {
         let (scenario, first) = (self.scenario, &members[0]);
-        let mut random = Draw::Layout.stream(group_seed(&scenario.scene, scenario.group(first)));
         let clipped = |bounds: Field| {
             Field::between(
                 scenario.stage.field.nearest(bounds.low()),
                 scenario.stage.field.nearest(bounds.high()),
             )
         };
-        let parts: Vec<Field> = area.regions.iter().map(|region| clipped(region.bounds())).collect();
-        let suits = |at, gap| self.suits(first, area, at) && self.taken.within(at, gap).is_none();
-        let points = scatter(members.len(), &parts, &mut random, suits);
-        let points = points.map_err(|room| self.no_room(members, area, room))?;
+        let seeds: Vec<u64> = members.iter().map(|member| member.seed).collect();
+        let parts: Vec<Field> = ground.area.regions().map(|region| clipped(region.bounds())).collect();
+        let suits =
+            |at, gap| self.suits(first, ground, at).filter(|&at| self.taken.within(at, gap).is_none());
+        let points = scatter(&seeds, &parts, suits).map_err(|room| self.no_room(members, ground, room))?;
         members.iter().zip(points).for_each(|(member, at)| self.put(member, at));
         Ok(())
     }
 
     /// Gives each walker of a source a point. They enter at different times, so they need not keep apart.
-    fn sprinkle(&mut self, members: &[Member], area: &Area) -> Result<()> {
+    fn sprinkle(&mut self, members: &[Member], ground: &Ground) -> Result<()> {
         let mut last = None;
         for member in members {
-            last = Self::tries(member, area).find(|&at| self.suits(member, area, at)).or(last);
-            self.put(member, last.ok_or_else(|| self.no_room(members, area, 0))?);
+            last = Self::tries(member, &ground.area).find_map(|at| self.suits(member, ground, at)).or(last);
+            self.put(member, last.ok_or_else(|| self.no_room(members, ground, 0))?);
         }
         Ok(())
     }
@@ -207,14 +221,14 @@ impl Spawn<'_> {
     /// Random points of `area`, in which each region has an equal share.
     fn tries<'a>(member: &Member, area: &'a Area) -> impl Iterator<Item = Vec2> + use<'a> {
         let mut random = Draw::Start.stream(member.seed);
-        (0..TRIES).filter_map(move |_| Some(area.regions.choose(&mut random)?.sample(&mut random)))
+        (0..TRIES).filter_map(move |_| Some(area.zones.choose(&mut random)?.region.sample(&mut random)))
     }
 
     /// Why `area` has `room` for fewer than these `members`.
-    fn no_room(&self, members: &[Member], area: &Area, room: usize) -> Error {
+    fn no_room(&self, members: &[Member], ground: &Ground, room: usize) -> Error {
         let (scenario, member) = (self.scenario, &members[0]);
-        let (group, name) = (scenario.group(member), &area.name);
-        let open = Self::tries(member, area).find(|&at| is_open(&scenario.stage, at));
+        let (group, area, name) = (scenario.group(member), &ground.area, &ground.area.name);
+        let open = Self::tries(member, area).find_map(|at| self.open(ground, at));
         let error = match open.map(|at| check_way(scenario, member, &group.role.itinerary, at)) {
             Some(Err(error)) if room == 0 => return error,
             None if room == 0 => {
@@ -249,16 +263,19 @@ impl Spawn<'_> {
         for (member, (at, origin)) in singles.into_iter().filter_map(|member| Some((member, start(member)?)))
         {
             vacated.push(self.points[member.id as usize]);
-            self.pin(member, at, origin)?;
+            self.pin(member, (at.at, level(scenario, at)), origin)?;
         }
-        let is_free = |spawn: &Self, at: Vec2| spawn.taken.within(at, PACKED - SLACK).is_none();
+        let is_free = |spawn: &Self, at: Vec3| spawn.taken.within(at, PACKED - SLACK).is_none();
         let (staying, displaced): (Vec<_>, Vec<_>) =
             scattered.into_iter().partition(|member| is_free(self, self.points[member.id as usize]));
         staying.into_iter().for_each(|member| self.put(member, self.points[member.id as usize]));
         for member in displaced {
-            let area = self.area(member).expect("it is not in formation");
-            let mut points = Self::tries(member, &area).chain(vacated.iter().copied());
-            let found = points.find(|&at| self.suits(member, &area, at) && is_free(self, at));
+            let ground = self.area(member).expect("it is not in formation");
+            let (area, vacated) = (&ground.area, vacated.iter().map(|at| at.flat()));
+            let found = Self::tries(member, area)
+                .chain(vacated)
+                .filter_map(|at| self.suits(member, &ground, at))
+                .find(|&at| is_free(self, at));
             let full = || {
                 Error::new(format!(
                     "{} is too full to make way for the `start` of a single walker",

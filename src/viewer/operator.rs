@@ -31,6 +31,8 @@ pub struct Operator {
 struct SideCamera {
     /// The middle of the foot's spot, once that is known.
     spot: Option<Place>,
+    /// The height of the walker's path.
+    floor: f32,
     /// Round from the foot's outer side, and up from level.
     angles: Vec2,
     /// The metres that the shorter side of the picture takes in.
@@ -40,7 +42,7 @@ struct SideCamera {
 impl Operator {
     pub fn new(stage: &Stage) -> Self {
         let goal = Orbit::overview(stage);
-        let side_camera = SideCamera { spot: None, angles: Vec2::new(0.0, 0.16), span: 0.95 };
+        let side_camera = SideCamera { spot: None, floor: 0.0, angles: Vec2::new(0.0, 0.16), span: 0.95 };
         Self {
             followed: None,
             is_seeking: false,
@@ -88,6 +90,9 @@ impl Operator {
             } else if !self.is_seeking {
                 carried = self.goal.track(moment.root(record));
             }
+            self.side_camera.floor = moment.floor(stage, record);
+            self.goal =
+                if self.is_seeking { self.goal } else { self.goal.on_floor(stage, self.side_camera.floor) };
             self.side_camera.spot = self.foot.map(|side| spot(stage, moment, record, side));
         }
         self.shown.glide(&self.goal, carried, seconds);
@@ -105,7 +110,11 @@ impl Operator {
                 side_camera.span = (side_camera.span * by).clamp(0.3, 4.0)
             }
             Move::Turn(by) => self.goal.turn(by),
-            Move::Lift(by) => self.goal.lift(by),
+            Move::Lift(by) => {
+                let top =
+                    stage.venue.as_ref().map_or(0.0, |venue| venue.corners[1].y - stage.terrain.heights[0]);
+                self.goal.lift(by, top);
+            }
             Move::Zoom(factor) => self.goal.zoom(factor, &stage.field),
             Move::Pan(by) => {
                 self.follow(None);
@@ -139,7 +148,10 @@ impl SideCamera {
         let spot = self.spot?;
         let lifted = |at: math::Vec2, y: f32| Vec3::new(at.x, y, at.z);
         let tall = self.span / size.aspect().min(1.0);
-        let focus = lifted(spot.position, stage.terrain.height(spot.position) + 0.2 * tall);
+        let focus = lifted(
+            spot.position,
+            if stage.venue.is_some() { self.floor } else { stage.terrain.height(spot.position) } + 0.2 * tall,
+        );
         let (distance, outwards) = (2.2 * self.span, spot.yaw + side.sign() * FRAC_PI_2 + self.angles.x);
         let stand = spot.position + math::Vec2::from_yaw(outwards) * (distance * self.angles.y.cos());
         let eye =

@@ -30,6 +30,8 @@ pub struct Studio {
     pub loader: Loader,
     pub operator: Operator,
     pub overlays: Overlays,
+    /// The height above which a set is cut away.
+    pub cut: Option<f32>,
     pub saver: Saver,
     pub notices: Notices,
     pub layout: Layout,
@@ -54,6 +56,7 @@ impl Studio {
             show,
             loader: Loader::new(recipe, ui),
             overlays: Overlays::default(),
+            cut: None,
             saver: Saver::default(),
             notices,
             layout: Layout::default(),
@@ -98,6 +101,7 @@ impl Studio {
             place,
             camera: self.operator.camera(self.show.stage(), place.size),
             still: pane.still(self.operator.followed()),
+            cut: self.cut.filter(|_| self.show.stage().venue.is_some()),
         });
         self.views = views.collect();
     }
@@ -148,7 +152,7 @@ impl Studio {
             Wish::Camera(wish) => self.operator.obey(wish, self.show.stage(), self.show.panes[0].moment()),
             Wish::Pick(at) => {
                 let view = self.views.iter().find(|view| view.place.rect().contains(at));
-                let picked = view.and_then(|View { place, camera, still }| {
+                let picked = view.and_then(|View { place, camera, still, .. }| {
                     under_pixel(self.show.stage(), still.moment(), camera, place.size, place.pixel(at))
                 });
                 self.operator.follow(picked.or(self.operator.followed()));

@@ -13,6 +13,8 @@ pub struct View {
     pub place: Place,
     pub camera: Camera,
     pub still: Still,
+    /// As in a [`Renderer`](crate::render::Renderer).
+    pub cut: Option<f32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

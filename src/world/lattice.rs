@@ -12,6 +12,9 @@ const SPACING: RangeInclusive<f32> = 0.1..=0.25;
 /// A field is covered finely as long as this many points will do.
 const THRIFT: f32 = 400_000.0;
 
+/// Steps in x and z. Each is a quarter turn on from the last, the way that an outline goes round a lone cell.
+const HEADINGS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lattice {
     pub origin: Vec2,
@@ -23,10 +26,45 @@ pub struct Lattice {
 impl Lattice {
     /// For routes. It overhangs the field, so every point inside has all its eight neighbours.
     pub fn over(field: Field) -> Self {
-        let spacing = (field.area() / THRIFT).sqrt().within(*SPACING.start(), *SPACING.end());
+        Self::spaced(field, (field.area() / THRIFT).sqrt().within(*SPACING.start(), *SPACING.end()))
+    }
+
+    /// The same at any `spacing`.
+    pub fn spaced(field: Field, spacing: f32) -> Self {
         let [x, z] = [field.half_size.x, field.half_size.z].map(|half| libm::ceilf(half / spacing) + 1.0);
         let [columns, rows] = [x, z].map(|cells| 2 * cells as usize + 1);
         Self { origin: field.centre - Vec2::new(x, z) * spacing, spacing, columns, rows }
+    }
+
+    /// The index of the point that is nearest `at`, if that is within the lattice.
+    #[inline]
+    pub fn nearest(&self, at: Vec2) -> Option<usize> {
+        let Vec2 { x, z } = (at - self.origin) / self.spacing + Vec2::new(0.5, 0.5);
+        let (column, row) = (x as i32 as usize, z as i32 as usize);
+        (x >= 0.0 && z >= 0.0 && column < self.columns && row < self.rows)
+            .then(|| row * self.columns + column)
+    }
+
+    pub fn place(&self, index: usize) -> Vec2 {
+        self.point(index % self.columns, index / self.columns)
+    }
+
+    /// The index of the point that is one of the [`HEADINGS`] on from another, which is not on the rim.
+    #[inline]
+    pub fn beside(&self, index: usize, heading: usize) -> usize {
+        let [x, z] = HEADINGS[heading % 4];
+        index.wrapping_add_signed(z as isize * self.columns as isize + x as isize)
+    }
+
+    pub fn is_on_rim(&self, index: usize) -> bool {
+        !(1..self.columns - 1).contains(&(index % self.columns))
+            || !(1..self.rows - 1).contains(&(index / self.columns))
+    }
+
+    /// From a point to the middle of its cell's side on a `heading`.
+    pub fn towards_side(&self, heading: usize) -> Vec2 {
+        let [x, z] = HEADINGS[heading % 4].map(|part| part as f32 * 0.5 * self.spacing);
+        Vec2::new(x, z)
     }
 
     pub fn count(&self) -> usize {

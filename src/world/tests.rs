@@ -24,8 +24,12 @@ fn circle(x: f32, z: f32, radius: f32) -> Region {
 }
 
 fn obstacles(footprints: impl IntoIterator<Item = Footprint>) -> Obstacles {
-    let built =
-        footprints.into_iter().map(|footprint| Obstacle { footprint, height: 1.0, style: Style::Stone });
+    let built = footprints.into_iter().map(|footprint| Obstacle {
+        footprint,
+        height: 1.0,
+        style: Style::Stone,
+        floor: [0.0; 2],
+    });
     Obstacles::new(built.collect(), Vec::new())
 }
 
@@ -33,7 +37,12 @@ const ELL: [[f32; 2]; 6] = [[0.0, 0.0], [4.0, 0.0], [4.0, 1.0], [1.0, 1.0], [1.0
 const FIELD: Field = Field { centre: Vec2::ZERO, half_size: Vec2::new(10.0, 10.0) };
 
 fn route(obstacles: &Obstacles, goals: &[Region]) -> Route {
-    Router::new(FIELD, obstacles).route(goals).unwrap()
+    route_over(FIELD, obstacles, goals).unwrap()
+}
+
+pub fn route_over(field: Field, obstacles: &Obstacles, goals: &[Region]) -> crate::error::Result<Route> {
+    let zones: Vec<_> = goals.iter().map(|region| Zone { region: region.clone(), y: None }).collect();
+    Router::new(field, obstacles, &Floors::single(field).into()).route(&zones)
 }
 
 /// A wall across the field, with a door in the middle.
@@ -43,9 +52,16 @@ fn door(width: f32) -> Obstacles {
 
 /// The places of a point that does just as the route says, to the goal.
 pub fn follow(route: &Route, start: Vec2) -> Vec<Vec2> {
-    let step = |&at: &Vec2| (!route.has_arrived(at)).then(|| at + route.lead(at).unwrap().direction * 0.02);
+    let step = |&at: &Vec2| {
+        (!route.has_arrived(at.at_height(0.0)))
+            .then(|| at + route.lead(at.at_height(0.0)).unwrap().direction * 0.02)
+    };
     let path: Vec<Vec2> = std::iter::successors(Some(start), step).take(5000).collect();
-    assert!(route.has_arrived(path[path.len() - 1]), "from {start:?}, stuck at {:?}", path.last());
+    assert!(
+        route.has_arrived(path[path.len() - 1].at_height(0.0)),
+        "from {start:?}, stuck at {:?}",
+        path.last()
+    );
     path
 }
 
@@ -79,39 +95,52 @@ fn samples_fill_a_region_evenly() {
 #[test]
 fn a_door_is_as_wide_as_the_gap_between_its_walls() {
     let door = door(1.0);
-    assert_eq!(door.clearance(Vec2::ZERO, 5.0), 0.5);
-    assert_eq!(door.near(Vec2::ZERO, 1.0).count(), 2);
-    assert!((door.free_distance(at(-2.0, 3.0), at(1.0, 0.0), 5.0) - 1.9).abs() < 1e-5);
-    assert!(door.crosses(at(-1.0, 0.51), at(1.0, 0.51)) && !door.crosses(at(-1.0, 0.49), at(1.0, 0.49)));
+    assert_eq!(door.on(0.0).clearance(Vec2::ZERO, 5.0), 0.5);
+    assert_eq!(door.on(0.0).near(Vec2::ZERO, 1.0).count(), 2);
+    assert!((door.on(0.0).free_distance(at(-2.0, 3.0), at(1.0, 0.0), 5.0) - 1.9).abs() < 1e-5);
+    assert!(
+        door.on(0.0).crosses(at(-1.0, 0.51), at(1.0, 0.51))
+            && !door.on(0.0).crosses(at(-1.0, 0.49), at(1.0, 0.49))
+    );
 }
 
 #[test]
 fn a_ring_wall_is_hollow_and_shuts_the_way() {
     let ring = obstacles([wall(&[[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, 2.0], [-2.0, -2.0]])]);
-    assert!(!ring.contains(Vec2::ZERO) && ring.contains(at(-2.09, -2.09)) && ring.contains(at(2.0, 0.0)));
+    assert!(
+        !ring.on(0.0).contains(Vec2::ZERO)
+            && ring.on(0.0).contains(at(-2.09, -2.09))
+            && ring.on(0.0).contains(at(2.0, 0.0))
+    );
     let route = route(&ring, &[circle(7.0, 0.0, 1.0)]);
-    assert_eq!([0.0, 1.7, 1.89].map(|x| route.lead(at(x, 0.0))), [None; 3]);
-    assert!(route.lead(at(2.11, 0.0)).unwrap().direction.x > 0.99);
+    assert_eq!([0.0, 1.7, 1.89].map(|x| route.lead(at(x, 0.0).at_height(0.0))), [None; 3]);
+    assert!(route.lead(at(2.11, 0.0).at_height(0.0)).unwrap().direction.x > 0.99);
 }
 
 #[test]
 fn a_gap_is_a_way_only_if_a_body_fits() {
-    let passes = |width| route(&door(width), &[circle(7.0, 0.0, 1.0)]).lead(at(-5.0, 3.0)).is_some();
+    let passes =
+        |width| route(&door(width), &[circle(7.0, 0.0, 1.0)]).lead(at(-5.0, 3.0).at_height(0.0)).is_some();
     assert_eq!([0.0, 0.35, 0.55].map(passes), [false, false, true]);
 }
 
 #[test]
 fn a_goal_inside_an_obstacle_or_off_the_field_has_no_way_to_it() {
     let rock = obstacles([Footprint::Solid(circle(0.0, 0.0, 3.0))]);
-    assert_eq!(route(&rock, &[circle(0.0, 0.0, 1.0)]).lead(at(5.0, 5.0)), None);
-    assert_eq!(route(&Obstacles::default(), &[circle(20.0, 0.0, 1.0)]).lead(at(5.0, 5.0)), None);
+    assert_eq!(route(&rock, &[circle(0.0, 0.0, 1.0)]).lead(at(5.0, 5.0).at_height(0.0)), None);
+    assert_eq!(
+        route(&Obstacles::default(), &[circle(20.0, 0.0, 1.0)]).lead(at(5.0, 5.0).at_height(0.0)),
+        None
+    );
 }
 
 #[test]
 fn of_several_goals_the_shortest_walk_wins() {
     let goals = [circle(2.0, 8.0, 0.5), circle(-8.0, 8.0, 0.5)];
-    assert!(route(&Obstacles::default(), &goals).lead(at(-1.0, 8.0)).unwrap().direction.x > 0.99);
-    assert!(route(&door(1.0), &goals).lead(at(-1.0, 8.0)).unwrap().direction.x < -0.99);
+    assert!(
+        route(&Obstacles::default(), &goals).lead(at(-1.0, 8.0).at_height(0.0)).unwrap().direction.x > 0.99
+    );
+    assert!(route(&door(1.0), &goals).lead(at(-1.0, 8.0).at_height(0.0)).unwrap().direction.x < -0.99);
 }
 
 #[test]
@@ -119,7 +148,7 @@ fn directions_in_the_open_owe_nothing_to_the_grid() {
     let route = route(&obstacles([Footprint::Solid(circle(9.0, 9.0, 0.3))]), &[circle(0.0, 0.0, 0.5)]);
     for (step, radius) in (0..360).flat_map(|step| [(step, 2.0), (step, 8.0)]) {
         let outwards = Vec2::from_yaw((step as f32).to_radians());
-        let lead = route.lead(outwards * radius).unwrap();
+        let lead = route.lead((outwards * radius).at_height(0.0)).unwrap();
         let error = (lead.direction.yaw() - (-outwards).yaw()).wrapped().to_degrees();
         assert!(error.abs() < 2.0, "{error}° at {step}°, {radius} m");
         assert!((lead.distance - (radius - 0.5)).abs() < 0.04, "{lead:?}");
@@ -146,9 +175,9 @@ fn each_side_of_a_door_has_its_own_lane_clear_of_the_jamb() {
 #[test]
 fn routes_beyond_the_limit_of_memory_are_refused() {
     let (field, door) = (FIELD.grown(1200.0), door(1.0));
-    let refusal = Router::new(field, &door).route(&[circle(5.0, 0.0, 1.0)]).unwrap_err();
+    let refusal = route_over(field, &door, &[circle(5.0, 0.0, 1.0)]).unwrap_err();
     assert!(refusal.to_string().contains("smaller field"));
-    assert!(Router::new(field, &Obstacles::default()).route(&[circle(5.0, 0.0, 1.0)]).is_ok());
+    assert!(route_over(field, &Obstacles::default(), &[circle(5.0, 0.0, 1.0)]).is_ok());
 }
 
 fn clutter() -> impl Strategy<Value = Vec<Footprint>> {
@@ -171,16 +200,16 @@ proptest! {
         let (obstacles, mut random) = (obstacles(footprints), Xoshiro256PlusPlus::seed_from_u64(seed));
         for _ in 0..200 {
             let [from, to] = [(); 2].map(|()| Region::Rectangle(FIELD).sample(&mut random));
-            if obstacles.contains(from) {
+            if obstacles.on(0.0).contains(from) {
                 continue;
             }
             let (direction, length) = ((to - from).normalized(), (to - from).length());
-            let free = obstacles.free_distance(from, direction, length);
-            prop_assert!(obstacles.clearance(from, length) <= free + 1e-4);
-            prop_assert_eq!(obstacles.crosses(from, to), free < length);
-            prop_assert!(free < length || !obstacles.contains(to));
-            prop_assert!(free == length || obstacles.clearance(from + direction * (free - 0.01), 1.0) < 0.011);
-            prop_assert!((0..20).all(|step| !obstacles.contains(from + direction * (free * step as f32 / 20.0))));
+            let free = obstacles.on(0.0).free_distance(from, direction, length);
+            prop_assert!(obstacles.on(0.0).clearance(from, length) <= free + 1e-4);
+            prop_assert_eq!(obstacles.on(0.0).crosses(from, to), free < length);
+            prop_assert!(free < length || !obstacles.on(0.0).contains(to));
+            prop_assert!(free == length || obstacles.on(0.0).clearance(from + direction * (free - 0.01), 1.0) < 0.011);
+            prop_assert!((0..20).all(|step| !obstacles.on(0.0).contains(from + direction * (free * step as f32 / 20.0))));
         }
     }
 
@@ -188,12 +217,12 @@ proptest! {
     fn a_route_brings_everyone_home_clear_of_everything(footprints in clutter(), seed: u64) {
         let (obstacles, mut random) = (obstacles(footprints), Xoshiro256PlusPlus::seed_from_u64(seed));
         let route = route(&obstacles, &[circle(9.0, 9.0, 0.5)]);
-        prop_assert!(route.lead(at(-9.6, -9.6)).is_some());
+        prop_assert!(route.lead(at(-9.6, -9.6).at_height(0.0)).is_some());
         for _ in 0..20 {
             let start = Region::Rectangle(FIELD.grown(-0.3)).sample(&mut random);
-            if let Some(lead) = route.lead(start).filter(|_| obstacles.clearance(start, 1.0) >= Route::BODY) {
+            if let Some(lead) = route.lead(start.at_height(0.0)).filter(|_| obstacles.on(0.0).clearance(start, 1.0) >= Route::BODY) {
                 let path = follow(&route, start);
-                prop_assert!(path.iter().all(|&point| obstacles.clearance(point, 1.0) > 0.12));
+                prop_assert!(path.iter().all(|&point| obstacles.on(0.0).clearance(point, 1.0) > 0.12));
                 prop_assert!(path.len() as f32 * 0.02 < 1.03 * lead.distance + 0.2);
             }
         }

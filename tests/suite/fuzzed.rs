@@ -13,6 +13,7 @@ fn no_kept_case_makes_a_reader_panic() {
         ("brain", readers::brain),
         ("scene", readers::scene),
         ("obj", readers::obj),
+        ("set", readers::set),
         ("run", readers::run),
         ("new_run", readers::new_run),
     ];

@@ -107,7 +107,13 @@ impl Lone {
         let legs = Side::BOTH.map(|side| shape.points(side, pelvis, &body.legs[side as usize]));
         let above = |point: Vec3| Vec3 { y: point.y - terrain.height(point.flat()), ..point };
         let soles = legs.map(|leg| shape.foot.sole(leg.ankle, leg.ball).map(above));
-        self.moments.push(Moment { motion, body, animated: unplanted(stage, member, &motion), legs, soles });
+        self.moments.push(Moment {
+            motion,
+            body,
+            animated: unplanted(stage, &frame.records[0]),
+            legs,
+            soles,
+        });
     }
 }
 

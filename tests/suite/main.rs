@@ -29,6 +29,7 @@ mod likeness;
 mod locomotion;
 mod lone;
 mod materials;
+mod modelling;
 mod overwriting;
 #[cfg(feature = "viewer")]
 mod pictures;
@@ -36,7 +37,9 @@ mod released;
 mod running;
 mod runs;
 mod scenes;
+mod sets;
 mod staging;
+mod stairs;
 mod stats;
 mod targets;
 mod trajectories;

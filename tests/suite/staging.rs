@@ -96,9 +96,8 @@ fn dense_starts_keep_bodies_apart_and_off_the_walls() {
         let starts = starts(&scenario);
         assert!(starts.len() == count && closest(&starts) > 0.499);
         assert!(
-            starts
-                .iter()
-                .all(|&at| scenario.stage.obstacles.clearance(at, 1.0) >= 0.3 && (0.0..=20.0).contains(&at.x))
+            starts.iter().all(|&at| scenario.stage.obstacles.on(0.0).clearance(at, 1.0) >= 0.3
+                && (0.0..=20.0).contains(&at.x))
         );
     }
 }
@@ -214,7 +213,7 @@ fn everyone_in_the_shipped_scenes_enters_and_leaves_in_time() {
                 let (exit, (seconds, at, _)) =
                     (scenario.itinerary(member).goals().last().unwrap(), track[track.len() - 1]);
                 let has_left = seconds < scenario.stage.seconds - 1.0
-                    && scenario.routes[exit].lead(at).unwrap().distance < 0.3;
+                    && scenario.routes[exit].lead(at.at_height(0.0)).unwrap().distance < 0.3;
                 assert!(
                     has_left,
                     "{} with seed {seed}: walker {} is at {at:?}",

@@ -2,6 +2,9 @@
 //! nobody may be caught in.
 
 use serde_json::Value;
+use surefoot::internal::run::Source;
+use surefoot::internal::scene::Scene;
+use surefoot::internal::stage::Scenario;
 
 use crate::common::{Desk, checker, figure, referee, stats};
 
@@ -53,6 +56,63 @@ fn a_lone_walker_keeps_its_pace_down_a_corridor() {
 #[test]
 fn twenty_round_a_corner_and_none_crosses_a_wall() {
     assert_eq!(figure(&safe_arrivals(stats(&scene("corner")), 0.3), "arrived"), 20.0);
+}
+
+/// Each walker's moments in a scene: the seconds, and its root's X and the height of its floor.
+fn ways(path: &str) -> Vec<Vec<[f32; 3]>> {
+    let mut source =
+        Source::live(Scenario::load(Scene::load(&format!("{SCENES}/{path}.toml")).unwrap()).unwrap().into());
+    let mut ways = vec![Vec::new(); source.stage().cast.len()];
+    while let Some(frame) = source.next_frame().unwrap() {
+        for record in &frame.records {
+            ways[record.id as usize].push([
+                frame.index as f32 / 60.0,
+                record.motion().root.position.x,
+                record.climb().floor,
+            ]);
+        }
+    }
+    ways
+}
+
+#[test]
+fn a_stair_takes_as_long_as_it_does_real_people() {
+    for (way, speed) in ways("stair").iter().zip([0.61, 0.69]) {
+        let seconds = way.iter().filter(|[_, x, _]| (0.0..8.7).contains(x)).count() as f32 / 60.0;
+        assert!((8.7 / seconds / speed - 1.0).abs() < 0.1, "{seconds} s");
+    }
+}
+
+#[test]
+fn a_short_way_over_two_stairs_beats_one_twice_as_long_on_the_level() {
+    assert!(
+        ways("two-ways").iter().all(|way| way.iter().any(|[.., floor]| *floor > 3.0) && way.len() < 60 * 40)
+    );
+}
+
+#[test]
+#[ignore = "needs half a minute"]
+fn a_crowd_jams_before_a_stair_and_goes_down_faster_than_up() {
+    let [up, down] = [("crowd-up", -3.0..0.0, 5.9..8.9), ("crowd-down", 2.9..5.9, -6.0..-3.0)].map(
+        |(name, before, after)| {
+            let ways = ways(name);
+            let moments = |stretch: &std::ops::Range<f32>| {
+                ways.iter().flatten().filter(|[_, x, _]| stretch.contains(x)).count()
+            };
+            let crowding = moments(&before) as f32 / moments(&after) as f32;
+            assert!(crowding > 1.5, "{name}: {crowding}");
+            ways.iter().map(Vec::len).max().unwrap()
+        },
+    );
+    assert!(down < up && up < 60 * 120, "{up}, {down}");
+}
+
+#[test]
+#[ignore = "needs half a minute"]
+fn three_storeys_empty_more_slowly_with_more_people() {
+    let [few, many] =
+        [45, 90].map(|agents| safe_arrivals(stats(&format!("{} --agents {agents}", scene("storeys"))), 0.3));
+    assert!(figure(&few, "arrival_last_s") < 0.8 * figure(&many, "arrival_last_s"), "{few} {many}");
 }
 
 #[test]

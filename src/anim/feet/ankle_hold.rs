@@ -3,8 +3,8 @@
 //! After that nothing keeps the toe in its place, and it creeps as it does in the recording.
 
 use super::body::{Animation, Body, FootState};
+use super::goal::fit;
 use super::hips::Hips;
-use super::hold::fit;
 use crate::anim::ground::Ground;
 use crate::anim::leg_ik::{headroom, reach, within_reach};
 use crate::anim::rig::Side;

@@ -1,6 +1,7 @@
 //! Lifting the heel of a held foot that its leg is too short for.
 
-use super::hold::{FootGoal, TOES_UP};
+use super::goal::FootGoal;
+use super::hold::TOES_UP;
 use crate::anim::foot_track::rolled_ankle;
 use crate::anim::rig::FootShape;
 use crate::math::{Real, Transform, Vec3, inlined, lanewise, soft_min};
@@ -17,10 +18,13 @@ lanewise! {
     pub struct Stretch<R = f32> {
         pub base: Transform<R>,
         pub pitch: R,
+        pub rocker: [R; 2],
         pub hip: Vec3<R>,
         /// From hip to ankle, as it is and at most.
         pub span: R,
         pub allowed: R,
+        /// The most radians that it may be tipped.
+        pub room: R,
     }
 }
 
@@ -28,12 +32,13 @@ impl<R: Real> Stretch<R> {
     /// A foot that stands on its heel cannot help.
     #[inline(always)]
     pub fn is_too_far(&self) -> R::Mask {
-        self.allowed.below(self.span) & !self.pitch.below(TOES_UP)
+        self.allowed.below(self.span) & self.room.above(0.0) & !self.pitch.below(TOES_UP)
     }
 
     /// Tips the foot further onto its toes, until the leg reaches.
     #[inline(always)]
     pub fn lift_heel(&self, foot: &FootShape<R>) -> FootGoal<R> {
+        let foot = &FootShape { arch: self.rocker[0], toes: self.rocker[1], ..*foot };
         let hip = self.base.rotation.inverse() * (self.hip - self.base.position);
         let span_at = inlined!(|pitch: R| (rolled_ankle(foot, pitch) - hip).length());
         let mut pitch = self.pitch;
@@ -43,7 +48,9 @@ impl<R: Real> Stretch<R> {
             let gain = ((span - span_at(pitch + PROBE)) * (1.0 / PROBE)).at_least(foot.arch * 0.5);
             pitch = (pitch + (span - self.allowed) / gain).within(self.pitch, STEEPEST_FOOT + STEEP_EASING);
         }
-        let pitch = soft_min(pitch, STEEPEST_FOOT.into(), STEEP_EASING.into()).at_least(self.pitch);
+        let pitch = soft_min(pitch, STEEPEST_FOOT.into(), STEEP_EASING.into())
+            .at_most(self.pitch + self.room)
+            .at_least(self.pitch);
         FootGoal::rolled(foot, self.base, pitch)
     }
 }

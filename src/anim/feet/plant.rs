@@ -4,9 +4,11 @@
 //! the foot, and the hips come down if it has not.
 
 use super::body::{Animation, Body, FootState};
+use super::foothold::Foothold;
+use super::goal::FootGoal;
 use super::heel::Stretch;
 use super::hips::Hips;
-use super::hold::{FootGoal, Hold, TOES_UP, for_feet, goals};
+use super::hold::{Hold, TOES_UP, for_feet, goals, planned_goals};
 use crate::anim::ground::Ground;
 use crate::anim::leg_ik::{EASY_KNEE, headroom, reach, within_reach};
 use crate::anim::rig::{LegShape, Side};
@@ -20,7 +22,7 @@ use std::f32::consts::PI;
 const STRAIGHTEST: f32 = 0.05;
 /// The most that a straight knee is made to bend in a tick.
 const KNEE_RECOVERY: f32 = 0.12;
-/// The most that a runner's turns in one.
+/// The most that one turns in a tick, from lifting off to landing.
 const KNEE_GIVE: f32 = 0.33;
 /// The most that the hips rise, in metres, to keep a short stride from crouching.
 const MOST_HIP_RISE: f32 = 0.02;
@@ -38,8 +40,10 @@ const HANDING_OVER: f32 = 0.003;
 const UNDER: (f32, f32) = (0.35, 0.1);
 /// The same for behind it.
 const BEHIND: (f32, f32) = (0.08, 0.4);
-/// And from which a runner's is so far ahead that lifting its heel would only take it further away.
-const AHEAD: f32 = 0.15;
+/// And from which a walker's, and a runner's, is so far ahead that lifting its heel would only take it further away.
+const AHEAD: (f32, f32) = (0.35, 0.15);
+/// The most radians that it lifts for each leg length that it is nearer than that.
+const HEEL_ROOM: f32 = 10.0;
 /// The share of a foot's twist that its knee follows.
 const KNEE_TWIST: f32 = 0.7;
 /// The share of its animated bend that a trailing knee keeps, and the radians over which that eases in.
@@ -96,6 +100,16 @@ impl<R: Real> Plant<R> {
         goals(&mut self.holds, animation, &animation.nearby(ground))
     }
 
+    /// The same on ground with edges.
+    #[inline(always)]
+    pub fn place_feet_on(
+        &mut self,
+        animation: &Animation<R>,
+        footholds: &[Foothold<R>; 2],
+    ) -> [FootGoal<R>; 2] {
+        planned_goals(&mut self.holds, animation, footholds)
+    }
+
     /// Moves the hips and lifts the heels until they can.
     #[inline(always)]
     pub fn fit_legs(&mut self, animation: &Animation<R>, &[left, right]: &[FootGoal<R>; 2]) -> [Leg<R>; 2] {
@@ -116,11 +130,10 @@ impl<R: Real> Plant<R> {
         for leg in &mut legs {
             leg.hip.position += self.lag.at_height(rise);
         }
-        let (stretches, mut goals) = ([legs[0].stretch(shape), legs[1].stretch(shape)], [left, right]);
-        let lifts = inlined!(|side: usize| {
-            let helps = legs[side].passed.above(-AHEAD) | animation.landing_knee.equals(0.0);
-            legs[side].down & helps & stretches[side].is_too_far()
-        });
+        let ahead = animation.landing_knee.equals(0.0).either(AHEAD.0, AHEAD.1);
+        let (stretches, mut goals) =
+            ([legs[0].stretch(shape, ahead), legs[1].stretch(shape, ahead)], [left, right]);
+        let lifts = inlined!(|side: usize| legs[side].down & stretches[side].is_too_far());
         let lifting = [lifts(0), lifts(1)];
         for_feet(
             lifting,
@@ -175,11 +188,17 @@ impl<R: Real> Plant<R> {
             let limit = shape.span(R::from(STRAIGHTEST).mix(EASY_KNEE.into(), free).at_least(recovered));
             let FootGoal { ankle, toes, .. } = leg.goal;
             let mut position = within_reach(leg.hip.position, ankle.position, limit, free * SOFT_REACH.0);
-            let flies = !leg.down & animation.landing_knee.above(0.0) & self.knees[index].below(PI);
-            if flies.any() {
-                position = flies.pick(leg.eased(shape, position, self.knees[index]), position);
+            for attempt in 0..2 {
+                let (goal, before) = (Transform { position, ..ankle }, self.knees[index]);
+                body.legs[index] = reach(shape, pelvis.rotation, leg.hip, goal, toes);
+                let turned = body.legs[index].knee - before;
+                let lands = leg.passed.below(BEHIND.0) & turned.below(0.0);
+                let whips = before.below(PI) & turned.magnitude().above(KNEE_GIVE) & (!leg.down | lands);
+                if attempt > 0 || !whips.any() {
+                    break;
+                }
+                position = whips.pick(leg.eased(shape, position, before), position);
             }
-            body.legs[index] = reach(shape, pelvis.rotation, leg.hip, Transform { position, ..ankle }, toes);
             self.knees[index] = body.legs[index].knee;
         }
         body
@@ -248,7 +267,7 @@ impl<R: Real> Leg<R> {
         (self.down & self.passed.below(0.0)).either(self.headroom(span), f32::MIN)
     }
 
-    /// The nearest to an `ankle` that a runner's swinging leg can put it without whipping from that `knee`.
+    /// The nearest to an `ankle` that a swinging leg can put it without whipping from that `knee`.
     #[inline(always)]
     fn eased(&self, shape: &LegShape<R>, ankle: Vec3<R>, knee: R) -> Vec3<R> {
         let (way, least) = (ankle - self.hip.position, shape.span((knee + KNEE_GIVE).at_most(PI)));
@@ -264,14 +283,16 @@ impl<R: Real> Leg<R> {
     }
 
     #[inline(always)]
-    fn stretch(&self, shape: &LegShape<R>) -> Stretch<R> {
-        let FootGoal { base, pitch, ankle, .. } = self.goal;
+    fn stretch(&self, shape: &LegShape<R>, ahead: R) -> Stretch<R> {
+        let FootGoal { base, pitch, ankle, rocker, .. } = self.goal;
         let (hip, span) = (self.hip.position, (ankle.position - self.hip.position).length());
         Stretch {
             base,
             pitch,
+            rocker,
             hip,
             span,
+            room: (self.passed + ahead) * HEEL_ROOM,
             allowed: soft_min(span, shape.span(self.least_knee), self.tiptoe * SOFT_REACH.1),
         }
     }

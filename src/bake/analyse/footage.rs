@@ -28,6 +28,8 @@ pub struct Footage {
     pub frames: Frames,
     /// Seconds between frames.
     pub dt: f32,
+    /// Whether it has stairs, so that a foot may stand at any height.
+    pub climbs: bool,
     skip: usize,
     /// Frames for each of the file's.
     factor: usize,
@@ -48,12 +50,13 @@ impl Footage {
         }
         let actor = if set.synthetic { None } else { Some(set.actor()?) };
         let of_take = |(index, take): (usize, &Take)| {
-            let skip = take.skip;
+            let (skip, climbs) = (take.skip, take.actions.iter().any(|part| part.kind.climbs()));
             let capture = match &actor {
+                Some(actor) if climbs => &actor.conform(&take.capture, skip),
                 Some(actor) => &travelling(actor, levelled(actor.conform(&take.capture, skip))),
                 None => &*take.capture,
             };
-            let mut footage = vec![Self::new(capture, index, skip)];
+            let mut footage = vec![Self { climbs, ..Self::new(capture, index, skip) }];
             for frames in cycles(index, capture) {
                 let repeated = cycle::repeated(capture, &(frames.start() - skip..=frames.end() - skip));
                 footage.push(Self { cycle: Some(frames), ..Self::new(&repeated, index, skip) });
@@ -68,7 +71,7 @@ impl Footage {
         let factor = upsampling(capture.frame_time);
         let frames = resampled(repair::repaired(capture), 1.0 / factor as f32);
         let (skeleton, dt) = (capture.skeleton.clone(), capture.frame_time / factor as f32);
-        Self { take, cycle: None, skeleton, frames, dt, skip, factor }
+        Self { take, cycle: None, skeleton, frames, dt, climbs: false, skip, factor }
     }
 
     /// Where a part of its take is, if it is in this footage.

@@ -38,8 +38,13 @@ pub struct Swing {
 }
 
 impl Performance {
-    pub fn new(mut postures: Vec<Posture>, shape: LegShape, dt: f32) -> Self {
-        let mut steps = find_steps(&postures, &shape, dt);
+    /// On one floor.
+    pub fn new(postures: Vec<Posture>, shape: LegShape, dt: f32) -> Self {
+        Self::of(postures, shape, dt, false)
+    }
+
+    pub fn of(mut postures: Vec<Posture>, shape: LegShape, dt: f32, climbs: bool) -> Self {
+        let mut steps = find_steps(&postures, &shape, dt, climbs);
         level(&mut postures, &mut steps, dt);
         let feet = Side::BOTH
             .map(|side| FootPath::of(&postures, &shape, side).planted(&shape.foot, &steps[side as usize]));

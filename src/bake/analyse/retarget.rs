@@ -94,7 +94,7 @@ impl Retarget {
 
     pub fn perform(&self, footage: &Footage) -> Performance {
         let postures = footage.frames.iter().map(|frame| self.posture(frame)).collect();
-        Performance::new(postures, self.rig.leg, footage.dt)
+        Performance::of(postures, self.rig.leg, footage.dt, footage.climbs)
     }
 
     /// The posture that matches captured joints in the world.

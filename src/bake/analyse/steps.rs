@@ -4,7 +4,9 @@ use super::running::running_contacts;
 use std::ops::Range;
 
 use super::posture::Posture;
-use crate::anim::{FootShape, LegShape, Side, find_contacts, foot_angles, recorded_sole, roll};
+use crate::anim::{
+    FootShape, LegShape, Side, find_contacts, find_stair_contacts, foot_angles, recorded_sole, roll,
+};
 use crate::math::series::{mean, quantile, smoothed, unwrapped};
 use crate::math::{Place, Quat, Real, Transform, Vec3, hermite, soft_max};
 
@@ -24,7 +26,10 @@ const TOUCH: f32 = 0.35;
 const SLIP: (f32, f32) = (0.16, 0.12);
 
 /// A foot that lands glides while it is faster than so many metres per second, for at most so many seconds.
-const GLIDE: (f32, f32) = (0.13, 0.08);
+/// Both feet are left down for at least the last of these.
+const GLIDE: (f32, f32, f32) = (0.13, 0.08, 0.1);
+/// Metres.
+const SHORTEST_GLIDE: f32 = 0.012;
 
 /// One stay of a foot on the ground.
 #[derive(Clone, Debug)]
@@ -124,20 +129,23 @@ fn join(recorded: &[Vec3], changed: &mut [Vec3], [lift, land]: [usize; 2], keep:
 }
 
 /// Both feet's steps, in order.
-pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32) -> [Vec<Step>; 2] {
+pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32, climbs: bool) -> [Vec<Step>; 2] {
     let paths = Side::BOTH.map(|side| FootPath::of(postures, shape, side));
     let mut contacts = paths.each_ref().map(|path| {
         let sole: Vec<_> = (0..postures.len()).map(|frame| path.sole(&shape.foot, frame)).collect();
         let footprint = |frame: usize| path.footprint(&shape.foot, frame);
-        let contacts = bridged(find_contacts(&sole, dt), footprint, dt);
+        let contacts = bridged(
+            if climbs { find_stair_contacts(&sole, dt) } else { find_contacts(&sole, dt) },
+            footprint,
+            dt,
+        );
         let is_slow = |&Range { start, end }: &Range<usize>| {
             (postures[end - 1].pelvis.position - postures[start].pelvis.position).length()
                 < DRAGGING * (end - start) as f32 * dt
         };
         contacts
             .into_iter()
-            .map(|own| if is_slow(&own) { undragged(own, footprint, dt) } else { own })
-            .map(|own| after_gliding(own, footprint, dt))
+            .map(|own| if !climbs && is_slow(&own) { undragged(own, footprint, dt) } else { own })
             .collect::<Vec<_>>()
     });
     drop_touches(&mut contacts, (TOUCH / dt) as usize);
@@ -145,7 +153,13 @@ pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32) -> [Vec<Step>
     let [left, right] = paths
         .each_ref()
         .map(|path| (0..postures.len()).map(|frame| path.sole(&shape.foot, frame)[1]).collect::<Vec<_>>());
-    let running = running_contacts(&pelvis, [&left, &right], shape.length(), dt);
+    // On stairs the pelvis rises and falls as a runner's does.
+    let running = if climbs {
+        Default::default()
+    } else {
+        running_contacts(&pelvis, [&left, &right], shape.length(), dt)
+    };
+
     let margin = (SLIP.0 / dt) as usize;
     for (contacts, running) in contacts.iter_mut().zip(&running) {
         contacts.retain(|own| {
@@ -153,6 +167,12 @@ pub fn find_steps(postures: &[Posture], shape: &LegShape, dt: f32) -> [Vec<Step>
         });
     }
     overlap(&mut contacts, (SHORTEST_DOUBLE_SUPPORT / dt) as usize + 1);
+    for side in [0, 1] {
+        let others = contacts[1 - side].clone();
+        contacts[side]
+            .iter_mut()
+            .for_each(|own| skip_glide(own, &others, |frame| paths[side].footprint(&shape.foot, frame), dt));
+    }
     for (contacts, running) in contacts.iter_mut().zip(running) {
         contacts.extend(running);
         contacts.sort_by_key(|contact| contact.start);
@@ -187,10 +207,23 @@ fn undragged(mut contact: Range<usize>, footprint: impl Fn(usize) -> Vec3, dt: f
 }
 
 /// A foot that glides in is still swinging. Held from the first, it would land sooner than the actor's does.
-fn after_gliding(contact: Range<usize>, footprint: impl Fn(usize) -> Vec3, dt: f32) -> Range<usize> {
+fn skip_glide(
+    contact: &mut Range<usize>,
+    others: &[Range<usize>],
+    footprint: impl Fn(usize) -> Vec3,
+    dt: f32,
+) {
     let glides = |&frame: &usize| (footprint(frame + 1) - footprint(frame)).flat().length() > GLIDE.0 * dt;
-    let most = ((GLIDE.1 / dt) as usize).min(contact.len() / 4);
-    contact.start + (contact.start..contact.start + most).take_while(glides).count()..contact.end
+    let both_down = others
+        .iter()
+        .find(|other| other.contains(&contact.start))
+        .map_or(0, |other| other.end - contact.start);
+    let spare = both_down.saturating_sub((GLIDE.2 / dt) as usize + 1);
+    let most = ((GLIDE.1 / dt) as usize).min(contact.len() / 4).min(spare);
+    let settled = contact.start + (contact.start..contact.start + most).take_while(glides).count();
+    if (footprint(settled) - footprint(contact.start)).flat().length() > SHORTEST_GLIDE {
+        contact.start = settled;
+    }
 }
 
 /// Drops the contacts of fewer than so many `frames` that never carry the body, as when a dragged foot catches.

@@ -10,6 +10,7 @@ mod plan;
 mod posture;
 mod puppet;
 mod run;
+mod stairs;
 mod stand;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ use self::figures::{BRISK, NORMAL, RUNS, SLOW};
 pub use self::gestures::add_builtin;
 use self::posture::Posture;
 use self::run::Run;
+pub use self::stairs::add_stairs;
 pub use self::walk::Stance;
 use self::walk::Walk;
 use super::source::{ClipSet, Part, Take};

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::material::Palette;
-use crate::anim::figure::{MAX_TRIANGLES, Mesh, Primitive, SkinVertex};
+use crate::anim::figure::{MAX_MATERIALS, MAX_TRIANGLES, Mesh, Primitive, SkinVertex};
 use crate::anim::{Humanoid, Joint, Skeleton};
 use crate::error::{Error, Result};
+use crate::import::Palette;
 use crate::import::gltf::{Armature, Influences, Model, Piece, damaged};
 use crate::math::{Transform, Vec3};
 
@@ -44,7 +44,7 @@ impl Body {
         }
         let places = pose.iter().map(|joint| joint.position).collect();
         let mut body = Self { skeleton, places, skin: Vec::new(), triangles: BTreeMap::new() };
-        let mut palette = Palette::default();
+        let mut palette = Palette::new(MAX_MATERIALS);
         for piece in &pieces {
             body.add(model, piece, &mut palette, |node| joints[node].unwrap_or(found.pelvis))?;
         }

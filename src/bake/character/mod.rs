@@ -5,7 +5,7 @@ mod hand;
 mod hang;
 mod legs;
 mod levels;
-mod material;
+
 mod perform;
 mod soles;
 mod stance;

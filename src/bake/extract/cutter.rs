@@ -91,6 +91,11 @@ impl<'a> Cutter<'a> {
             Ok((kind, [-1.0, 1.0].into_iter().filter_map(|sign| loops::averaged(&going(sign))).collect()))
         };
         let turning = |step: &Cut| if step.turn_rate.magnitude() > TURNING { step.turn_rate } else { 0.0 };
+        let stairs = |kind: ClipKind| -> Result<(ClipKind, Vec<Cut>)> {
+            let steps: Vec<Cut> =
+                self.each(kind, loops::steps)?.into_iter().flatten().flat_map(both_ways).collect();
+            Ok((kind, loops::averaged(&steps).into_iter().collect()))
+        };
         let cuts = [
             (ClipKind::Start, transitions(self.each(ClipKind::Start, cut::start)?, Upright::start)),
             (ClipKind::Stop, transitions(self.each(ClipKind::Stop, cut::stop)?, Upright::stop)),
@@ -102,6 +107,8 @@ impl<'a> Cutter<'a> {
             manoeuvres(ClipKind::Sidestep, |step| step.velocity.x)?,
             manoeuvres(ClipKind::Backstep, |step| step.velocity.z.at_most(0.0))?,
             (ClipKind::Wait, self.each(ClipKind::Wait, standing::wait)?),
+            stairs(ClipKind::Upstairs)?,
+            stairs(ClipKind::Downstairs)?,
         ];
         let named = |(kind, cuts): (ClipKind, Vec<Cut>)| {
             cuts.into_iter()

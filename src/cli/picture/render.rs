@@ -34,12 +34,19 @@ pub struct RenderArgs {
     /// Keep this walker in close-up [default: the scene's camera]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     follow: Option<u32>,
+    /// Cut a set away above this height, to see the floors under it
+    #[arg(long, value_name = "Y", allow_negative_numbers = true, value_parser = height)]
+    cut: Option<f32>,
     #[command(flatten)]
     shot: ShotArgs,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
     source: SourceArgs,
+}
+
+fn height(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|metres: &f32| metres.is_finite()).ok_or("write a number of metres")
 }
 
 /// Where `render` puts its pictures.
@@ -116,6 +123,7 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     console::catch_ctrl_c();
     let mut output = Output::create(args, shot.fps, numbers)?;
     let mut offscreen = Offscreen::new(&Gpu::headless()?, source.stage().clone(), args.size)?;
+    offscreen.renderer.cut = args.cut;
     let filmed = film(args, &mut source, &timing, &mut offscreen, &mut output);
     // Ctrl-C ends ffmpeg too, which is then no failure of its own.
     if console::was_interrupted() {

@@ -124,7 +124,8 @@ fn captured(stage: &mut Stage, name: &str, records: &[Record]) -> Result<StripRo
             time: index as f32 / KEYS_PER_STEP as f32,
             weight: 1.0,
         };
-        let position = key.pelvis.position * member.scale + Vec3::Y * stage.terrain.height(root.position);
+        let position = key.pelvis.position * member.scale
+            + Vec3::Y * stage.ground_near(records[0].climb().floor).height(root.position);
         record.set_motion(Motion { root, layers, ..Motion::default() });
         record.set_body(Body::new(Transform { position, ..key.pelvis }, key.legs));
         record

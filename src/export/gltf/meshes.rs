@@ -5,7 +5,7 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::document::{Document, Use};
-use crate::anim::figure::{Texture, Wrap};
+use crate::anim::figure::{Material, Texture, Wrap};
 use crate::export::prototypes::{Finish, Puppet};
 use crate::export::scenery::Surface;
 
@@ -52,42 +52,48 @@ impl Shared {
     }
 
     pub fn material(&self, puppet: &Puppet, finish: &Finish) -> Value {
-        let own = &puppet.figure.materials[finish.material];
-        let mut material = matt(&own.name, finish.colour);
-        material["doubleSided"] = own.double_sided.into();
-        if let Some(texture) = own.texture {
-            material["pbrMetallicRoughness"]["baseColorTexture"] =
-                json!({ "index": self.first_texture + texture });
-        }
-        if let Some(cut_off) = own.cut_off {
-            (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cut_off.into());
-        }
-        material
+        material(
+            &Material { colour: finish.colour, ..puppet.figure.materials[finish.material].clone() },
+            self.first_texture,
+        )
     }
 }
 
 /// Returns its node.
-pub fn surface(file: &mut Document, surface: &dyn Surface) -> io::Result<usize> {
-    let ([points, triangles], [red, green, blue], name) =
-        (surface.counts(), surface.colour(), surface.name());
-    let primitive = json!({
-        "attributes": {
-            "POSITION": file.positions((0..points).map(|point| surface.point(point)))?,
-            "NORMAL": file.attribute((0..points).map(|point| surface.normal(point).to_array()))?,
-        },
-        "indices": file.indices((0..triangles).map(|at| surface.triangle(at).map(|corner| corner as u32)))?,
-        "material": file.add("materials", matt(name, [red, green, blue, 1.0])),
+pub fn surface(file: &mut Document, surface: &dyn Surface, first_texture: usize) -> io::Result<usize> {
+    let ([points, triangles], name, own) = (surface.counts(), surface.name(), surface.material());
+    let mut attributes = json!({
+        "POSITION": file.positions((0..points).map(|point| surface.point(point)))?,
+        "NORMAL": file.attribute((0..points).map(|point| surface.normal(point).to_array()))?,
     });
+    let paints = || (0..points).map_while(|point| surface.paint(point));
+    if own.texture.is_some() {
+        attributes["TEXCOORD_0"] = file.attribute(paints().map(|(uv, _)| uv))?.into();
+    }
+    if paints().any(|(_, colour)| colour != [1.0; 4]) {
+        attributes["COLOR_0"] = file.attribute(paints().map(|(_, colour)| colour))?.into();
+    }
+    let indices = file.indices((0..triangles).map(|at| surface.triangle(at).map(|corner| corner as u32)))?;
+    let primitive = json!({ "attributes": attributes, "indices": indices, "material": file.add("materials", material(&own, first_texture)) });
     let mesh = file.add("meshes", json!({ "name": name, "primitives": [primitive] }));
     Ok(file.add("nodes", json!({ "name": name, "mesh": mesh })))
 }
 
-fn matt(name: &str, colour: [f32; 4]) -> Value {
-    let surface = json!({ "baseColorFactor": colour, "metallicFactor": 0, "roughnessFactor": 0.8 });
-    json!({ "name": name, "pbrMetallicRoughness": surface })
+/// A matt one, whose model's textures begin at the `first_texture` of the file.
+fn material(own: &Material, first_texture: usize) -> Value {
+    let surface = json!({ "baseColorFactor": own.colour, "metallicFactor": 0, "roughnessFactor": 0.8 });
+    let mut material =
+        json!({ "name": own.name, "pbrMetallicRoughness": surface, "doubleSided": own.double_sided });
+    if let Some(texture) = own.texture {
+        material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": first_texture + texture });
+    }
+    if let Some(cut_off) = own.cut_off {
+        (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cut_off.into());
+    }
+    material
 }
 
-fn texture(file: &mut Document, texture: &Texture) -> io::Result<()> {
+pub fn texture(file: &mut Document, texture: &Texture) -> io::Result<()> {
     let view = file.bytes(&texture.file)?;
     let source =
         file.add("images", json!({ "bufferView": view, "mimeType": format!("image/{}", texture.format()) }));

@@ -58,8 +58,10 @@ fn write(spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
     for (group, walkers) in groups {
         roots.push(file.add("nodes", json!({ "name": stage.groups[group], "children": walkers })));
     }
+    let first_texture = file.next("textures");
+    scenery::textures(stage).iter().try_for_each(|texture| meshes::texture(&mut file, texture))?;
     for surface in scenery::surfaces(stage) {
-        roots.push(meshes::surface(&mut file, &*surface)?);
+        roots.push(meshes::surface(&mut file, &*surface, first_texture)?);
     }
     // Keys and vertices have 32 bits, so a far place is left to one node, whose numbers are text.
     if let Some(origin) = stage.exported_origin() {

@@ -1,17 +1,21 @@
-//! A character's colours as preview surfaces.
+//! The colours of characters and sets as preview surfaces.
 //!
 //! Those have no way to multiply two inputs. So vertex colours are written with the material's colour and the tint
 //! already in them, and a texture is scaled by their mean.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::text::{Number, array, quoted, tuple};
-use crate::anim::figure::Wrap;
+use crate::anim::figure::{Material, Texture, Wrap};
 use crate::export::prototypes::{Costume, Finish, Prototypes, Puppet};
 
-pub fn texture_file(puppet: usize, texture: usize, format: &str) -> String {
-    format!("crowd.texture_{puppet}_{texture}.{format}")
+/// `owner` is the number of a puppet, or [`SET`].
+pub fn texture_file(owner: impl Display, texture: usize, format: &str) -> String {
+    format!("crowd.texture_{owner}_{texture}.{format}")
 }
+
+pub const SET: &str = "set";
 
 /// A prim with the vertex colours of all who wear a `costume`, for their meshes to reference.
 pub fn write_paint(
@@ -41,8 +45,25 @@ pub fn write_paint(
 
 /// `path` is the material's own, in full.
 pub fn write_material(puppet: &Puppet, finish: &Finish, path: &str, out: &mut dyn Write) -> io::Result<()> {
-    let (material, paint) = (&puppet.figure.materials[finish.material], mean_paint(puppet, finish.material));
-    let colour @ [red, green, blue, opacity] = product(finish.colour, paint);
+    let material = Material { colour: finish.colour, ..puppet.figure.materials[finish.material].clone() };
+    write_look(
+        &material,
+        mean_paint(puppet, finish.material),
+        (finish.puppet, &puppet.figure.textures),
+        path,
+        out,
+    )
+}
+
+/// The same of any `material`, on vertices whose mean colour is `paint`. `textures` are those of its `owner`.
+pub fn write_look(
+    material: &Material,
+    paint: [f32; 4],
+    (owner, textures): (impl Display, &[Texture]),
+    path: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let colour @ [red, green, blue, opacity] = product(material.colour, paint);
     let mut inputs = vec![format!("color3f inputs:diffuseColor = {}", tuple([red, green, blue]))];
     inputs.extend(
         material.cut_off.map(|cut_off| format!("float inputs:opacityThreshold = {}", Number(cut_off))),
@@ -54,14 +75,14 @@ pub fn write_material(puppet: &Puppet, finish: &Finish, path: &str, out: &mut dy
         shader(name, &format!("UsdPrimvarReader_{kind}"), &lines)
     };
     if let Some(index) = material.texture {
-        let texture = &puppet.figure.textures[index];
+        let texture = &textures[index];
         let [across, down] = texture.wrap.map(|wrap| match wrap {
             Wrap::Repeat => "repeat",
             Wrap::Mirror => "mirror",
             Wrap::Clamp => "clamp",
         });
         let lines = [
-            format!("asset inputs:file = @./{}@", texture_file(finish.puppet, index, texture.format())),
+            format!("asset inputs:file = @./{}@", texture_file(owner, index, texture.format())),
             "token inputs:sourceColorSpace = \"sRGB\"".into(),
             format!("token inputs:wrapS = \"{across}\""),
             format!("token inputs:wrapT = \"{down}\""),
@@ -76,9 +97,8 @@ pub fn write_material(puppet: &Puppet, finish: &Finish, path: &str, out: &mut dy
         shaders.push(reader("displayColor", "float3"));
         inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/displayColor.outputs:result>"));
     }
-    let is_opaque = |index: usize| {
-        puppet.figure.textures[index].pixels.iter().skip(3).step_by(4).all(|&opacity| opacity == u8::MAX)
-    };
+    let is_opaque =
+        |index: usize| textures[index].pixels.iter().skip(3).step_by(4).all(|&opacity| opacity == u8::MAX);
     if paint[3] < 1.0 && material.texture.is_none_or(is_opaque) {
         shaders.push(reader("displayOpacity", "float"));
         inputs.push(format!("float inputs:opacity.connect = <{path}/displayOpacity.outputs:result>"));
@@ -89,7 +109,7 @@ pub fn write_material(puppet: &Puppet, finish: &Finish, path: &str, out: &mut dy
 }
 
 /// A matt material with these `inputs`, and `others` among its shaders.
-pub fn write_preview(
+fn write_preview(
     path: &str,
     name: &str,
     mut inputs: Vec<String>,
@@ -110,7 +130,7 @@ fn shader(name: &str, id: &str, lines: &[String]) -> String {
     format!("            def Shader \"{name}\"\n            {{\n{id}{lines}            }}\n")
 }
 
-fn product(one: [f32; 4], other: [f32; 4]) -> [f32; 4] {
+pub fn product(one: [f32; 4], other: [f32; 4]) -> [f32; 4] {
     std::array::from_fn(|band| one[band] * other[band])
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use self::characters::{subset, write_puppet};
-use self::materials::{texture_file, write_material, write_paint, write_preview};
+use self::materials::{SET, product, texture_file, write_look, write_material, write_paint};
 use self::text::{Identifiers, array, quoted, tuple, typed};
 use super::prototypes::{Costume, Finish};
 use super::spool::{Curves, SceneFormat, Spool};
@@ -29,11 +29,20 @@ pub const USD: SceneFormat = SceneFormat { file: ROOT, check, write };
 
 /// Each texture's name, and its file.
 fn textures(spool: &Spool) -> impl Iterator<Item = (String, &[u8])> {
-    spool.prototypes.puppets.iter().enumerate().flat_map(|(index, puppet)| {
-        let textures = puppet.figure.textures.iter().enumerate();
-        textures
-            .map(move |(number, texture)| (texture_file(index, number, texture.format()), &texture.file[..]))
-    })
+    let set = scenery::textures(&spool.stage).iter().enumerate();
+    let set = set.map(|(number, texture)| (texture_file(SET, number, texture.format()), &texture.file[..]));
+    spool
+        .prototypes
+        .puppets
+        .iter()
+        .enumerate()
+        .flat_map(|(index, puppet)| {
+            let textures = puppet.figure.textures.iter().enumerate();
+            textures.map(move |(number, texture)| {
+                (texture_file(index, number, texture.format()), &texture.file[..])
+            })
+        })
+        .chain(set)
 }
 
 fn check(spool: &Spool) -> Result<()> {
@@ -225,8 +234,14 @@ impl<'a> Layers<'a> {
             write_material(&prototypes.puppets[finish.puppet], finish, path, out)?;
         }
         for surface in scenery::surfaces(&self.spool.stage) {
-            let colour = vec![format!("color3f inputs:diffuseColor = {}", tuple(surface.colour()))];
-            write_preview(&format!("/Crowd/Looks/{}", surface.name()), surface.name(), colour, "", out)?;
+            let colours = (0..surface.counts()[0]).map_while(|point| Some(surface.paint(point)?.1));
+            let mean = |band: usize| {
+                colours.clone().map(|colour| f64::from(colour[band])).sum::<f64>()
+                    / surface.counts()[0] as f64
+            };
+            let paint = surface.paint(0).map_or([1.0; 4], |_| std::array::from_fn(|band| mean(band) as f32));
+            let path = format!("/Crowd/Looks/{}", surface.name());
+            write_look(&surface.material(), paint, (SET, scenery::textures(&self.spool.stage)), &path, out)?;
         }
         writeln!(out, "    }}\n}}")
     }
@@ -242,6 +257,14 @@ impl<'a> Layers<'a> {
             let normals = array((0..count).map(|point| tuple(surface.normal(point).to_array())));
             let corners = array((0..triangles).flat_map(|triangle| surface.triangle(triangle)));
             let counts = array(std::iter::repeat_n(3, triangles));
+            let (paints, colour) =
+                ((0..count).map_while(|point| surface.paint(point)), surface.material().colour);
+            let places = array(paints.clone().map(|([u, v], _)| tuple([u, 1.0 - v])));
+            let shades =
+                array(paints.map(|(_, own)| product(own, colour)).map(|[shade @ .., _]| tuple(shade)));
+            let paint = surface.paint(0).map_or_else(String::new, |_| {
+    format!("        uniform bool doubleSided = 1\n        texCoord2f[] primvars:st = {places} (interpolation = \"vertex\")\n        color3f[] primvars:displayColor = {shades} (interpolation = \"vertex\")\n")
+});
             write!(
                 out,
                 r#"    def Mesh "{name}" (prepend apiSchemas = ["MaterialBindingAPI"])
@@ -253,7 +276,7 @@ impl<'a> Layers<'a> {
         int[] faceVertexIndices = {corners}
         point3f[] points = {points}
         normal3f[] normals = {normals} (interpolation = "vertex")
-    }}
+{paint}    }}
 "#
             )?;
         }

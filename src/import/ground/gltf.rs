@@ -1,14 +1,27 @@
 //! The triangles of a glTF or GLB file's scene, where its nodes put them.
 
-use gltf::json::mesh::Semantic;
+use gltf::json::mesh::{Primitive, Semantic};
 
 use super::faces::Faces;
 use crate::error::Result;
-use crate::import::gltf::{Model, Precise};
+use crate::import::gltf::{Model, Placed, Precise};
 use crate::math::Vec3;
 
 pub fn read(model: &Model, origin: Option<[f64; 3]>) -> Result<Faces> {
-    let (mut faces, mut worlds) = (Faces::default(), Vec::<Precise>::new());
+    let mut faces = Faces::default();
+    primitives(model, origin, |_, primitive, count, corner| {
+        model.triangles(primitive, count, |triangle| faces.add(&triangle.map(corner)))
+    })?;
+    Ok(faces)
+}
+
+/// Hands `take` each primitive of the scene: its node, itself, how many vertices it has, and the place of each.
+pub fn primitives(
+    model: &Model,
+    origin: Option<[f64; 3]>,
+    mut take: impl FnMut(&Placed, &Primitive, usize, &dyn Fn(usize) -> Vec3) -> Result<()>,
+) -> Result<()> {
+    let mut worlds = Vec::<Precise>::new();
     for placed in &model.nodes {
         let top = Precise::moving(origin.unwrap_or_default().map(|part| -part));
         let world = placed.parent.map_or(top, |parent| worlds[parent]) * model.precise(placed);
@@ -20,8 +33,8 @@ pub fn read(model: &Model, origin: Option<[f64; 3]>) -> Result<Faces> {
                 (Some(_), point) => world.place(point),
                 (None, point) => placed.world * point,
             };
-            model.triangles(primitive, positions.count, |triangle| faces.add(&triangle.map(corner)))?;
+            take(placed, primitive, positions.count, &corner)?;
         }
     }
-    Ok(faces)
+    Ok(())
 }

@@ -1,8 +1,8 @@
 //! The files that ground comes in: meshes as faces, and heightmaps as shades.
 
 mod faces;
-mod gltf;
-mod obj;
+pub(super) mod gltf;
+pub(super) mod obj;
 mod shades;
 
 use std::path::Path;
@@ -17,7 +17,7 @@ use crate::import::recordings::extension;
 
 pub const MESHES: [&str; 3] = ["obj", "gltf", "glb"];
 pub const TIFFS: [&str; 2] = ["tif", "tiff"];
-const MAX_FILE_BYTES: u64 = 256 << 20;
+pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// An OBJ, glTF or GLB file's faces, in its own axes and unit, measured from its point `origin`.
 ///

@@ -23,8 +23,9 @@ const GLIDE_HALF_LIFE: f32 = 0.06;
 pub struct Orbit {
     /// The x and z of the focus.
     centre: Vec2,
-    /// The focus over the ground.
+    /// The focus over its floor, and that over the terrain.
     height: f32,
+    floor: f32,
     /// Where the eye is from the focus: round from +Z, up from level, and how far.
     yaw: f32,
     pitch: f32,
@@ -40,6 +41,7 @@ impl Orbit {
         Self {
             centre,
             height: 0.48 * tall,
+            floor: 0.0,
             yaw: root.yaw + 0.95,
             pitch: 0.2,
             distance: 2.25 * tall,
@@ -54,6 +56,11 @@ impl Orbit {
         self.centre - before
     }
 
+    /// The same over a floor at this `height`, if the stage has storeys.
+    pub fn on_floor(self, stage: &Stage, height: f32) -> Self {
+        Self { floor: stage.venue.as_ref().map_or(0.0, |_| height - stage.terrain.heights[0]), ..self }
+    }
+
     /// Is carried along `by` some metres, and then glides for some `seconds` towards `goal`, which it reaches.
     pub fn glide(&mut self, goal: &Self, by: Vec2, seconds: f32) {
         let left = (-seconds / GLIDE_HALF_LIFE).exp2();
@@ -61,6 +68,7 @@ impl Orbit {
         *self = Self {
             centre: goal.centre + (self.centre + by - goal.centre).map(close),
             height: goal.height + close(self.height - goal.height),
+            floor: goal.floor + close(self.floor - goal.floor),
             yaw: goal.yaw + close((self.yaw - goal.yaw).wrapped()),
             pitch: goal.pitch + close(self.pitch - goal.pitch),
             distance: goal.distance * close((self.distance / goal.distance).ln()).exp(),
@@ -91,14 +99,15 @@ impl Orbit {
         self.centre = Vec2::new(kept.x, kept.z);
     }
 
-    /// Raises the focus, in heights of the picture, between the ground and just overhead.
-    pub fn lift(&mut self, by: f32) {
-        self.height = (self.height + by * self.field_of_view * self.distance).clamp(0.05, 2.5);
+    /// Raises the focus, in heights of the picture, between the ground and just over the `top` of what is built on it.
+    pub fn lift(&mut self, by: f32, top: f32) {
+        self.height = (self.height + by * self.field_of_view * self.distance)
+            .clamp(0.05 - self.floor, 2.5 + top - self.floor);
     }
 
     pub fn camera(&self, terrain: &Terrain, size: Size) -> Camera {
         let mut focus = Vec3::new(self.centre.x, 0.0, self.centre.y);
-        focus.y = ground_below(terrain, focus) + self.height;
+        focus.y = ground_below(terrain, focus) + self.floor + self.height;
         let mut eye = focus + direction(self.yaw, self.pitch) * self.distance;
         eye.y = eye.y.max(ground_below(terrain, eye) + CLEARANCE);
         // An upright picture widens the lens rather than lose what is at the sides.
@@ -136,7 +145,7 @@ mod tests {
                 orbit.turn(Vec2::new(right, up));
                 orbit.zoom((2.0 * zoom).exp(), &FIELD);
                 orbit.pan(Vec2::new(aside, ahead), &FIELD);
-                orbit.lift(lift);
+                orbit.lift(lift, 0.0);
                 let camera = orbit.camera(&terrain, SIZE);
                 prop_assert!(camera.eye.y > ground_below(&terrain, camera.eye) + 0.1);
                 prop_assert!(camera.world_to_clip(SIZE).is_finite());

@@ -23,7 +23,12 @@ impl Orbit {
             return orbit;
         }
         let is_staged = !stage.obstacles.is_empty() || !stage.goals.is_empty();
-        if is_staged { Self::taking_in(&stage.field, &stage.terrain) } else { Self::across(&stage.field) }
+        let lowest = stage.cast.iter().map(|member| member.storey).fold(f32::MAX, f32::min);
+        if is_staged {
+            Self::taking_in(&stage.field, &stage.terrain).on_floor(stage, lowest)
+        } else {
+            Self::across(&stage.field)
+        }
     }
 
     /// The scene's camera after some `seconds`, if it has one.
@@ -36,6 +41,7 @@ impl Orbit {
         Self {
             centre: Vec2::new(focus.x, focus.z),
             height: focus.y - ground_below(terrain, focus),
+            floor: 0.0,
             yaw: back.x.atan2(back.z),
             pitch: back.y.atan2(back.x.hypot(back.z)),
             distance: back.length(),
@@ -52,6 +58,7 @@ impl Orbit {
         Self {
             centre,
             height: 0.8,
+            floor: 0.0,
             yaw: 0.06,
             pitch: 0.24.mix(0.33, small),
             distance: 17.0.mix(23.0, small),
@@ -66,7 +73,8 @@ impl Orbit {
         let (yaw, centre) = (turn + 0.2, Vec2::new(field.centre.x, field.centre.z));
         // The near wall of a corridor would hide all of its floor.
         let pitch = 0.58.mix(0.95, ramp(field.half_size.x.min(field.half_size.z), 8.0, 3.0));
-        let mut orbit = Self { centre, height: 0.6, yaw, pitch, distance: 8.0, field_of_view: FIELD_OF_VIEW };
+        let mut orbit =
+            Self { centre, height: 0.6, floor: 0.0, yaw, pitch, distance: 8.0, field_of_view: FIELD_OF_VIEW };
         let corners = field.corners().map(|corner| to_glam(corner.at_height(terrain.height(corner))));
         while orbit.distance < FARTHEST_OPENING {
             let camera = orbit.camera(terrain, SCREEN);

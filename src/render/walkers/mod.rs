@@ -29,6 +29,7 @@ use self::repertoire::Repertoire;
 use self::shaders::Shaders;
 use super::gpu::{Gpu, Output};
 use super::moment::Moment;
+use crate::frame::Record;
 use crate::stage::Stage;
 
 pub struct WalkerPainter {
@@ -77,14 +78,21 @@ impl WalkerPainter {
         Self { shaders, culling, troupes, seats, postures: Vec::new() }
     }
 
-    pub fn upload(&mut self, gpu: &Gpu, stage: &Stage, moment: Moment, mut culling: Culling) {
+    pub fn upload(
+        &mut self,
+        gpu: &Gpu,
+        stage: &Stage,
+        (moment, cut): (Moment, Option<f32>),
+        mut culling: Culling,
+    ) {
         (culling.share, culling.subject) = (moment.share, moment.subject_mark(stage));
         gpu.queue.write_buffer(&self.culling, 0, bytemuck::bytes_of(&culling));
         self.troupes
             .iter_mut()
             .flat_map(|troupe| &mut troupe.batches)
             .for_each(|batch| batch.present.clear());
-        for (index, record) in moment.records.iter().enumerate() {
+        let is_shown = |(_, record): &(usize, &Record)| cut.is_none_or(|cut| record.stand(stage).y <= cut);
+        for (index, record) in moment.records.iter().enumerate().filter(is_shown) {
             let (batch, _) = self.seats[record.id as usize];
             self.troupes[stage.member(record.id).set].batches[batch as usize].present.push(index);
         }

@@ -150,7 +150,7 @@ fn goal(scene: Value, area: Value) -> Option<Goal> {
         );
         regions.push(region);
     }
-    Some(Goal { name: names.join(" or "), regions, is_exit: false })
+    Some(Goal { name: names.join(" or "), storeys: vec![0.0; regions.len()], regions, is_exit: false })
 }
 
 fn shape(table: Value) -> Option<Region> {
@@ -172,6 +172,7 @@ fn shape(table: Value) -> Option<Region> {
 fn wall(table: Value) -> Option<Obstacle> {
     let wall = Wall { points: table.points("points")?, thickness: table.real("thickness").unwrap_or(0.2) };
     Some(Obstacle {
+        floor: [0.0; 2],
         footprint: Footprint::Wall(wall),
         height: table.real("height").unwrap_or(2.0),
         style: Style::Stone,
@@ -185,6 +186,7 @@ fn solid(table: Value) -> Option<Obstacle> {
         _ => Style::Stone,
     };
     Some(Obstacle {
+        floor: [0.0; 2],
         footprint: Footprint::Solid(shape(table)?),
         height: table.real("height").unwrap_or(1.0),
         style,

@@ -108,8 +108,10 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         sets,
         field: Field { centre: point(centre), half_size: point(half_field) },
         terrain: Terrain { origin: point(origin), spacing, columns, rows, heights },
+        venue: None,
+        edges: None,
         offset: [0.0; 3],
-        obstacles: checked_obstacles(scene.obstacles, rough)?,
+        obstacles: checked_obstacles(scene.obstacles, rough, Vec::new())?,
         cast,
         script: Script { scene: text, brains },
     };

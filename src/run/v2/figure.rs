@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::anim::figure::{
     Figure, MAX_IMAGE_BYTES, MAX_MATERIALS, MAX_TRIANGLES, MAX_VERTICES, Material, Mesh, Primitive,
-    SkinVertex, Wrap,
+    SkinVertex, Texture, Wrap,
 };
 use crate::import::decode_texture;
 use crate::math::Vec3;
@@ -24,6 +24,12 @@ struct StoredFigure {
     name: String,
     credit: String,
     modelled_height: f32,
+    finishes: Finishes,
+}
+
+/// Materials and their textures. An image for each texture follows the section that holds them.
+#[derive(Serialize, Deserialize)]
+pub struct Finishes {
     materials: Vec<StoredMaterial>,
     /// How each texture wraps across and down, and whether it is magnified with no blending.
     textures: Vec<([u8; 2], bool)>,
@@ -51,26 +57,15 @@ type StoredVertex = ([f32; 3], [f32; 3], [f32; 2], [f32; 4], [u16; 4], [f32; 4])
 
 pub fn write(figure: &Figure, out: &mut impl Write) -> io::Result<()> {
     let Figure { name, credit, modelled_height, levels, materials, textures } = figure;
-    let material = |Material { name, colour, texture, cut_off, double_sided, tinted }| StoredMaterial {
-        name,
-        colour,
-        texture,
-        cut_off,
-        double_sided,
-        tinted,
-    };
+    let finishes = Finishes::of(materials, textures);
     let stored = StoredFigure {
         name: name.clone(),
         credit: credit.clone(),
         modelled_height: *modelled_height,
-        materials: materials.iter().cloned().map(material).collect(),
-        textures: textures
-            .iter()
-            .map(|texture| (texture.wrap.map(|wrap| wrap as u8), texture.nearest))
-            .collect(),
+        finishes,
     };
     out.write_all(&encode_named(FIGURE, &stored)?)?;
-    textures.iter().try_for_each(|texture| out.write_all(&encode(IMAGE, &texture.file)?))?;
+    Finishes::write_images(textures, out)?;
     levels.iter().try_for_each(|Mesh { vertices, primitives }| {
         let vertex = |&SkinVertex { position, normal, uv, colour, joints, weights }| {
             (position.to_array(), normal.to_array(), uv, colour, joints, weights)
@@ -84,28 +79,64 @@ pub fn write(figure: &Figure, out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Figure, Fault> {
-    let stored: StoredFigure = file.read_named(FIGURE, MAX_FIGURE_BYTES)?;
-    ensure(stored.textures.len() <= MAX_MATERIALS, "a character has too many textures")?;
-    let (mut textures, mut room) = (Vec::new(), MAX_IMAGE_BYTES);
-    for (wrap, nearest) in stored.textures {
-        let image: Vec<u8> = file.read(IMAGE, room + 8)?;
-        room = room.saturating_sub(image.len());
-        let wrap = wrap.map(|wrap| WRAPS.get(usize::from(wrap)).copied().unwrap_or_default());
-        let texture = decode_texture(image, wrap, nearest, &textures);
-        textures.push(texture.map_err(|_| Fault::Damaged("a texture cannot be read".into()))?);
-    }
-    let material = |StoredMaterial { name, colour, texture, cut_off, double_sided, tinted }| Material {
-        name,
-        colour,
-        texture,
-        cut_off,
-        double_sided,
-        tinted,
-    };
-    let materials = stored.materials.into_iter().map(material).collect();
+    let StoredFigure { name, credit, modelled_height, finishes } =
+        file.read_named(FIGURE, MAX_FIGURE_BYTES)?;
+    let (materials, textures) = finishes.read(file, MAX_MATERIALS)?;
     let levels = [read_mesh(file)?, read_mesh(file)?, read_mesh(file)?];
-    let StoredFigure { name, credit, modelled_height, .. } = stored;
     Ok(Figure { name, credit, modelled_height, levels, materials, textures })
+}
+
+impl Finishes {
+    pub fn of(materials: &[Material], textures: &[Texture]) -> Self {
+        let material = |Material { name, colour, texture, cut_off, double_sided, tinted }| StoredMaterial {
+            name,
+            colour,
+            texture,
+            cut_off,
+            double_sided,
+            tinted,
+        };
+        Self {
+            materials: materials.iter().cloned().map(material).collect(),
+            textures: textures
+                .iter()
+                .map(|texture| (texture.wrap.map(|wrap| wrap as u8), texture.nearest))
+                .collect(),
+        }
+    }
+
+    pub fn write_images(textures: &[Texture], out: &mut impl Write) -> io::Result<()> {
+        textures.iter().try_for_each(|texture| out.write_all(&encode(IMAGE, &texture.file)?))
+    }
+
+    /// There are at `most` so many of each.
+    pub fn read(
+        self,
+        file: &mut Sections<impl Read + Seek>,
+        most: usize,
+    ) -> Result<(Vec<Material>, Vec<Texture>), Fault> {
+        ensure(
+            self.textures.len().max(self.materials.len()) <= most,
+            "a model has too many materials or textures",
+        )?;
+        let (mut textures, mut room) = (Vec::new(), MAX_IMAGE_BYTES);
+        for (wrap, nearest) in self.textures {
+            let image: Vec<u8> = file.read(IMAGE, room + 8)?;
+            room = room.saturating_sub(image.len());
+            let wrap = wrap.map(|wrap| WRAPS.get(usize::from(wrap)).copied().unwrap_or_default());
+            let texture = decode_texture(image, wrap, nearest, &textures);
+            textures.push(texture.map_err(|_| Fault::Damaged("a texture cannot be read".into()))?);
+        }
+        let material = |StoredMaterial { name, colour, texture, cut_off, double_sided, tinted }| Material {
+            name,
+            colour,
+            texture,
+            cut_off,
+            double_sided,
+            tinted,
+        };
+        Ok((self.materials.into_iter().map(material).collect(), textures))
+    }
 }
 
 fn read_mesh(file: &mut Sections<impl Read + Seek>) -> Result<Mesh, Fault> {

@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, Write};
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::Vec2;
+use crate::math::{Vec2, Vec3};
 use crate::run::checks::checked_obstacles;
 use crate::run::container::{Fault, Sections, Tag, encode_named, read_heights, write_heights};
 use crate::stage::{Goal, Stage};
@@ -30,6 +30,8 @@ struct StoredGround {
     obstacles: Vec<StoredObstacle>,
     /// The outlines of holes and steep ground.
     rough: Vec<Vec<Point>>,
+    /// Those of a set's floors.
+    brinks: Vec<Vec<[f32; 3]>>,
     goals: Vec<StoredGoal>,
 }
 
@@ -38,6 +40,7 @@ struct StoredObstacle {
     footprint: StoredFootprint,
     height: f32,
     style: String,
+    floor: [f32; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,11 +62,13 @@ enum StoredRegion {
 struct StoredGoal {
     name: String,
     regions: Vec<StoredRegion>,
+    storeys: Vec<f32>,
     is_exit: bool,
 }
 
 pub fn write(Stage { field, terrain, obstacles, goals, .. }: &Stage, out: &mut impl Write) -> io::Result<()> {
-    let obstacle = |Obstacle { footprint, height, style }: &Obstacle| StoredObstacle {
+    let obstacle = |Obstacle { footprint, height, style, floor }: &Obstacle| StoredObstacle {
+        floor: *floor,
         footprint: match footprint {
             Footprint::Wall(wall) => {
                 StoredFootprint::Wall { points: pairs(&wall.points), thickness: wall.thickness }
@@ -73,7 +78,8 @@ pub fn write(Stage { field, terrain, obstacles, goals, .. }: &Stage, out: &mut i
         height: *height,
         style: STYLES.iter().filter(|(_, known)| known == style).map(|(name, _)| *name).collect(),
     };
-    let goal = |Goal { name, regions, is_exit }: &Goal| StoredGoal {
+    let goal = |Goal { name, regions, storeys, is_exit }: &Goal| StoredGoal {
+        storeys: storeys.clone(),
         name: name.clone(),
         regions: regions.iter().map(Into::into).collect(),
         is_exit: *is_exit,
@@ -87,6 +93,11 @@ pub fn write(Stage { field, terrain, obstacles, goals, .. }: &Stage, out: &mut i
         rows: terrain.rows,
         obstacles: obstacles.built().iter().map(obstacle).collect(),
         rough: obstacles.rough().iter().map(|outline| pairs(outline)).collect(),
+        brinks: obstacles
+            .brinks()
+            .iter()
+            .map(|brink| brink.iter().map(|at| at.to_array()).collect())
+            .collect(),
         goals: goals.iter().map(goal).collect(),
     };
     out.write_all(&encode_named(GROUND, &stored)?)?;
@@ -94,9 +105,10 @@ pub fn write(Stage { field, terrain, obstacles, goals, .. }: &Stage, out: &mut i
 }
 
 pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<(Field, Terrain, Obstacles, Vec<Goal>), Fault> {
-    let StoredGround { centre, half_field, origin, spacing, columns, rows, obstacles, rough, goals } =
+    let StoredGround { centre, half_field, origin, spacing, columns, rows, obstacles, rough, brinks, goals } =
         file.read_named(GROUND, MAX_GROUND_BYTES)?;
-    let obstacle = |StoredObstacle { footprint, height, style }| Obstacle {
+    let obstacle = |StoredObstacle { footprint, height, style, floor }| Obstacle {
+        floor,
         footprint: match footprint {
             StoredFootprint::Wall { points: line, thickness } => {
                 Footprint::Wall(Wall { points: points(line), thickness })
@@ -106,7 +118,8 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<(Field, Terrain, Ob
         height,
         style: STYLES.iter().find(|(name, _)| *name == style).map_or(Style::Stone, |&(_, style)| style),
     };
-    let goal = |StoredGoal { name, regions, is_exit }| Goal {
+    let goal = |StoredGoal { name, regions, storeys, is_exit }| Goal {
+        storeys,
         name,
         regions: regions.into_iter().map(Into::into).collect(),
         is_exit,
@@ -123,6 +136,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<(Field, Terrain, Ob
         checked_obstacles(
             obstacles.into_iter().map(obstacle).collect(),
             rough.into_iter().map(points).collect(),
+            brinks.into_iter().map(|brink| brink.into_iter().map(Vec3::from_array).collect()).collect(),
         )?,
         goals.into_iter().map(goal).collect(),
     ))

@@ -5,5 +5,6 @@ mod ground;
 mod numbers;
 mod set;
 mod stage;
+mod venue;
 
 pub use self::stage::{read, write};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{figure, ground, set};
+use super::{figure, ground, set, venue};
 use crate::anim::feet::FeetMode;
 use crate::frame::Record;
 use crate::math::{Place, Vec2, Vec3};
@@ -75,6 +75,7 @@ struct StoredMember {
     colours: [[u8; 3]; 5],
     /// x, z and yaw.
     start: [f32; 3],
+    storey: f32,
     due: Option<u32>,
     hidden: bool,
 }
@@ -110,6 +111,7 @@ pub fn write(stage: &Stage, revision: u32, out: &mut impl Write) -> io::Result<(
     figures.iter().try_for_each(|figure| figure::write(figure, out))?;
     stage.sets.iter().try_for_each(|set| set::write(set, &figures, out))?;
     ground::write(stage, out)?;
+    venue::write(stage.venue.as_deref(), stage.edges.as_ref(), out)?;
     out.write_all(&encode_named(CAST, &stage.cast.iter().map(StoredMember::of).collect::<Vec<_>>())?)
 }
 
@@ -126,6 +128,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         (0..head.figures).map(|_| figure::read(file).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
     let sets = (0..head.sets).map(|_| set::read(file, &figures)).collect::<Result<_, _>>()?;
     let (field, terrain, obstacles, goals) = ground::read(file)?;
+    let (venue, edges) = venue::read(file, field)?;
     let cast: Vec<StoredMember> = file.read_named(CAST, 16 + head.walkers * MAX_MEMBER_BYTES)?;
     ensure(cast.len() == head.walkers, "its cast is not as large as it says")?;
     let viewpoint = |StoredViewpoint { time, position, look_at, field_of_view }| Viewpoint {
@@ -146,6 +149,8 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         sets,
         field,
         terrain,
+        venue: venue.map(Arc::new),
+        edges,
         offset: head.offset,
         obstacles,
         cast: cast.into_iter().zip(0..).map(|(member, id)| member.with_id(id)).collect(),
@@ -176,6 +181,7 @@ impl StoredMember {
             manner,
             look,
             start,
+            storey,
             due,
             hidden,
         } = *member;
@@ -196,6 +202,7 @@ impl StoredMember {
             manner,
             colours,
             start,
+            storey,
             due,
             hidden,
         }
@@ -216,6 +223,7 @@ impl StoredMember {
             manner,
             colours,
             start,
+            storey,
             due,
             hidden,
         } = self;
@@ -238,6 +246,7 @@ impl StoredMember {
             manner,
             look,
             start,
+            storey,
             due,
             hidden,
         }

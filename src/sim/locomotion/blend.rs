@@ -41,6 +41,8 @@ lanewise! {
         pub rate: R,
         /// The speed as a share of the slowest walk's.
         pub speed_share: R,
+        /// The weight of the manoeuvre, if that is a stair gait.
+        pub stairs: R,
     }
 }
 
@@ -94,7 +96,19 @@ impl<R: Real> WalkBlend<R> {
             (third, weight) = (serves.pick(step, third), serves.either(share, weight));
             stride = serves.either((stride + need).at_most(1.0), stride);
         }
+        let mut stairs = R::zero();
+        if let Some(guide) = walker.guide {
+            // Near an edge there is no layer to spare for any other manoeuvre.
+            let is_planned = guide.cadence.above(0.0);
+            stairs = (!runs).only(guide.stairs.magnitude());
+            (third, weight) = (
+                is_planned.pick(manoeuvre(walker, 7.0, guide.stairs).0, third),
+                is_planned.either(stairs, weight),
+            );
+            stride = stride.mix(one, stairs);
+        }
         Self {
+            stairs,
             loops: [slower, faster, third],
             weights: [(one - between) * (one - weight), between * (one - weight), weight],
             stride: R::from(LEAST_STRIDE).mix(one, stride),
@@ -114,7 +128,7 @@ impl<R: Real> WalkBlend<R> {
 
     #[inline(always)]
     pub fn turn_weight(&self) -> R {
-        self.weights[2]
+        self.weights[2] - self.stairs
     }
 }
 

@@ -6,7 +6,7 @@ use crate::math::{Place, Transform, Whole, lanewise};
 
 /// The loops for other things than going straight ahead, in the order of [`SetFacts::first_manoeuvre`]. Each is
 /// a kind, and the way that it goes: 1 to the left or backwards.
-const MANOEUVRES: [(ClipKind, f32); 7] = [
+const MANOEUVRES: [(ClipKind, f32); 9] = [
     (ClipKind::Turn, 1.0),
     (ClipKind::Turn, -1.0),
     (ClipKind::Pivot, 1.0),
@@ -14,6 +14,8 @@ const MANOEUVRES: [(ClipKind, f32); 7] = [
     (ClipKind::Sidestep, 1.0),
     (ClipKind::Sidestep, -1.0),
     (ClipKind::Backstep, 1.0),
+    (ClipKind::Upstairs, 1.0),
+    (ClipKind::Downstairs, 1.0),
 ];
 
 /// Each table has the rows of every set, one set after another.
@@ -33,7 +35,7 @@ lanewise! {
         pub first_walk: R,
         pub first_run: R,
         pub first_manoeuvre: R,
-        /// A flag: whether it has any of those but turns.
+        /// A flag: whether it has any of those but turns and stairs.
         pub is_nimble: R,
         pub natural_speed: R,
         pub breaks_into_a_run: R,
@@ -61,8 +63,8 @@ lanewise! {
         pub cadence: R,
         pub steps: R,
         pub flight: R,
-/// See [`narrower`].
-pub narrower: R,
+        /// See [`narrower`].
+        pub narrower: R,
         pub first_key: R,
         pub spots: [Place<R>; 2],
     }
@@ -104,7 +106,10 @@ impl Catalogue {
             first_walk,
             first_run,
             first_manoeuvre: first_manoeuvre.number(),
-            is_nimble: self.loops[first_manoeuvre + 2..].iter().any(|own| own.rate > 0.0).into(),
+            is_nimble: self.loops[first_manoeuvre + 2..first_manoeuvre + 7]
+                .iter()
+                .any(|own| own.rate > 0.0)
+                .into(),
             natural_speed: set.natural_walk().speed,
             breaks_into_a_run: if first_run < first_manoeuvre.number() {
                 set.breaks_into_a_run()

@@ -26,7 +26,7 @@ const SHARPEST_START: f32 = 0.8;
 const LEADS: f32 = 0.1;
 
 impl Player {
-    pub(super) fn state(&self) -> State {
+    pub fn state(&self) -> State {
         self.state.to_whole()
     }
 
@@ -37,7 +37,13 @@ impl Player {
     }
 
     /// Changes action as the root's goal asks. Only a stop has to wait, for a step that can reach it.
-    pub(super) fn choose<'a>(&mut self, set: &ActionSet, root: &Root, walker: impl FnOnce() -> Walker<'a>) {
+    pub(super) fn choose<'a>(
+        &mut self,
+        set: &ActionSet,
+        root: &Root,
+        detours: [Place; 2],
+        walker: impl FnOnce() -> Walker<'a>,
+    ) {
         let (step, forecast) =
             (self.step(), &self.forecast(root, &set.clips[self.idle.clip as usize].spots, [0.0; 2]));
         match (self.state(), root.is_halting()) {
@@ -59,8 +65,8 @@ impl Player {
                 self.enter(State::Walk, set, 0.0)
             }
             (State::Start | State::Walk, true) if step.share < LAST_CHANCE && self.flights == [0.0; 2] => {
-                if let [_, true] = self.footsteps.at_rest(forecast) {
-                    self.close_up(set, forecast);
+                if let [_, true] = self.footsteps.at_rest(forecast, detours) {
+                    self.close_up(set, forecast, detours);
                 } else if forecast.can_land_at_rest() {
                     self.stop(set, forecast, step.share);
                 }
@@ -69,7 +75,7 @@ impl Player {
                 self.enter(State::Walk, set, 0.0);
             }
             (State::Stop, true) if step.share < LIFT_OFF && self.footsteps.just_landed() => {
-                self.close_up(set, forecast);
+                self.close_up(set, forecast, detours);
             }
             (State::Shift, true) if step.share < LIFT_OFF && self.footsteps.just_landed() => {
                 self.state = State::Stand.number();
@@ -97,8 +103,8 @@ impl Player {
     }
 
     /// Takes a step that brings the free foot to rest, unless it is there already.
-    fn close_up(&mut self, set: &ActionSet, forecast: &Forecast) {
-        if forecast.step.share < LIFT_OFF && self.footsteps.at_rest(forecast) == [true; 2] {
+    fn close_up(&mut self, set: &ActionSet, forecast: &Forecast, detours: [Place; 2]) {
+        if forecast.step.share < LIFT_OFF && self.footsteps.at_rest(forecast, detours) == [true; 2] {
             self.state = State::Settle.number();
             if self.transition.time < 2.0 {
                 self.transition = Cue::default();

@@ -112,17 +112,25 @@ impl Footsteps {
         Self { footings: step.arrange([footing(-1.0, free), footing(0.0, support)]), ..Self::default() }
     }
 
+    /// Sends a swinging foot to a `spot` that was planned for it.
+    pub fn direct(&mut self, side: usize, spot: Place) {
+        (self.footings[side].to, self.drift) = (spot, Vec3::ZERO);
+    }
+
     pub fn just_landed(&self) -> bool {
         self.just_landed > 0.0
     }
 
     /// Whether the free foot and the supporting one are, or are about to be, where they would stand once the root
-    /// is still.
-    pub fn at_rest(&self, forecast: &Forecast) -> [bool; 2] {
-        let (footings, spots) = (forecast.step.arrange(self.footings), forecast.resting_spots());
+    /// is still. Each foot was set down by one of the `detours` from where it aimed.
+    pub fn at_rest(&self, forecast: &Forecast, detours: [Place; 2]) -> [bool; 2] {
+        let (footings, detours, spots) =
+            (forecast.step.arrange(self.footings), forecast.step.arrange(detours), forecast.resting_spots());
         let allowed = STANCE_TOLERANCE.scaled(forecast.scale);
         [0, 1].map(|foot| {
-            let off = footings[foot].to.relative_to(spots[foot]);
+            let (spot, detour) = (footings[foot].to, detours[foot]);
+            let off = Place { position: spot.position - detour.position, yaw: spot.yaw - detour.yaw }
+                .relative_to(spots[foot]);
             Vec2::new(off.position.x / allowed.position.x, off.position.z / allowed.position.z).length() < 1.0
                 && off.yaw.magnitude() < allowed.yaw
         })

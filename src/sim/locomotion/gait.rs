@@ -2,10 +2,12 @@
 
 use super::acting::Acting;
 use super::catalogue::Catalogue;
+use super::climbing::Climber;
+use super::guide::Guide;
 use super::player::Player;
 use super::walker::Walker;
 use crate::frame::{Batch, Overlay, PACKS, Record, room};
-use crate::math::{Lanes, Real, enter, prefetch_next};
+use crate::math::{Lanes, Place, Real, enter, prefetch_next};
 use crate::sim::direction::Direction;
 use crate::sim::planting::Physique;
 use crate::sim::root::Root;
@@ -20,6 +22,8 @@ pub struct Gait {
     /// Whether the last is playing anything. That is kept apart, since those who only walk never touch it.
     is_acting: bool,
     acting: Box<Acting>,
+    /// On ground with edges.
+    climber: Option<Box<Climber>>,
 }
 
 impl Gait {
@@ -27,12 +31,9 @@ impl Gait {
     pub fn new(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root, offset: f32) -> Self {
         let acting = Box::new(Acting::new(member, offset));
         let walker = Walker::new(stage, catalogue, member.set as f32, member.scale, *root);
-        Self {
-            player: Player::new(stage.set(member), member, &walker, offset, acting.tempo.tick),
-            asked: None,
-            is_acting: false,
-            acting,
-        }
+        let mut player = Player::new(stage.set(member), member, &walker, offset, acting.tempo.tick);
+        let climber = stage.edges.as_ref().map(|_| Box::new(Climber::new(stage, member, &mut player, root)));
+        Self { player, climber, asked: None, is_acting: false, acting }
     }
 
     #[inline]
@@ -69,6 +70,17 @@ impl Gait {
         roots: &[Root],
         records: &mut [Record],
     ) {
+        let mut guides = Batch::<Guide<R>>::new();
+        for pack in gaits.chunks(R::WIDTH).filter(|_| stage.edges.is_some()) {
+            enter!(
+                R,
+                room(&mut guides).load(pack, |gait| &gait
+                    .climber
+                    .as_ref()
+                    .expect("all are on one ground")
+                    .guide)
+            );
+        }
         let (mut players, mut walkers, mut mixes) = (Batch::new(), Batch::new(), Batch::new());
         for ((pack, roots), records) in
             gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH))
@@ -83,7 +95,10 @@ impl Gait {
             enter!(R, {
                 let (player, root) = (room::<Player<R>>(&mut players), Root::gather(roots, |root| root));
                 player.load(pack, |gait| &gait.player);
-                let walker = Walker::new(stage, catalogue, player.set, player.scale, root);
+                let walker = Walker {
+                    guide: guides.get(walkers.len()),
+                    ..Walker::new(stage, catalogue, player.set, player.scale, root)
+                };
                 player.mix(&walker, room(&mut mixes));
                 walkers.push(walker);
             });
@@ -104,12 +119,21 @@ impl Gait {
                 players[pack].scatter(gaits.iter_mut().map(|gait| &mut gait.player));
             });
         }
+        for ((gait, root), record) in
+            gaits.iter_mut().zip(roots).zip(records).take_while(|_| stage.edges.is_some())
+        {
+            let walker = Walker::new(stage, catalogue, gait.player.set, gait.player.scale, *root);
+            gait.climber
+                .iter_mut()
+                .for_each(|climber| climber.advance(stage, &mut gait.player, walker, record));
+        }
     }
 
     fn change_action(&mut self, stage: &Stage, catalogue: &Catalogue, root: &Root) -> Overlay {
         let Player { set: index, scale, .. } = self.player;
         let set = &stage.sets[index as usize];
-        self.player.choose(set, root, || Walker::new(stage, catalogue, index, scale, *root));
+        let detours = self.climber.as_ref().map_or([Place::default(); 2], |climber| climber.detours);
+        self.player.choose(set, root, detours, || Walker::new(stage, catalogue, index, scale, *root));
         let overlay = self.acting.advance(set, &mut self.player, self.asked);
         self.is_acting = self.acting.is_playing();
         overlay

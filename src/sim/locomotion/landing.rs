@@ -9,12 +9,11 @@ use super::gap::Gap;
 use super::mixer::Playing;
 use super::walker::Walker;
 use crate::anim::feet::MOST_HIP_DROP;
-use crate::anim::{EASY_KNEE, Ground, headroom, locate, rolled_ankle};
+use crate::anim::{EASY_KNEE, headroom, locate, rolled_ankle};
 use crate::frame::Lean;
 use crate::math::inlined;
 use crate::math::{Lanes, Mask, Place, Real, Transform, Vec2, Vec3, ramp, soft_max};
 use crate::stage::LegManner;
-use crate::world::Terrain;
 
 // Lengths are in metres for a walker of the rig's own size.
 /// How far the hips are expected to come down for a landing, at most.
@@ -69,14 +68,20 @@ impl<'a, R: Real> Plan<'a, R> {
     /// Where the free foot should land, with the other on `support`. Only the `swinging` lanes count.
     #[inline(always)]
     pub fn aim(&self, swinging: R::Mask, support: Place<R>, landing: &Landing<R>) -> Place<R> {
-        let middle = landing.root.mix(self.forecast.root_at_lift_off(self.playing.flight()), 0.5.into());
+        landing.within_reach(self.wanted(swinging, support, landing.root, landing.stray))
+    }
+
+    /// The same, whether or not the leg would reach. `root` and `stray` are as in a [`Landing`].
+    #[inline(always)]
+    pub fn wanted(&self, swinging: R::Mask, support: Place<R>, root: Place<R>, stray: Place<R>) -> Place<R> {
+        let middle = root.mix(self.forecast.root_at_lift_off(self.playing.flight()), 0.5.into());
         let usual = self.forecast.step.arrange(self.spots())[0];
-        let mut wanted = middle
-            * Place { position: usual.position + landing.stray.position, yaw: usual.yaw + landing.stray.yaw };
+        let mut wanted =
+            middle * Place { position: usual.position + stray.position, yaw: usual.yaw + stray.yaw };
         if (self.stopping & swinging).any() {
             wanted = self.stopping.pick(self.forecast.resting_spots()[0], wanted);
         }
-        landing.within_reach(self.clear_of(wanted, support))
+        self.clear_of(wanted, support)
     }
 
     /// The same for the step after this one.
@@ -125,10 +130,10 @@ impl<'a, R: Real> Plan<'a, R> {
         Landing {
             root,
             stray: Place { position: stray.flat() * walker.scale, yaw: stray.y },
-            hip: (root * hip.flat()).at_height(hip.y + walker.terrain.height(root.position)),
+            hip: (root * hip.flat()).at_height(hip.y + walker.floor(root.position)),
             ankle: rolled_ankle(&leg.foot, pitch) * walker.scale,
             span: leg.span(step.landing_knee() + EASY_KNEE) * walker.scale,
-            terrain: walker.terrain,
+            walker,
         }
     }
 }
@@ -144,7 +149,7 @@ pub struct Landing<'a, R> {
     ankle: Vec3<R>,
     /// The most from one to the other.
     span: R,
-    terrain: &'a Terrain,
+    walker: &'a Walker<'a, R>,
 }
 
 impl<R: Real> Landing<'_, R> {
@@ -152,7 +157,7 @@ impl<R: Real> Landing<'_, R> {
     #[inline(always)]
     fn leg(&self, spot: Place<R>) -> Vec3<R> {
         let ankle = spot * self.ankle.flat();
-        ankle.at_height(self.terrain.height(ankle) + self.ankle.y) - self.hip
+        ankle.at_height(self.walker.landing(ankle) + self.ankle.y) - self.hip
     }
 
     /// Shortens a step that the leg could not reach, as it cannot downhill.
@@ -165,7 +170,7 @@ impl<R: Real> Landing<'_, R> {
             (leg.flat().normalized(), soft_max(length - self.span, R::zero(), EASING.1.into()));
         // One Newton step, damped where the leg hangs straight down and no shorter step would help.
         let ankle = leg.flat() + self.hip.flat();
-        let nearer = self.terrain.height(ankle - outwards * R::from(SHORTENING));
+        let nearer = self.walker.landing(ankle - outwards * R::from(SHORTENING));
         let slope = ((self.hip.y + leg.y - HIP_DROP - self.ankle.y - nearer) / SHORTENING).within(-1.0, 1.0);
         let gain = ((out + leg.y * slope) / length).at_least(0.0);
         let pull = (excess * gain * NEWTON.0 / (gain * gain + NEWTON.1)).at_most(out * MOST_SHORTENING);
@@ -175,6 +180,8 @@ impl<R: Real> Landing<'_, R> {
     /// How far the hips can rise, or must come down, for a foot to land on `spot`.
     #[inline(always)]
     pub fn room(&self, spot: Place<R>) -> R {
-        headroom(Vec3::zero(), self.leg(spot), self.span).within(-MOST_HIP_DROP, MOST_HIP_DROP)
+        // With a guide, the pelvis's own path takes up the rest.
+        let most = if self.walker.guide.is_some() { 1.0 } else { MOST_HIP_DROP };
+        headroom(Vec3::zero(), self.leg(spot), self.span).within(-most, most)
     }
 }

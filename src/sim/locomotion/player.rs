@@ -10,9 +10,11 @@ use super::landing::Plan;
 use super::mixer::{Cue, Mixer, Playing};
 use super::upper_body::UpperBody;
 use super::walker::Walker;
-use crate::anim::{ActionSet, ClipKind, LAYERS, LIFT_OFF, Side, Step};
-use crate::frame::{Action, Lean, Motion};
-use crate::math::{DT, Lanes, Mask, Place, Real, Spring, Vec2, Vec3, Whole, inlined, lanewise, whole};
+use crate::anim::{ActionSet, ClipKind, LAYERS, LIFT_OFF, Layer, Side, Step};
+use crate::frame::{Action, Lean, Motion, recorded_steps};
+use crate::math::{
+    DT, Lanes, Mask, Place, Real, Spring, TICK_RATE, Vec2, Vec3, Whole, inlined, lanewise, whole,
+};
 use crate::sim::root::Root;
 use crate::stage::{LegManner, Member};
 
@@ -31,7 +33,7 @@ const CATCHING_UP: (f32, f32, f32) = (0.55, 0.1, 0.1);
 const HURRYING: f32 = 0.08;
 const LEANING: f32 = 0.2;
 /// The steps per second under which a swing is slow, and the most [`Motion::slowness`].
-const SLOW_STEPS: (f32, f32) = (1.9, 3.0);
+const SLOW_STEPS: (f32, f32) = (1.7, 3.0);
 /// Seconds ahead for whose speed the stride is chosen.
 const ANTICIPATION: f32 = 0.25;
 /// Radians of forward lean: for a rise of 1, for a slope of 1 either way, and for each m/s² of acceleration.
@@ -74,9 +76,9 @@ lanewise! {
         pub phase: R,
         pub flights: [R; 2],
         /// What they were as each foot landed.
-landing_flights: [R; 2],
-/// A flag.
- runs: R,
+        landing_flights: [R; 2],
+        /// A flag.
+        runs: R,
         /// From 0 to 1: the stride at which it enters a loop.
         entry: R,
         manner: LegManner<R>,
@@ -111,8 +113,10 @@ landing_flights: [R; 2],
         stand: ClipFacts<R>,
         /// As in [`Forecast`].
         delays: [R; 2],
-/// As in [`Motion`].
-slowness: R, } }
+        /// As in [`Motion`].
+        slowness: R,
+    }
+}
 
 impl Player {
     pub(super) fn new(
@@ -129,7 +133,7 @@ impl Player {
             set: member.set.number(),
             scale: member.scale,
             state: if walking { State::Walk } else { State::Stand }.number(),
-            phase: if walking { (2.0 * offset).at_most(1.999) } else { 0.0 },
+            phase: if walking { recorded_steps((2.0 * offset).at_most(1.999)) } else { 0.0 },
             idle: Cue { clip: clip.number(), time: offset * stand.steps(), weight: 1.0, loops: 1.0 },
             gesture_tick,
             entry: offset,
@@ -149,6 +153,40 @@ impl Player {
         player.footsteps =
             Footsteps::under(&player.plan(walker, &playing, &walker.clip(player.idle.clip), [0.0; 2]));
         player
+    }
+}
+
+impl Player {
+    /// Steps per second, unhurried.
+    pub fn own_cadence(&self) -> f32 {
+        self.cadence / self.hurry.value
+    }
+
+    /// The root as the free foot would land at each of some `cadences`, and where that foot would aim.
+    pub fn aims<const N: usize>(&self, walker: &Walker, cadences: [f32; N]) -> [(Place, Place); N] {
+        let mut playing = Playing::zero();
+        self.mixer.describe(walker, &mut playing);
+        let plan = self.plan(walker, &playing, &walker.clip(self.idle.clip), [0.0; 2]);
+        let support = self.step().arrange(self.footsteps.footings)[1].to;
+        let mut aims = [Default::default(); N];
+        for (aim, cadence) in aims.iter_mut().zip(cadences) {
+            let plan = Plan { forecast: Forecast { cadence, ..plan.forecast }, ..plan };
+            let root = plan.forecast.root_at_touchdown();
+            *aim = (root, plan.wanted(true, support, root, Place::default()));
+        }
+        aims
+    }
+
+    /// The rest of this step, tick by tick, as it will go if nothing changes: its layers, itself and its slowness.
+    pub fn rehearse(mut self, mut walker: Walker) -> impl Iterator<Item = ([Layer; LAYERS], Step, f32)> {
+        let (support, mut mix) = (self.step().support(), Mix::zero());
+        let ticks = std::iter::repeat_with(move || {
+            walker.root.advance();
+            self.mix(&walker, &mut mix);
+            self.play(&walker, &mut mix);
+            (self.mixer.layers(&mix.playing), self.step(), mix.slowness)
+        });
+        ticks.take(2 * TICK_RATE as usize).take_while(move |(_, step, _)| step.support() == support)
     }
 }
 
@@ -176,6 +214,10 @@ impl<R: Real> Player<R> {
         let hurry = self
             .footsteps
             .hurry(&self.forecast(&walker.root, &stand.spots, [R::zero(); 2]), walker.set.leg.left_hip.x);
+        let hurry = match walker.guide {
+            Some(guide) => guide.cadence.above(0.0).either(guide.cadence / self.cadence, hurry),
+            None => hurry,
+        };
         blend.rate = blend.rate * self.hurry.follow(hurry, R::from(HURRYING), DT);
         self.cadence = cadence * blend.rate;
         let (cadence, [landing, stance]) = playing.timing(walker.catalogue);
@@ -252,8 +294,8 @@ impl<R: Real> Player<R> {
         });
         let (lands, [free, support]) =
             (self.step().share.below(before.share), before.arrange(self.landing_flights));
-        self.flights =
-            before.arrange([lands.either(flight, timed(before, free)), timed(before.next(), support)]);
+        let flights = [lands.either(flight, timed(before, free)), timed(before.next(), support)];
+        self.flights = before.arrange([recorded_steps(flights[0]), recorded_steps(flights[1])]);
         self.landing_flights = before.arrange([lands.either(flight, free), support]);
     }
 
@@ -267,7 +309,7 @@ impl<R: Real> Player<R> {
     }
 
     #[inline(always)]
-    fn is_stopping(&self) -> R::Mask {
+    pub fn is_stopping(&self) -> R::Mask {
         self.state.is(State::Stop) | self.state.is(State::Settle)
     }
 
@@ -288,7 +330,9 @@ impl<R: Real> Player<R> {
             let time = (self.entry * own.strides).whole_part() * 2.0 + self.phase;
             *cue = Cue { clip: own.clip, time, weight: (!in_transition).only(weight * stride), loops: one };
         }
-        cues[2] = in_transition.pick(Cue { weight: stride, ..self.transition }, cues[2]);
+        cues[2] =
+            in_transition.pick(Cue { weight: stride * (one - blend.stairs), ..self.transition }, cues[2]);
+        cues[4].weight = in_transition.either(stride * blend.stairs, cues[4].weight);
         self.mixer.seat(&cues)
     }
 
@@ -329,7 +373,7 @@ impl<R: Real> Player<R> {
         // At a standstill the clock waits just short of the next lift-off.
         let room = (-self.step().share + (LIFT_OFF - 0.001)).at_least(0.0);
         let waits = (self.state.is(State::Stand) | self.state.is(State::Settle)) & !steps.below(room);
-        let steps = waits.either(room, steps);
+        let steps = recorded_steps(waits.either(room, steps));
         self.state = waits.either(State::Stand.number(), self.state);
         self.transition.time = self.transition.time + steps;
         self.transition = (self.transition.weight.above(0.0) & !waits).only(self.transition);

@@ -1,6 +1,8 @@
 //! What a gait follows in one tick.
 
 use super::catalogue::{Catalogue, ClipFacts, SetFacts};
+use super::guide::Guide;
+use crate::anim::Ground;
 use crate::math::{Lanes, Real, Vec2};
 use crate::sim::root::Root;
 use crate::stage::Stage;
@@ -16,13 +18,40 @@ pub struct Walker<'a, R = f32> {
     pub root: Root<R>,
     /// The slope straight ahead.
     pub uphill: R,
+    pub guide: Option<&'a Guide<R>>,
 }
 
 impl<'a, R: Real> Walker<'a, R> {
     #[inline(always)]
     pub fn new(stage: &'a Stage, catalogue: &'a Catalogue, set: R, scale: R, root: Root<R>) -> Self {
         let (terrain, set) = (&stage.terrain, SetFacts::look_up(&catalogue.sets, set));
-        Self { catalogue, terrain, set, scale, root, uphill: root.slope.dot(Vec2::from_yaw(root.place.yaw)) }
+        Self {
+            catalogue,
+            terrain,
+            set,
+            scale,
+            root,
+            guide: None,
+            uphill: root.slope.dot(Vec2::from_yaw(root.place.yaw)),
+        }
+    }
+
+    /// The ground that its pelvis follows.
+    #[inline(always)]
+    pub fn floor(&self, at: Vec2<R>) -> R {
+        match self.guide {
+            Some(guide) => guide.floor.height(at),
+            None => self.terrain.height(at),
+        }
+    }
+
+    /// The ground that its free foot is to land on.
+    #[inline(always)]
+    pub fn landing(&self, at: Vec2<R>) -> R {
+        match self.guide {
+            Some(guide) => guide.landing.height(at),
+            None => self.terrain.height(at),
+        }
     }
 
     /// One of its own set's.

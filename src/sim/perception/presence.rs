@@ -10,6 +10,7 @@ lanewise! {
     #[derive(Default)]
     pub struct Presence<R = f32> {
         pub position: Vec2<R>,
+        pub storey: R,
         pub heading: Vec2<R>,
         pub velocity: Vec2<R>,
         /// From its position to where it would come to rest if it were told to stop now.
@@ -27,6 +28,7 @@ impl<R: Real> Presence<R> {
         let (position, heading) = (root.place.position, Vec2::from_yaw(root.place.yaw));
         Self {
             position,
+            storey: root.storey,
             heading,
             velocity: root.velocity.value.along(heading),
             braking: braking.along(heading),

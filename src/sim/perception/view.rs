@@ -6,8 +6,10 @@ use super::reach::{COURTESY, SIGHT, SPACING, course, reach};
 use crate::brain::Decision;
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, lanewise, prefetch};
 use crate::sim::root::Root;
+use crate::sim::stairs::survey;
 use crate::sim::tasks::{Aim, Task};
 use crate::stage::Scenario;
+use crate::world::obstacles::STOREY;
 use crate::world::{Gap, Lead, Segment, narrowest};
 
 /// All that is the same for everyone who thinks in one tick.
@@ -70,7 +72,14 @@ impl View {
             top_speed: scenario.stage.top_speed(member).at_most(Decision::FASTEST * member.pace),
             sight,
         };
-        self.lead = task.aim.lead(scenario, me.position).map(onwards);
+        self.lead = task.aim.lead(scenario, root.on_floor()).map(onwards);
+        if let Some((venue, edges)) = scenario.stage.venue.as_ref().zip(scenario.stage.edges.as_ref()) {
+            let (slope, flight) =
+                survey(venue, edges, root, self.lead.map_or(me.heading, |lead| lead.direction));
+            let speed =
+                flight.map_or(f32::MAX, |flight| flight.speed(scenario.stage.set(member), member, root));
+            (self.own.root.slope, self.own.top_speed) = (slope, self.own.top_speed.at_most(speed));
+        }
         self.route = if let Aim::Goal(goal) = task.aim { Some(goal) } else { None };
 
         let touch = reach(&me, self.own.top_speed) + SPACING + world.neighbours.longest_braking();
@@ -79,9 +88,20 @@ impl View {
         enter!(R, world.neighbours.find::<R>(slot, me.position, course(root, &me), reaches, lists));
         self.seen.iter().for_each(|&slot| prefetch(&world.everyone[slot as usize]));
 
+        if scenario.floors.has_storeys() {
+            let is_on_its_floor =
+                |&slot: &u32| (world.everyone[slot as usize].storey - root.storey).magnitude() < STOREY;
+            self.seen.retain(is_on_its_floor);
+            self.near.retain(is_on_its_floor);
+        }
         self.surfaces.clear();
         self.surfaces.extend(
-            scenario.stage.obstacles.near(me.position, SIGHT).map(|(&segment, gap)| Surface { segment, gap }),
+            scenario
+                .stage
+                .obstacles
+                .on(root.storey)
+                .near(me.position, SIGHT)
+                .map(|(&segment, gap)| Surface { segment, gap }),
         );
         self.obstacle = narrowest(self.surfaces.iter().map(|surface| surface.gap));
         if scenario.stage.field.clearance(me.position) < SIGHT {
@@ -114,7 +134,9 @@ impl<'a, R: Real> Views<'a, R> {
     pub fn new(world: World<'a>, pack: &'a [View]) -> Self {
         let own = Own::<R>::gather(pack, |view| &view.own);
         let views = R::per_lane(|lane| &pack[lane.min(pack.len() - 1)]);
-        Self { world, views, own, slope: world.scenario.stage.terrain.slope(own.me.position) }
+        let stage = &world.scenario.stage;
+        let slope = if stage.venue.is_some() { own.root.slope } else { stage.terrain.slope(own.me.position) };
+        Self { world, views, own, slope }
     }
 
     /// One of every view's lists, side by side.

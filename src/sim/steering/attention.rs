@@ -6,6 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::anim::Ground;
 use crate::brain::{Decision, Senses};
 use crate::math::{Real, Vec2};
+use crate::scene::Spot;
 use crate::sim::perception::{View, World};
 use crate::sim::schedule::THOUGHT;
 use crate::sim::tasks::Task;
@@ -59,14 +60,21 @@ impl Attention {
         let (scenario, place) = (world.scenario, view.own.root.place);
         let (member, stands) = (scenario.stage.member(task.id), view.own.root.is_halting());
         let towards = |way: Vec2| (way.yaw() - place.yaw).wrapped();
-        let sight = |(at, height): (Vec2, Option<f32>)| {
-            let (way, eyes) =
-                (at - place.position, scenario.stage.terrain.height(place.position) + EYES * member.height);
+        let sight = |Spot { at, y: height }| {
+            let floor = if scenario.floors.has_storeys() {
+                view.own.root.storey
+            } else {
+                scenario.stage.terrain.height(place.position)
+            };
+            let (way, eyes) = (at - place.position, floor + EYES * member.height);
             [towards(way), height.map_or(0.0, |height| (eyes - height).angle_with(way.length()))]
         };
         let ahead = || {
             let lead = view.lead.filter(|lead| lead.distance > ROUTE.0 && !stands)?;
-            let onwards = task.aim.lead(scenario, place.position + lead.direction * ROUTE.0).unwrap_or(lead);
+            let onwards = task
+                .aim
+                .lead(scenario, (place.position + lead.direction * ROUTE.0).at_height(view.own.root.storey))
+                .unwrap_or(lead);
             Some([towards(lead.direction + onwards.direction * 2.0) * ROUTE.1, 0.0])
         };
         let glance = if member.variety > 0.0 { self.glance(world, view, stands) } else { None };

@@ -55,7 +55,7 @@ impl CommandFilter {
         let (root, halted) = (&view.own.root, view.own.root.goal_velocity.is_zero());
         // A brain that only steps back or aside can never reach a share of a brisk pace.
         let only_steps = self.right_of_way.aside().is_none() && wish.velocity.z <= 0.0;
-        let pace = if only_steps { view.own.pace.at_most(1.0) } else { view.own.pace };
+        let pace = view.own.pace.at_most(if only_steps { 1.0 } else { view.own.top_speed });
         let setting_off = if self.is_first() { CREEP } else { (SETTING_OFF * pace).at_least(CREEP) };
         let has_way = speed >= if halted { setting_off } else { CREEP };
         self.pause = if halted { (self.pause - THOUGHT).at_least(0.0) } else { PAUSE };

@@ -67,6 +67,12 @@ impl Thought<'_> {
         let mut outlooks = [Outlook::zero(); WIDEST];
         for ((due, view), outlook) in pack.iter_mut().zip(&mut *views).zip(&mut outlooks) {
             let Thinker { senses, mind, filter } = due.thinker;
+            due.root.storey = self
+                .world
+                .scenario
+                .floors
+                .follow(due.root.on_floor())
+                .map_or(due.root.storey, |floor| floor.y);
             view.look::<R>(self.world, due.slot, due.task, due.root, sight(senses));
             *outlook = Outlook::new(view, filter.right_of_way.berth(), senses);
             mind.feel(due.action);

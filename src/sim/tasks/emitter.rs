@@ -5,7 +5,7 @@ use std::ops::Range;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::math::{Place, Vec2};
+use crate::math::{Place, Vec3};
 use crate::scene::Layout;
 use crate::sim::root::Root;
 use crate::stage::{Draw, Member, Occupancy, Scenario, face, group_seed, is_open};
@@ -21,6 +21,9 @@ const TRIES: usize = 12;
 const REACTION: f32 = 0.2;
 /// The shares of its pace at which a walker tries to enter.
 const HASTES: [f32; 4] = [1.0, 0.7, 0.4, 0.0];
+
+/// The unseen seconds that a gait takes to get into its stride.
+pub const RUN_UP: f32 = 1.5;
 
 pub struct Emitter {
     /// The ids of its group, and of those who are yet to enter.
@@ -80,24 +83,38 @@ impl Emitter {
         let others = (0..if is_free(member) { TRIES } else { 0 })
             .map(|_| scenario.stage.member(self.random.random_range(self.group.clone())))
             .filter(|other| is_free(other))
-            .filter_map(|other| face(scenario, member, other.start.position).ok());
-        let places: Vec<Place> = std::iter::once(member.start).chain(others).collect();
+            .filter_map(|other| {
+                Some((
+                    face(scenario, member, other.start.position.at_height(other.storey)).ok()?,
+                    other.storey,
+                ))
+            });
+        let places: Vec<(Place, f32)> =
+            std::iter::once((member.start, member.storey)).chain(others).collect();
         let waits = scenario.itinerary(member).stops.first().is_some_and(|first| first.goal.is_none());
         let hastes = HASTES.into_iter().filter(|&haste| haste == 0.0 || !waits);
         let mut roots = hastes.flat_map(|haste| {
             places.iter().map(move |&place| Root::paced(place, haste * member.pace, member.pace))
         });
+        // Its stride is got up unseen, on the way behind it. That is no way to come on to a stair.
+        let is_smooth = |root: &Root| {
+            let [from, to] =
+                [-RUN_UP, 1.0].map(|seconds| root.place.position + root.world_velocity() * seconds);
+            scenario.stage.edges.as_ref().is_none_or(|edges| !edges.are_along(from, to))
+        };
         roots.find(|root| {
             let [start, .., end] = path(root);
             let is_unwalled = start == end
-                || (is_open(&scenario.stage, end) && !scenario.stage.obstacles.crosses(start, end));
+                || (is_open(&scenario.stage, end)
+                    && !scenario.stage.obstacles.on(start.y).crosses(start.flat(), end.flat())
+                    && is_smooth(root));
             is_unwalled && path(root).into_iter().all(|at| taken.within(at, ROOM).is_none())
         })
     }
 }
 
 /// Points from a root to where it could stop, with the way that it goes before it next thinks.
-fn path(root: &Root) -> [Vec2; 9] {
+fn path(root: &Root) -> [Vec3; 9] {
     let whole = root.world_velocity() * (root.braking_time() + REACTION);
-    std::array::from_fn(|eighth| root.place.position + whole * (eighth as f32 / 8.0))
+    std::array::from_fn(|eighth| root.on_floor() + (whole * (eighth as f32 / 8.0)).at_height(0.0))
 }

@@ -3,5 +3,5 @@
 mod emitter;
 mod task;
 
-pub use self::emitter::Emitter;
+pub use self::emitter::{Emitter, RUN_UP};
 pub use self::task::{Aim, Task};

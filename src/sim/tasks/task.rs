@@ -4,8 +4,8 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::frame::Purpose;
-use crate::math::{DT, Real, Vec2};
-use crate::scene::{End, Layout};
+use crate::math::{DT, Real, Vec2, Vec3};
+use crate::scene::{End, Layout, Spot};
 use crate::sim::root::Root;
 use crate::sim::schedule::THINK_PERIOD;
 use crate::stage::{Draw, Member, Scenario, draw, is_open};
@@ -39,13 +39,14 @@ pub enum Aim {
 
 impl Aim {
     /// The way to go from `at`, if there is somewhere to go.
-    pub fn lead(self, scenario: &Scenario, at: Vec2) -> Option<Lead> {
+    pub fn lead(self, scenario: &Scenario, at: Vec3) -> Option<Lead> {
         match self {
             Self::Roam | Self::Wait => None,
             Self::Goal(goal) => scenario.routes[goal].lead(at),
-            Self::Spot(spot) => {
-                Some(Lead { distance: (spot - at).length(), direction: (spot - at).normalized() })
-            }
+            Self::Spot(spot) => Some(Lead {
+                distance: (spot - at.flat()).length(),
+                direction: (spot - at.flat()).normalized(),
+            }),
         }
     }
 }
@@ -96,7 +97,7 @@ impl Task {
     }
 
     /// What the stop that it is bound for, or is at, has it look at.
-    pub fn look_at(&self, scenario: &Scenario) -> Option<(Vec2, Option<f32>)> {
+    pub fn look_at(&self, scenario: &Scenario) -> Option<Spot> {
         let stop = self.next.checked_sub(1).filter(|_| self.aim != Aim::Roam)?;
         scenario.itinerary(scenario.stage.member(self.id)).stops[stop].look_at
     }
@@ -107,7 +108,7 @@ impl Task {
 
     /// Takes in where the walker has got to. It is called once in every [`THINK_PERIOD`].
     pub fn advance(&mut self, scenario: &Scenario, root: &Root) {
-        let at = root.place.position;
+        let at = root.on_floor();
         match self.aim {
             Aim::Roam => {}
             Aim::Wait => {
@@ -145,8 +146,11 @@ impl Task {
         lead.distance < ((self.clock - PATIENCE) * SETTLING).at_most(throng)
             && !self.is_last_before(scenario, End::Leave)
             && (self.lingers(scenario) || lead.distance < NEAR_ENOUGH)
-            && scenario.stage.obstacles.free_distance(root.place.position, lead.direction, lead.distance)
-                >= lead.distance
+            && scenario.stage.obstacles.on(root.storey).free_distance(
+                root.place.position,
+                lead.direction,
+                lead.distance,
+            ) >= lead.distance
     }
 
     fn is_last_before(&self, scenario: &Scenario, end: End) -> bool {
@@ -165,12 +169,12 @@ impl Task {
     /// Where to stand in a goal that it has entered. Those who stood at its rim would shut the rest out.
     fn spot(&mut self, scenario: &Scenario, goal: usize, root: &Root) -> Option<Vec2> {
         let (at, heading) = (root.place.position, Vec2::from_yaw(root.place.yaw));
-        let region = scenario.scene.goals[goal].regions.iter().find(|region| region.contains(at));
-        let region = region.filter(|_| self.lingers(scenario))?;
+        let (region, level) =
+            scenario.routes[goal].reached(root.on_floor()).filter(|_| self.lingers(scenario))?;
         (0..8).map(|_| region.sample(&mut self.random)).find(|&spot| {
             (spot - at).normalized().dot(heading) > 0.5
-                && is_open(&scenario.stage, spot)
-                && !scenario.stage.obstacles.crosses(at, spot)
+                && scenario.floors.on(spot, *level).is_some_and(|spot| is_open(&scenario.stage, spot))
+                && !scenario.stage.obstacles.on(root.storey).crosses(at, spot)
         })
     }
 

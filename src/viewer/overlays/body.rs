@@ -43,7 +43,7 @@ pub fn ghost(pen: &Pen, stage: &Stage, moment: Moment, record: &Record) {
     for side in Side::BOTH {
         let points = between(moment, record, Vec3::mix, |record| {
             let motion = record.motion();
-            let body = unplanted(stage, member, &motion);
+            let body = unplanted(stage, record);
             let LegPoints { hip, knee, ankle, ball, .. } = leg(stage, record.id, &motion, &body, side);
             let [heel, under_ball, under_tip] = stage.leg(member).foot.sole(ankle, ball);
             let pelvis = motion.root.at_height(0.0) * body.pelvis.position;

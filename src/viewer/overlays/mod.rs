@@ -22,11 +22,19 @@ pub enum Overlay {
     Trails,
     Footprints,
     Routes,
+    Walkable,
 }
 
 impl Overlay {
-    pub const ALL: [Self; 6] =
-        [Self::Skeleton, Self::Ghost, Self::Spots, Self::Trails, Self::Footprints, Self::Routes];
+    pub const ALL: [Self; 7] = [
+        Self::Skeleton,
+        Self::Ghost,
+        Self::Spots,
+        Self::Trails,
+        Self::Footprints,
+        Self::Routes,
+        Self::Walkable,
+    ];
 
     /// Its name, and what it shows.
     pub const fn words(self) -> (&'static str, &'static str) {
@@ -37,6 +45,7 @@ impl Overlay {
             ("Toe trails", "The last two seconds of each toe tip"),
             ("Footprints", "Green for a slide under 2 mm, yellow at 10, red from 20"),
             ("Routes", "Each goal, and the way to it"),
+            ("Walkable", "The edges of where walkers can go, hatched on the open side"),
         ][self as usize]
     }
 }
@@ -52,7 +61,7 @@ impl Overlays {
     pub fn paint(&self, painter: &Painter, master: &Master, pane: &Pane, view: &View) {
         let stage = &*master.stage;
         let Some(frame) = pane.index().filter(|_| self.0.contains(&true)) else { return };
-        let (pen, moment) = (Pen::new(painter, view, &stage.terrain), view.still.moment());
+        let (pen, moment) = (Pen::new(painter, view, stage), view.still.moment());
         let walkers = match moment.subject {
             Some(id) => Vec::from_iter(moment.find(id)),
             None => nearest(moment, view.camera.focus, NEAREST),
@@ -62,6 +71,7 @@ impl Overlays {
             match overlay {
                 Overlay::Footprints => ground::footprints(&pen, &pane.take, frame, moment.subject),
                 Overlay::Routes => ground::goals(&pen, stage),
+                Overlay::Walkable => ground::walkable(&pen, stage, view.cut),
                 _ => {}
             }
             for record in &walkers {
@@ -71,7 +81,7 @@ impl Overlays {
                     Overlay::Spots => ground::spots(&pen, stage, record),
                     Overlay::Trails => body::trails(&pen, stage, pane, record.id, frame),
                     Overlay::Routes => ground::route(&pen, master.scenario.as_deref(), moment, record),
-                    Overlay::Footprints => {}
+                    Overlay::Footprints | Overlay::Walkable => {}
                 }
             }
         }

@@ -5,23 +5,23 @@ use glam::Mat4;
 
 use crate::anim::Ground;
 use crate::math::{Vec2, Vec3};
+use crate::stage::Stage;
 use crate::viewer::view::View;
-use crate::world::Terrain;
 
 /// Metres. Nearer to the eye, a point would be drawn far outside the window.
 const NEAR: f32 = 0.2;
 
 pub struct Pen<'a> {
     pub painter: Painter,
-    terrain: &'a Terrain,
+    stage: &'a Stage,
     world_to_clip: Mat4,
     rect: Rect,
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(painter: &Painter, view: &View, terrain: &'a Terrain) -> Self {
+    pub fn new(painter: &Painter, view: &View, stage: &'a Stage) -> Self {
         let (rect, world_to_clip) = (view.place.rect(), view.camera.world_to_clip(view.place.size));
-        Self { painter: painter.with_clip_rect(rect), terrain, world_to_clip, rect }
+        Self { painter: painter.with_clip_rect(rect), stage, world_to_clip, rect }
     }
 
     /// Where in the window a `point` appears, unless it is behind the camera.
@@ -34,8 +34,9 @@ impl<'a> Pen<'a> {
         self.project(point).is_some_and(|at| self.rect.expand(0.25 * self.rect.width()).contains(at))
     }
 
-    pub fn on_ground(&self, at: Vec2) -> Vec3 {
-        at.at_height(self.terrain.height(at))
+    /// On the storey that is at about this `height`.
+    pub fn on_ground(&self, at: Vec2, height: f32) -> Vec3 {
+        at.at_height(self.stage.ground_near(height).height(at))
     }
 
     /// It is broken where it passes behind the camera.
@@ -50,9 +51,18 @@ impl<'a> Pen<'a> {
         self.project(point).map(|at| self.painter.circle_filled(at, radius, colour));
     }
 
-    /// A convex patch of the ground.
-    pub fn patch(&self, corners: impl IntoIterator<Item = Vec2>, fill: Color32, edge: Stroke) {
-        let corners: Option<_> = corners.into_iter().map(|at| self.project(self.on_ground(at))).collect();
+    /// A convex patch of the ground or, in a set, of a tread at this `height`.
+    pub fn patch(&self, corners: impl IntoIterator<Item = Vec2>, height: f32, fill: Color32, edge: Stroke) {
+        let corners: Option<_> = corners
+            .into_iter()
+            .map(|at| {
+                self.project(if self.stage.venue.is_some() {
+                    at.at_height(height)
+                } else {
+                    self.on_ground(at, 0.0)
+                })
+            })
+            .collect();
         corners.map(|corners| self.painter.add(Shape::convex_polygon(corners, fill, edge)));
     }
 }

@@ -39,6 +39,17 @@ pub fn show(studio: &mut Studio, path: &mut String, ui: &mut Ui) {
             }
         }
     });
+    if let Some([low, high]) = studio.show.stage().venue.as_ref().map(|venue| venue.corners) {
+        let mut cut = studio.cut.unwrap_or(high.y);
+        ui.add(
+            egui::Slider::new(&mut cut, low.y..=high.y)
+                .text("Cut away above")
+                .suffix(" m")
+                .fixed_decimals(1)
+                .clamping(egui::SliderClamping::Edits),
+        );
+        studio.cut = Some(cut).filter(|&cut| cut < high.y - 0.05);
+    }
     ui.add_space(8.0);
     note(
         ui,

@@ -81,6 +81,7 @@ impl Compositor {
             let is_drawn = kept.as_ref().is_some_and(|kept| kept.view == *view);
             let picture = kept.unwrap_or_else(|| Picture::blank(gpu, &self.inset, view));
             if !is_drawn {
+                renderer.cut = view.cut;
                 renderer.draw(&picture.target, &view.camera, SUN, view.still.moment());
             }
             self.pictures.push(Picture { view: view.clone(), ..picture });

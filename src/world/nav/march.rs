@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use crate::math::Vec2;
-use crate::world::lattice::Lattice;
+use crate::world::venue::Floors;
 
 /// In order round a point, as steps in x and z. The even ones lie along the axes.
 const AROUND: [[isize; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
@@ -38,12 +38,16 @@ impl Signpost {
     }
 }
 
-/// `tolls` is what a metre counts for at each point: infinite where no body fits, and all round the rim.
-pub fn march(lattice: Lattice, tolls: &[f32], seeds: impl Iterator<Item = (usize, Lead)>) -> Vec<Signpost> {
+/// `tolls` is what a metre counts for at each node: infinite where no body fits, and all round the rim.
+pub fn march(floors: &Floors, tolls: &[f32], seeds: impl Iterator<Item = (usize, Lead)>) -> Vec<Signpost> {
     let blank = |toll: &f32| if toll.is_finite() { Signpost::CUT_OFF } else { Signpost::BLOCKED };
     let mut front = Front { posts: tolls.iter().map(blank).collect(), queue: BinaryHeap::new() };
     seeds.for_each(|(index, lead)| front.offer(index, lead));
-    let offsets = AROUND.map(|[x, z]| z * lattice.columns as isize + x);
+    // A diagonal goes by way of the axis before it.
+    let beside = |node: usize, way: usize| {
+        let along = floors.beside(node, way / 2);
+        if way.is_multiple_of(2) { along } else { floors.beside(along?, way / 2 + 1) }
+    };
     let mut settled = vec![false; tolls.len()];
     while let Some(Reverse((_, index))) = front.queue.pop() {
         let index = index as usize;
@@ -51,19 +55,19 @@ pub fn march(lattice: Lattice, tolls: &[f32], seeds: impl Iterator<Item = (usize
             continue;
         }
         let distance = front.posts[index].distance;
-        for (way, offset) in offsets.into_iter().enumerate() {
+        for way in 0..AROUND.len() {
             // The settled point lies that `way` from the target.
-            let target = index.wrapping_add_signed(-offset);
-            if settled[target] || tolls[target].is_infinite() {
+            let Some(target) =
+                beside(index, (way + 4) % 8).filter(|&target| !settled[target] && tolls[target].is_finite())
+            else {
                 continue;
-            }
-            let step = tolls[target] * lattice.spacing;
+            };
+            let step = tolls[target] * floors.lattice.spacing;
             let straight = if way % 2 == 0 { step } else { step * SQRT_2 };
             front.offer(target, Lead { distance: distance + straight, direction: towards(way).normalized() });
-            for beside in [(way + 1) % 8, (way + 7) % 8] {
-                let other = target.wrapping_add_signed(offsets[beside]);
-                if settled[other] {
-                    let pair = [(way, distance), (beside, front.posts[other].distance)];
+            for next in [(way + 1) % 8, (way + 7) % 8] {
+                if let Some(other) = beside(target, next).filter(|&other| settled[other]) {
+                    let pair = [(way, distance), (next, front.posts[other].distance)];
                     if let Some(lead) = between(pair[way % 2], pair[1 - way % 2], step) {
                         front.offer(target, lead);
                     }

@@ -1,15 +1,17 @@
 //! The way to a goal from everywhere: a flow field round obstacles, and a straight line where there are none.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::march::{Lead, Signpost, march};
 use crate::error::{Error, Result};
-use crate::math::{Real, Vec2};
+use crate::math::{Real, Vec2, Vec3};
 use crate::world::field::Field;
-use crate::world::lattice::Lattice;
 use crate::world::obstacles::Obstacles;
 use crate::world::region::Region;
 use crate::world::segment::Segment;
+use crate::world::venue::{Floors, Level, Zone};
 
 /// Metres from a corner within which cutting closer to it gains nothing: a shoulder and a little more.
 const BERTH: f32 = 0.3;
@@ -17,6 +19,10 @@ const BERTH: f32 = 0.3;
 const RESCUE: f32 = 0.5;
 /// The cosine beyond which two neighbouring directions are different ways round something.
 const PARTING: f32 = 0.7;
+/// What a metre of stairs counts for: people cross them at about half their pace.
+const STAIRS: f32 = 2.0;
+/// Metres up or down within which a walker is on the floor of its goal.
+const ON_ITS_FLOOR: f32 = 0.6;
 /// Over all the routes of a scene, at eight bytes each.
 const MAX_POINTS: usize = 1 << 26;
 
@@ -24,27 +30,29 @@ const MAX_POINTS: usize = 1 << 26;
 pub struct Router<'a> {
     field: Field,
     obstacles: &'a Obstacles,
-    lattice: Lattice,
+    floors: &'a Arc<Floors>,
     /// What a metre counts for at each point. Worked out for the first route that needs it.
     tolls: Vec<f32>,
     routes: usize,
 }
 
 impl<'a> Router<'a> {
-    pub fn new(field: Field, obstacles: &'a Obstacles) -> Self {
-        Self { field, obstacles, lattice: Lattice::over(field), tolls: Vec::new(), routes: 0 }
+    pub fn new(field: Field, obstacles: &'a Obstacles, floors: &'a Arc<Floors>) -> Self {
+        Self { field, obstacles, floors, tolls: Vec::new(), routes: 0 }
     }
 
     /// To whichever of `goals` is the shortest walk away. Fails only on the limit of memory: whether a goal
     /// can be reached depends on the start, which [`Route::lead`] tells.
-    pub fn route(&mut self, goals: &[Region]) -> Result<Route> {
-        let (field, obstacles, lattice) = (self.field, self.obstacles, self.lattice);
-        let goals: Vec<Region> = goals.iter().filter(|goal| goal.bounds().meets(&field)).cloned().collect();
+    pub fn route(&mut self, goals: &[Zone]) -> Result<Route> {
+        let (field, obstacles, floors, lattice) =
+            (self.field, self.obstacles, self.floors, self.floors.lattice);
+        let goals = goals.iter().filter(|goal| goal.region.bounds().meets(&field));
+        let goals: Vec<_> = goals.map(|goal| (goal.region.clone(), floors.level(goal))).collect();
         if obstacles.is_empty() {
             return Ok(Route { goals, flow: None });
         }
         self.routes += 1;
-        let affordable = MAX_POINTS / lattice.count();
+        let affordable = MAX_POINTS / floors.count();
         if self.routes > affordable {
             let Vec2 { x, z } = field.half_size * 2.0;
             return Err(Error::new(format!(
@@ -53,17 +61,20 @@ impl<'a> Router<'a> {
             .mend("use fewer goals or a smaller field"));
         }
         if self.tolls.is_empty() {
-            let point = |index: usize| lattice.point(index % lattice.columns, index / lattice.columns);
-            let points = (0..lattice.count()).into_par_iter().map(point);
-            self.tolls = points.map(|at| toll(field, obstacles, at)).collect();
+            let stairs = |node: usize| if floors.is_on_stairs(node) { STAIRS } else { 1.0 };
+            self.tolls = (0..floors.count())
+                .into_par_iter()
+                .map(|node| toll(field, obstacles, floors.place(node)) * stairs(node))
+                .collect();
         }
-        let seeds = goals.iter().flat_map(|goal| {
-            lattice.within(goal.bounds().grown(lattice.spacing)).filter_map(move |(index, point)| {
+        let seeds = goals.iter().flat_map(|(goal, level)| {
+            lattice.within(goal.bounds().grown(lattice.spacing)).filter_map(move |(cell, point)| {
                 let lead = straight(goal, point);
-                (lead.distance <= lattice.spacing.at_most(Route::BODY)).then_some((index, lead))
+                Some((floors.node_on(cell, *level)?, lead))
+                    .filter(|_| lead.distance <= lattice.spacing.at_most(Route::BODY))
             })
         });
-        let flow = Flow { lattice, posts: march(lattice, &self.tolls, seeds) };
+        let flow = Flow { floors: floors.clone(), posts: march(floors, &self.tolls, seeds) };
         Ok(Route { goals, flow: Some(flow) })
     }
 }
@@ -71,7 +82,8 @@ impl<'a> Router<'a> {
 /// Near a corner the toll is in inverse proportion to the radius, so no arc round it counts for less than the one
 /// at its berth. Nothing else takes a toll: a wider berth would draw both sides of a door into one lane down the
 /// middle, and a toll beside flat walls would do the same to a corridor.
-fn toll(field: Field, obstacles: &Obstacles, at: Vec2) -> f32 {
+fn toll(field: Field, obstacles: &Obstacles, at: Vec3) -> f32 {
+    let (obstacles, at) = (obstacles.on(at.y), at.flat());
     if field.clearance(at).at_most(obstacles.clearance(at, Route::BODY)) < Route::BODY - 1e-3 {
         return f32::INFINITY;
     }
@@ -87,7 +99,7 @@ fn straight(goal: &Region, at: Vec2) -> Lead {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    goals: Vec<Region>,
+    goals: Vec<(Region, Level)>,
     flow: Option<Flow>,
 }
 
@@ -96,37 +108,50 @@ impl Route {
     pub const BODY: f32 = 0.2;
 
     /// Whether `at` is in a goal.
-    pub fn has_arrived(&self, at: Vec2) -> bool {
-        self.goals.iter().any(|goal| goal.contains(at))
+    pub fn has_arrived(&self, at: Vec3) -> bool {
+        self.reached(at).is_some()
+    }
+
+    /// The goal that `at` is in, and its level.
+    pub fn reached(&self, at: Vec3) -> Option<&(Region, Level)> {
+        let is_on = |level: Level| {
+            self.flow.as_ref().is_none_or(|flow| {
+                flow.floors
+                    .on(at.flat(), level)
+                    .is_some_and(|floor| (floor.y - at.y).magnitude() < ON_ITS_FLOOR)
+            })
+        };
+        self.goals.iter().find(|(goal, level)| goal.contains(at.flat()) && is_on(*level))
     }
 
     /// None where a body has no way to any goal.
-    pub fn lead(&self, at: Vec2) -> Option<Lead> {
+    pub fn lead(&self, at: Vec3) -> Option<Lead> {
         let direct = || {
-            let leads = self.goals.iter().map(|goal| straight(goal, at));
+            let leads = self.goals.iter().map(|(goal, _)| straight(goal, at.flat()));
             leads.min_by(|one, other| one.distance.total_cmp(&other.distance))
         };
         let Some(flow) = &self.flow else { return direct() };
         let lead = flow.lead(at)?;
         // The last hand's breadth is finer than the lattice.
-        if lead.distance < flow.lattice.spacing { direct() } else { Some(lead) }
+        if lead.distance < flow.floors.lattice.spacing { direct() } else { Some(lead) }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct Flow {
-    lattice: Lattice,
+    floors: Arc<Floors>,
     posts: Vec<Signpost>,
 }
 
 impl Flow {
-    fn lead(&self, at: Vec2) -> Option<Lead> {
-        let spacing = self.lattice.spacing;
+    fn lead(&self, at: Vec3) -> Option<Lead> {
+        let (lattice, height, at) = (self.floors.lattice, at.y, at.flat());
+        let spacing = lattice.spacing;
         // Signposts within `reach`, each with the way to it.
         let around = |reach: f32| {
-            let points = self.lattice.within(Field::between(at, at).grown(reach));
+            let points = lattice.within(Field::between(at, at).grown(reach));
             points
-                .map(|(index, point)| (self.posts[index], point - at))
+                .filter_map(|(cell, point)| Some((self.posts[self.floors.node(cell, height)?], point - at)))
                 .filter(|(post, _)| *post != Signpost::BLOCKED)
         };
         let closest = |reach: f32| around(reach).min_by(|(_, a), (_, b)| a.dot(*a).total_cmp(&b.dot(*b)));

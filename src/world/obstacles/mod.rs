@@ -5,5 +5,5 @@ pub mod rough;
 mod tree;
 mod wall;
 
-pub use self::index::{Footprint, Obstacle, Obstacles, Style};
+pub use self::index::{Footprint, Obstacle, Obstacles, STOREY, Storey, Style};
 pub use self::wall::Wall;

@@ -5,6 +5,7 @@ use crate::anim::Ground;
 use crate::error::{Error, Result};
 use crate::import::gltf::bounds;
 use crate::import::ground::Faces;
+use crate::math::series::mean;
 use crate::math::{Real, Vec2, Vec3};
 use crate::world::field::Field;
 use crate::world::ground::terrain::Terrain;
@@ -42,6 +43,41 @@ impl Mesh {
         };
         let ([above, ahead], [low, high]) = (self.0.iter().map(normal).fold([0.0; 2], seen), self.corners());
         ahead > 2.0 * above && high.z - low.z < high.y - low.y
+    }
+
+    /// The first step, or floor under another, that was lost in sampling it on `terrain`.
+    pub fn lost_feature(&self, terrain: &Terrain) -> Option<String> {
+        let (mut floors, mut roofs) = (Vec::new(), Vec::new());
+        for face in self.0.iter() {
+            let ([low, high], normal) = (bounds(face.iter().copied()), normal(face));
+            let (middle, out) =
+                (mean(face.iter().copied()), normal.flat().normalized() * (2.0 * terrain.spacing));
+            let at = |what: &str| format!("{what} at [{:.1}, {:.1}]", middle.x, middle.z);
+            let [one, other] = [out, -out].map(|aside| terrain.height(middle.flat() + aside));
+            let is_inside = terrain.lattice().nearest(middle.flat()).is_some();
+            if is_inside
+                && is_upright(face)
+                && (high.y - other.at_most(one)).magnitude() < 0.5
+                && (0.08..0.6).contains(&(one - other).magnitude())
+            {
+                return Some(at("steps"));
+            }
+            let is_large = is_inside && normal.y.magnitude() > 2.0;
+            floors.extend((is_large && !is_upright(face)).then_some((low.y, face)));
+            roofs.extend((is_large && low.y > terrain.height(middle.flat()) - 0.5).then_some(middle));
+        }
+        // Only a few are tried, since a town has very many of both.
+        let is_over = |roof: &&Vec3| {
+            let mut outline = Vec::new();
+            let is_under = |&(height, face): &(f32, &[Vec3])| {
+                flatten(face, &mut outline);
+                height < roof.y - 2.0 && covers(&outline, roof.flat())
+            };
+            floors.iter().take(2000).any(is_under)
+        };
+        roofs.sort_by(|a, b| b.y.total_cmp(&a.y));
+        let roof = roofs.iter().take(2000).find(is_over)?;
+        Some(format!("an overhang at [{:.1}, {:.1}]", roof.x, roof.z))
     }
 
     /// Sets the points of `terrain` that have ground. The others must not be numbers.

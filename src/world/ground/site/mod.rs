@@ -47,6 +47,11 @@ impl Site {
         matches!(self, Self::Mesh(mesh) if mesh.seems_on_its_side())
     }
 
+    /// What a mesh has that its `terrain` cannot show, and where.
+    pub fn lost_feature(&self, terrain: &Terrain) -> Option<String> {
+        if let Self::Mesh(mesh) = self { mesh.lost_feature(terrain) } else { None }
+    }
+
     /// The whole cells of the terrain's grid within the site's bounds.
     pub fn extent(&self) -> Field {
         let bounds = match self {

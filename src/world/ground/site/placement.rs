@@ -29,6 +29,11 @@ impl Placement {
         (self.offset != [0.0; 3]).then_some(if self.up == Up::Y { [x, y, z] } else { [x, -z, y] })
     }
 
+    /// Turns a direction as [`Placement::place`] does.
+    pub fn turn(&self, direction: Vec3) -> Vec3 {
+        Self { scale: 1.0, ..*self }.place(direction)
+    }
+
     /// `point` is measured from [`Placement::origin`]. A quarter turn brings Z up, as a swap would mirror the ground.
     pub fn place(&self, point: Vec3) -> Vec3 {
         let Vec3 { x, y, z } = point * self.scale as f32;

@@ -12,9 +12,9 @@ use tiff::tags::Tag;
 use super::*;
 use crate::anim::Ground;
 use crate::testing::seeded;
-use crate::world::nav::Router;
 use crate::world::obstacles::{Obstacles, rough};
 use crate::world::region::Region;
+use crate::world::tests::route_over;
 use crate::world::tests::{at, follow};
 
 /// From [100, -50] to [110, -40], rising by a tenth along x.
@@ -136,9 +136,9 @@ fn the_notch_of_a_concave_floor_is_a_hole_to_go_round() {
     let ell = "v 9 0 0\nv 9 0 3\nv 3 0 3\nv 3 0 9\nv 0 0 9\nv 0 0 0\nf 1 2 3 4 5 6";
     let site = open("ell.obj", ell).unwrap();
     let (_, obstacles) = ground(&site);
-    assert!(obstacles.contains(at(3.5, 3.5)) && !obstacles.contains(at(2.9, 2.9)));
+    assert!(obstacles.on(0.0).contains(at(3.5, 3.5)) && !obstacles.on(0.0).contains(at(2.9, 2.9)));
     let goal = Region::Circle { centre: at(1.5, 8.0), radius: 0.5 };
-    let route = Router::new(site.extent(), &obstacles).route(&[goal]).unwrap();
+    let route = route_over(site.extent(), &obstacles, &[goal]).unwrap();
     assert!(follow(&route, at(8.0, 2.0)).iter().all(|point| point.x < 3.0 || point.z < 3.0));
 }
 
@@ -153,7 +153,10 @@ fn a_fence_with_no_thickness_is_in_the_way_at_any_angle() {
         }
         let (_, obstacles) = ground(&open("fence.obj", text + "f 5 6 7 8").unwrap());
         for place in (-35..35).map(|tenths| middle + along * (0.1 * tenths as f32)) {
-            assert!(obstacles.crosses(place - along.left(), place + along.left()), "{step} {place:?}");
+            assert!(
+                obstacles.on(0.0).crosses(place - along.left(), place + along.left()),
+                "{step} {place:?}"
+            );
         }
     }
 }
@@ -163,7 +166,7 @@ fn a_building_takes_no_more_than_a_cell_of_the_street_and_does_not_tilt_it() {
     let building = "v 105.1 7 -50\nv 105.1 7 -40\nv 105.1 12 -40\nv 105.1 12 -50\nv 110 12 -50\nv 110 12 -40\n\
         f 5 6 7 8\nf 7 8 9 10";
     let (terrain, obstacles) = ground(&open("street.obj", [RAMP, building].concat()).unwrap());
-    assert!((obstacles.free_distance(at(104.0, -45.0), at(1.0, 0.0), 2.0) - 1.0).abs() < 0.01);
+    assert!((obstacles.on(0.0).free_distance(at(104.0, -45.0), at(1.0, 0.0), 2.0) - 1.0).abs() < 0.01);
     assert!((terrain.slope(at(104.8, -45.0)) - at(0.1, 0.0)).length() < 1e-3);
 }
 
@@ -250,9 +253,12 @@ fn steep_and_transparent_ground_is_an_obstacle_with_a_smooth_outline() {
     // A cone of 34° with its top cut off, and a hole in one corner.
     let pixel = |at: Vec2| [((3.0 - at.length()) / 3.0).clamp(0.0, 0.5), f32::from(at.x < 4.0 || at.z < 4.0)];
     let (_, obstacles) = ground(&open("cone.png", png(pixel)).unwrap());
-    assert!(obstacles.contains(at(4.5, 4.5)) && !obstacles.contains(at(-4.5, 4.5)));
+    assert!(obstacles.on(0.0).contains(at(4.5, 4.5)) && !obstacles.on(0.0).contains(at(-4.5, 4.5)));
     for way in (0..63).map(|step| Vec2::from_yaw(0.1 * step as f32)) {
-        assert_eq!([1.2, 1.9, 2.6, 3.2].map(|far| obstacles.contains(way * far)), [false, true, true, false]);
+        assert_eq!(
+            [1.2, 1.9, 2.6, 3.2].map(|far| obstacles.on(0.0).contains(way * far)),
+            [false, true, true, false]
+        );
     }
     assert!(obstacles.rough().iter().all(|outline| outline.len() < 30));
 }

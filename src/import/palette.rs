@@ -1,4 +1,4 @@
-//! What a character's surfaces are made of: base colours, and their textures.
+//! What a model's surfaces are made of: base colours, and their textures.
 
 use gltf::json::material::AlphaMode;
 use gltf::json::mesh::{Primitive, Semantic};
@@ -7,10 +7,11 @@ use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{self, Index};
 use serde::Deserialize;
 
-use crate::anim::figure::{MAX_IMAGE_BYTES, MAX_MATERIALS, Material, Texture, Wrap};
+use super::gltf::Model;
+use super::image::decode_texture;
+use crate::anim::figure::{MAX_IMAGE_BYTES, Material, Texture, Wrap};
 use crate::error::{Error, Result};
-use crate::import::decode_texture;
-use crate::import::gltf::Model;
+
 use crate::math::Real;
 
 /// In the name of a material that is no garment.
@@ -20,8 +21,8 @@ const BODY_PARTS: [&str; 11] =
 const BLACK: f32 = 0.01;
 
 /// The materials and textures that are in use, in the order in which they were met.
-#[derive(Default)]
 pub struct Palette {
+    most_materials: usize,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
     /// The index in the file of each of `materials`.
@@ -51,6 +52,11 @@ struct TextureTransform {
 type Paint = ([f32; 2], [f32; 4]);
 
 impl Palette {
+    pub fn new(most_materials: usize) -> Self {
+        let (materials, textures, origins, sources) = Default::default();
+        Self { most_materials, materials, textures, origins, sources }
+    }
+
     /// The index of a primitive's material, and the paint of each of its `count` vertices.
     pub fn paint(
         &mut self,
@@ -86,8 +92,8 @@ impl Palette {
         };
         let origin = primitive.material.map(|index| index.value());
         let index = self.origins.iter().position(|known| *known == origin).unwrap_or(self.origins.len());
-        if index == MAX_MATERIALS {
-            return Err(Error::new(format!("it has more than {MAX_MATERIALS} materials")).mend("merge some"));
+        if index == self.most_materials {
+            return Err(Error::new(format!("it has more than {index} materials")).mend("merge some"));
         }
         if index == self.origins.len() {
             let texture = info.map(|info| self.texture(model, info.index)).transpose()?;
