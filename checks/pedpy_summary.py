@@ -19,6 +19,9 @@ def main(path: Path) -> None:
         "walkers": trajectories.number_pedestrians,
         "median_speed": float(speeds.speed.median()),
     }
+    area = pedpy.WalkableArea(path.with_name("walkable.wkt").read_text())
+    summary["walkable_m2"] = area.area
+    summary["is_inside"] = pedpy.is_trajectory_valid(traj_data=trajectories, walkable_area=area)
     json.dump(summary, sys.stdout)
 
 

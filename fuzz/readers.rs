@@ -14,11 +14,11 @@ use surefoot::internal::files::decode_text;
 use surefoot::internal::frame::world_poses;
 use surefoot::internal::import::gltf::Model;
 use surefoot::internal::import::ground::parse_obj;
-use surefoot::internal::import::{Asf, Capture, parse_amc, parse_bvh, set};
+use surefoot::internal::import::{Asf, Capture, parse_amc, parse_bvh, parse_starts, set};
 use surefoot::internal::math::{Lanes, Transform, Vec2, Width};
 use surefoot::internal::measure::Meter;
 use surefoot::internal::run::{Recorder, Source};
-use surefoot::internal::scene::{Overrides, Scene};
+use surefoot::internal::scene::{Overrides, Plan, Scene};
 use surefoot::internal::stage::Scenario;
 use surefoot::internal::world::{Field, Floors, Limits, Venue};
 
@@ -55,7 +55,19 @@ pub fn brain(bytes: &[u8]) {
 }
 
 pub fn scene(bytes: &[u8]) {
-    _ = decode_text(bytes).and_then(|text| Scene::parse(&text));
+    _ = decode_text(bytes).and_then(|text| Scene::parse_as("scene", &text));
+}
+
+pub fn plan(bytes: &[u8]) {
+    if let Ok(plan) = decode_text(bytes).and_then(|text| Plan::parse(&text, 100.0)) {
+        assert!(plan.outlines.iter().chain(&plan.holes).all(|region| region.area() > 0.0));
+    }
+}
+
+pub fn starts(bytes: &[u8]) {
+    if let Ok(rows) = decode_text(bytes).and_then(|text| parse_starts(&text, 100.0)) {
+        assert!(rows.is_sorted_by_key(|row| row.time) && rows.iter().all(|row| row.at.length() < 150.0));
+    }
 }
 
 pub fn obj(bytes: &[u8]) {

@@ -16,7 +16,7 @@ mod sampling;
 mod stride;
 
 pub use self::action_set::{ActionSet, STRETCH};
-pub use self::carriage::Carriage;
+pub use self::carriage::{Carriage, Part};
 pub use self::clip::{Clip, ClipKind, Footfall, KEYS_PER_STEP, Key, LIFT_OFF, locate};
 pub use self::contacts::{find_contacts, find_stair_contacts, foot_angles, recorded_sole};
 pub use self::foot_track::{FootTrack, Footing, roll, rolled_ankle, toe_bend};

@@ -95,6 +95,12 @@ senses! {
     quirk,
     /// The speed that it likes, in metres per second.
     pace,
+    /// The share of that speed at which its `headway` would be its time gap.
+    leeway,
+    /// As `density`, with those who do not go its way counting for little.
+    stream,
+    /// How much thinner that is than it was a few seconds ago.
+    relief,
 }
 
 /// A brain's outputs. One that the brain leaves open is NaN, and reads as walking straight on.

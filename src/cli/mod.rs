@@ -11,6 +11,7 @@ mod init;
 mod picture;
 mod ranges;
 mod runs;
+mod seeds;
 mod source;
 mod stats;
 

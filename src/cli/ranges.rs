@@ -42,6 +42,11 @@ impl Span {
         (self.first..=self.last.unwrap_or(u32::MAX)).contains(&number)
     }
 
+    /// Both ends, if the last is given.
+    pub fn ends(self) -> Option<[u32; 2]> {
+        self.last.map(|last| [self.first, last])
+    }
+
     /// The first and last frame, if `source` has them.
     pub fn frames_of(self, source: &Source) -> Result<[u32; 2]> {
         self.among(source.frame_count().unwrap_or(u32::MAX), "frame")

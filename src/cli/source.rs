@@ -43,7 +43,7 @@ pub struct SourceArgs {
     #[arg(long, value_name = "MODE", value_parser = feet_mode(), help_heading = "Source")]
     feet: Option<FeetMode>,
     #[command(flatten)]
-    threads: Threads,
+    pub threads: Threads,
 }
 
 fn feet_mode() -> impl TypedValueParser<Value = FeetMode> {
@@ -93,13 +93,16 @@ impl SourceArgs {
             let (mut run, feet) = (open_run(&self.source)?, self.feet);
             return Ok(Box::new(move || run.restart(feet).map(|()| run)));
         }
-        let scene =
-            Scene::load(&self.source)?.with(self.overrides()).unwrap_or_else(|error| console::refuse(&error));
+        let scene = self.scene()?;
         Ok(Box::new(|| {
             let scenario = Scenario::load(scene)?;
             console::warn(&scenario.warnings);
             Ok(Source::live(Arc::new(scenario)))
         }))
+    }
+
+    pub fn scene(&self) -> Result<Scene> {
+        Ok(Scene::load(&self.source)?.with(self.overrides()).unwrap_or_else(|error| console::refuse(&error)))
     }
 
     pub fn overrides(&self) -> Overrides {

@@ -10,12 +10,14 @@ use serde_json::{Map, Value};
 
 use super::console;
 use super::force::Force;
+use super::ranges::Span;
+use super::seeds::Sweep;
 use super::source::SourceArgs;
 use crate::error::Result;
 use crate::export::text_cell;
 use crate::files::{Destination, Kind};
 use crate::math::TICK_RATE;
-use crate::measure::{Figure, Figures, GROUPS, Glitch, JOURNEYS, Meter, Report};
+use crate::measure::{Exit, Figure, Figures, GROUPS, Glitch, JOURNEYS, Meter, Report};
 use crate::run::{Hash, Source};
 use crate::stage::Stage;
 
@@ -23,7 +25,9 @@ use crate::stage::Stage;
 const GLITCHES_IN_TABLE: usize = 2;
 const GLITCHES_IN_JSON: usize = 10;
 const GROUPS_ABREAST: usize = 6;
-const CSV: Kind = Kind::text("a table that `stats` wrote", |head| head.starts_with("id,group,walkers,"));
+const CSV: Kind = Kind::text("a table that `stats` wrote", |head| {
+    ["id,group,walkers,", "seed,walkers,"].iter().any(|own| head.starts_with(own))
+});
 
 #[derive(Args)]
 pub struct StatsArgs {
@@ -33,6 +37,9 @@ pub struct StatsArgs {
     /// Also write a row of figures for each walker to this file
     #[arg(long, value_name = "F")]
     csv: Option<PathBuf>,
+    /// Run every one of these seeds, and give each figure's mean and 95% interval; --csv then has a row for each seed
+    #[arg(long, value_name = "A..B", conflicts_with = "seed")]
+    seeds: Option<Span>,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -40,9 +47,16 @@ pub struct StatsArgs {
 }
 
 pub fn stats(args: &StatsArgs) -> Result<()> {
-    let source = args.source.open()?;
-    let csv =
-        args.csv.as_deref().map(|path| Destination::claim(path, CSV, args.force.overwrite())).transpose()?;
+    let claim =
+        || args.csv.as_deref().map(|path| Destination::claim(path, CSV, args.force.overwrite())).transpose();
+    if let Some(seeds) = args.seeds {
+        let mut sweep = Sweep::prepare(&args.source, seeds)?;
+        let csv = claim()?;
+        sweep.run()?;
+        csv.map(|csv| csv.write(|out| sweep.write_csv(out))).transpose()?;
+        return console::print(|out| if args.json { sweep.write_json(out) } else { sweep.write_table(out) });
+    }
+    let (source, csv) = (args.source.open()?, claim()?);
     let stats = Stats::measure(&args.source, source)?;
     if let Some(csv) = csv {
         csv.write(|out| stats.write_csv(out))?;
@@ -76,6 +90,7 @@ struct Json<'a> {
     cut_short: bool,
     crowd: Figures<'a>,
     groups: Vec<GroupJson<'a>>,
+    exits: Vec<Exit>,
     agents: Vec<AgentJson<'a>>,
     actions: Map<String, Value>,
     glitches: Vec<GlitchRow>,
@@ -169,6 +184,7 @@ impl Stats {
                 .groups(&self.stage)
                 .map(|(name, figures)| GroupJson { name, figures })
                 .collect(),
+            exits: self.report.exits(stage),
             agents: self
                 .report
                 .walkers()
@@ -207,6 +223,10 @@ impl Stats {
             }
         }
         self.write_groups(out)?;
+        for (index, Exit { name, walkers }) in self.report.exits(&self.stage).iter().enumerate() {
+            let heading = if index == 0 { "\nBy exit\n" } else { "" };
+            writeln!(out, "{heading}  {:<30}{walkers:>7}", name.replace(char::is_control, " "))?;
+        }
         let actions =
             self.report.actions().map(|(action, share)| format!("{} {:.1}%", action.name(), share * 100.0));
         writeln!(out, "\nActions\n  {}", actions.join(", "))?;

@@ -21,6 +21,10 @@ const USD: Kind = Kind::text("a layer of an export", |head| {
 });
 const CSV: Kind = Kind::text("the table of an export", |head| head.starts_with("id,frame,x,y,z,"));
 const PEDPY: Kind = Kind::text("the table of an export", |head| head.starts_with("# Surefoot\n"));
+/// WKT has no comments, so ours is known by its line ends.
+const WALKABLE: Kind = Kind::text("the walkable area of an export", |head| {
+    head.trim_start_matches("MULTI").starts_with("POLYGON (\n(")
+});
 const UNKNOWN: Kind = Kind::binary("a file of an export", |_| false);
 
 /// Of the file that an export writes under this `name`.
@@ -35,6 +39,7 @@ pub fn kind_of(name: &str) -> Kind {
         "jpeg" => Kind::JPEG,
         "csv" => CSV,
         "txt" => PEDPY,
+        "wkt" => WALKABLE,
         _ => UNKNOWN,
     }
 }

@@ -14,6 +14,7 @@ mod spool;
 mod terrain;
 mod trajectories;
 mod usd;
+mod walkable;
 
 use std::sync::Arc;
 
@@ -55,7 +56,7 @@ impl Format {
             Self::Gltf => target.check([gltf::GLTF.file]),
             Self::Usd => target.check(usd::LAYERS),
             Self::Csv => target.check([Dialect::Csv.file_name()]),
-            Self::Pedpy => target.check([Dialect::Pedpy.file_name()]),
+            Self::Pedpy => target.check([Dialect::Pedpy.file_name(), walkable::FILE]),
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::folder::{Appender, Folder, Target};
 use super::shot::Shot;
 use super::sink::Export;
+use super::walkable;
 use crate::error::Result;
 use crate::frame::{ActiveSet, Frame, Record};
 use crate::math::{Real, TICK_RATE, Vec3};
@@ -137,6 +138,9 @@ impl Export for TrajectoryExport {
 
     fn finish(mut self: Box<Self>) -> Result<usize> {
         self.out.flush().map_err(|error| self.folder.failure(self.dialect.file_name(), &error))?;
+        if self.dialect == Dialect::Pedpy {
+            self.folder.write(walkable::FILE, |out| walkable::write(&self.stage, out))?;
+        }
         self.folder.commit()
     }
 }

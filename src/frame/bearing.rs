@@ -8,6 +8,10 @@ use crate::stage::Manner;
 // Shares of the gaze, for the waist, the chest, the neck and the head.
 const GAZE_YAW: [f32; 4] = [0.08, 0.17, 0.3, 0.45];
 const GAZE_PITCH: [f32; 4] = [0.0, 0.1, 0.35, 0.55];
+/// And of the twist.
+const TWIST: [f32; 4] = [0.45, 0.55, -0.4, -0.45];
+/// The share of their swing that tucked arms lose, and the radians by which they come in and bend.
+const TUCKED: (f32, f32, f32) = (0.8, 0.07, 0.1);
 
 lanewise! {
     #[derive(Default)]
@@ -18,6 +22,10 @@ lanewise! {
         pub swings: [R; 2],
         /// How much of its [`Manner`] shows, from 0 to 1.
         pub manner: R,
+        /// Radians that the shoulders turn to the left, under a head that does not.
+        pub twist: R,
+        /// How far the arms are tucked in, from 0 to 1.
+        pub tuck: R,
     }
 }
 
@@ -53,17 +61,26 @@ impl<R: Real> Adjustment<R> {
         let head = [manner.nod * own - stoop * 2.0, manner.head_tilt * own - tilt];
         let mut adjustment = Self { gains: [zero; 2], turns: [Quat::zero(); 8] };
         for (joint, [bow, bank]) in [[stoop, tilt], [stoop, zero], [zero; 2], head].into_iter().enumerate() {
-            adjustment.turns[joint] =
-                turn(Vec3::new(bow + pitch * GAZE_PITCH[joint], yaw * GAZE_YAW[joint], bank));
+            adjustment.turns[joint] = turn(Vec3::new(
+                bow + pitch * GAZE_PITCH[joint],
+                yaw * GAZE_YAW[joint] + bearing.twist * TWIST[joint],
+                bank,
+            ));
         }
         adjustment.turns[0] = lean.waist() * adjustment.turns[0];
         adjustment.turns[3] = lean.head() * adjustment.turns[3];
+        let (stilled, inward, bent) =
+            (bearing.tuck * TUCKED.0, bearing.tuck * TUCKED.1, bearing.tuck * TUCKED.2);
         for (index, side) in Side::BOTH.into_iter().enumerate() {
             let arm = &manner.arms[index];
-            adjustment.gains[index] = arm.swing * own + bearing.swings[index] + 1.0;
-            adjustment.turns[4 + index] =
-                turn(Vec3::new(-arm.forward * own - stoop * 2.0, zero, arm.out * own * side.sign()));
-            adjustment.turns[6 + index] = turn(Vec3::splat(carriage.hinges[index]) * (-arm.bend * own));
+            adjustment.gains[index] = (arm.swing * own + bearing.swings[index] + 1.0) * (-stilled + 1.0);
+            adjustment.turns[4 + index] = turn(Vec3::new(
+                -arm.forward * own - stoop * 2.0,
+                zero,
+                (arm.out * own * (-stilled + 1.0) - inward) * side.sign(),
+            ));
+            adjustment.turns[6 + index] =
+                turn(Vec3::splat(carriage.hinges[index]) * (-arm.bend * own - bent));
         }
         adjustment
     }

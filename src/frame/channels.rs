@@ -94,6 +94,8 @@ pub trait Channels<R: Real> {
             self.number("arm swing", share, PER_SHARE);
         }
         self.number("manner", &mut bearing.manner, PER_SHARE);
+        self.number("twist", &mut bearing.twist, PER_SHARE);
+        self.number("tuck", &mut bearing.tuck, PER_SHARE);
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ mod recordings;
 #[cfg(test)]
 pub mod samples;
 pub mod set;
+mod starts;
 mod words;
 
 pub use self::acclaim::{Asf, parse_amc, read_asf};
@@ -22,3 +23,4 @@ pub use self::image::decode_texture;
 pub use self::recordings::{asf_beside, extension, files_in, read_as_bvh, read_file};
 
 pub use self::palette::Palette;
+pub use self::starts::{Start, parse_starts};

@@ -51,7 +51,7 @@ pub const JOURNEYS: &[Figure] = &[
     figure("overlaps", 1.0, Sum(|j| j.overlaps), "times that a pelvis came within 0.3 m of another"),
     figure("pelvis_distance_min_m", 1.0, Rank(0.0, |j| j.closest.map(f64::from)), "between any two, if under 1 m"),
     figure("wall_crossings", 1.0, Sum(|j| j.wall_crossings), "times that a pelvis entered a wall or an obstacle"),
-    figure("stuck", 1.0, Sum(|j| j.is_stuck().into()), "walkers who were held up for 30 s"),
+    figure("stuck", 1.0, Sum(|j| j.is_stuck.into()), "walkers who made no progress for 30 s"),
     figure("held_up_max_s", SECONDS, Rank(1.0, |j| Some(j.longest_hold_up.into())), "within 0.5 m, trying to go"),
     figure("arrived", 1.0, Sum(|j| j.arrival.is_some().into()), "walkers who left or finished their route"),
     figure("under_way", 1.0, Sum(|j| j.under_way.into()), "walkers still on their route at the end"),

@@ -10,7 +10,10 @@ pub const NEAR: f32 = 1.0;
 const OVERLAP: f32 = 0.3;
 /// The metres that a walker must get from where it was to be no longer held up.
 const HEADWAY: f32 = 0.5;
-/// The frames for which a walker is held up before it counts as stuck.
+/// One who has a goal makes progress by coming so many metres nearer, as when a queue moves up, or by going too far to
+/// be circling it.
+const PROGRESS: (f32, f32) = (0.2, 4.0);
+/// The frames for which a walker makes none before it counts as stuck.
 const STUCK: u32 = 30 * crate::math::TICK_RATE;
 
 /// What one frame shows of it.
@@ -19,7 +22,10 @@ pub struct Sighting {
     pub pelvis: Vec2,
     /// Metres to the nearest other pelvis, if one is [`NEAR`].
     pub nearest: Option<f32>,
+    pub storey: f32,
     pub purpose: Purpose,
+    /// Metres to its goal.
+    pub distance: f32,
     /// Whether its brain has decided to go.
     pub going: bool,
 }
@@ -35,9 +41,14 @@ pub struct Journey {
     pub closest: Option<f32>,
     pub wall_crossings: u32,
     pub longest_hold_up: u32,
-    latest: Option<Sighting>,
+    pub is_stuck: bool,
+    /// Whether it is gone from where it was last seen.
+    pub has_left: bool,
+    pub latest: Option<Sighting>,
     /// Since when it has made no headway, and from where.
     hold_up: (u32, Vec2),
+    /// The same for progress, with the metres that it had to go.
+    stall: (u32, Vec2, f32),
 }
 
 impl Journey {
@@ -55,6 +66,14 @@ impl Journey {
         if then.is_none() || !is_trying || (now.pelvis - self.hold_up.1).length() > HEADWAY {
             self.hold_up = (frame, now.pelvis);
         }
+        let has_new_goal = then.is_none_or(|then| now.distance > then.distance + HEADWAY);
+        let has_gained =
+            now.distance < self.stall.2 - PROGRESS.0 || (now.pelvis - self.stall.1).length() > PROGRESS.1;
+        if now.purpose != Purpose::Travel || has_new_goal || has_gained {
+            self.stall = (frame, now.pelvis, now.distance);
+        }
+        self.is_stuck |=
+            frame - if now.purpose == Purpose::Travel { self.stall.0 } else { self.hold_up.0 } >= STUCK;
         self.longest_hold_up = self.longest_hold_up.max(frame - self.hold_up.0);
 
         let is_on_itinerary = matches!(now.purpose, Purpose::Travel | Purpose::Wait);
@@ -67,10 +86,6 @@ impl Journey {
     /// Notes that by this frame it has left, or done all that its itinerary asks.
     pub fn arrive(&mut self, frame: u32) {
         (self.arrival, self.under_way) = (Some(frame), false);
-    }
-
-    pub fn is_stuck(&self) -> bool {
-        self.longest_hold_up >= STUCK
     }
 }
 
@@ -103,7 +118,14 @@ mod tests {
             let (x, nearest) = at(frame);
             journey.observe(
                 frame,
-                Sighting { pelvis: Vec2::new(x, 0.0), nearest, purpose, going },
+                Sighting {
+                    pelvis: Vec2::new(x, 0.0),
+                    storey: 0.0,
+                    distance: 20.0 - x,
+                    nearest,
+                    purpose,
+                    going,
+                },
                 obstacles.on(0.0),
             );
         }
@@ -123,11 +145,13 @@ mod tests {
 
     #[test]
     fn only_one_who_tries_to_go_and_makes_no_headway_is_stuck() {
-        let fidgeting = |frame: u32| (0.003 * (frame % 100) as f32, None);
-        assert!(journey(STUCK + 1, Purpose::Travel, false, fidgeting).is_stuck());
-        assert!(journey(STUCK + 1, Purpose::Roam, true, fidgeting).is_stuck());
-        assert!(!journey(STUCK + 1, Purpose::Roam, false, fidgeting).is_stuck());
-        assert!(!journey(STUCK + 1, Purpose::Wait, true, fidgeting).is_stuck());
-        assert!(!journey(2 * STUCK, Purpose::Travel, true, |frame| (0.0005 * frame as f32, None)).is_stuck());
+        let fidgeting = |frame: u32| (0.0015 * (frame % 100) as f32, None);
+        assert!(journey(STUCK + 1, Purpose::Travel, false, fidgeting).is_stuck);
+        assert!(journey(STUCK + 1, Purpose::Roam, true, fidgeting).is_stuck);
+        assert!(!journey(STUCK + 1, Purpose::Roam, false, fidgeting).is_stuck);
+        assert!(!journey(STUCK + 1, Purpose::Wait, true, fidgeting).is_stuck);
+        assert!(!journey(2 * STUCK, Purpose::Travel, true, |frame| (0.0002 * frame as f32, None)).is_stuck);
+        let circling = |frame: u32| (libm::cosf(0.02 * frame as f32), None);
+        assert!(journey(STUCK + 1, Purpose::Travel, true, circling).is_stuck);
     }
 }

@@ -4,6 +4,7 @@
 //! solver says it holds: the stances are found again from the motion. Frames stream through, and a walker's
 //! state does not grow with their number.
 
+mod exits;
 mod figures;
 mod foot;
 mod footwork;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use self::exits::Exit;
 pub use self::figures::{Figure, Figures, GROUPS, JOURNEYS};
 pub use self::footwork::foot_speeds;
 use self::footwork::ground;
@@ -73,6 +75,7 @@ impl Meter {
         });
         for mut walker in left {
             walker.tally.journey.arrive(frame.index);
+            walker.tally.journey.has_left = true;
             self.tallies.push(walker.finish());
         }
         self.pelvises.clear();
@@ -80,7 +83,8 @@ impl Meter {
             frame.records.iter().map(|record| (record.pelvis().flat(), (record.id, record.storey(stage)))),
         );
         self.grid.rebuild(journey::NEAR, self.pelvises.iter().copied());
-        let walked = Senses::NAMES.iter().position(|&name| name == "walked").expect("it is a sense");
+        let [walked, to_go] = ["walked", "goal_distance"]
+            .map(|sense| Senses::NAMES.iter().position(|&name| name == sense).expect("it is a sense"));
         let walkers = (&mut self.walkers, &frame.records, &self.pelvises).into_par_iter();
         walkers.with_min_len(WALKERS_PER_TASK).for_each(|(walker, record, &(pelvis, (id, storey)))| {
             let others = self
@@ -88,8 +92,15 @@ impl Meter {
                 .around(pelvis, journey::NEAR)
                 .filter(|&(_, other)| other.0 != id && (other.1 - storey).magnitude() < STOREY);
             let nearest = others.map(|(way, _)| way.length()).reduce(Real::at_most);
-            let sighting =
-                Sighting { pelvis, nearest, purpose: record.purpose(), going: record.senses()[walked] > 0.0 };
+            let (senses, purpose) = (record.senses(), record.purpose());
+            let sighting = Sighting {
+                pelvis,
+                nearest,
+                storey,
+                purpose,
+                distance: senses[to_go],
+                going: senses[walked] > 0.0,
+            };
             walker.tally.journey.observe(frame.index, sighting, stage.obstacles.on(storey));
 
             walker.observe(

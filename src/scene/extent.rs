@@ -50,6 +50,7 @@ impl Scene {
             match &group.layout {
                 Layout::Anywhere => {}
                 Layout::Area(area) => points.extend(area.bounds().corners()),
+                Layout::Listed(rows, _) => points.extend(rows.iter().map(|row| row.at)),
                 Layout::Formation(formation) => {
                     // Which way it faces is known only once there are routes.
                     let [first, last] =

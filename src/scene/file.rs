@@ -1,15 +1,18 @@
 //! A scene as TOML text.
 
+use std::path::Path;
+
 use super::camera::Viewpoint;
-use super::group::Group;
+use super::group::{Group, Layout};
 use super::landscape::Landscape;
 use super::table::{Quantity, Table};
 use super::traits::Traits;
-use super::{SECONDS, Scene, places, table};
+use super::{SECONDS, Scene, inserts, places, table};
+use crate::anim::Side;
 use crate::anim::feet::FeetMode;
 use crate::error::Result;
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 22] = [
     "name",
     "seed",
     "seconds",
@@ -20,9 +23,12 @@ const KEYS: [&str; 19] = [
     "clips",
     "character",
     "brain",
+    "keep_to",
+    "reroute",
     "field",
     "terrain",
     "set",
+    "plan",
     "wall",
     "obstacle",
     "areas",
@@ -38,10 +44,15 @@ const DENSITY: Quantity<f32> =
 impl Scene {
     /// Reads a scene's text. Paths stay as they are written.
     pub fn parse(text: &str) -> Result<Self> {
-        Self::parse_as("scene", text)
+        Self::parse_in("".as_ref(), "scene", text)
     }
 
-    /// `name` serves unless the text gives one.
+    pub(super) fn parse_in(folder: &Path, name: &str, text: &str) -> Result<Self> {
+        let (text, inserts) = inserts::insert_files(text, folder)?;
+        Ok(Self { inserts, ..Self::parse_as(name, &text)? })
+    }
+
+    /// It reads no file. `name` serves unless the text gives one.
     pub fn parse_as(name: &str, text: &str) -> Result<Self> {
         let entries = table::parse(text)?;
         let table = Table::root(text, entries.get_ref());
@@ -49,7 +60,12 @@ impl Scene {
         table.keep_apart(DENSITY.key, "field", "it only sizes a field that is not given")?;
         table.keep_apart("set", "terrain", "a set brings its own ground")?;
         let feet = table.choice("feet", &FeetMode::ALL.map(FeetMode::name))?;
-        let mut goals = Vec::new();
+        let (mut goals, mut obstacles, mut layout) =
+            (Vec::new(), places::obstacles(&table)?, Layout::Anywhere);
+        if let Some((ground, walls)) = table.read("plan", inserts::plan)? {
+            obstacles.extend(walls.into_iter().map(|wall| (wall, None)));
+            layout = Layout::Area(ground);
+        }
         Self {
             name: table.text("name")?.unwrap_or_else(|| name.into()),
             seed: table.whole(&SEED)?.unwrap_or(1),
@@ -58,18 +74,22 @@ impl Scene {
             warm_up: table.real(&WARM_UP)?.unwrap_or(if table.get("group").is_some() { 0.0 } else { 3.0 }),
             feet: feet.map_or_else(FeetMode::default, |mode| FeetMode::ALL[mode]),
             density: table.real(&DENSITY)?.unwrap_or(0.1),
+            keep_to: table
+                .choice("keep_to", &Side::BOTH.map(Side::name))?
+                .map_or(Side::Right, |side| Side::BOTH[side]),
             given_field: table.table("field")?.map(|field| places::field(&field)).transpose()?,
             terrain: match (table.table("terrain")?, table.table("set")?) {
                 (Some(terrain), _) => Landscape::read(&terrain)?,
                 (None, Some(set)) => Landscape::read_set(&set)?,
                 (None, None) => Landscape::default(),
             },
-            obstacles: places::obstacles(&table)?,
-            groups: Group::read_all(&table, &mut goals)?,
+            obstacles,
+            groups: Group::read_all(&table, layout, &mut goals)?,
             goals,
             camera: Viewpoint::read_all(&table)?,
             text: text.into(),
             file: None,
+            inserts: Vec::new(),
         }
         .fitting()
     }

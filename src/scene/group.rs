@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::choices::{Choices, Named};
+use super::inserts;
 use super::itinerary::Itinerary;
 use super::places::{Area, Areas, Spot, metres, spot};
 use super::table::{Origin, Quantity, Table};
@@ -10,6 +11,7 @@ use super::traits::Traits;
 use crate::bake::character::MANNEQUIN;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
+use crate::import::Start;
 use crate::math::{Real, Vec2};
 
 const COUNT: Quantity<u32> = Quantity { key: "count", range: 0..=*AGENTS.range.end(), ..AGENTS };
@@ -47,6 +49,15 @@ pub enum Layout {
     Anywhere,
     Area(Area),
     Formation(Formation),
+    /// By their index in the group.
+    Listed(Vec<Start>, Origin),
+}
+
+impl Layout {
+    /// Whether it says just where each walker starts.
+    pub fn is_exact(&self) -> bool {
+        matches!(self, Self::Formation(_) | Self::Listed(..))
+    }
 }
 
 /// Rows, filled from the left.
@@ -88,6 +99,8 @@ pub struct Role {
     pub facing: Option<f32>,
     pub start: Option<(Spot, Origin)>,
     pub hidden: bool,
+    /// Whether it takes the shortest way, whatever the crowd.
+    pub keeps_its_route: bool,
 }
 
 impl Role {
@@ -98,12 +111,13 @@ impl Role {
             facing: table.real(&FACING)?.map(|degrees| degrees.to_radians().wrapped()).or(self.facing),
             start: table.read("start", |value| Ok((spot(value)?, value.origin())))?,
             hidden: table.flag("hide")?.unwrap_or(self.hidden),
+            keeps_its_route: table.flag("reroute")?.map_or(self.keeps_its_route, |reroutes| !reroutes),
         })
     }
 
     /// Its keys, after these `others`.
     fn keys<'a>(others: &[&'a str]) -> Vec<&'a str> {
-        [others, &Traits::KEYS, &Itinerary::KEYS, &[FACING.key, "hide"]].concat()
+        [others, &Traits::KEYS, &Itinerary::KEYS, &[FACING.key, "hide", "reroute"]].concat()
     }
 }
 
@@ -113,8 +127,14 @@ impl Group {
         self.singles.get(&index).unwrap_or(&self.role)
     }
 
-    /// The scene's groups with their single walkers. The goals that they name are added to `goals`.
-    pub(super) fn read_all(scene: &Table, goals: &mut Vec<Area>) -> Result<Vec<Self>> {
+    /// That walker's row, in a group that lists its starts.
+    pub fn row(&self, index: u32) -> Option<&Start> {
+        if let Layout::Listed(rows, _) = &self.layout { rows.get(index as usize) } else { None }
+    }
+
+    /// The scene's groups with their single walkers. The goals that they name are added to `goals`. `layout` is that of
+    /// a group that gives none.
+    pub(super) fn read_all(scene: &Table, layout: Layout, goals: &mut Vec<Area>) -> Result<Vec<Self>> {
         let areas = Areas::read(scene)?;
         let count = scene.whole(&AGENTS)?.unwrap_or(200);
         // The top level describes the one group of a scene that lists none, and the defaults of any others.
@@ -122,14 +142,18 @@ impl Group {
             name: "crowd".into(),
             count,
             written_count: count,
-            layout: Layout::Anywhere,
+            layout,
             flow: None,
             clips: scene.read("clips", Choices::read_names)?.unwrap_or_else(|| Choices::of(["builtin"])),
             characters: scene
                 .read("character", Choices::read_names)?
                 .unwrap_or_else(|| Choices::of([MANNEQUIN])),
             brain: scene.text("brain")?.unwrap_or_else(|| Brain::DEFAULT.into()),
-            role: Role { traits: Traits::default().with(scene)?, ..Role::default() },
+            role: Role {
+                traits: Traits::default().with(scene)?,
+                keeps_its_route: scene.flag("reroute")? == Some(false),
+                ..Role::default()
+            },
             singles: BTreeMap::new(),
             origin: scene.get(AGENTS.key).map_or(scene.origin, |agents| agents.origin()),
         };
@@ -174,6 +198,7 @@ impl Group {
             COUNT.key,
             "area",
             "formation",
+            "starts",
             RATE.key,
             BEGIN.key,
             "clips",
@@ -181,16 +206,28 @@ impl Group {
             "brain",
         ]))?;
         table.keep_apart("formation", "area", "a group starts in one or the other")?;
+        for key in ["area", "formation", RATE.key, BEGIN.key] {
+            table.keep_apart(key, "starts", "its rows say where and when each walker starts")?;
+        }
+        let starts = table.read("starts", |value| Ok((inserts::starts(value)?, value.origin())))?;
         let area = table.read("area", |value| areas.area(value).map(Layout::Area))?;
         let formation = table.table("formation")?.map(|table| formation(&table)).transpose()?;
         let (begin, rate) = (table.real(&BEGIN)?, table.real(&RATE)?);
-        let count = table.need(COUNT.key, "50")?.whole(&COUNT)?;
+        let count = match &starts {
+            Some((rows, _)) => table.whole(&COUNT)?.unwrap_or(rows.len() as u32),
+            None => table.need(COUNT.key, "50")?.whole(&COUNT)?,
+        };
+        let is_timed = starts.as_ref().is_some_and(|(rows, _)| rows[0].time.is_some());
+        let listed = starts.map(|(rows, origin)| Layout::Listed(rows, origin));
         Ok(Self {
             name: table.text("name")?.unwrap_or_else(|| self.name.clone()),
             count,
             written_count: count,
-            layout: area.or(formation.map(Layout::Formation)).unwrap_or(Layout::Anywhere),
-            flow: begin.or(rate).map(|_| Flow { begin, rate }),
+            layout: area
+                .or(formation.map(Layout::Formation))
+                .or(listed)
+                .unwrap_or_else(|| self.layout.clone()),
+            flow: (is_timed || begin.or(rate).is_some()).then_some(Flow { begin, rate }),
             clips: table.read("clips", Choices::read_names)?.unwrap_or_else(|| self.clips.clone()),
             characters: table
                 .read("character", Choices::read_names)?

@@ -6,9 +6,11 @@ mod copy;
 mod extent;
 mod file;
 mod group;
+mod inserts;
 mod itinerary;
 mod landscape;
 mod places;
+mod plan;
 mod set;
 mod table;
 #[cfg(test)]
@@ -24,13 +26,16 @@ use self::choices::Choices;
 pub use self::choices::Named;
 use self::group::AGENTS;
 pub use self::group::{Flow, Formation, Group, Layout, Role};
+use self::inserts::SIZE_LIMIT;
 pub use self::itinerary::{End, Itinerary, Stop};
 use self::landscape::Landscape;
 pub use self::places::{Area, Spot};
+pub use self::plan::Plan;
 pub use self::table::Origin;
 use self::table::Quantity;
 pub use self::traits::{Spread, Traits};
 pub use self::world::World;
+use crate::anim::Side;
 use crate::anim::feet::FeetMode;
 use crate::bake::character::MANNEQUIN;
 use crate::bake::sets;
@@ -41,8 +46,6 @@ use crate::math::{Real, TICK_RATE};
 use crate::world::Field;
 use crate::world::obstacles::Obstacle;
 
-/// The most bytes in a scene file.
-const SIZE_LIMIT: u64 = 1 << 20;
 /// The most pairs of a clip set and a character.
 pub const MAX_BODIES: usize = 256;
 const BUILT_IN: [(&str, &str); 9] = [
@@ -68,6 +71,8 @@ pub struct Scene {
     pub feet: FeetMode,
     /// Walkers per square metre, which sizes the field unless it is given.
     pub density: f32,
+    /// The side that walkers keep to when they meet.
+    pub keep_to: Side,
     pub given_field: Option<Field>,
     pub terrain: Landscape,
     /// Each with its `y`.
@@ -81,6 +86,8 @@ pub struct Scene {
     /// What it was read from, and the file that held that.
     pub text: String,
     file: Option<PathBuf>,
+    /// The files that were put into that text.
+    pub inserts: Vec<PathBuf>,
 }
 
 /// Settings that replace a scene's own.
@@ -113,9 +120,9 @@ impl Scene {
             return Err(Error::unknown("scene", &path.to_string_lossy(), BUILT_IN.map(|(name, _)| name)));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let mut scene =
-            Self::parse_as(&name, &read_text(path, SIZE_LIMIT)?).map_err(|error| error.in_file(path))?;
         let folder = path.with_file_name("");
+        let mut scene = Self::parse_in(&folder, &name, &read_text(path, SIZE_LIMIT)?)
+            .map_err(|error| error.in_file(path))?;
         for Group { clips, characters, brain, .. } in &mut scene.groups {
             clips.iter_mut().for_each(|clips| clips.name = locate_clips(&folder, &clips.name));
             characters.iter_mut().for_each(|own| own.name = locate_character(&folder, &own.name));

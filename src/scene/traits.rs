@@ -1,4 +1,4 @@
-//! What sets the walkers of a group apart from each other: speed, height, temperament, variety and colours.
+//! What sets the walkers of a group apart from each other: speed, height, temperament, habits and colours.
 
 use super::choices::Choices;
 use super::table::{Origin, Quantity, Table, Value};
@@ -9,6 +9,10 @@ const SPEED: Quantity<f32> = Quantity { key: "speed", meaning: "metres per secon
 const HEIGHT: Quantity<f32> = Quantity { key: "height", meaning: "a number of metres", range: 1.0..=2.3 };
 const TEMPERAMENT: Quantity<f32> = Quantity { key: "temperament", meaning: "a number", range: 0.0..=1.0 };
 const VARIETY: Quantity<f32> = Quantity { key: "variety", ..TEMPERAMENT };
+const TIME_GAP: Quantity<f32> =
+    Quantity { key: "time_gap", meaning: "a number of seconds", range: 0.2..=5.0 };
+const PERSONAL_SPACE: Quantity<f32> = Quantity { key: "personal_space", range: 0.3..=2.0, ..HEIGHT };
+const DELAY: Quantity<f32> = Quantity { key: "delay", range: 0.0..=86_400.0, ..TIME_GAP };
 /// The parts of a look, in the order of [`Traits::palettes`].
 const PARTS: [&str; 5] = ["skin", "hair", "top", "trousers", "shoes"];
 /// Standard deviations at which a normal spread is cut off, unless it says where.
@@ -52,6 +56,10 @@ pub struct Traits {
     pub height: Option<Spread>,
     pub temperament: Option<Spread>,
     pub variety: Option<Spread>,
+    /// Seconds behind the one in front, metres from other roots, and seconds before it sets off.
+    pub time_gap: Option<Spread>,
+    pub personal_space: Option<Spread>,
+    pub delay: Option<Spread>,
     /// The sRGB colours to choose from for skin, hair, top, trousers and shoes.
     pub palettes: [Option<Choices<[u8; 3]>>; PARTS.len()],
     /// Those for a character, which has no such parts.
@@ -59,7 +67,17 @@ pub struct Traits {
 }
 
 impl Traits {
-    pub(super) const KEYS: [&str; 6] = [SPEED.key, HEIGHT.key, TEMPERAMENT.key, VARIETY.key, "look", "tint"];
+    pub(super) const KEYS: [&str; 9] = [
+        SPEED.key,
+        HEIGHT.key,
+        TEMPERAMENT.key,
+        VARIETY.key,
+        TIME_GAP.key,
+        PERSONAL_SPACE.key,
+        DELAY.key,
+        "look",
+        "tint",
+    ];
 
     /// These traits with those of `table` laid over them.
     pub(super) fn with(&self, table: &Table) -> Result<Self> {
@@ -76,6 +94,9 @@ impl Traits {
             height: spread(&HEIGHT)?.or(self.height),
             temperament: spread(&TEMPERAMENT)?.or(self.temperament),
             variety: spread(&VARIETY)?.or(self.variety),
+            time_gap: spread(&TIME_GAP)?.or(self.time_gap),
+            personal_space: spread(&PERSONAL_SPACE)?.or(self.personal_space),
+            delay: spread(&DELAY)?.or(self.delay),
             palettes,
             tints: table.read("tint", palette)?.or_else(|| self.tints.clone()),
         })

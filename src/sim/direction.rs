@@ -8,6 +8,9 @@ pub struct Direction {
     pub on_the_move: bool,
     /// Radians to the left and down.
     pub gaze: [f32; 2],
+    /// Radians that the shoulders turn to the left, and how far the arms are tucked in, from 0 to 1.
+    pub twist: f32,
+    pub tuck: f32,
     /// The share by which each arm is to swing further than usual.
     pub swings: [f32; 2],
 }

@@ -4,6 +4,7 @@ mod direction;
 mod locomotion;
 mod perception;
 mod planting;
+mod rerouting;
 mod root;
 mod schedule;
 mod stairs;

@@ -123,7 +123,11 @@ impl Member {
     /// Somewhere in its own share of the source's time, so that the rate is kept and the beat is not heard.
     fn due(&self, scene: &Scene, flow: Flow) -> u32 {
         let group = &scene.groups[self.group];
-        let begin = flow.begin.map_or(0.0, |begin| (scene.warm_up + begin).at_least(0.0));
+        let begin = group
+            .row(self.index)
+            .and_then(|row| row.time)
+            .or(flow.begin)
+            .map_or(0.0, |begin| (scene.warm_up + begin).at_least(0.0));
         let lasts = flow.rate.map_or(0.0, |rate| group.written_count as f32 / rate);
         let share = (self.index as f32 + Draw::Due.stream(self.seed).random::<f32>()) / group.count as f32;
         ((begin + share * lasts) * TICK_RATE as f32) as u32

@@ -63,6 +63,7 @@ pub enum Draw {
     Manner,
     Attention,
     Idling,
+    Habits,
 }
 
 impl Draw {

@@ -5,6 +5,7 @@
 
 mod bodies;
 mod cast;
+mod girth;
 mod manner;
 mod member;
 mod occupancy;
@@ -18,6 +19,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use self::cast::{draw, group_seed};
+pub use self::girth::Girth;
 pub use self::manner::{LegManner, Manner};
 pub use self::member::{Draw, Look, Member};
 pub use self::occupancy::Occupancy;

@@ -10,7 +10,7 @@ use crate::math::{Real, Vec2, Vec3};
 use crate::world::{Field, Region};
 
 /// The least metres between walkers, and those that they keep where there is room.
-pub const PACKED: f32 = 0.5;
+pub const PACKED: f32 = 0.4;
 const EASY: f32 = 0.7;
 /// Cells for each walker, where there is room. Spare ones hide the pattern.
 const SPARE: usize = 3;

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Stage;
+use super::girth::Girth;
 use super::member::Member;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
-use crate::scene::{Area, Group, Itinerary, Overrides, Role, Scene};
+use crate::scene::{Group, Itinerary, Overrides, Role, Scene};
 use crate::world::obstacles::Obstacles;
 use crate::world::{Field, Floors, Route, Router};
 
@@ -20,6 +23,8 @@ pub struct Scenario {
     /// To each of the scene's goals.
     pub routes: Vec<Route>,
     pub floors: Arc<Floors>,
+    /// For each of the action sets.
+    pub girths: Vec<Girth>,
     /// Where the stage falls short of its scene.
     pub warnings: Vec<String>,
 }
@@ -50,7 +55,8 @@ impl Scenario {
         let floors =
             Arc::new(floors.map_err(unreadable("set"))?.unwrap_or_else(|| Floors::single(stage.field)));
         let routes = routes(&scene, stage.field, &stage.obstacles, &floors).map_err(unreadable("scene"))?;
-        Ok(Self { stage, scene, brains, routes, floors, warnings: Vec::new() })
+        let girths = stage.sets.iter().map(Girth::of).collect();
+        Ok(Self { stage, scene, brains, routes, floors, girths, warnings: Vec::new() })
     }
 
     /// Copies the stage first, if others share it.
@@ -70,6 +76,10 @@ impl Scenario {
         &self.role(member).itinerary
     }
 
+    pub fn girth(&self, member: &Member) -> Girth {
+        self.girths[member.set].scaled(member.scale)
+    }
+
     #[inline]
     pub fn brain(&self, member: &Member) -> &Brain {
         &self.brains[member.brain]
@@ -83,7 +93,8 @@ pub fn routes(
     obstacles: &Obstacles,
     floors: &Arc<Floors>,
 ) -> Result<Vec<Route>> {
-    let mut router = Router::new(field, obstacles, floors);
-    let route = |goal: &Area| router.route(&goal.zones).map_err(|error| scene.blame(goal.origin, error));
-    scene.goals.iter().map(route).collect()
+    let last = scene.goals.last().map(|goal| goal.origin).unwrap_or_default();
+    let router =
+        Router::new(field, obstacles, floors, scene.goals.len()).map_err(|error| scene.blame(last, error))?;
+    Ok(scene.goals.par_iter().map(|goal| router.route(&goal.zones)).collect())
 }

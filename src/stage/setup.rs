@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::member::Member;
 use super::scenario::{Scenario, routes};
-use super::{Goal, Script, Stage, bodies, spawn};
+use super::{Girth, Goal, Script, Stage, bodies, spawn};
 use crate::anim::ActionSet;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
@@ -77,8 +77,9 @@ impl Scenario {
                 brains: brains.iter().map(|brain| brain.source.clone()).collect(),
             },
         };
+        let girths = stage.sets.iter().map(Girth::of).collect();
         let mut scenario =
-            Self { stage: Arc::new(stage), scene, brains, routes, floors, warnings: Vec::new() };
+            Self { stage: Arc::new(stage), scene, brains, routes, floors, girths, warnings: Vec::new() };
         scenario.limit_paces();
         scenario.check_gestures()?;
         let starts = spawn::starts(&scenario).map_err(explain)?;

@@ -13,13 +13,17 @@ use super::occupancy::Occupancy;
 use super::scatter::{PACKED, scatter};
 use super::scenario::Scenario;
 use crate::error::{Error, Result};
-use crate::math::{Place, Real, Vec2, Vec3};
+use crate::import::Start;
+use crate::math::{Place, Real, Vec2, Vec3, ramp};
 use crate::scene::{Area, Formation, Itinerary, Layout, Origin, Spot};
 use crate::world::{Field, Level, Region, Route, Zone};
 
 /// The metres from obstacles, and from the edge, at which walkers are put when the choice is ours.
 const FROM_WALLS: f32 = 0.3;
 const FROM_EDGE: f32 = 0.4;
+/// The metres between walkers under which they are put nearer to both, and the nearest.
+const SNUG: f32 = 0.55;
+const PRESSED: f32 = Route::BODY + 0.02;
 /// Random points that are tried for one walker.
 const TRIES: usize = 500;
 /// A start that the scene dictates may be this much nearer than [`PACKED`] to another, for rounding.
@@ -32,8 +36,10 @@ pub fn starts(scenario: &Scenario) -> Result<Vec<(Place, f32)>> {
     let groups = || scenario.stage.cast.chunk_by(|one, next| one.group == next.group);
     // Those who have no choice go first, and those who may stand anywhere go last.
     for members in groups() {
-        if let Layout::Formation(formation) = &scenario.group(&members[0]).layout {
-            spawn.line_up(members, formation)?;
+        match &scenario.group(&members[0]).layout {
+            Layout::Formation(formation) => spawn.line_up(members, formation)?,
+            Layout::Listed(rows, origin) => spawn.follow(members, rows, *origin)?,
+            Layout::Anywhere | Layout::Area(_) => {}
         }
     }
     let mut scattered: Vec<_> =
@@ -54,8 +60,14 @@ pub fn starts(scenario: &Scenario) -> Result<Vec<(Place, f32)>> {
 
 /// Whether a walker can be put at `at`, other walkers aside.
 pub fn is_open(stage: &Stage, at: Vec3) -> bool {
-    stage.field.clearance(at.flat()) >= FROM_EDGE
-        && stage.obstacles.on(at.y).clearance(at.flat(), FROM_WALLS) >= FROM_WALLS
+    is_clear(stage, at, f32::MAX)
+}
+
+/// The same in a crowd that is to stand a `gap` apart. One that is packed stands closer to walls too.
+fn is_clear(stage: &Stage, at: Vec3, gap: f32) -> bool {
+    let ease = ramp(gap, PACKED, SNUG);
+    let [edge, walls] = [FROM_EDGE, FROM_WALLS].map(|metres| PRESSED.mix(metres, ease));
+    stage.field.clearance(at.flat()) >= edge && stage.obstacles.on(at.y).clearance(at.flat(), walls) >= walls
 }
 
 /// Turns a walker as its scene says, or else the way that it will go.
@@ -111,11 +123,11 @@ struct Spawn<'a> {
 }
 
 impl Spawn<'_> {
-    /// Where the group of `member` is scattered, unless it is in formation.
+    /// Where the group of `member` is scattered, unless the scene says just where each starts.
     fn area(&self, member: &Member) -> Option<Ground> {
         let group = self.scenario.group(member);
         let area = match &group.layout {
-            Layout::Formation(_) => return None,
+            Layout::Formation(_) | Layout::Listed(..) => return None,
             Layout::Area(area) => area.clone(),
             Layout::Anywhere => {
                 let zones = vec![Zone { region: Region::Rectangle(self.scenario.stage.field), y: None }];
@@ -176,18 +188,31 @@ impl Spawn<'_> {
         })
     }
 
+    fn follow(&mut self, members: &[Member], rows: &[Start], origin: Origin) -> Result<()> {
+        let scenario = self.scenario;
+        if members.len() > rows.len() {
+            let (name, count, rows) = (&scenario.group(&members[0]).name, members.len(), rows.len());
+            let error = Error::new(format!("group `{name}` has {count} walkers, and `starts` for {rows}"));
+            return Err(scenario.scene.blame(origin, error.mend("lower the count, or add rows")));
+        }
+        let mut listed = members.iter().zip(rows).filter(|(member, _)| scenario.role(member).start.is_none());
+        listed.try_for_each(|(member, &Start { at, floor, .. })| {
+            self.pin(member, (at, level(scenario, Spot { at, y: floor })), origin)
+        })
+    }
+
     /// The open floor of some `ground` at a point.
-    fn open(&self, Ground { area, levels }: &Ground, at: Vec2) -> Option<Vec3> {
+    fn open(&self, Ground { area, levels }: &Ground, at: Vec2, gap: f32) -> Option<Vec3> {
         let within = area.regions().zip(levels).filter(|(region, _)| region.contains(at));
         within
             .filter_map(|(_, &level)| self.scenario.floors.on(at, level))
-            .find(|&at| is_open(&self.scenario.stage, at))
+            .find(|&at| is_clear(&self.scenario.stage, at, gap))
     }
 
     /// That floor, if the group of `member` can start there, other walkers aside.
-    fn suits(&self, member: &Member, ground: &Ground, at: Vec2) -> Option<Vec3> {
+    fn suits(&self, member: &Member, ground: &Ground, at: Vec2, gap: f32) -> Option<Vec3> {
         let itinerary = &self.scenario.group(member).role.itinerary;
-        self.open(ground, at).filter(|&at| cut_off(self.scenario, itinerary, at).is_none())
+        self.open(ground, at, gap).filter(|&at| cut_off(self.scenario, itinerary, at).is_none())
     }
 
     /// Scatters a group that is there from the first.
@@ -202,7 +227,7 @@ impl Spawn<'_> {
         let seeds: Vec<u64> = members.iter().map(|member| member.seed).collect();
         let parts: Vec<Field> = ground.area.regions().map(|region| clipped(region.bounds())).collect();
         let suits =
-            |at, gap| self.suits(first, ground, at).filter(|&at| self.taken.within(at, gap).is_none());
+            |at, gap| self.suits(first, ground, at, gap).filter(|&at| self.taken.within(at, gap).is_none());
         let points = scatter(&seeds, &parts, suits).map_err(|room| self.no_room(members, ground, room))?;
         members.iter().zip(points).for_each(|(member, at)| self.put(member, at));
         Ok(())
@@ -212,7 +237,9 @@ impl Spawn<'_> {
     fn sprinkle(&mut self, members: &[Member], ground: &Ground) -> Result<()> {
         let mut last = None;
         for member in members {
-            last = Self::tries(member, &ground.area).find_map(|at| self.suits(member, ground, at)).or(last);
+            last = Self::tries(member, &ground.area)
+                .find_map(|at| self.suits(member, ground, at, SNUG))
+                .or(last);
             self.put(member, last.ok_or_else(|| self.no_room(members, ground, 0))?);
         }
         Ok(())
@@ -228,7 +255,7 @@ impl Spawn<'_> {
     fn no_room(&self, members: &[Member], ground: &Ground, room: usize) -> Error {
         let (scenario, member) = (self.scenario, &members[0]);
         let (group, area, name) = (scenario.group(member), &ground.area, &ground.area.name);
-        let open = Self::tries(member, area).find_map(|at| self.open(ground, at));
+        let open = Self::tries(member, area).find_map(|at| self.open(ground, at, SNUG));
         let error = match open.map(|at| check_way(scenario, member, &group.role.itinerary, at)) {
             Some(Err(error)) if room == 0 => return error,
             None if room == 0 => {
@@ -257,7 +284,7 @@ impl Spawn<'_> {
             scenario.stage.cast.iter().partition(|member| start(member).is_some());
         let (ranked, scattered): (Vec<&Member>, Vec<_>) =
             (rest.into_iter().filter(|member| member.due.is_none()))
-                .partition(|member| matches!(scenario.group(member).layout, Layout::Formation(_)));
+                .partition(|member| scenario.group(member).layout.is_exact());
         ranked.into_iter().for_each(|member| self.put(member, self.points[member.id as usize]));
         let mut vacated = Vec::new();
         for (member, (at, origin)) in singles.into_iter().filter_map(|member| Some((member, start(member)?)))
@@ -270,11 +297,11 @@ impl Spawn<'_> {
             scattered.into_iter().partition(|member| is_free(self, self.points[member.id as usize]));
         staying.into_iter().for_each(|member| self.put(member, self.points[member.id as usize]));
         for member in displaced {
-            let ground = self.area(member).expect("it is not in formation");
+            let ground = self.area(member).expect("it is scattered");
             let (area, vacated) = (&ground.area, vacated.iter().map(|at| at.flat()));
             let found = Self::tries(member, area)
                 .chain(vacated)
-                .filter_map(|at| self.suits(member, &ground, at))
+                .filter_map(|at| self.suits(member, &ground, at, SNUG))
                 .find(|&at| is_free(self, at));
             let full = || {
                 Error::new(format!(

@@ -28,7 +28,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
         ("N  P", "The next, the previous"),
         ("G", "Lock on a foot, then the other"),
         ("Escape", "Let go"),
-        ("1 to 7", "Overlays"),
+        ("1 to 8", "Overlays"),
     ]),
     ("Camera", &[
         ("Drag, arrows", "Orbit"),
@@ -49,7 +49,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
 ];
 
 pub fn key(key: Key, modifiers: Modifiers) -> Option<Wish> {
-    let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7];
+    let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
     Some(match key {
         _ if modifiers.command => return None,
         _ if let Some(place) = digits.iter().position(|digit| *digit == key) => {

@@ -15,7 +15,7 @@ pub mod venue;
 
 pub use self::field::Field;
 pub use self::ground::{Heights, Landform, Placement, Site, Terrain, Up};
-pub use self::nav::{Lead, Route, Router};
+pub use self::nav::{Congestion, Flow, Lead, Passer, Route, Router};
 pub use self::region::Region;
 pub use self::segment::{Gap, Segment, narrowest};
 

@@ -1,6 +1,6 @@
 //! Patches of ground: where walkers start, go and leave, and what stands in their way.
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
 use rand::{Rng, RngExt};
 
@@ -56,6 +56,17 @@ impl Region {
             Self::Rectangle(field) => *field,
             &Self::Circle { centre, radius } => Field::between(centre, centre).grown(radius),
             Self::Polygon(corners) => Field::around(corners.iter().copied()).expect("a polygon has corners"),
+        }
+    }
+
+    /// Its corners, with the outside on the left of every side. A circle has so many that it looks round.
+    pub fn outline(&self) -> Vec<Vec2> {
+        match self {
+            Self::Rectangle(field) => field.corners().into(),
+            Self::Polygon(corners) => corners.clone(),
+            &Self::Circle { centre, radius } => {
+                (0..48).map(|step| centre + Vec2::from_yaw(step as f32 * -TAU / 48.0) * radius).collect()
+            }
         }
     }
 

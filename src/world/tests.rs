@@ -42,7 +42,7 @@ fn route(obstacles: &Obstacles, goals: &[Region]) -> Route {
 
 pub fn route_over(field: Field, obstacles: &Obstacles, goals: &[Region]) -> crate::error::Result<Route> {
     let zones: Vec<_> = goals.iter().map(|region| Zone { region: region.clone(), y: None }).collect();
-    Router::new(field, obstacles, &Floors::single(field).into()).route(&zones)
+    Ok(Router::new(field, obstacles, &Floors::single(field).into(), 1)?.route(&zones))
 }
 
 /// A wall across the field, with a door in the middle.

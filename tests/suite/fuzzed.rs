@@ -14,6 +14,8 @@ fn no_kept_case_makes_a_reader_panic() {
         ("scene", readers::scene),
         ("obj", readers::obj),
         ("set", readers::set),
+        ("plan", readers::plan),
+        ("starts", readers::starts),
         ("run", readers::run),
         ("new_run", readers::new_run),
     ];

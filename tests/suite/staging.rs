@@ -7,11 +7,11 @@ use surefoot::internal::sim::Traffic;
 use surefoot::internal::stage::{Member, Scenario};
 
 #[track_caller]
-fn scenario(text: &str) -> Scenario {
+pub fn scenario(text: &str) -> Scenario {
     Scenario::load(Scene::parse(text).unwrap()).unwrap()
 }
 
-fn closest(points: &[Vec2]) -> f32 {
+pub fn closest(points: &[Vec2]) -> f32 {
     let pairs = points
         .iter()
         .enumerate()
@@ -19,12 +19,12 @@ fn closest(points: &[Vec2]) -> f32 {
     pairs.map(Vec2::length).fold(f32::INFINITY, Real::at_most)
 }
 
-fn starts(scenario: &Scenario) -> Vec<Vec2> {
+pub fn starts(scenario: &Scenario) -> Vec<Vec2> {
     scenario.stage.cast.iter().map(|member| member.start.position).collect()
 }
 
 /// Each walker's seconds, place and purpose, ten times a second while it is present.
-fn tracks(scenario: &Scenario) -> Vec<Vec<(f32, Vec2, Purpose)>> {
+pub fn tracks(scenario: &Scenario) -> Vec<Vec<(f32, Vec2, Purpose)>> {
     let (mut traffic, mut tracks) = (Traffic::new(scenario), vec![Vec::new(); scenario.stage.cast.len()]);
     for tenth in 0..(10.0 * scenario.stage.seconds) as u32 {
         let places: Vec<Vec2> = traffic.steering.roots.iter().map(|root| root.place.position).collect();
@@ -86,17 +86,18 @@ fn speeds_follow_their_distribution_and_one_that_the_clips_lack_is_warned_of() {
 
 #[test]
 fn dense_starts_keep_bodies_apart_and_off_the_walls() {
-    // A room at 3.5 per square metre round a pillar, and a corridor at 2.6.
-    for (width, count, pillar) in [(10.0, 680, "[[obstacle]]\ncircle = [5, 5]\nradius = 1"), (1.8, 94, "")] {
+    // A room at 6 per square metre round a pillar, and a corridor at 5.
+    for (width, count, pillar) in [(10.0, 1180, "[[obstacle]]\ncircle = [5, 5]\nradius = 1"), (1.8, 180, "")]
+    {
         let (near, far) = (-0.1, width + 0.1);
         let scenario = scenario(&format!(
             "[[wall]]\npoints = [[-1, {near}], [21, {near}]]\n[[wall]]\npoints = [[-1, {far}], [21, {far}]]\n{pillar}\n\
              [[group]]\ncount = {count}\narea = {{ box = [[0, 0], [20, {width}]] }}"
         ));
         let starts = starts(&scenario);
-        assert!(starts.len() == count && closest(&starts) > 0.499);
+        assert!(starts.len() == count && closest(&starts) > 0.399);
         assert!(
-            starts.iter().all(|&at| scenario.stage.obstacles.on(0.0).clearance(at, 1.0) >= 0.3
+            starts.iter().all(|&at| scenario.stage.obstacles.on(0.0).clearance(at, 1.0) >= 0.22
                 && (0.0..=20.0).contains(&at.x))
         );
     }

@@ -132,4 +132,5 @@ fn pedpy_takes_the_frame_rate_and_the_unit_from_the_header() {
     let rows = paths(&desk, flags).values().flatten().count() as f64;
     assert_eq!(["frame_rate", "walkers", "rows"].map(|name| figure(&found, name)), [23.976, 3.0, rows]);
     assert!((figure(&found, "median_speed") - 1.2).abs() < 0.15, "{found}");
+    assert_eq!(found["is_inside"], true);
 }

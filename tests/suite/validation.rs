@@ -111,7 +111,7 @@ fn a_crowd_jams_before_a_stair_and_goes_down_faster_than_up() {
 #[ignore = "needs half a minute"]
 fn three_storeys_empty_more_slowly_with_more_people() {
     let [few, many] =
-        [45, 90].map(|agents| safe_arrivals(stats(&format!("{} --agents {agents}", scene("storeys"))), 0.3));
+        [45, 180].map(|agents| safe_arrivals(stats(&format!("{} --agents {agents}", scene("storeys"))), 0.3));
     assert!(figure(&few, "arrival_last_s") < 0.8 * figure(&many, "arrival_last_s"), "{few} {many}");
 }
 

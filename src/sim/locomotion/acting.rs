@@ -15,6 +15,8 @@ const IN_USE: f32 = 0.2;
 /// Metres by which a foot must be out of place to be moved, and from its ankle to its toes.
 const WORTH_A_STEP: f32 = 0.02;
 const TO_THE_TOES: f32 = 0.2;
+/// The tuck of its arms from which it has no room to shift its weight or its feet.
+const HEMMED_IN: f32 = 0.8;
 
 #[derive(Clone, Debug)]
 pub struct Acting {
@@ -44,7 +46,7 @@ impl Acting {
     /// Moves on by a tick. `asked` is a gesture, and whether it is for the upper body. Returns what that plays.
     pub fn advance(&mut self, set: &ActionSet, player: &mut Player, asked: Option<(usize, bool)>) -> Overlay {
         let stands = player.is_standing();
-        if stands && asked.is_none_or(|(_, is_upper)| is_upper) {
+        if stands && player.upper_body.goal.tuck < HEMMED_IN && asked.is_none_or(|(_, is_upper)| is_upper) {
             self.idling.advance(set, self.whole.playing());
             self.move_feet(set, player);
         } else {

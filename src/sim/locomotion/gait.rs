@@ -6,7 +6,7 @@ use super::climbing::Climber;
 use super::guide::Guide;
 use super::player::Player;
 use super::walker::Walker;
-use crate::frame::{Batch, Overlay, PACKS, Record, room};
+use crate::frame::{Batch, Bearing, Overlay, PACKS, Record, room};
 use crate::math::{Lanes, Place, Real, enter, prefetch_next};
 use crate::sim::direction::Direction;
 use crate::sim::planting::Physique;
@@ -42,9 +42,10 @@ impl Gait {
     }
 
     #[inline]
-    pub fn direct(&mut self, Direction { gesture, on_the_move, gaze, swings }: Direction) {
+    pub fn direct(&mut self, Direction { gesture, on_the_move, gaze, twist, tuck, swings }: Direction) {
         self.asked = gesture.map(|clip| (clip, on_the_move));
-        (self.player.upper_body.goal.gaze, self.player.upper_body.goal.swings) = (gaze, swings);
+        let goal = &mut self.player.upper_body.goal;
+        *goal = Bearing { gaze, swings, twist, tuck, ..*goal };
     }
 
     /// Has `gaits` follow their `roots` through one tick, and writes their motions to `records`.

@@ -1,4 +1,4 @@
-//! The gaze and the arms, eased from one thought to the next.
+//! The gaze, the shoulders and the arms, eased from one thought to the next.
 
 use crate::frame::Bearing;
 use crate::math::{DT, Real, Spring, Vec2, Vec3, lanewise, ramp};
@@ -6,6 +6,7 @@ use crate::sim::root::Root;
 
 /// Half-lives in seconds.
 const LOOKING: f32 = 0.2;
+const SLIPPING: f32 = 0.16;
 const SWINGING: f32 = 0.25;
 /// The share by which arms swing further in a turn on the spot, whose short steps would leave them hanging.
 const PIVOTING: f32 = 1.3;
@@ -22,13 +23,15 @@ lanewise! {
         gaze: Spring<Vec2<R>>,
         /// The swings and the manner.
         arms: Spring<Vec3<R>>,
+        /// The twist and the tuck.
+        shoulders: Spring<Vec2<R>>,
     }
 }
 
 impl Default for UpperBody {
     fn default() -> Self {
         let goal = Bearing { manner: 1.0, ..Bearing::default() };
-        Self { goal, gaze: Spring::default(), arms: Spring::at_rest(Vec3::Z) }
+        Self { goal, gaze: Spring::default(), shoulders: Spring::default(), arms: Spring::at_rest(Vec3::Z) }
     }
 }
 
@@ -36,12 +39,13 @@ impl<R: Real> UpperBody<R> {
     /// `speed_share` is of the slowest walk's speed.
     #[inline(always)]
     pub fn advance(&mut self, root: &Root<R>, speed_share: R) {
-        let Bearing { gaze: [yaw, pitch], swings: [left, right], manner } = self.goal;
+        let Bearing { gaze: [yaw, pitch], swings: [left, right], manner, twist, tuck } = self.goal;
         let pivoting = ramp(root.turn_rate.value.magnitude(), PIVOT_RATES.0, PIVOT_RATES.1)
             * ramp(speed_share, ON_THE_SPOT.0, ON_THE_SPOT.1)
             * PIVOTING;
         let manner = manner * (-ramp(root.velocity.value.z, RUNNING.0, RUNNING.1) * RUNNING.2 + 1.0);
         self.gaze.follow(Vec2::new(yaw, pitch), R::from(LOOKING), DT);
+        self.shoulders.follow(Vec2::new(twist, tuck), R::from(SLIPPING), DT);
         self.arms.follow(
             Vec3::new(left + pivoting, right + pivoting, 1.0.into()) * manner,
             R::from(SWINGING),
@@ -53,6 +57,7 @@ impl<R: Real> UpperBody<R> {
     pub fn bearing(&self) -> Bearing<R> {
         let (Vec2 { x: yaw, z: pitch }, Vec3 { x: left, y: right, z: manner }) =
             (self.gaze.value, self.arms.value);
-        Bearing { gaze: [yaw, pitch], swings: [left, right], manner }
+        let Vec2 { x: twist, z: tuck } = self.shoulders.value;
+        Bearing { gaze: [yaw, pitch], swings: [left, right], manner, twist, tuck }
     }
 }

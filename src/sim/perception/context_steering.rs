@@ -3,61 +3,64 @@
 
 use super::direction_samples;
 use super::direction_samples::{ANGLES, Samples, clear_of_surface};
-use super::presence::Presence;
-use super::view::Surface;
-use crate::math::{Lanes, Mask, Real, Vec2, inlined, ramp};
+use super::presence::{Berth, Presence};
+use super::surface::Surface;
+use crate::math::{Lanes, Mask, Real, Vec2, ramp};
 
 /// Seconds ahead for which it foresees others, and walls.
-const FORESIGHT: f32 = 1.7;
-const WALL_FORESIGHT: f32 = 1.7;
-/// Metres at which it likes to pass someone who goes its own way, and someone who does not.
-const BERTH_ALONG: f32 = 0.72;
-const BERTH_AGAINST: f32 = 0.9;
+const FORESIGHT: f32 = 2.4;
+const WALL_FORESIGHT: f32 = 1.0;
+/// Metres beyond its personal space at which it likes to pass someone who goes its own way, and someone who does not.
+const BERTH_ALONG: f32 = 0.15;
+const BERTH_AGAINST: f32 = 0.1;
+/// The share of the cost of the first that is left in a crush, where there is no overtaking.
+const RESIGNED: f32 = 0.04;
 /// What it costs to walk straight into either. A squared radian off the aim costs a half.
-const COST_ALONG: f32 = 1.35;
-const COST_AGAINST: f32 = 2.0;
-const COST_OF_WALL: f32 = 1.0;
+const COST_ALONG: f32 = 2.69;
+const COST_AGAINST: f32 = 2.2;
+const COST_OF_WALL: f32 = 0.3;
 /// The cost of a squared radian off its present course, which keeps it to a side once it has chosen one.
-const COST_OF_CHANGE: f32 = 0.1;
+const COST_OF_CHANGE: f32 = 0.18;
 /// The further cost of a radian to the fourth off the aim, so that nobody turns their back on a busy door.
-const COST_OF_DETOUR: f32 = 0.04;
-/// How much it expects others to go as they aim to, and not as they are going.
-const TRUST: f32 = 0.7;
-/// Metres by which those who come towards it seem further left, so that both keep to their right.
-const KEEP_RIGHT: f32 = 0.08;
-/// Those who come towards it within this many metres to a side make it shy away, at this gain a radian and metre.
-const LANE: f32 = 1.5;
-const SHYNESS: f32 = 0.2;
+const COST_OF_DETOUR: f32 = 0.12;
+/// How much it expects others to go as they aim to, and not as they are going: those who go its way, and the rest.
+const TRUST: (f32, f32) = (0.15, 0.43);
+/// Metres by which those who come towards it seem further to their own side, so that both keep to theirs.
+const KEEPING_TO_A_SIDE: f32 = 0.02;
 /// Directions within this cost of the best are blended, so that the choice glides between them.
-const AS_GOOD: f32 = 0.04;
+const AS_GOOD: f32 = 0.03;
 /// The cosines between two aims at which they begin to be opposed, and are so.
 const AGAINST: (f32, f32) = (0.7, -0.3);
 
 pub struct ContextMap<R> {
     aim: Vec2<R>,
     speed: R,
+    space: R,
+    cost_along: R,
+    /// 1 if those who come towards it are to pass on its left, or else -1.
+    left: f32,
     /// Metres within which a wall matters.
     reach: R,
     directions: Samples<Vec2<R>>,
     costs: Samples<R>,
     free: Samples<R>,
-    /// The cost of each radian to the left, from those who come towards it.
-    shyness: R,
 }
 
 impl<R: Real> ContextMap<R> {
     /// For a walker that would go along `aim` at `speed` for `distance`.
     #[inline(always)]
-    pub fn new(aim: Vec2<R>, speed: R, distance: R) -> Self {
+    pub fn new(aim: Vec2<R>, speed: R, distance: R, berth: &Berth<R>, left: f32) -> Self {
         let reach = (speed * WALL_FORESIGHT).at_most(distance).at_least(0.01);
         Self {
             aim,
             speed,
+            space: berth.space,
+            cost_along: (berth.crush * (RESIGNED - 1.0) + 1.0) * COST_ALONG,
+            left,
             reach,
             directions: direction_samples::about(aim),
             costs: Samples::zero(),
             free: [reach; _],
-            shyness: R::zero(),
         }
     }
 
@@ -66,15 +69,14 @@ impl<R: Real> ContextMap<R> {
     pub fn add_walker(&mut self, me: &Presence<R>, other: &Presence<R>, noticed: R) {
         let (apart, alike) = (other.position - me.position, me.claim.likeness(&other.claim));
         let against = ramp(alike, AGAINST.0, AGAINST.1);
-        let by_way = inlined!(|along: f32, opposed: f32| against * (opposed - along) + along);
         // One who is closer than its berth already counts only for coming closer still.
-        let berth = by_way(BERTH_ALONG, BERTH_AGAINST).at_most(apart.length()).at_least(0.01);
-        let weight = noticed * by_way(COST_ALONG, COST_AGAINST) / (berth * berth);
-        let velocity = other.velocity.mix(other.claim.aim * self.speed, TRUST.into());
-        let apart = apart + self.aim.left() * (against * KEEP_RIGHT);
-        let Vec2 { x: aside, z: ahead } = apart.seen_along(self.aim);
-        let oncoming = noticed * (-alike).at_least(0.0) * ramp(ahead, 0.0, 1.0);
-        self.shyness = self.shyness + oncoming * aside * ramp(aside.magnitude(), LANE, 0.0) * SHYNESS;
+        let berth = (against * (BERTH_AGAINST - BERTH_ALONG) + BERTH_ALONG + self.space)
+            .at_most(apart.length())
+            .at_least(0.01);
+        let weight = noticed * self.cost_along.mix(COST_AGAINST.into(), against) / (berth * berth);
+        let velocity =
+            other.velocity.mix(other.claim.aim * self.speed, against * (TRUST.1 - TRUST.0) + TRUST.0);
+        let apart = apart + self.aim.left() * (against * (KEEPING_TO_A_SIDE * self.left));
         for (index, cost) in self.costs.iter_mut().enumerate() {
             let closing = self.directions[index] * self.speed - velocity;
             let time = (apart.dot(closing) / closing.dot(closing).at_least(1e-3)).within(0.0, FORESIGHT);
@@ -106,8 +108,7 @@ impl<R: Real> ContextMap<R> {
         let (mut least, mut cheapest) = (R::from(f32::INFINITY), R::zero());
         for (index, cost) in self.costs.iter_mut().enumerate() {
             let (angle, lost) = (ANGLES[index], -self.free[index] / self.reach + 1.0);
-            let straying = self.shyness * angle.within(-0.5, 0.5)
-                + angle * angle * (0.5 + COST_OF_DETOUR * angle * angle);
+            let straying = angle * angle * (0.5 + COST_OF_DETOUR * angle * angle);
             *cost = *cost
                 + lost * lost * COST_OF_WALL
                 + straying

@@ -3,16 +3,20 @@
 mod context_steering;
 mod crowd_senses;
 pub mod direction_samples;
+mod habits;
 mod neighbours;
 mod presence;
 mod reach;
 mod sense;
 mod sound;
+mod surface;
 mod view;
+mod wayfinding;
 
+pub use self::habits::Habits;
 pub use self::neighbours::Neighbours;
-pub use self::presence::{Claim, Presence};
-pub use self::reach::{CLOSING_TIME, QUEUE, SPACING, reach};
-pub use self::sense::{Berth, Outlook, sense, sight};
+pub use self::presence::{Berth, Claim, Presence};
+pub use self::reach::{CLOSING_TIME, QUEUE, reach};
+pub use self::sense::{Outlook, sense, sight};
 pub use self::sound::{Air, Sound};
 pub use self::view::{View, Views, World};

@@ -19,21 +19,29 @@ pub struct Neighbours {
     /// The most metres that anyone goes before the next sorting, and needs to stop.
     drift: f32,
     longest_braking: f32,
+    /// Half of the width of the widest body.
+    widest: f32,
 }
 
 impl Neighbours {
     pub fn sort(&mut self, everyone: &[Presence]) {
-        let mut most = [0.0; 2];
+        let mut most = [0.0; 3];
         let places = everyone.iter().zip(0..).map(|(one, slot)| {
             most = [
                 one.velocity.dot(one.velocity).at_least(most[0]),
                 one.braking.dot(one.braking).at_least(most[1]),
+                one.claim.girth.width.at_least(most[2]),
             ];
             (one.position, slot)
         });
         self.grid.rebuild(ROW, places);
         self.drift = (most[0].sqrt() + GAIN) * THOUGHT;
         self.longest_braking = most[1].sqrt() + Root::LONGEST_BRAKING * GAIN;
+        self.widest = most[2];
+    }
+
+    pub fn widest(&self) -> f32 {
+        self.widest
     }
 
     pub fn longest_braking(&self) -> f32 {

@@ -1,10 +1,15 @@
 //! What others can see of a walker: where it is, and where it could stop.
 
+use std::f32::consts::TAU;
+
 use crate::math::{Mask, Real, Vec2, lanewise};
 use crate::sim::root::Root;
+use crate::stage::Girth;
 
 /// The share of the braking time for which a turn still bends the path.
 const BENDING: f32 = 0.4;
+/// How far one who goes first in a crush counts on turned shoulders to get by.
+const SLIPPING: f32 = 0.97;
 
 lanewise! {
     #[derive(Default)]
@@ -41,6 +46,13 @@ impl<R: Real> Presence<R> {
     pub fn end(&self) -> Vec2<R> {
         self.position + self.braking
     }
+
+    /// The metres between the roots at which it touches an `other` who is in a unit `direction`.
+    #[inline(always)]
+    pub fn touching(&self, other: &Self, direction: Vec2<R>) -> R {
+        self.claim.girth.towards(self.heading, direction)
+            + other.claim.girth.towards(other.heading, direction)
+    }
 }
 
 lanewise! {
@@ -50,11 +62,54 @@ lanewise! {
         /// The direction in which it means to go, or zero if it means to stand.
         pub aim: Vec2<R>,
         /// Which of the stage's routes it follows, counted from 1, or else zero.
-        pub route: R,
+        route: R,
         /// Its right of way, or one that was passed on to it. The lowest goes first.
         pub rank: R,
-        /// The direction in which others must make way for it, or zero.
-        pub urge: Vec2<R>,
+        /// See [`Claim::urge`]. It is a yaw and a full turn, or zero, so that a presence fills one cache line.
+        urge: R,
+        pub girth: Girth<R>,
+    }
+
+    /// The room that a walker asks for just now.
+    pub struct Berth<R = f32> {
+        /// The metres that it keeps from other roots, unless the bodies need more, and from surfaces.
+        pub space: R,
+        pub margin: R,
+        /// The seconds that it leaves to the one in front.
+        pub time_gap: R,
+        /// From 0, at ease, to 1, in a jam.
+        pub crush: R,
+        /// From 0 to 1: how far it counts on those whom it outranks to get out of its way.
+        pub insistence: R,
+    }
+}
+
+impl<R: Real> Berth<R> {
+    /// The metres that `me` keeps from the root of an `other` in a unit `direction`.
+    #[inline(always)]
+    pub fn spacing(&self, me: &Presence<R>, other: &Presence<R>, direction: Vec2<R>) -> R {
+        let slipping = me.claim.rank.below(other.claim.rank).only(self.crush * SLIPPING);
+        let sideways = me.claim.girth.depth + other.claim.girth.depth;
+        self.space.at_least(me.touching(other, direction).mix(sideways, slipping))
+    }
+}
+
+impl Claim {
+    pub fn new(aim: Vec2, route: Option<usize>, rank: f32, girth: Girth) -> Self {
+        Self { aim, route: route.map_or(0.0, |route| route as f32 + 1.0), rank, urge: 0.0, girth }
+    }
+
+    pub fn route(&self) -> Option<usize> {
+        (self.route as usize).checked_sub(1)
+    }
+
+    /// The direction in which others must make way for it, if they must.
+    pub fn urge(&self) -> Option<Vec2> {
+        (self.urge > 0.0).then(|| Vec2::from_yaw(self.urge - TAU))
+    }
+
+    pub fn urging(self, direction: Option<Vec2>) -> Self {
+        Self { urge: direction.map_or(0.0, |direction| direction.yaw() + TAU), ..self }
     }
 }
 

@@ -17,14 +17,8 @@ pub fn course<R: Real>(root: &Root<R>, me: &Presence<R>) -> Vec2<R> {
     me.heading.turned(root.turn_rate.value * TURN_LAG)
 }
 
-/// The metres that walkers keep between their roots, and those that they put up with in a jam.
-pub const SPACING: f32 = 0.54;
-
 /// Metres beyond its spacing within which a walker queues behind someone who goes first, and so asks nobody to make way.
 pub const QUEUE: f32 = 0.5;
-
-/// The most metres at which the right of way minds anyone.
-pub const COURTESY: f32 = SPACING + QUEUE;
 
 /// The least seconds in which a walker may close a gap. Two who close it from both sides, each a thought
 /// late, must not overshoot.

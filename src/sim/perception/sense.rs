@@ -3,24 +3,33 @@
 use std::f32::consts::PI;
 
 use super::context_steering::ContextMap;
-use super::crowd_senses::{Headway, THRONG_REACH, Threats, Throng};
+use super::crowd_senses::{Headway, Threats, Throng};
 use super::direction_samples::{clear_of_point, clear_of_surface};
+use super::presence::Berth;
 use super::reach::{SIGHT, course};
 use super::view::{Own, View, Views};
 use crate::brain::Senses;
 use crate::math::{Mask, Real, Vec2, inlined, lanewise, ramp};
+use crate::sim::schedule::THOUGHT;
 use crate::world::Field;
 
 /// How far it sees others at a density of one a square metre. It sees about as many of them in any crowd.
-const SIGHT_IN_A_CROWD: f32 = 3.6;
+const SIGHT_IN_A_CROWD: f32 = 3.7;
+/// And at least.
+const LEAST_SIGHT: f32 = 2.2;
 /// One who is slow or standing judges by what would happen if it walked on at this share of its pace.
-const WALKING_ON: f32 = 0.45;
+const WALKING_ON: f32 = 0.98;
+/// The share by which one with a goal reckons to be quicker still, which has it pull out in good time to overtake, and
+/// the densities over which it gives that up.
+const EAGER: (f32, f32, f32) = (0.3, 0.5, 1.0);
 /// How much of the way to its last opening it looks for those whom it follows.
-const LOOKING_ROUND: f32 = 0.65;
+const LOOKING_ROUND: f32 = 1.0;
 /// Someone slower than this, in metres per second, is as good as standing.
 const STANDING: f32 = 0.3;
 /// The share of a change in density that it takes in at each thought, so that one passer-by is no crowd.
 const TAKING_IN: f32 = 0.65;
+/// Seconds in which it forgets most of a crowd that it has come out of.
+const RELIEF: f32 = 4.3;
 /// From so many metres per second it sees further in proportion, up to so many times as far.
 const FAR_SIGHTED: (f32, f32) = (2.0, 1.8);
 const DEGREES: f32 = 180.0 / PI;
@@ -37,7 +46,7 @@ const NEAREST: f32 = 0.2;
 
 /// How far a walker sees others, after it `last` sensed this.
 pub fn sight(last: &Senses) -> f32 {
-    let walking = (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(THRONG_REACH, SIGHT);
+    let walking = (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(LEAST_SIGHT, SIGHT);
     walking * (last.own_speed / FAR_SIGHTED.0).within(1.0, FAR_SIGHTED.1)
 }
 
@@ -50,27 +59,17 @@ lanewise! {
         /// From the nearest obstacle, or zero, and the metres to it.
         away: Vec2<R>,
         obstacle: R,
-        spacing: R,
-        margin: R,
-        insistence: R,
+        berth: Berth<R>,
         /// As it last sensed them.
         opening: R,
         density: R,
+        stream: R,
+        relief: R,
     }
 }
 
-/// The room that a walker asks for just now.
-#[derive(Clone, Copy)]
-pub struct Berth {
-    /// The metres that it keeps from others and from surfaces.
-    pub spacing: f32,
-    pub margin: f32,
-    /// From 0 to 1: how far it counts on those whom it outranks to get out of its way.
-    pub insistence: f32,
-}
-
 impl Outlook {
-    pub fn new(view: &View, Berth { spacing, margin, insistence }: Berth, last: &Senses) -> Self {
+    pub fn new(view: &View, berth: Berth, last: &Senses) -> Self {
         let (lead, distance) = view.lead.map_or((Vec2::ZERO, 0.0), |lead| (lead.direction, lead.distance));
         let (away, obstacle) = view.obstacle.map_or((Vec2::ZERO, SIGHT), |gap| (gap.away, gap.distance));
         Self {
@@ -78,11 +77,11 @@ impl Outlook {
             distance,
             away,
             obstacle,
-            spacing,
-            margin,
-            insistence,
+            berth,
             opening: last.opening,
             density: last.density,
+            stream: last.stream,
+            relief: last.relief,
         }
     }
 }
@@ -91,12 +90,15 @@ impl Outlook {
 #[inline(always)]
 pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>) -> Senses<R> {
     let Own { root, me, pace, sight, .. } = &views.own;
-    let (Outlook { spacing, margin, .. }, is_led) = (*outlook, !outlook.lead.is_zero());
+    let (berth @ Berth { margin, .. }, is_led) = (&outlook.berth, !outlook.lead.is_zero());
+    let (margin, left) = (*margin, -views.world.scenario.scene.keep_to.sign());
     let course = course(root, me);
     let (aim, speed) = (is_led.pick(outlook.lead, course), me.velocity.length().at_least(*pace * WALKING_ON));
     let way = course.turned((outlook.opening / DEGREES).within(-MOST_ROUND, MOST_ROUND) * LOOKING_ROUND);
 
-    let mut context = ContextMap::new(aim, speed, is_led.either(outlook.distance, SIGHT));
+    let eagerness = is_led.only(ramp(outlook.density, EAGER.2, EAGER.1) * EAGER.0);
+    let mut context =
+        ContextMap::new(aim, speed * (eagerness + 1.0), is_led.either(outlook.distance, SIGHT), berth, left);
     let (mut headway, mut room) =
         (Headway::along(way), Room { distance: R::from(SIGHT), crowding: R::zero() });
     let (mut threats, mut throng) = (Threats::default(), Throng::default());
@@ -106,16 +108,17 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
         let apart = other.position - me.position;
         let distance = apart.length().at_least(1e-3);
         let is_seen = is_there & distance.below(*sight);
-        throng.add(is_seen, aim, apart, other.velocity);
+        throng.add(is_seen, aim, apart, other.velocity, me.claim.likeness(&other.claim));
+        let spacing = berth.spacing(me, &other, apart / distance);
         headway.add_walker(is_seen, me, &other, spacing);
         let noticed = is_seen.only(
             ramp(apart.dot(course) / distance, NOTICED.0, NOTICED.1)
                 * ramp(distance / *sight, 1.0, CLEAR_SIGHT),
         );
         if noticed.above(0.0).any() {
-            let heeded = me.claim.rank.below(other.claim.rank).either(-outlook.insistence + 1.0, 1.0);
+            let heeded = me.claim.rank.below(other.claim.rank).either(-berth.insistence + 1.0, 1.0);
             context.add_walker(me, &other, noticed * heeded);
-            threats.add(course, apart, other.velocity - course * speed, noticed);
+            threats.add(course, apart, other.velocity - course * speed, noticed, left);
         }
         let stands = is_seen & other.velocity.dot(other.velocity).below(STANDING * STANDING);
         if stands.any() {
@@ -129,6 +132,7 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
         let found @ (surface, is_there) = surfaces.surfaces(row);
         context.add_surface(&found, me.position, margin);
         headway.add_surface(is_there, &surface.gap, margin);
+        throng.add_surface(is_there, aim, me.position, &surface);
         let radius = margin.at_most(surface.gap.distance - 0.01);
         let free = clear_of_surface(&surface.segment, me.position, radius, me.heading);
         room.add(is_there, (-surface.gap.away).seen_along(me.heading), surface.gap.distance - radius, free);
@@ -139,6 +143,8 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
         & root.goal_turn_rate.magnitude().above(ON_THE_SPOT.1);
     let (passing, (edge, way_out)) =
         (threats.passing(), nearest_edge(&views.world.scenario.stage.field, me.position));
+    let [density, stream] = throng.densities();
+    let stream = outlook.stream.mix(stream, TAKING_IN.into());
     Senses {
         edge: edge.at_most(SIGHT),
         edge_bearing: bearing(way_out),
@@ -151,12 +157,15 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
         goal_distance: outlook.distance,
         opening: context.best(course).seen_along(course).yaw() * DEGREES,
         headway: headway.distance,
+        leeway: (headway.distance / (berth.time_gap * *pace)).at_most(SIGHT),
         squeeze: headway.squeeze.within(-1.0, 1.0),
         threat: threats.worst,
         threat_time: threats.time(),
         threat_side: passing.x,
         threat_ahead: passing.z,
-        density: outlook.density.mix(throng.density(), TAKING_IN.into()),
+        density: outlook.density.mix(density, TAKING_IN.into()),
+        stream,
+        relief: ((outlook.stream + outlook.relief - stream) * (1.0 - THOUGHT / RELIEF)).at_least(0.0),
         flow: throng.flow(),
         slope: views.slope.dot(me.heading).angle_with(1.0.into()) * DEGREES,
         own_speed: me.velocity.length(),

@@ -1,8 +1,10 @@
 //! What a walker has before it when it thinks, and the same for a pack of walkers.
 
+use super::habits::Habits;
 use super::neighbours::Neighbours;
 use super::presence::Presence;
-use super::reach::{COURTESY, SIGHT, SPACING, course, reach};
+use super::reach::{QUEUE, SIGHT, course, reach};
+use super::surface::Surface;
 use crate::brain::Decision;
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, lanewise, prefetch};
 use crate::sim::root::Root;
@@ -10,7 +12,7 @@ use crate::sim::stairs::survey;
 use crate::sim::tasks::{Aim, Task};
 use crate::stage::Scenario;
 use crate::world::obstacles::STOREY;
-use crate::world::{Gap, Lead, Segment, narrowest};
+use crate::world::{Congestion, Gap, Lead, Segment, narrowest};
 
 /// All that is the same for everyone who thinks in one tick.
 #[derive(Clone, Copy)]
@@ -19,6 +21,8 @@ pub struct World<'a> {
     /// By slot.
     pub everyone: &'a [Presence],
     pub neighbours: &'a Neighbours,
+    /// By route.
+    pub congestion: &'a [Congestion],
 }
 
 /// It is filled afresh for each thought, and keeps only the room in its lists.
@@ -26,10 +30,13 @@ pub struct World<'a> {
 pub struct View {
     pub slot: u32,
     pub own: Own,
+    pub habits: Habits,
     /// The way to its goal, while it is bound for one.
     pub lead: Option<Lead>,
     /// Which of the stage's routes that way is, if any.
     pub route: Option<usize>,
+    /// Whether it only goes back to where it was waiting.
+    pub is_waiting: bool,
     pub obstacle: Option<Gap>,
     /// The slots of those whom it may see, and of those whom it could touch before it stops.
     pub seen: Vec<u32>,
@@ -50,20 +57,19 @@ lanewise! {
         /// How far it sees others.
         pub sight: R,
     }
-
-    pub struct Surface<R = f32> {
-        pub segment: Segment<R>,
-        pub gap: Gap<R>,
-    }
 }
 
 impl View {
+    /// For a walker whose `habits` are already in it.
     pub fn look<R: Real>(&mut self, world: World, slot: u32, task: &Task, root: &Root, sight: f32) {
         let (scenario, me, member) =
             (world.scenario, world.everyone[slot as usize], world.scenario.stage.member(task.id));
         // One who is in its goal walks on until its task notices.
         let onwards =
             |lead: Lead| if lead.direction.is_zero() { Lead { direction: me.heading, ..lead } } else { lead };
+        let spacing =
+            self.habits.personal_space.at_least(self.habits.girth.width + world.neighbours.widest());
+        let sight = sight.at_least(spacing + QUEUE);
         self.slot = slot;
         self.own = Own {
             root: *root,
@@ -81,9 +87,10 @@ impl View {
             (self.own.root.slope, self.own.top_speed) = (slope, self.own.top_speed.at_most(speed));
         }
         self.route = if let Aim::Goal(goal) = task.aim { Some(goal) } else { None };
+        self.is_waiting = matches!(task.aim, Aim::Back(_));
 
-        let touch = reach(&me, self.own.top_speed) + SPACING + world.neighbours.longest_braking();
-        let reaches = [touch.at_least(COURTESY), sight];
+        let touch = reach(&me, self.own.top_speed) + world.neighbours.longest_braking();
+        let reaches = [spacing + touch.at_least(QUEUE), sight];
         let lists = [&mut self.near, &mut self.seen];
         enter!(R, world.neighbours.find::<R>(slot, me.position, course(root, &me), reaches, lists));
         self.seen.iter().for_each(|&slot| prefetch(&world.everyone[slot as usize]));
@@ -113,7 +120,7 @@ impl View {
         }
     }
 
-    /// The slot and presence of everyone else within `reach`, which is at most [`COURTESY`].
+    /// The slot and presence of everyone else within `reach`, of those whom it could touch or queue behind.
     pub fn others<'a>(&'a self, world: World<'a>, reach: f32) -> impl Iterator<Item = (u32, &'a Presence)> {
         let near = self.near.iter().map(move |&slot| (slot, &world.everyone[slot as usize]));
         near.filter(move |(_, other)| (other.position - self.own.me.position).length() < reach)

@@ -7,20 +7,19 @@
 
 use crate::math::{Lanes, Mask, Real, Vec2, lanewise};
 use crate::sim::perception::direction_samples::Samples;
-use crate::sim::perception::{CLOSING_TIME, Presence, Views, direction_samples, reach};
+use crate::sim::perception::{Berth, CLOSING_TIME, Presence, Views, direction_samples, reach};
 use crate::sim::root::{Command, Root};
 
 /// Metres per second of a turn's sweep that are overlooked, or nobody hemmed in could turn on the spot.
-const SWAY: f32 = 0.03;
+const SWAY: f32 = 0.1;
 /// Metres per second at which it would edge round something, so that a glancing step does not creep.
 pub const SLIDE: f32 = 0.3;
 
 lanewise! {
-    /// What a walker would do, and the metres that it keeps from others and from surfaces.
+    /// What a walker would do, and the room that it keeps.
     pub struct Intent<R = f32> {
         pub wish: Command<R>,
-        pub spacing: R,
-        pub margin: R,
+        pub berth: Berth<R>,
     }
 }
 
@@ -32,7 +31,7 @@ pub fn safe_part<R: Real>(views: &Views<R>, intent: &Intent<R>) -> Command<R> {
     let surfaces = views.lists(|view| &view.surfaces);
     for row in 0..surfaces.rows {
         let (surface, is_there) = surfaces.surfaces(row);
-        let matters = is_there & surface.gap.distance.below(reach + intent.margin);
+        let matters = is_there & surface.gap.distance.below(reach + intent.berth.margin);
         if matters.any() {
             // The line that parts them is taken where the path to its end comes nearest.
             let mut gap = surface.gap;
@@ -40,7 +39,7 @@ pub fn safe_part<R: Real>(views: &Views<R>, intent: &Intent<R>) -> Command<R> {
                 let later = surface.segment.gap(at);
                 gap = later.distance.below(gap.distance).pick(later, gap);
             }
-            choice.keep_off(matters, -gap.away, (end - gap.point).dot(gap.away) - intent.margin);
+            choice.keep_off(matters, -gap.away, (end - gap.point).dot(gap.away) - intent.berth.margin);
         }
     }
     let others = views.lists(|view| &view.near);
@@ -49,9 +48,10 @@ pub fn safe_part<R: Real>(views: &Views<R>, intent: &Intent<R>) -> Command<R> {
         let (apart, braking) = (other.position - me.position, other.braking - me.braking);
         let nearest = (-apart.dot(braking) / braking.dot(braking).at_least(1e-8)).within(0.0, 1.0);
         let towards = (apart + braking * nearest).normalized();
-        let matters = is_there & apart.length().below(reach + intent.spacing + other.braking.length());
+        let spacing = intent.berth.spacing(me, &other, towards);
+        let matters = is_there & apart.length().below(reach + spacing + other.braking.length());
         if matters.any() {
-            choice.keep_off(matters, towards, (apart + braking).dot(towards) - intent.spacing);
+            choice.keep_off(matters, towards, (apart + braking).dot(towards) - spacing);
         }
     }
     choice.nearest()

@@ -11,16 +11,18 @@ use crate::sim::schedule::THOUGHT;
 /// Slower than this, in metres per second, is creeping, which no gait can show.
 const CREEP: f32 = 0.1;
 /// The share of its pace that it takes to set off again, so that a queue moves up in whole steps.
-const SETTING_OFF: f32 = 0.2;
+const SETTING_OFF: f32 = 0.17;
 /// A turn on the spot that is slower than this, in radians per second, is not worth a step.
 const FIDGET: f32 = 0.35;
 /// What it takes to begin one.
 const FIRST_TURN: f32 = 0.7;
 /// The least seconds that a halt lasts.
-const PAUSE: f32 = 0.45;
+const PAUSE: f32 = 0.25;
 /// Seconds that a blocked walker waits before it turns away, and the radians per second at which it does.
 const BLOCKED: f32 = 1.5;
 const TURNING_AWAY: f32 = 1.2;
+/// Half of the radians per second at which it reckons to turn in to a goal. Any faster walk would circle it.
+const HOMING: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CommandFilter {
@@ -36,7 +38,10 @@ impl CommandFilter {
     pub fn intend(&mut self, world: World, view: &View, senses: &Senses, wish: Option<Command>) -> Intent {
         self.right_of_way.update(world, view, senses, wish.is_some());
         let mut wish = wish.unwrap_or_default();
-        wish.velocity = wish.velocity.capped(view.own.top_speed);
+        let homing = view.lead.map_or(f32::MAX, |lead| {
+            HOMING * lead.distance / lead.direction.dot(view.own.me.heading.left()).magnitude().at_least(1e-3)
+        });
+        wish.velocity = wish.velocity.capped(view.own.top_speed.at_most(homing.at_least(SLIDE)));
         if self.is_first() {
             wish.velocity = wish.velocity.normalized() * wish.velocity.length().at_least(SLIDE);
         }
@@ -47,7 +52,7 @@ impl CommandFilter {
                 view.lead.map_or(senses.open_side, |_| senses.opening.to_radians().within(-1.0, 1.0));
             wish.turn_rate = TURNING_AWAY * towards;
         }
-        Intent { wish, spacing: self.right_of_way.spacing(), margin: self.right_of_way.margin() }
+        Intent { wish, berth: self.right_of_way.berth(&view.habits) }
     }
 
     /// Its command, given the `safe` part of its `wish` and the `speed` that its legs would make of that.
@@ -73,6 +78,6 @@ impl CommandFilter {
 
     /// Everyone else in a knot waits for its first, who must therefore take any step that it can.
     fn is_first(&self) -> bool {
-        !self.right_of_way.claim.urge.is_zero()
+        self.right_of_way.claim.urge().is_some()
     }
 }

@@ -5,6 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::attention::Attention;
 use super::expression::{Expression, MEMORY};
+use super::shoulders::Shoulders;
 use crate::brain::{Decision, Senses};
 use crate::frame::Action;
 use crate::math::{Real, Vec2, ramp};
@@ -26,9 +27,11 @@ const SWINGS: (f32, f32) = (0.2, 1.9);
 const ALREADY: (f32, f32) = (8.0, 1.0);
 /// Seconds from one whim to the next, and from one mood to the next.
 const PERIODS: (f32, f32) = (4.0, 6.0);
+
 pub struct Mind {
     pub expression: Expression,
     pub attention: Attention,
+    pub shoulders: Shoulders,
     /// How much further than usual each arm is swinging, as a share.
     swings: [Noise; 2],
     whim: Noise,
@@ -59,6 +62,7 @@ impl Mind {
         Self {
             expression,
             attention,
+            shoulders: Shoulders::default(),
             swings,
             whim,
             mood,
@@ -107,6 +111,8 @@ impl Mind {
             gesture: self.expression.gesture,
             on_the_move: self.decision.on_the_move(),
             gaze: self.attention.gaze,
+            twist: self.shoulders.twist,
+            tuck: self.shoulders.tuck,
             swings: self.swings.each_ref().map(|swing| swing.value() * SWINGS.0 * self.variety),
         }
     }

@@ -7,6 +7,8 @@ mod expression;
 mod mind;
 mod passes;
 mod right_of_way;
+mod room;
+mod shoulders;
 mod thought;
 
 pub use self::passes::Steering;

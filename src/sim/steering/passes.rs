@@ -8,8 +8,9 @@ use super::mind::Mind;
 use super::thought::{Due, Thinker, Thought};
 use crate::brain::{Brain, Senses};
 use crate::frame::{Action, ActiveSet, BLOCK};
-use crate::math::{Lanes, Real, WIDEST, enter, prefetch};
-use crate::sim::perception::{Air, Claim, Neighbours, Presence, View, World};
+use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch};
+use crate::sim::perception::{Air, Claim, Habits, Neighbours, Presence, View, World};
+use crate::sim::rerouting::Rerouting;
 use crate::sim::root::Root;
 use crate::sim::schedule::Schedule;
 use crate::sim::stopwatch::{Pass, Stopwatch};
@@ -32,6 +33,7 @@ pub struct Steering {
     pub schedule: Schedule,
     presences: Vec<Presence>,
     neighbours: Neighbours,
+    rerouting: Rerouting,
     air: Air,
     /// Room to work in, for each share.
     views: Vec<[View; WIDEST]>,
@@ -47,6 +49,7 @@ impl Steering {
             Thinker {
                 senses: Senses::default(),
                 mind: Mind::new(member, is_idle),
+                habits: Habits::of(scenario, member),
                 filter: CommandFilter::default(),
             }
         };
@@ -54,7 +57,12 @@ impl Steering {
         active.follow(&mut self.thinkers, thinker);
         active.follow(&mut self.actions, |_| Action::default());
         self.schedule.assign(active.ids().iter().map(|&id| scenario.stage.member(id).index));
-        active.follow(&mut self.presences, |id| Presence::of(&root(id), Claim::default()));
+        active.follow(&mut self.presences, |id| {
+            Presence::of(
+                &root(id),
+                Claim::new(Vec2::ZERO, None, 0.0, scenario.girth(scenario.stage.member(id))),
+            )
+        });
         self.views.resize_with(active.ids().len().div_ceil(SHARE), Default::default);
     }
 
@@ -62,18 +70,23 @@ impl Steering {
         if self.schedule.advance() {
             stopwatch.time(Pass::Keep, || self.neighbours.sort(&self.presences));
         }
+        stopwatch.time(Pass::Keep, || self.rerouting.tick(scenario, &self.presences));
         self.think::<R>(scenario, tasks, stopwatch);
         self.advance::<R>(stopwatch);
     }
 
     fn think<R: Real>(&mut self, scenario: &Scenario, tasks: &[Task], stopwatch: &Stopwatch) {
-        let Self { roots, thinkers, actions, schedule, presences, neighbours, air, views } = self;
+        let Self { roots, thinkers, actions, schedule, presences, neighbours, rerouting, air, views } = self;
         let air = scenario.brains.iter().any(Brain::makes_sound).then(|| {
             let sounds = (0..).zip(&*thinkers).map(|(slot, thinker)| (slot, thinker.mind.expression.sound));
             stopwatch.time(Pass::Keep, || air.fill(presences.iter().map(|one| one.position).zip(sounds)));
             &*air
         });
-        let thought = Thought { world: World { scenario, everyone: presences, neighbours }, air, stopwatch };
+        let thought = Thought {
+            world: World { scenario, everyone: presences, neighbours, congestion: &rerouting.congestion },
+            air,
+            stopwatch,
+        };
         let blocks = (roots.par_chunks_mut(SHARE), thinkers.par_chunks_mut(SHARE), views);
         blocks.into_par_iter().enumerate().for_each(|(share, (roots, thinkers, views))| {
             let (mut due, mut rest, mut passed) =

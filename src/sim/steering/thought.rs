@@ -6,7 +6,7 @@ use super::mind::Mind;
 use crate::brain::{Decision, Senses};
 use crate::frame::Action;
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch};
-use crate::sim::perception::{Air, Outlook, View, Views, World, sense, sight};
+use crate::sim::perception::{Air, Habits, Outlook, View, Views, World, sense, sight};
 use crate::sim::root::{Command, Root};
 use crate::sim::stopwatch::{Pass, Stopwatch};
 use crate::sim::tasks::{Aim, Task};
@@ -16,6 +16,7 @@ pub struct Thinker {
     /// As of its last thought.
     pub senses: Senses,
     pub mind: Mind,
+    pub habits: Habits,
     pub filter: CommandFilter,
 }
 
@@ -66,15 +67,17 @@ impl Thought<'_> {
         );
         let mut outlooks = [Outlook::zero(); WIDEST];
         for ((due, view), outlook) in pack.iter_mut().zip(&mut *views).zip(&mut outlooks) {
-            let Thinker { senses, mind, filter } = due.thinker;
+            let Thinker { senses, mind, habits, filter } = due.thinker;
             due.root.storey = self
                 .world
                 .scenario
                 .floors
                 .follow(due.root.on_floor())
                 .map_or(due.root.storey, |floor| floor.y);
+            view.habits = *habits;
             view.look::<R>(self.world, due.slot, due.task, due.root, sight(senses));
-            *outlook = Outlook::new(view, filter.right_of_way.berth(), senses);
+            view.find_way(self.world, senses.density);
+            *outlook = Outlook::new(view, filter.right_of_way.berth(habits), senses);
             mind.feel(due.action);
             *senses = Senses {
                 held_up: filter.right_of_way.held_up,
@@ -110,7 +113,8 @@ impl Thought<'_> {
         });
         let mut wishes = [None; WIDEST];
         for ((wish, Due { thinker, task, .. }), view) in wishes.iter_mut().zip(pack).zip(views.views) {
-            let Mind { attention, decision, .. } = &mut thinker.mind;
+            let Mind { attention, shoulders, decision, .. } = &mut thinker.mind;
+            shoulders.fit(self.world, view);
             attention.attend(self.world, view, task, &thinker.senses, decision);
             *wish = thinker
                 .mind

@@ -6,7 +6,6 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::math::{Place, Vec3};
-use crate::scene::Layout;
 use crate::sim::root::Root;
 use crate::stage::{Draw, Member, Occupancy, Scenario, face, group_seed, is_open};
 use crate::world::Field;
@@ -77,8 +76,7 @@ impl Emitter {
     /// The fastest way in that leaves it room to stop.
     fn entrance(&mut self, scenario: &Scenario, member: &Member, taken: &Occupancy) -> Option<Root> {
         let is_free = |member: &Member| {
-            scenario.role(member).start.is_none()
-                && !matches!(scenario.group(member).layout, Layout::Formation(_))
+            scenario.role(member).start.is_none() && !scenario.group(member).layout.is_exact()
         };
         let others = (0..if is_free(member) { TRIES } else { 0 })
             .map(|_| scenario.stage.member(self.random.random_range(self.group.clone())))
@@ -91,7 +89,8 @@ impl Emitter {
             });
         let places: Vec<(Place, f32)> =
             std::iter::once((member.start, member.storey)).chain(others).collect();
-        let waits = scenario.itinerary(member).stops.first().is_some_and(|first| first.goal.is_none());
+        let waits = scenario.role(member).traits.delay.is_some()
+            || scenario.itinerary(member).stops.first().is_some_and(|first| first.goal.is_none());
         let hastes = HASTES.into_iter().filter(|&haste| haste == 0.0 || !waits);
         let mut roots = hastes.flat_map(|haste| {
             places.iter().map(move |&place| Root::paced(place, haste * member.pace, member.pace))

@@ -4,12 +4,12 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::frame::Purpose;
-use crate::math::{DT, Real, Vec2, Vec3};
+use crate::math::{DT, Real, Vec2, Vec3, ramp};
 use crate::scene::{End, Layout, Spot};
 use crate::sim::root::Root;
 use crate::sim::schedule::THINK_PERIOD;
 use crate::stage::{Draw, Member, Scenario, draw, is_open};
-use crate::world::Lead;
+use crate::world::{Lead, Route};
 
 /// Seconds between looks at a walker's progress.
 const PERIOD: f32 = THINK_PERIOD as f32 * DT;
@@ -21,8 +21,14 @@ const PROGRESS: f32 = 0.2;
 const PATIENCE: f32 = 3.0;
 /// The metres short of a crowded goal that it settles for, for each further second.
 const SETTLING: f32 = 1.0;
-/// The most metres short at which it gives up on a crowded waypoint.
-const NEAR_ENOUGH: f32 = 2.0;
+/// The most metres short at which it passes a crowded waypoint: at least, and for the root of the size of the cast.
+const NEAR_ENOUGH: (f32, f32) = (2.0, 0.3);
+/// Metres per second. Time is lost as far as it nears a waypoint more slowly.
+const HINDERED: f32 = 0.6;
+/// Seconds without progress, and metres per second under which, a goal that it touches is as good as entered.
+const TOUCHING: (f32, f32) = (0.6, 0.2);
+/// Metres from where it waits at which it goes back, and at which it is back.
+const DISPLACED: (f32, f32) = (0.45, 0.25);
 
 /// What a walker is after just now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +41,8 @@ pub enum Aim {
     Spot(Vec2),
     /// To stand where it is.
     Wait,
+    /// The point at which it was waiting before it made way.
+    Back(Vec2),
 }
 
 impl Aim {
@@ -43,7 +51,7 @@ impl Aim {
         match self {
             Self::Roam | Self::Wait => None,
             Self::Goal(goal) => scenario.routes[goal].lead(at),
-            Self::Spot(spot) => Some(Lead {
+            Self::Spot(spot) | Self::Back(spot) => Some(Lead {
                 distance: (spot - at.flat()).length(),
                 direction: (spot - at.flat()).normalized(),
             }),
@@ -62,6 +70,10 @@ pub struct Task {
     clock: f32,
     /// The fewest metres that there have been to go.
     closest: f32,
+    /// Seconds that it has lost in the throng round a waypoint.
+    lost: f32,
+    /// Where it came to rest in this wait.
+    post: Option<Vec2>,
     has_left: bool,
     random: Xoshiro256PlusPlus,
 }
@@ -75,11 +87,15 @@ impl Task {
             next: 0,
             clock: 0.0,
             closest: 0.0,
+            lost: 0.0,
+            post: None,
             has_left: false,
             random,
         };
         let is_on_cue = member.due.is_some() || matches!(scenario.group(member).layout, Layout::Formation(_));
-        if is_on_cue || scenario.itinerary(member).stops.is_empty() {
+        if let Some(delay) = scenario.role(member).traits.delay {
+            task.clock = draw(delay, &mut task.random);
+        } else if is_on_cue || scenario.itinerary(member).stops.is_empty() {
             task.move_on(scenario);
         } else {
             task.clock = REACTION * task.random.random::<f32>();
@@ -92,7 +108,7 @@ impl Task {
             Aim::Roam => Purpose::Roam,
             Aim::Goal(_) | Aim::Spot(_) => Purpose::Travel,
             Aim::Wait if self.clock == f32::INFINITY => Purpose::Arrived,
-            Aim::Wait => Purpose::Wait,
+            Aim::Wait | Aim::Back(_) => Purpose::Wait,
         }
     }
 
@@ -111,10 +127,12 @@ impl Task {
         let at = root.on_floor();
         match self.aim {
             Aim::Roam => {}
-            Aim::Wait => {
+            Aim::Wait | Aim::Back(_) => {
                 self.clock -= PERIOD;
                 if self.clock < PERIOD / 2.0 {
                     self.move_on(scenario);
+                } else if self.clock.is_finite() {
+                    self.keep_post(scenario, root);
                 }
             }
             Aim::Goal(goal) if scenario.routes[goal].has_arrived(at) => match self.spot(scenario, goal, root)
@@ -128,11 +146,28 @@ impl Task {
                 if lead.distance < self.closest - PROGRESS {
                     (self.closest, self.clock) = (lead.distance, 0.0);
                 }
+                if lead.distance < waypoint_reach(scenario) {
+                    self.lost += PERIOD * ramp(root.world_velocity().dot(lead.direction), HINDERED, 0.0);
+                }
                 if self.is_near_enough(scenario, root, lead) {
                     self.arrive(scenario);
                 }
             }
         }
+    }
+
+    /// One who has made way goes back to its place.
+    fn keep_post(&mut self, scenario: &Scenario, root: &Root) {
+        let end = root.place.position + root.braking().turned(root.place.yaw);
+        if self.post.is_none() && root.is_halting() {
+            self.post = Some(end);
+        }
+        let most = if self.aim == Aim::Wait { DISPLACED.0 } else { DISPLACED.1 };
+        let is_away = |&post: &Vec2| {
+            (post - end).length() > most
+                && !scenario.stage.obstacles.on(root.storey).crosses(root.place.position, post)
+        };
+        self.aim = self.post.filter(is_away).map_or(Aim::Wait, Aim::Back);
     }
 
     /// A goal may be full of others. An exit never is, since they vanish.
@@ -143,14 +178,17 @@ impl Task {
         }
         // Further off than the whole cast would reach, standing round the goal, something else holds it up.
         let throng = (scenario.stage.cast.len() as f32).sqrt();
-        lead.distance < ((self.clock - PATIENCE) * SETTLING).at_most(throng)
-            && !self.is_last_before(scenario, End::Leave)
-            && (self.lingers(scenario) || lead.distance < NEAR_ENOUGH)
-            && scenario.stage.obstacles.on(root.storey).free_distance(
-                root.place.position,
-                lead.direction,
-                lead.distance,
-            ) >= lead.distance
+        let enough = match () {
+            () if self.is_last_before(scenario, End::Leave) => 0.0,
+            () if self.lingers(scenario) => ((self.clock - PATIENCE) * SETTLING).at_most(throng),
+            () => (self.lost * SETTLING).at_most(waypoint_reach(scenario)),
+        };
+        let (at, obstacles) = (root.place.position, scenario.stage.obstacles.on(root.storey));
+        self.clock > TOUCHING.0
+            && root.velocity.value.length() < TOUCHING.1
+            && lead.distance < Route::BODY + scenario.floors.lattice.spacing + 0.05
+            || lead.distance < enough
+                && obstacles.free_distance(at, lead.direction, lead.distance) >= lead.distance
     }
 
     fn is_last_before(&self, scenario: &Scenario, end: End) -> bool {
@@ -206,6 +244,10 @@ impl Task {
     }
 
     fn aim_at(&mut self, aim: Aim) {
-        (self.aim, self.clock, self.closest) = (aim, 0.0, f32::INFINITY);
+        (self.aim, self.clock, self.closest, self.lost, self.post) = (aim, 0.0, f32::INFINITY, 0.0, None);
     }
+}
+
+fn waypoint_reach(scenario: &Scenario) -> f32 {
+    NEAR_ENOUGH.0.at_least(NEAR_ENOUGH.1 * (scenario.stage.cast.len() as f32).sqrt())
 }

@@ -39,7 +39,8 @@ impl Recipe {
         let named = scene.iter().flat_map(Scene::brains).chain(bodies).map(Path::new);
         // What has no extension and is no file is built in.
         let is_file = |path: &&Path| path.extension().is_some() || path.is_file();
-        named.chain([self.source.as_path()]).filter(is_file).map(Stamp::of).collect()
+        let inserts = scene.iter().flat_map(|scene| &scene.inserts).map(PathBuf::as_path);
+        named.chain(inserts).chain([self.source.as_path()]).filter(is_file).map(Stamp::of).collect()
     }
 
     /// Another scene or run, with its own seed, crowd and brains, but the same motion, character and feet.

@@ -1,7 +1,5 @@
 //! Overlays on the ground.
 
-use std::f32::consts::TAU;
-
 use egui::{Align2, Color32, FontId, Stroke};
 
 use super::pen::Pen;
@@ -14,7 +12,7 @@ use crate::stage::{Scenario, Stage};
 use crate::viewer::colours;
 use crate::viewer::colours::{FEET, ROUTE};
 use crate::viewer::show::Take;
-use crate::world::{Region, Route};
+use crate::world::Route;
 
 const FOOTPRINT_FRAMES: u32 = 8 * TICK_RATE;
 /// Of those in the picture, the latest are drawn.
@@ -74,13 +72,7 @@ pub fn goals(pen: &Pen, stage: &Stage) {
         .iter()
         .flat_map(|goal| goal.regions.iter().zip(&goal.storeys).map(move |part| (goal, part)))
     {
-        let corners = match region {
-            Region::Rectangle(field) => field.corners().into(),
-            Region::Polygon(corners) => corners.clone(),
-            Region::Circle { centre, radius } => {
-                (0..32).map(|step| *centre + Vec2::from_yaw(step as f32 * TAU / 32.0) * *radius).collect()
-            }
-        };
+        let corners = region.outline();
         for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             let steps = (((to - from).length() / STRIDE) as usize).clamp(1, MOST_POINTS);
             pen.line(

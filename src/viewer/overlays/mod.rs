@@ -1,6 +1,7 @@
 //! What is drawn over the picture to explain it. It is drawn through whatever would hide it.
 
 mod body;
+mod density;
 mod ground;
 mod pen;
 
@@ -23,10 +24,11 @@ pub enum Overlay {
     Footprints,
     Routes,
     Walkable,
+    Density,
 }
 
 impl Overlay {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Skeleton,
         Self::Ghost,
         Self::Spots,
@@ -34,6 +36,7 @@ impl Overlay {
         Self::Footprints,
         Self::Routes,
         Self::Walkable,
+        Self::Density,
     ];
 
     /// Its name, and what it shows.
@@ -46,6 +49,7 @@ impl Overlay {
             ("Footprints", "Green for a slide under 2 mm, yellow at 10, red from 20"),
             ("Routes", "Each goal, and the way to it"),
             ("Walkable", "The edges of where walkers can go, hatched on the open side"),
+            ("Density", "People a square metre: green at 1, yellow at 2, red from 4"),
         ][self as usize]
     }
 }
@@ -72,6 +76,7 @@ impl Overlays {
                 Overlay::Footprints => ground::footprints(&pen, &pane.take, frame, moment.subject),
                 Overlay::Routes => ground::goals(&pen, stage),
                 Overlay::Walkable => ground::walkable(&pen, stage, view.cut),
+                Overlay::Density => density::paint(&pen, stage, moment, view.cut),
                 _ => {}
             }
             for record in &walkers {
@@ -81,7 +86,7 @@ impl Overlays {
                     Overlay::Spots => ground::spots(&pen, stage, record),
                     Overlay::Trails => body::trails(&pen, stage, pane, record.id, frame),
                     Overlay::Routes => ground::route(&pen, master.scenario.as_deref(), moment, record),
-                    Overlay::Footprints | Overlay::Walkable => {}
+                    Overlay::Footprints | Overlay::Walkable | Overlay::Density => {}
                 }
             }
         }

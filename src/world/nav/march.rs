@@ -8,7 +8,6 @@ use std::collections::BinaryHeap;
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use crate::math::Vec2;
-use crate::world::venue::Floors;
 
 /// In order round a point, as steps in x and z. The even ones lie along the axes.
 const AROUND: [[isize; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
@@ -38,15 +37,21 @@ impl Signpost {
     }
 }
 
-/// `tolls` is what a metre counts for at each node: infinite where no body fits, and all round the rim.
-pub fn march(floors: &Floors, tolls: &[f32], seeds: impl Iterator<Item = (usize, Lead)>) -> Vec<Signpost> {
+/// `linked` gives the node that lies `spacing` metres from another on one of the lattice's headings. `tolls` is what a
+/// metre counts for at each node: infinite where no body fits, and all round the rim.
+pub fn march(
+    linked: impl Fn(usize, usize) -> Option<usize>,
+    spacing: f32,
+    tolls: &[f32],
+    seeds: impl Iterator<Item = (usize, Lead)>,
+) -> Vec<Signpost> {
     let blank = |toll: &f32| if toll.is_finite() { Signpost::CUT_OFF } else { Signpost::BLOCKED };
     let mut front = Front { posts: tolls.iter().map(blank).collect(), queue: BinaryHeap::new() };
     seeds.for_each(|(index, lead)| front.offer(index, lead));
     // A diagonal goes by way of the axis before it.
     let beside = |node: usize, way: usize| {
-        let along = floors.beside(node, way / 2);
-        if way.is_multiple_of(2) { along } else { floors.beside(along?, way / 2 + 1) }
+        let along = linked(node, way / 2);
+        if way.is_multiple_of(2) { along } else { linked(along?, way / 2 + 1) }
     };
     let mut settled = vec![false; tolls.len()];
     while let Some(Reverse((_, index))) = front.queue.pop() {
@@ -62,7 +67,7 @@ pub fn march(floors: &Floors, tolls: &[f32], seeds: impl Iterator<Item = (usize,
             else {
                 continue;
             };
-            let step = tolls[target] * floors.lattice.spacing;
+            let step = tolls[target] * spacing;
             let straight = if way % 2 == 0 { step } else { step * SQRT_2 };
             front.offer(target, Lead { distance: distance + straight, direction: towards(way).normalized() });
             for next in [(way + 1) % 8, (way + 7) % 8] {

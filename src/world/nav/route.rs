@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::march::{Lead, Signpost, march};
+use super::patches::Patches;
 use crate::error::{Error, Result};
 use crate::math::{Real, Vec2, Vec3};
 use crate::world::field::Field;
@@ -23,6 +24,8 @@ const PARTING: f32 = 0.7;
 const STAIRS: f32 = 2.0;
 /// Metres up or down within which a walker is on the floor of its goal.
 const ON_ITS_FLOOR: f32 = 0.6;
+/// Metres by which a goal may lie within the wall that it is drawn against.
+const FLUSH: f32 = 0.02;
 /// Over all the routes of a scene, at eight bytes each.
 const MAX_POINTS: usize = 1 << 26;
 
@@ -31,51 +34,68 @@ pub struct Router<'a> {
     field: Field,
     obstacles: &'a Obstacles,
     floors: &'a Arc<Floors>,
-    /// What a metre counts for at each point. Worked out for the first route that needs it.
-    tolls: Vec<f32>,
-    routes: usize,
+    /// What a metre counts for at each point, and the coarse copy. None where every way is straight.
+    tolls: Option<(Vec<f32>, Arc<Patches>)>,
 }
 
 impl<'a> Router<'a> {
-    pub fn new(field: Field, obstacles: &'a Obstacles, floors: &'a Arc<Floors>) -> Self {
-        Self { field, obstacles, floors, tolls: Vec::new(), routes: 0 }
-    }
-
-    /// To whichever of `goals` is the shortest walk away. Fails only on the limit of memory: whether a goal
-    /// can be reached depends on the start, which [`Route::lead`] tells.
-    pub fn route(&mut self, goals: &[Zone]) -> Result<Route> {
-        let (field, obstacles, floors, lattice) =
-            (self.field, self.obstacles, self.floors, self.floors.lattice);
-        let goals = goals.iter().filter(|goal| goal.region.bounds().meets(&field));
-        let goals: Vec<_> = goals.map(|goal| (goal.region.clone(), floors.level(goal))).collect();
-        if obstacles.is_empty() {
-            return Ok(Route { goals, flow: None });
+    /// Fails if so many `routes` would not fit in memory.
+    pub fn new(
+        field: Field,
+        obstacles: &'a Obstacles,
+        floors: &'a Arc<Floors>,
+        routes: usize,
+    ) -> Result<Self> {
+        if obstacles.is_empty() || routes == 0 {
+            return Ok(Self { field, obstacles, floors, tolls: None });
         }
-        self.routes += 1;
         let affordable = MAX_POINTS / floors.count();
-        if self.routes > affordable {
+        if routes > affordable {
             let Vec2 { x, z } = field.half_size * 2.0;
             return Err(Error::new(format!(
                 "a field of {x:.0} by {z:.0} m with obstacles has room for routes to {affordable} goals"
             ))
             .mend("use fewer goals or a smaller field"));
         }
-        if self.tolls.is_empty() {
-            let stairs = |node: usize| if floors.is_on_stairs(node) { STAIRS } else { 1.0 };
-            self.tolls = (0..floors.count())
-                .into_par_iter()
-                .map(|node| toll(field, obstacles, floors.place(node)) * stairs(node))
-                .collect();
-        }
-        let seeds = goals.iter().flat_map(|(goal, level)| {
-            lattice.within(goal.bounds().grown(lattice.spacing)).filter_map(move |(cell, point)| {
-                let lead = straight(goal, point);
-                Some((floors.node_on(cell, *level)?, lead))
-                    .filter(|_| lead.distance <= lattice.spacing.at_most(Route::BODY))
+        let stairs = |node: usize| if floors.is_on_stairs(node) { STAIRS } else { 1.0 };
+        let tolls: Vec<f32> = (0..floors.count())
+            .into_par_iter()
+            .map(|node| toll(field, obstacles, floors.place(node)) * stairs(node))
+            .collect();
+        let patches = Arc::new(Patches::new(floors, &tolls));
+        Ok(Self { field, obstacles, floors, tolls: Some((tolls, patches)) })
+    }
+
+    /// To whichever of `goals` is the shortest walk away. Whether one can be reached depends on the start, which
+    /// [`Route::lead`] tells.
+    pub fn route(&self, goals: &[Zone]) -> Route {
+        let (floors, lattice) = (self.floors, self.floors.lattice);
+        let goals = goals.iter().filter(|goal| goal.region.bounds().meets(&self.field));
+        let goals: Vec<_> = goals.map(|goal| (goal.region.clone(), floors.level(goal))).collect();
+        let Some((tolls, patches)) = &self.tolls else { return Route { goals, flow: None } };
+        let touch = Route::BODY + lattice.spacing;
+        let touching = goals.iter().flat_map(|(goal, level)| {
+            lattice.within(goal.bounds().grown(touch)).filter_map(move |(cell, point)| {
+                let (lead, node) = (straight(goal, point), floors.node_on(cell, *level)?);
+                let is_walled_off = || {
+                    let end = point + lead.direction * (lead.distance - FLUSH);
+                    lead.distance > FLUSH && self.obstacles.on(floors.place(node).y).crosses(point, end)
+                };
+                (lead.distance <= touch && !is_walled_off()).then_some((node, lead))
             })
         });
-        let flow = Flow { floors: floors.clone(), posts: march(floors, &self.tolls, seeds) };
-        Ok(Route { goals, flow: Some(flow) })
+        let seeds: Vec<_> = touching.collect();
+        let mut ends: Vec<_> =
+            seeds.iter().filter_map(|&(node, lead)| Some((patches.of(node)?, lead))).collect();
+        ends.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.distance.total_cmp(&other.1.distance)));
+        ends.dedup_by_key(|(patch, _)| *patch);
+        let posts =
+            march(|node, heading| floors.beside(node, heading), lattice.spacing, tolls, seeds.into_iter());
+        let coarse = patches.march(&patches.tolls, &ends);
+        Route {
+            goals,
+            flow: Some(Flow { floors: floors.clone(), posts, patches: patches.clone(), coarse, ends }),
+        }
     }
 }
 
@@ -100,7 +120,7 @@ fn straight(goal: &Region, at: Vec2) -> Lead {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     goals: Vec<(Region, Level)>,
-    flow: Option<Flow>,
+    pub flow: Option<Flow>,
 }
 
 impl Route {
@@ -138,13 +158,21 @@ impl Route {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Flow {
+pub struct Flow {
     floors: Arc<Floors>,
     posts: Vec<Signpost>,
+    pub patches: Arc<Patches>,
+    /// The same route over those, and where it ends.
+    pub(super) coarse: Vec<Signpost>,
+    pub(super) ends: Vec<(usize, Lead)>,
 }
 
 impl Flow {
-    fn lead(&self, at: Vec3) -> Option<Lead> {
+    pub(super) fn patch(&self, at: Vec3) -> Option<usize> {
+        self.patches.of(self.floors.node(self.floors.lattice.nearest(at.flat())?, at.y)?)
+    }
+
+    pub fn lead(&self, at: Vec3) -> Option<Lead> {
         let (lattice, height, at) = (self.floors.lattice, at.y, at.flat());
         let spacing = lattice.spacing;
         // Signposts within `reach`, each with the way to it.

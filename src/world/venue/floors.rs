@@ -177,9 +177,12 @@ impl Floors {
     }
 
     pub fn place(&self, node: usize) -> Vec3 {
-        let (cell, height) =
-            self.nodes.get(node).map_or((node, 0.0), |node| (node.cell as usize, node.height));
-        self.lattice.place(cell).at_height(height)
+        self.lattice.place(self.cell(node)).at_height(self.nodes.get(node).map_or(0.0, |node| node.height))
+    }
+
+    /// The point of the lattice that a node is over.
+    pub fn cell(&self, node: usize) -> usize {
+        self.nodes.get(node).map_or(node, |node| node.cell as usize)
     }
 
     /// The node that can be walked to from one that has room for a body, on one of the lattice's four headings.

@@ -1,0 +1,76 @@
+//! How much room a walker asks for: less in a jam, and less again in a gap.
+
+use crate::brain::Senses;
+use crate::math::{Real, ramp};
+use crate::sim::perception::{Berth, Habits, View, World};
+use crate::sim::schedule::THOUGHT;
+use crate::world::{Gap, Route};
+
+/// The share of its personal space that a walker keeps in a jam.
+const PRESSED: f32 = 0.6;
+/// Metres from a wall or the edge, at ease and in a jam. The second lets them through any gap that a route takes.
+const MARGIN: f32 = 0.26;
+const JAM_MARGIN: f32 = Route::BODY - 0.01;
+/// And with its shoulders turned, which they come to be over these metres between two walls.
+const SIDEWAYS_MARGIN: f32 = 0.15;
+const NARROWS: (f32, f32) = (1.1, 0.7);
+/// What its time gap is multiplied by there. People in single file leave more than those who can see past each other.
+const IN_FILE: f32 = 2.05;
+/// The cosine between their normals from which two walls face each other.
+const FACING: f32 = -0.3;
+/// Walkers a square metre at which a throng begins to be a jam, and is one.
+const THRONG: (f32, f32) = (1.05, 1.85);
+/// The metres per second over which it comes to be slow enough for that.
+const FLOWING: (f32, f32) = (1.64, 0.82);
+/// The seconds over which a walker that is held up comes to feel itself in a jam, however few are about.
+const DESPAIR: (f32, f32) = (1.2, 2.5);
+/// Seconds that it takes to get used to a jam, and to get over it.
+const CLOSING_UP: f32 = 0.36;
+const SPREADING_OUT: f32 = 5.0;
+/// The share of the first that passes before it gives up any room.
+const FORBEARANCE: f32 = 0.64;
+/// Metres beyond its personal space within which others keep it from taking that back.
+const HEMMING: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Room {
+    /// From 0, at ease, to 1, in a jam.
+    crush: f32,
+    /// From 0 to 1: how far it is in a gap that leaves it no margin.
+    narrows: f32,
+}
+
+impl Room {
+    pub fn berth(&self, habits: &Habits, insistence: f32) -> Berth {
+        let crush = ramp(self.crush, FORBEARANCE, 1.0);
+        let margin =
+            MARGIN.mix(JAM_MARGIN, self.crush.at_least(insistence)).mix(SIDEWAYS_MARGIN, self.narrows);
+        Berth {
+            space: habits.personal_space * 1.0.mix(PRESSED, crush),
+            margin,
+            time_gap: habits.time_gap * 1.0.mix(IN_FILE, self.narrows),
+            crush,
+            insistence,
+        }
+    }
+
+    /// Takes stock after a thought.
+    pub fn update(&mut self, world: World, view: &View, senses: &Senses, going: bool) {
+        let slow_throng =
+            ramp(senses.density, THRONG.0, THRONG.1) * ramp(senses.own_speed, FLOWING.0, FLOWING.1);
+        let crush =
+            if going { slow_throng.at_least(ramp(senses.held_up, DESPAIR.0, DESPAIR.1)) } else { 0.0 };
+        // Were it to want its room back while others are still in it, it would have no way left to move.
+        let hemmed_in =
+            self.crush > 0.0 && view.others(world, view.habits.personal_space + HEMMING).next().is_some();
+        let least = if hemmed_in { self.crush } else { self.crush - THOUGHT / SPREADING_OUT };
+        self.crush = crush.within(least, self.crush + THOUGHT / CLOSING_UP);
+
+        let across = |near: Gap| {
+            let facing = view.surfaces.iter().filter(|far| far.gap.away.dot(near.away) < FACING);
+            facing.map(|far| near.distance + far.gap.distance).fold(f32::MAX, Real::at_most)
+        };
+        let nearest = view.obstacle.filter(|near| going && view.lead.is_some() && near.distance < NARROWS.0);
+        self.narrows = nearest.map_or(0.0, |near| ramp(across(near), NARROWS.0, NARROWS.1));
+    }
+}
