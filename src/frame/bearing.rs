@@ -10,8 +10,8 @@ const GAZE_YAW: [f32; 4] = [0.08, 0.17, 0.3, 0.45];
 const GAZE_PITCH: [f32; 4] = [0.0, 0.1, 0.35, 0.55];
 /// And of the twist.
 const TWIST: [f32; 4] = [0.45, 0.55, -0.4, -0.45];
-/// The share of their swing that tucked arms lose, and the radians by which they come in and bend.
-const TUCKED: (f32, f32, f32) = (0.8, 0.07, 0.1);
+/// The share of their swing and their manner that tucked arms lose, and the radians by which they come in.
+const TUCKED: (f32, f32) = (0.8, 0.07);
 
 lanewise! {
     #[derive(Default)]
@@ -69,18 +69,16 @@ impl<R: Real> Adjustment<R> {
         }
         adjustment.turns[0] = lean.waist() * adjustment.turns[0];
         adjustment.turns[3] = lean.head() * adjustment.turns[3];
-        let (stilled, inward, bent) =
-            (bearing.tuck * TUCKED.0, bearing.tuck * TUCKED.1, bearing.tuck * TUCKED.2);
+        let (free, inward) = (bearing.tuck * -TUCKED.0 + 1.0, bearing.tuck * TUCKED.1);
         for (index, side) in Side::BOTH.into_iter().enumerate() {
-            let arm = &manner.arms[index];
-            adjustment.gains[index] = (arm.swing * own + bearing.swings[index] + 1.0) * (-stilled + 1.0);
+            let (arm, shown) = (&manner.arms[index], own * free);
+            adjustment.gains[index] = (arm.swing * own + bearing.swings[index] + 1.0) * free;
             adjustment.turns[4 + index] = turn(Vec3::new(
-                -arm.forward * own - stoop * 2.0,
+                -arm.forward * shown - stoop * 2.0,
                 zero,
-                (arm.out * own * (-stilled + 1.0) - inward) * side.sign(),
+                (arm.out * shown - inward) * side.sign(),
             ));
-            adjustment.turns[6 + index] =
-                turn(Vec3::splat(carriage.hinges[index]) * (-arm.bend * own - bent));
+            adjustment.turns[6 + index] = turn(Vec3::splat(carriage.hinges[index]) * (-arm.bend * shown));
         }
         adjustment
     }

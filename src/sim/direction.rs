@@ -1,5 +1,7 @@
 //! What a walker's mind asks of its body, beyond following the root.
 
+use crate::math::Vec2;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Direction {
     /// A clip of its action set.
@@ -11,6 +13,8 @@ pub struct Direction {
     /// Radians that the shoulders turn to the left, and how far the arms are tucked in, from 0 to 1.
     pub twist: f32,
     pub tuck: f32,
+    /// How far to move the aim of the swinging foot.
+    pub dodge: Vec2,
     /// The share by which each arm is to swing further than usual.
     pub swings: [f32; 2],
 }

@@ -16,7 +16,7 @@ use super::tasks::Task;
 use super::traffic::Traffic;
 use crate::anim::feet::Planter;
 use crate::frame::{BLOCK, Frame, Record};
-use crate::math::{DT, Kernel, Lanes, Real, TICK_RATE, Width, enter, prefetch};
+use crate::math::{DT, Kernel, Lanes, Real, TICK_RATE, Vec2, Width, enter, prefetch};
 use crate::stage::{Draw, Member, Scenario, Stage};
 
 /// The unseen ticks that a gait takes to get into its stride.
@@ -105,6 +105,28 @@ impl Crowd {
         });
     }
 
+    /// Has those who have just thought look where they put their feet. It comes before anyone leaves, while the slots that
+    /// they saw still hold.
+    fn dodge(&mut self) {
+        let (stage, gaits, stopwatch) = (&*self.scenario.stage, &self.gaits, &self.stopwatch);
+        let Steering { thinkers, schedule, .. } = &mut self.traffic.steering;
+        thinkers.par_chunks_mut(BLOCK).with_min_len(8).enumerate().for_each(|(block, thinkers)| {
+            stopwatch.time(Pass::Avoid, || {
+                for place in schedule.due(block) {
+                    let mind = &mut thinkers[place].mind;
+                    let (close, wall) = (&mind.shoulders.close, mind.shoulders.wall);
+                    let others = close.iter().map(|&slot| &gaits[slot as usize]);
+                    let is_free = close.is_empty() && wall.is_none();
+                    mind.dodge = if is_free {
+                        Vec2::ZERO
+                    } else {
+                        gaits[block * BLOCK + place].dodge(stage, others, wall)
+                    };
+                }
+            });
+        });
+    }
+
     /// Poses and then plants one block after another, while its records and its ground are still in the cache.
     fn move_bodies<R: Real>(&mut self) {
         let (stage, catalogue, stopwatch) = (&*self.scenario.stage, &self.catalogue, &self.stopwatch);
@@ -159,7 +181,9 @@ impl Kernel for Tick<'_> {
 
     fn run<R: Real>(self) {
         let Self(crowd) = self;
-        if crowd.traffic.tick_in::<R>(&crowd.scenario, &crowd.stopwatch) {
+        crowd.traffic.steering.tick::<R>(&crowd.scenario, &crowd.traffic.tasks, &crowd.stopwatch);
+        crowd.dodge();
+        if crowd.traffic.keep(&crowd.scenario, &crowd.stopwatch) {
             crowd.stopwatch.clone().time(Pass::Keep, || crowd.embody());
         }
         crowd.move_bodies::<R>();

@@ -48,14 +48,16 @@ impl Traffic {
         impl Kernel for Tick<'_> {
             type Output = bool;
             fn run<R: Real>(self) -> bool {
-                self.0.tick_in::<R>(self.1, &Stopwatch::default())
+                let stopwatch = Stopwatch::default();
+                self.0.steering.tick::<R>(self.1, &self.0.tasks, &stopwatch);
+                self.0.keep(self.1, &stopwatch)
             }
         }
         width.run(Tick(self, scenario))
     }
 
-    pub(super) fn tick_in<R: Real>(&mut self, scenario: &Scenario, stopwatch: &Stopwatch) -> bool {
-        self.steering.tick::<R>(scenario, &self.tasks, stopwatch);
+    /// The rest of a tick, after steering.
+    pub(super) fn keep(&mut self, scenario: &Scenario, stopwatch: &Stopwatch) -> bool {
         self.ticks += 1;
         self.ticks.is_multiple_of(THINK_PERIOD) && {
             let has_anyone_left = self.progress(scenario, stopwatch);

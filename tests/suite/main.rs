@@ -16,6 +16,7 @@ mod export;
 mod expression;
 #[cfg(feature = "viewer")]
 mod films;
+mod flows;
 mod formats;
 mod fuzzed;
 mod ground;
@@ -33,6 +34,7 @@ mod modelling;
 mod overwriting;
 #[cfg(feature = "viewer")]
 mod pictures;
+mod plans;
 mod released;
 mod running;
 mod runs;

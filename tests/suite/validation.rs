@@ -6,7 +6,7 @@ use surefoot::internal::run::Source;
 use surefoot::internal::scene::Scene;
 use surefoot::internal::stage::Scenario;
 
-use crate::common::{Desk, checker, figure, referee, stats};
+use crate::common::{Desk, Outcome, checker, figure, referee, stats};
 
 const SCENES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/scenes/validation");
 
@@ -142,14 +142,21 @@ fn half_the_doors_take_twice_the_time() {
 }
 
 #[test]
-#[ignore = "needs numpy"]
-fn speed_falls_with_density_as_it_does_for_real_people() {
-    for (density, speed) in [(0.5, 1.34), (1.14, 1.2), (1.68, 0.96), (2.06, 0.66), (2.46, 0.43)] {
-        let found = measured("speed", &format!("{} --agents {:.0}", scene("one-way"), 144.0 * density));
-        // Walkers start at random, so the stretch that is measured holds a few more or fewer than its share.
-        assert!((figure(&found, "density") / density - 1.0).abs() < 0.15, "{density}: {found}");
-        assert!((figure(&found, "speed") - speed).abs() <= 0.25, "{density}: {found}");
-    }
+#[ignore = "needs the script of experiments and the trajectories in $SUREFOOT_SHARED, and two minutes"]
+fn corridors_corners_doors_and_two_way_traffic_flow_as_real_ones_do() {
+    let shared = std::env::var("SUREFOOT_SHARED").expect("SUREFOOT_SHARED must name the shared folder");
+    let mut python =
+        std::process::Command::new(std::env::var_os("SUREFOOT_PYTHON").unwrap_or("python3".into()));
+    python.args([
+        &format!("{shared}/tools/flows.py"),
+        env!("CARGO_BIN_EXE_surefoot"),
+        "--seeds",
+        "31001",
+        "31002",
+        "31003",
+    ]);
+    let outcome = Outcome::of(python);
+    assert_eq!(outcome.code, Some(0), "{}{}", outcome.stdout, outcome.stderr);
 }
 
 #[test]
@@ -164,15 +171,15 @@ fn doors_pass_as_many_as_real_ones() {
 #[test]
 #[ignore = "needs numpy"]
 fn lanes_form_in_a_two_way_corridor() {
-    let found = measured("order", "corridor");
-    assert!(figure(&found, "order") >= 0.6 && (figure(&found, "density") - 1.0).abs() < 0.2, "{found}");
+    let found = [1, 2, 3].map(|seed| measured("order", &format!("corridor --seconds 76 --seed {seed}")));
+    let mean = |name| found.iter().map(|figures| figure(figures, name)).sum::<f64>() / 3.0;
+    assert!((0.75..=0.9).contains(&mean("order")) && (mean("density") - 1.0).abs() < 0.2, "{found:?}");
 }
 
 #[test]
 #[ignore = "needs the referee"]
 fn crowds_keep_their_distance_and_their_feet_planted() {
-    // The target for `plaza` is 0.45 m, which one knot at the fountain misses: see docs/validation.md.
-    for (source, spacing) in [("bottleneck", 0.3), ("corridor", 0.3), ("plaza", 0.42), ("waves", 0.45)] {
+    for (source, spacing) in [("bottleneck", 0.3), ("corridor", 0.3), ("plaza", 0.45), ("waves", 0.45)] {
         safe_arrivals(stats(source), spacing);
         let feet = referee(&format!("{source} --only 40..52"));
         assert!(figure(&feet, "slide_p95_mm") <= 5.0, "{source}: {feet}");

@@ -8,7 +8,7 @@ use crate::anim::{FootShape, FootTrack, Footing, Ground, Plane, Side};
 use crate::math::{DT, Inertializer, Lanes, Mask, Place, Quat, Real, Transform, Vec2, inlined, lanewise};
 
 /// How far a held foot may point inwards and outwards from the body, in radians, before it pivots.
-const TWIST_IN_AND_OUT: (f32, f32) = (0.35, 0.8);
+pub const TWIST_IN_AND_OUT: (f32, f32) = (0.35, 0.8);
 /// Seconds over which a swing forgets the extra heel lift that it began with.
 const RELEASE: f32 = 0.25;
 

@@ -15,6 +15,7 @@ mod toe_lock;
 
 pub use self::body::{Animation, Body, FootState};
 pub use self::hips::MOST_HIP_DROP;
+pub use self::hold::TWIST_IN_AND_OUT;
 pub use self::plant::Plant;
 pub use self::planter::{FeetMode, Planter};
 

@@ -24,6 +24,8 @@ lanewise! {
     #[derive(Default)]
     pub struct Footsteps<R = f32> {
         pub footings: [Footing<R>; 2],
+        /// How far each foot is moved from its aim, for what is in its way.
+        pub dodges: [Vec2<R>; 2],
         /// For each foot, a flag: whether it is in the air.
         swinging: [R; 2],
         /// A flag.
@@ -77,7 +79,7 @@ impl<R: Real> Footsteps<R> {
             return R::zero();
         }
         let ([free, mut support], landing) = (step.arrange(self.footings), plan.landing());
-        let aim = plan.aim(swings, support.to, &landing);
+        let aim = plan.aim(swings, support.to, &landing, step.arrange(self.dodges)[0]);
         // A change of plan moves the aim without a jerk, and not at all once the foot is nearly down.
         let miss = (aim.position - free.to.position).at_height((aim.yaw - free.to.yaw).wrapped());
         let mut change = Spring { value: Vec3::zero(), velocity: self.drift };
@@ -126,11 +128,14 @@ impl Footsteps {
     pub fn at_rest(&self, forecast: &Forecast, detours: [Place; 2]) -> [bool; 2] {
         let (footings, detours, spots) =
             (forecast.step.arrange(self.footings), forecast.step.arrange(detours), forecast.resting_spots());
-        let allowed = STANCE_TOLERANCE.scaled(forecast.scale);
+        let (allowed, dodges) = (STANCE_TOLERANCE.scaled(forecast.scale), forecast.step.arrange(self.dodges));
         [0, 1].map(|foot| {
             let (spot, detour) = (footings[foot].to, detours[foot]);
-            let off = Place { position: spot.position - detour.position, yaw: spot.yaw - detour.yaw }
-                .relative_to(spots[foot]);
+            let off = Place {
+                position: spot.position - detour.position - dodges[foot],
+                yaw: spot.yaw - detour.yaw,
+            }
+            .relative_to(spots[foot]);
             Vec2::new(off.position.x / allowed.position.x, off.position.z / allowed.position.z).length() < 1.0
                 && off.yaw.magnitude() < allowed.yaw
         })

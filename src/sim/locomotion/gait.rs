@@ -3,15 +3,20 @@
 use super::acting::Acting;
 use super::catalogue::Catalogue;
 use super::climbing::Climber;
+use super::dodging::{Soles, dodge, sole};
 use super::guide::Guide;
 use super::player::Player;
 use super::walker::Walker;
 use crate::frame::{Batch, Bearing, Overlay, PACKS, Record, room};
-use crate::math::{Lanes, Place, Real, enter, prefetch_next};
+use crate::math::{Lanes, Place, Real, Vec2, enter, prefetch_next};
 use crate::sim::direction::Direction;
 use crate::sim::planting::Physique;
 use crate::sim::root::Root;
 use crate::stage::{Member, Stage};
+use crate::world::Segment;
+
+/// Metres between two heels beyond which no dodge could bring the feet together.
+const WITHIN_A_DODGE: f32 = 0.55;
 
 /// One walker's actions.
 #[derive(Clone, Debug)]
@@ -42,10 +47,42 @@ impl Gait {
     }
 
     #[inline]
-    pub fn direct(&mut self, Direction { gesture, on_the_move, gaze, twist, tuck, swings }: Direction) {
+    pub fn direct(
+        &mut self,
+        Direction { gesture, on_the_move, gaze, twist, tuck, swings, dodge }: Direction,
+    ) {
         self.asked = gesture.map(|clip| (clip, on_the_move));
         let goal = &mut self.player.upper_body.goal;
         *goal = Bearing { gaze, swings, twist, tuck, ..*goal };
+        let step = self.player.step();
+        if step.swing() > 0.0 {
+            self.player.footsteps.dodges[step.support().other() as usize] = dodge;
+        }
+    }
+
+    /// Where a foot stands, or is bound.
+    fn sole(&self, stage: &Stage, side: usize) -> Segment {
+        let foot = stage.sets[self.player.set as usize].rig.leg.scaled(self.player.scale).foot;
+        sole(&foot, self.player.footsteps.footings[side].to)
+    }
+
+    /// How far to move the aim of its swinging foot, for those of `others` and for a `wall`.
+    pub fn dodge<'a>(
+        &self,
+        stage: &Stage,
+        others: impl Iterator<Item = &'a Self>,
+        wall: Option<Segment>,
+    ) -> Vec2 {
+        let step = self.player.step();
+        if step.swing() == 0.0 {
+            return Vec2::ZERO;
+        }
+        let free = step.support().other();
+        let (Segment { from, to, radius }, old) =
+            (self.sole(stage, free as usize), self.player.footsteps.dodges[free as usize]);
+        let soles = others.flat_map(|other| [0, 1].map(|side| other.sole(stage, side)));
+        let soles: Soles = soles.filter(|other| (other.from - from).length() < WITHIN_A_DODGE).collect();
+        dodge(Segment { from: from - old, to: to - old, radius }, free.sign(), &soles, wall)
     }
 
     /// Has `gaits` follow their `roots` through one tick, and writes their motions to `records`.

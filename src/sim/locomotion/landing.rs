@@ -65,15 +65,27 @@ impl<'a, R: Real> Plan<'a, R> {
         [spots[0].scaled(scale), spots[1].scaled(scale)]
     }
 
-    /// Where the free foot should land, with the other on `support`. Only the `swinging` lanes count.
+    /// Where the free foot should land, with the other on `support`, after a `dodge`. Only the `swinging` lanes count.
     #[inline(always)]
-    pub fn aim(&self, swinging: R::Mask, support: Place<R>, landing: &Landing<R>) -> Place<R> {
-        landing.within_reach(self.wanted(swinging, support, landing.root, landing.stray))
+    pub fn aim(
+        &self,
+        swinging: R::Mask,
+        support: Place<R>,
+        landing: &Landing<R>,
+        dodge: Vec2<R>,
+    ) -> Place<R> {
+        landing.within_reach(self.wanted(swinging, support, [landing.root, landing.stray], dodge))
     }
 
     /// The same, whether or not the leg would reach. `root` and `stray` are as in a [`Landing`].
     #[inline(always)]
-    pub fn wanted(&self, swinging: R::Mask, support: Place<R>, root: Place<R>, stray: Place<R>) -> Place<R> {
+    pub fn wanted(
+        &self,
+        swinging: R::Mask,
+        support: Place<R>,
+        [root, stray]: [Place<R>; 2],
+        dodge: Vec2<R>,
+    ) -> Place<R> {
         let middle = root.mix(self.forecast.root_at_lift_off(self.playing.flight()), 0.5.into());
         let usual = self.forecast.step.arrange(self.spots())[0];
         let mut wanted =
@@ -81,14 +93,14 @@ impl<'a, R: Real> Plan<'a, R> {
         if (self.stopping & swinging).any() {
             wanted = self.stopping.pick(self.forecast.resting_spots()[0], wanted);
         }
-        self.clear_of(wanted, support)
+        self.clear_of(Place { position: wanted.position + dodge, ..wanted }, support)
     }
 
     /// The same for the step after this one.
     #[inline(always)]
     pub fn aim_next(&self, swinging: R::Mask, support: Place<R>) -> Place<R> {
         let next = Self { forecast: Forecast { step: self.forecast.step.next(), ..self.forecast }, ..*self };
-        next.aim(swinging, support, &next.landing())
+        next.aim(swinging, support, &next.landing(), Vec2::zero())
     }
 
     /// Keeps the legs from crossing and the feet from treading on each other.

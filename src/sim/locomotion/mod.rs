@@ -8,6 +8,7 @@ mod blend;
 mod catalogue;
 mod choice;
 mod climbing;
+mod dodging;
 mod footsteps;
 mod forecast;
 mod gait;

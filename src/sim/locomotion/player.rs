@@ -172,7 +172,7 @@ impl Player {
         for (aim, cadence) in aims.iter_mut().zip(cadences) {
             let plan = Plan { forecast: Forecast { cadence, ..plan.forecast }, ..plan };
             let root = plan.forecast.root_at_touchdown();
-            *aim = (root, plan.wanted(true, support, root, Place::default()));
+            *aim = (root, plan.wanted(true, support, [root, Place::default()], Vec2::ZERO));
         }
         aims
     }

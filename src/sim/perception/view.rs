@@ -37,6 +37,9 @@ pub struct View {
     pub route: Option<usize>,
     /// Whether it only goes back to where it was waiting.
     pub is_waiting: bool,
+    pub is_on_stairs: bool,
+    /// The most metres at which it queues behind anyone.
+    pub courtesy: f32,
     pub obstacle: Option<Gap>,
     /// The slots of those whom it may see, and of those whom it could touch before it stops.
     pub seen: Vec<u32>,
@@ -70,7 +73,7 @@ impl View {
         let spacing =
             self.habits.personal_space.at_least(self.habits.girth.width + world.neighbours.widest());
         let sight = sight.at_least(spacing + QUEUE);
-        self.slot = slot;
+        (self.slot, self.is_on_stairs, self.courtesy) = (slot, false, spacing + QUEUE);
         self.own = Own {
             root: *root,
             me,
@@ -82,6 +85,7 @@ impl View {
         if let Some((venue, edges)) = scenario.stage.venue.as_ref().zip(scenario.stage.edges.as_ref()) {
             let (slope, flight) =
                 survey(venue, edges, root, self.lead.map_or(me.heading, |lead| lead.direction));
+            self.is_on_stairs = flight.is_some();
             let speed =
                 flight.map_or(f32::MAX, |flight| flight.speed(scenario.stage.set(member), member, root));
             (self.own.root.slope, self.own.top_speed) = (slope, self.own.top_speed.at_most(speed));
@@ -120,10 +124,13 @@ impl View {
         }
     }
 
-    /// The slot and presence of everyone else within `reach`, of those whom it could touch or queue behind.
+    /// The slot and presence of everyone else within `reach`, which is at most its `courtesy`.
     pub fn others<'a>(&'a self, world: World<'a>, reach: f32) -> impl Iterator<Item = (u32, &'a Presence)> {
         let near = self.near.iter().map(move |&slot| (slot, &world.everyone[slot as usize]));
-        near.filter(move |(_, other)| (other.position - self.own.me.position).length() < reach)
+        near.filter(move |(_, other)| {
+            let apart = other.position - self.own.me.position;
+            apart.dot(apart) < reach * reach
+        })
     }
 }
 

@@ -50,7 +50,10 @@ impl View {
                 direction = self.to_its_side(direction, world.scenario.scene.keep_to, contested);
             }
         }
-        self.lead = Some(Lead { direction: self.to_taste(direction, distance, density), distance });
+        if !self.is_on_stairs {
+            direction = self.to_taste(direction, distance, density);
+        }
+        self.lead = Some(Lead { direction, distance });
     }
 
     /// The `shortest` direction for legs that take a while to turn.

@@ -32,6 +32,8 @@ pub struct Mind {
     pub expression: Expression,
     pub attention: Attention,
     pub shoulders: Shoulders,
+    /// As in its [`Direction`].
+    pub dodge: Vec2,
     /// How much further than usual each arm is swinging, as a share.
     swings: [Noise; 2],
     whim: Noise,
@@ -63,6 +65,7 @@ impl Mind {
             expression,
             attention,
             shoulders: Shoulders::default(),
+            dodge: Vec2::ZERO,
             swings,
             whim,
             mood,
@@ -113,6 +116,7 @@ impl Mind {
             gaze: self.attention.gaze,
             twist: self.shoulders.twist,
             tuck: self.shoulders.tuck,
+            dodge: self.dodge,
             swings: self.swings.each_ref().map(|swing| swing.value() * SWINGS.0 * self.variety),
         }
     }

@@ -83,7 +83,7 @@ impl RightOfWay {
         self.making_way = (self.making_way - THOUGHT).at_least(0.0);
         let mut rank = if self.making_way > 0.0 { self.claim.rank } else { own.rank };
         let (me, berth, mut queueing) = (&view.own.me, self.berth(&view.habits), false);
-        for (slot, other) in view.others(world, f32::MAX) {
+        for (slot, other) in view.others(world, view.courtesy) {
             let (apart, theirs) = (me.position - other.position, other.claim);
             let away = apart.normalized();
             let spacing = berth.spacing(me, other, away);

@@ -8,9 +8,13 @@ use crate::world::{Gap, Route};
 
 /// The share of its personal space that a walker keeps in a jam.
 const PRESSED: f32 = 0.6;
+/// The least metres between roots on stairs, where a pelvis strays further from its root.
+const STAIR_SPACE: f32 = 0.46;
 /// Metres from a wall or the edge, at ease and in a jam. The second lets them through any gap that a route takes.
 const MARGIN: f32 = 0.26;
 const JAM_MARGIN: f32 = Route::BODY - 0.01;
+/// In a set, whose walls are known only to a few centimetres, and would be kicked.
+const SET_MARGIN: f32 = 0.31;
 /// And with its shoulders turned, which they come to be over these metres between two walls.
 const SIDEWAYS_MARGIN: f32 = 0.15;
 const NARROWS: (f32, f32) = (1.1, 0.7);
@@ -38,16 +42,22 @@ pub struct Room {
     crush: f32,
     /// From 0 to 1: how far it is in a gap that leaves it no margin.
     narrows: f32,
+    is_in_a_set: bool,
+    is_on_stairs: bool,
 }
 
 impl Room {
     pub fn berth(&self, habits: &Habits, insistence: f32) -> Berth {
         let crush = ramp(self.crush, FORBEARANCE, 1.0);
-        let margin =
-            MARGIN.mix(JAM_MARGIN, self.crush.at_least(insistence)).mix(SIDEWAYS_MARGIN, self.narrows);
+        let margin = if self.is_in_a_set {
+            SET_MARGIN
+        } else {
+            MARGIN.mix(JAM_MARGIN, self.crush.at_least(insistence))
+        };
+        let least = if self.is_on_stairs { STAIR_SPACE } else { 0.0 };
         Berth {
-            space: habits.personal_space * 1.0.mix(PRESSED, crush),
-            margin,
+            space: (habits.personal_space * 1.0.mix(PRESSED, crush)).at_least(least),
+            margin: margin.mix(SIDEWAYS_MARGIN, self.narrows),
             time_gap: habits.time_gap * 1.0.mix(IN_FILE, self.narrows),
             crush,
             insistence,
@@ -56,8 +66,11 @@ impl Room {
 
     /// Takes stock after a thought.
     pub fn update(&mut self, world: World, view: &View, senses: &Senses, going: bool) {
+        (self.is_in_a_set, self.is_on_stairs) = (world.scenario.stage.venue.is_some(), view.is_on_stairs);
         let slow_throng =
             ramp(senses.density, THRONG.0, THRONG.1) * ramp(senses.own_speed, FLOWING.0, FLOWING.1);
+        // Feet on treads have little choice of place, and need their room.
+        let slow_throng = if view.is_on_stairs { 0.0 } else { slow_throng };
         let crush =
             if going { slow_throng.at_least(ramp(senses.held_up, DESPAIR.0, DESPAIR.1)) } else { 0.0 };
         // Were it to want its room back while others are still in it, it would have no way left to move.

@@ -1,12 +1,15 @@
 //! Making oneself small: arms tucked in among others, and a shoulder turned to slip through a gap.
 
+use arrayvec::ArrayVec;
+
 use crate::math::{Real, Vec2, ramp};
 use crate::sim::perception::{View, World};
+use crate::world::Segment;
 
 /// Metres between two bodies over which arms come to be tucked in.
 const CLOSE: (f32, f32) = (0.3, 0.1);
-/// Metres between roots beyond which neither is near the other.
-const REACH: f32 = 1.0;
+/// Metres from its root within which another root, and a wall, may be in the way of its feet.
+const UNDERFOOT: (f32, f32) = (0.7, 0.55);
 /// Seconds by which it is ready for a gap.
 const FORESIGHT: f32 = 0.35;
 /// Metres ahead or behind over which something comes to be abreast.
@@ -16,12 +19,15 @@ const CHEST: f32 = 0.55;
 /// Radians.
 const MOST_TWIST: f32 = 0.85;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Shoulders {
     /// Radians to the left.
     pub twist: f32,
     /// From 0 to 1.
     pub tuck: f32,
+    /// What its feet must mind: the slots of those who are that close, and the nearest wall.
+    pub close: ArrayVec<u32, 7>,
+    pub wall: Option<Segment>,
 }
 
 impl Shoulders {
@@ -37,17 +43,29 @@ impl Shoulders {
                 (room, side) = (own, (x * z).if_below(0.0, -1.0, 1.0));
             }
         };
-        for (_, other) in view.others(world, REACH) {
+        self.close.clear();
+        for (slot, other) in view.others(world, view.courtesy) {
             let (apart, closing) = (other.position - me.position, me.velocity - other.velocity);
+            if apart.length() < UNDERFOOT.0 {
+                _ = self.close.try_push(slot);
+            }
             let time = (apart.dot(closing) / closing.dot(closing).at_least(1e-3)).within(0.0, FORESIGHT);
             let offset = apart - closing * time;
             nearest = nearest.at_most(offset.length() - me.touching(other, offset.normalized()));
             heed(offset, me.claim.girth.width / (me.claim.girth.width + other.claim.girth.width));
         }
-        for surface in view.surfaces.iter().filter(|surface| surface.gap.distance < REACH) {
+        for surface in view.surfaces.iter().filter(|surface| surface.gap.distance < view.courtesy) {
             let gap = surface.segment.gap(me.position + me.velocity * (0.5 * FORESIGHT));
             nearest = nearest.at_most(gap.distance - 0.5 * girth.width);
             heed(gap.away * -gap.distance, 1.0);
+        }
+        let walls = view.surfaces.iter().filter(|surface| surface.gap.distance < UNDERFOOT.1);
+        self.wall = walls
+            .min_by(|one, other| one.gap.distance.total_cmp(&other.gap.distance))
+            .map(|surface| surface.segment);
+        if nearest > CLOSE.0 {
+            (self.twist, self.tuck) = (0.0, 0.0);
+            return;
         }
         // An oval that is turned by an angle spans the root of a mix of its axes' squares, by that angle's sine squared.
         let (share, thin) = (room / girth.width, CHEST * CHEST);

@@ -58,7 +58,7 @@ impl Congestion {
             (vec![Census::default(); patches.count()], 1.0 / (patches.side * patches.side));
         for Passer { at, progress, other_way } in crowd {
             let Some(patch) = flow.patch(at) else { continue };
-            now[patch] = now[patch] + Vec3::new(share, share * progress, 0.0);
+            now[patch] += Vec3::new(share, share * progress, 0.0);
             if let Some((aim, own)) = other_way.zip(flow.coarse[patch].lead()) {
                 now[patch].z += share * (-aim.dot(own.direction)).at_least(0.0);
             }

@@ -3,7 +3,7 @@
 use super::change::Change;
 use super::clearing::{LONGEST_SWING, Swing, cleared};
 use super::foothold::{FORBIDDEN, Search, Tread};
-use crate::anim::feet::{Flight, Foothold, fit};
+use crate::anim::feet::{Flight, Foothold, TWIST_IN_AND_OUT, fit};
 use crate::anim::{ActionSet, FootTrack, Footing, Ground, LegShape, Plane, track_ahead};
 use crate::math::{Place, Real, Vec2, ramp};
 use crate::sim::locomotion::guide::Guide;
@@ -45,6 +45,9 @@ const IN_STRIDE: (f32, f32, f32) = (0.8, 1.3, 0.5);
 const CLOSING: f32 = 0.5;
 /// The rise per metre under which ground is level.
 const LEVEL: f32 = 0.1;
+/// Radians that a foot keeps within the twist at which it would pivot, and so might swing into a riser, and the seconds
+/// after its touchdown for which it does.
+const UNTWISTED: (f32, f32) = (0.08, 0.45);
 /// Metres across and along within which one ankle would be in the way of the other.
 const FOOTPRINT: Vec2 = Vec2 { x: 0.11, z: 0.3 };
 
@@ -125,7 +128,14 @@ impl Planner<'_> {
                 .at_height(self.stage.ground_under(root.on_floor()).unwrap_or(self.support.plane.through.y)),
             toe_room: (TOE_ROOM.0 + TOE_ROOM.1 * speed) * scale,
         };
-        let tread = search.best(|tread| timing(tread).1.0 + self.faults(tread, heading))?;
+        let yaws = [aims[TIMINGS.len() / 2].0.yaw, root.predict((1.0 - step.share) / own + UNTWISTED.1).yaw];
+        let twisted = |tread: &Tread| {
+            let twists = yaws.map(|yaw| (tread.spot.yaw - yaw).wrapped() * step.free_sign());
+            let (least, most) = (UNTWISTED.0 - TWIST_IN_AND_OUT.0, TWIST_IN_AND_OUT.1 - UNTWISTED.0);
+            twists.iter().map(|twist| (twist - twist.within(least, most)).magnitude()).sum::<f32>()
+                * FORBIDDEN
+        };
+        let tread = search.best(|tread| timing(tread).1.0 + self.faults(tread, heading) + twisted(tread))?;
         let (index, (_, miss)) = timing(&tread);
 
         let [rise, closing] =
