@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -73,10 +74,11 @@ def figures(seed: Seed) -> Iterator[tuple[str, float]]:
     yield from [("7: mean", float(np.mean(speeds))), ("7: deviation", float(np.std(speeds, ddof=1)))]
     for agents in ["45", "180"]:
         yield f"8: {agents}, s", seed.last("storeys", "--agents", agents)
-    four, two = seed.last("four-doors"), seed.last("two-doors")
+    four, two = (seed.tracks(f"{count}-doors").time.max() for count in ["four", "two"])
     yield from [("9: four, s", four), ("9: two, s", two), ("9: ratio", two / four)]
-    for test, scene in [(10, "twelve-rooms"), (11, "near-and-far")]:
-        yield from [(f"{test}: by {way['name']}", way["walkers"]) for way in seed.stats(scene)["exits"]]
+    yield from [(f"10: by {way['name']}", way["walkers"]) for way in seed.stats("twelve-rooms")["exits"]]
+    hall = seed.tracks("near-and-far")
+    yield from [("11: by the near", sum(hall.x[rows[-1]] < 22.5 for rows in hall.each())), ("11: s", hall.time.max())]
     rooms = seed.tracks("two-bottlenecks")
     yield from [("12: first, per m2", crowding(rooms, (-2, 0))), ("12: second, per m2", crowding(rooms, (13, 15)))]
     for way, before in [("up", (-2.0, 0.0)), ("down", (2.9, 4.9))]:
@@ -92,7 +94,9 @@ def figures(seed: Seed) -> Iterator[tuple[str, float]]:
 
 
 def main() -> None:
-    for column in zip(*(list(figures(Seed(number))) for number in sys.argv[3:]), strict=True):
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda number: list(figures(Seed(number))), sys.argv[3:]))
+    for column in zip(*runs, strict=True):
         values = [value for _, value in column]
         print(f"{column[0][0]:36}{np.mean(values):8.2f} ± {np.std(values, ddof=1):.2f}")
     real = Path(sys.argv[2])

@@ -3,7 +3,6 @@
 Usage: python validation_plots.py SUREFOOT TRAJECTORIES SEED
 """
 
-import json
 import subprocess
 import sys
 import tempfile
@@ -51,7 +50,7 @@ def corridor() -> None:
     runs = [real(f"uo-{run}", 16, 0.01, True) for run in ["050-180-180", "180-180-180", "180-180-070"]]
     measured = np.concatenate([density_and_speed(run, (-2, 2), (15, 90)) for run in runs])
     axes.plot(*measured.T, ".", color="0.7", label="Jülich, each second")
-    axes.errorbar(list(JUELICH), list(JUELICH.values()), 0.25, fmt="ks", label="Jülich means, ±0.25 m/s")
+    axes.errorbar(list(JUELICH), list(JUELICH.values()), 0.12, fmt="ks", label="Jülich means, ±0.12 m/s")
     crowds = [simulate(f"{SCENES}/one-way.toml", "--agents", str(round(144 * density))) for density in JUELICH]
     ours = np.array([density_and_speed(crowd).mean(axis=0) for crowd in crowds])
     print("density and speed", ours.round(2).tolist())
@@ -96,9 +95,8 @@ def rimea() -> None:
     draw_paths(left, simulate(f"{SCENES}/corner.toml"), "Test 6", (-0.5, 12.5, -12, 0.5))
     left.plot([12, 12, 0, 0, 10, 10], [-12, 0, 0, -2, -2, -12], "k")
     for count, colour in [("four", BLUE), ("two", ORANGE)]:
-        stats = json.loads(surefoot("stats", f"{SCENES}/{count}-doors.toml", "--json"))
-        times = np.sort([agent["arrival_last_s"] for agent in stats["agents"]])
-        print(count, "doors", stats["crowd"])
+        crowd = simulate(f"{SCENES}/{count}-doors.toml")
+        times = np.sort([crowd.time[rows[-1]] for rows in crowd.each()])
         right.plot(times, np.arange(len(times))[::-1], color=colour, label=f"{count} doors")
     right.set(xlabel="s", title="Test 9: people yet to leave")
     right.legend()

@@ -18,7 +18,7 @@ static SET: LazyLock<ActionSet> = LazyLock::new(|| bake(&builtin::clip_set()).un
 
 /// Metres between roots.
 const AT_EASE: f32 = 0.45;
-const PRESSED: f32 = 0.35;
+const PRESSED: f32 = 0.33;
 
 fn on_waves(settings: &str) -> Scene {
     Scene::parse(&format!("{settings}\n[terrain]")).unwrap()

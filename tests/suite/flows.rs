@@ -37,6 +37,16 @@ fn a_second_door_is_used_unless_rerouting_is_off() {
 }
 
 #[test]
+fn one_who_faces_a_wall_turns_back_though_its_route_leads_on_behind_it() {
+    let tracks = tracks(&scenario(
+        "seconds = 30\n[field]\nsize = 20\n[[wall]]\npoints = [[-1.5, -4], [-1.5, 0], [1.5, 0], [1.5, -4]]\n\
+         [[group]]\ncount = 1\nformation = { at = [0, -3] }\nroute = [[0, -0.2]]\nexit = [0, 6]\n\
+         [[group]]\nname = 'jam'\ncount = 30\narea = { box = [[6, 6], [9, 9]] }\ndelay = 99",
+    ));
+    assert!(tracks[0].len() < 250);
+}
+
+#[test]
 fn each_walker_clears_a_corner_by_its_own_berth() {
     let tracks = all_leave(
         "seconds = 120\n[field]\nsize = 30\n[[obstacle]]\ncircle = [0, 0]\nradius = 2\n\
@@ -131,9 +141,9 @@ fn time_gap_and_personal_space_set_how_far_behind_a_slow_leader_one_walks() {
         "time_gap = 0.5\npersonal_space = 1",
     ]
     .map(behind);
-    // In single file the time gap counts about twice.
+    // In single file the time gap counts 1.7 times.
     assert!(
-        (0.6..0.85).contains(&(later - usual)) && (0.4..0.6).contains(&(further - usual)),
+        (0.5..0.75).contains(&(later - usual)) && (0.45..0.75).contains(&(further - usual)),
         "{usual}, {later}, {further}"
     );
 }

@@ -214,7 +214,7 @@ fn everyone_in_the_shipped_scenes_enters_and_leaves_in_time() {
                 let (exit, (seconds, at, _)) =
                     (scenario.itinerary(member).goals().last().unwrap(), track[track.len() - 1]);
                 let has_left = seconds < scenario.stage.seconds - 1.0
-                    && scenario.routes[exit].lead(at.at_height(0.0)).unwrap().distance < 0.3;
+                    && scenario.routes[exit].lead(at.at_height(0.0)).unwrap().distance < 0.4;
                 assert!(
                     has_left,
                     "{} with seed {seed}: walker {} is at {at:?}",

@@ -61,7 +61,7 @@ fn twenty_round_a_corner_and_none_crosses_a_wall() {
 /// Each walker's moments in a scene: the seconds, and its root's X and the height of its floor.
 fn ways(path: &str) -> Vec<Vec<[f32; 3]>> {
     let mut source =
-        Source::live(Scenario::load(Scene::load(&format!("{SCENES}/{path}.toml")).unwrap()).unwrap().into());
+        Source::live(Scenario::load(Scene::load(format!("{SCENES}/{path}.toml")).unwrap()).unwrap().into());
     let mut ways = vec![Vec::new(); source.stage().cast.len()];
     while let Some(frame) = source.next_frame().unwrap() {
         for record in &frame.records {

@@ -9,7 +9,7 @@ use crate::world::Segment;
 /// Metres between the middles of two soles that are clear of each other, and from the middle of one to a wall.
 const CLEAR: (f32, f32) = (0.1, 0.05);
 /// The metres to the outside and ahead by which a foot may be moved, the least first.
-const DODGES: [(f32, f32); 11] = [
+const DODGES: [(f32, f32); 13] = [
     (0.0, 0.0),
     (0.0, -0.04),
     (0.04, 0.0),
@@ -19,7 +19,9 @@ const DODGES: [(f32, f32); 11] = [
     (0.05, -0.06),
     (-0.03, -0.08),
     (0.0, 0.1),
+    (-0.08, -0.03),
     (0.0, -0.13),
+    (-0.12, -0.1),
     (0.0, -0.18),
 ];
 /// The metres of overlap that each place further down that list must spare it.

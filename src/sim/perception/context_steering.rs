@@ -13,12 +13,12 @@ const WALL_FORESIGHT: f32 = 1.0;
 /// Metres beyond its personal space at which it likes to pass someone who goes its own way, and someone who does not.
 const BERTH_ALONG: f32 = 0.15;
 const BERTH_AGAINST: f32 = 0.1;
-/// The share of the cost of the first that is left in a crush, where there is no overtaking.
+/// The share of the cost of the first that is left in a crush or a gap, where there is no overtaking.
 const RESIGNED: f32 = 0.04;
 /// What it costs to walk straight into either. A squared radian off the aim costs a half.
 const COST_ALONG: f32 = 2.69;
 const COST_AGAINST: f32 = 2.2;
-const COST_OF_WALL: f32 = 0.3;
+const COST_OF_WALL: f32 = 0.2;
 /// The cost of a squared radian off its present course, which keeps it to a side once it has chosen one.
 const COST_OF_CHANGE: f32 = 0.18;
 /// The further cost of a radian to the fourth off the aim, so that nobody turns their back on a busy door.
@@ -55,7 +55,7 @@ impl<R: Real> ContextMap<R> {
             aim,
             speed,
             space: berth.space,
-            cost_along: (berth.crush * (RESIGNED - 1.0) + 1.0) * COST_ALONG,
+            cost_along: (berth.crush.at_least(berth.narrows) * (RESIGNED - 1.0) + 1.0) * COST_ALONG,
             left,
             reach,
             directions: direction_samples::about(aim),

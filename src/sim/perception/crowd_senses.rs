@@ -8,9 +8,10 @@ use super::surface::Surface;
 use crate::math::{Mask, Real, Vec2, inlined, ramp};
 use crate::world::Gap;
 
-/// Metres of sideways overlap at which someone begins to be in its way, and is wholly so.
+/// Metres of sideways overlap at which someone begins to be in its way, and is wholly so: for one who cuts in, and
+/// for one who does not.
 const BRUSHING: f32 = 0.07;
-const BLOCKING: f32 = 0.7;
+const BLOCKING: (f32, f32) = (0.7, 0.45);
 /// Metres of headway that it grants itself over someone who has no right of way.
 const PRECEDENCE: f32 = 0.49;
 /// Metres beyond its spacing from someone, and beyond its margin from a wall, within which it feels squeezed.
@@ -46,19 +47,25 @@ pub struct Headway<R> {
     /// Positive if it is pressed from the left.
     pub squeeze: R,
     way: Vec2<R>,
+    blocking: R,
 }
 
 impl<R: Real> Headway<R> {
     #[inline(always)]
-    pub fn along(way: Vec2<R>) -> Self {
-        Self { distance: SIGHT.into(), squeeze: R::zero(), way }
+    pub fn along(way: Vec2<R>, cutting_in: R) -> Self {
+        Self {
+            distance: SIGHT.into(),
+            squeeze: R::zero(),
+            way,
+            blocking: (cutting_in - 1.0) * (BLOCKING.0 - BLOCKING.1) + BLOCKING.0,
+        }
     }
 
     #[inline(always)]
     pub fn add_walker(&mut self, is_seen: R::Mask, me: &Presence<R>, other: &Presence<R>, spacing: R) {
         let apart = (other.end() - me.end()).seen_along(self.way);
         let distance = apart.length().at_least(1e-3);
-        let in_the_way = ramp(spacing - apart.x.magnitude(), BRUSHING, BLOCKING);
+        let in_the_way = ramp(spacing - apart.x.magnitude(), BRUSHING, self.blocking);
         let precedence = me.claim.rank.below(other.claim.rank).either(PRECEDENCE, 0.0);
         let gap = (distance - spacing + precedence).at_least(0.01) / in_the_way;
         self.distance = (is_seen & apart.z.above(0.0)).either(gap.at_most(self.distance), self.distance);

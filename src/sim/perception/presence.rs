@@ -79,6 +79,8 @@ lanewise! {
         pub time_gap: R,
         /// From 0, at ease, to 1, in a jam.
         pub crush: R,
+        /// From 0 to 1: how far it is in a gap that has room for only one.
+        pub narrows: R,
         /// From 0 to 1: how far it counts on those whom it outranks to get out of its way.
         pub insistence: R,
     }

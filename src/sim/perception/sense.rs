@@ -21,9 +21,10 @@ const LEAST_SIGHT: f32 = 2.2;
 const WALKING_ON: f32 = 0.98;
 /// The share by which one with a goal reckons to be quicker still, which has it pull out in good time to overtake, and
 /// the densities over which it gives that up.
-const EAGER: (f32, f32, f32) = (0.3, 0.5, 1.0);
-/// How much of the way to its last opening it looks for those whom it follows.
-const LOOKING_ROUND: f32 = 1.0;
+const EAGER: (f32, f32, f32) = (0.3, 0.5, 0.85);
+/// It looks towards its last opening for those whom it follows, and so past one whom it means to overtake. Over these time
+/// gaps it comes to look along its route.
+const LOOKING_ROUND: (f32, f32) = (0.62, 1.2);
 /// Someone slower than this, in metres per second, is as good as standing.
 const STANDING: f32 = 0.3;
 /// The share of a change in density that it takes in at each thought, so that one passer-by is no crowd.
@@ -94,13 +95,15 @@ pub fn sense<R: Real>(views: &Views<R>, outlook: &Outlook<R>, senses: &Senses<R>
     let (margin, left) = (*margin, -views.world.scenario.scene.keep_to.sign());
     let course = course(root, me);
     let (aim, speed) = (is_led.pick(outlook.lead, course), me.velocity.length().at_least(*pace * WALKING_ON));
-    let way = course.turned((outlook.opening / DEGREES).within(-MOST_ROUND, MOST_ROUND) * LOOKING_ROUND);
+    let cutting_in = ramp(berth.time_gap, LOOKING_ROUND.1, LOOKING_ROUND.0);
+    let way = course.turned((outlook.opening / DEGREES).within(-MOST_ROUND, MOST_ROUND));
+    let way = aim.mix(way, cutting_in).normalized();
 
     let eagerness = is_led.only(ramp(outlook.density, EAGER.2, EAGER.1) * EAGER.0);
     let mut context =
         ContextMap::new(aim, speed * (eagerness + 1.0), is_led.either(outlook.distance, SIGHT), berth, left);
     let (mut headway, mut room) =
-        (Headway::along(way), Room { distance: R::from(SIGHT), crowding: R::zero() });
+        (Headway::along(way, cutting_in), Room { distance: R::from(SIGHT), crowding: R::zero() });
     let (mut threats, mut throng) = (Threats::default(), Throng::default());
     let others = views.lists(|view| &view.seen);
     for row in 0..others.rows {

@@ -67,7 +67,8 @@ impl View {
     fn quickest(&self, flow: &Flow, congestion: &Congestion, shortest: Vec2, freedom: f32) -> Option<Vec2> {
         let (at, last) = (self.own.root.on_floor(), self.own.me.claim.aim);
         let mut way = (shortest + congestion.detour(flow, at)?).normalized();
-        if way.dot(last) < 0.0 {
+        let is_walled = |surface: &Surface| surface.segment.entry(at.flat(), last * COMMITMENT.0).is_some();
+        if way.dot(last) < 0.0 && !self.surfaces.iter().any(is_walled) {
             let ahead = at + (last * COMMITMENT.0).at_height(0.0);
             let onwards = congestion.detour(flow, ahead).zip(flow.lead(ahead));
             let onwards = onwards.map(|(detour, lead)| (lead.direction + detour).normalized());

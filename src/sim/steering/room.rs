@@ -19,7 +19,7 @@ const SET_MARGIN: f32 = 0.31;
 const SIDEWAYS_MARGIN: f32 = 0.15;
 const NARROWS: (f32, f32) = (1.1, 0.7);
 /// What its time gap is multiplied by there. People in single file leave more than those who can see past each other.
-const IN_FILE: f32 = 2.05;
+const IN_FILE: f32 = 1.75;
 /// The cosine between their normals from which two walls face each other.
 const FACING: f32 = -0.3;
 /// Walkers a square metre at which a throng begins to be a jam, and is one.
@@ -60,6 +60,7 @@ impl Room {
             margin: margin.mix(SIDEWAYS_MARGIN, self.narrows),
             time_gap: habits.time_gap * 1.0.mix(IN_FILE, self.narrows),
             crush,
+            narrows: self.narrows,
             insistence,
         }
     }

@@ -13,7 +13,7 @@ const TAKING_IN: f32 = 0.4;
 /// Times that a survey is blurred. A sharper one would send everyone to the emptier side of a corridor at once.
 const BLURS: usize = 5;
 /// People a square metre who are not minded, and the toll for each further one.
-const CROWDING: (f32, f32) = (0.7, 0.87);
+const CROWDING: (f32, f32) = (1.1, 0.87);
 /// The densities over which a crowd comes to hold a walker to its own speed, and what that delay is multiplied by.
 const QUEUEING: (f32, f32, f32) = (1.0, 2.5, 1.8);
 /// Metres per second: that of a free walk, and the least that a queue is expected to make.
