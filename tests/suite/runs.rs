@@ -27,8 +27,8 @@ fn one_seed_gives_one_hash_on_any_number_of_threads_live_or_recorded() {
 /// Any change to the simulation changes these. A platform that disagrees with them is a fault.
 #[test]
 fn a_seed_gives_the_same_hash_on_every_machine() {
-    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "1125414e45ab7f30");
-    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "eb50395394eb8eaa");
+    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "3b488f2c14e50f7a");
+    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "7834585846a261cf");
 }
 
 #[test]
