@@ -7,6 +7,7 @@ use crate::math::Vec2;
 
 /// `y` goes up the page of a plan, as it does in trajectories, and so is the scene's `z` reversed.
 const COLUMNS: [&str; 6] = ["x", "y", "z", "floor", "time", "id"];
+const MOST_ID: f32 = 1e9;
 const LATEST: f32 = 86_400.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +25,7 @@ pub fn parse_starts(text: &str, reach: f32) -> Result<Vec<Start>> {
     let mut rows = Vec::new();
     let unreadable = |error: csv::Error| Error::new(format!("this is not valid CSV: {error}"));
     let names: Vec<String> = reader.headers().map_err(unreadable)?.iter().map(str::to_lowercase).collect();
-    let [x, y, z, floor, time, _] = columns(&names).map_err(|error| error.at_line(1))?;
+    let [x, y, z, floor, time, id] = columns(&names).map_err(|error| error.at_line(1))?;
     for row in reader.records() {
         let row = row.map_err(unreadable)?;
         let line = row.position().map_or(1, |position| position.line() as usize);
@@ -47,6 +48,8 @@ pub fn parse_starts(text: &str, reach: f32) -> Result<Vec<Start>> {
             };
             column.map(read).transpose()
         };
+        // A row of totals has a word there.
+        number(id, [0.0, MOST_ID])?;
         let [x, y, z, floor] = [x, y, z, floor].map(|column| number(column, [-reach, reach]));
         let at = Vec2::new(x?.unwrap_or_default(), z?.unwrap_or_default() - y?.unwrap_or_default());
         rows.push(Start { at, floor: floor?, time: number(time, [0.0, LATEST])? });

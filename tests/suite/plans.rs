@@ -59,6 +59,7 @@ fn a_mistake_in_either_is_named_with_its_file() {
         (PLAN, "x,z,tme\n1,-1,0", ["people.csv:1", "`time`"]),
         (PLAN, "x,y,z\n1,1,0", ["people.csv:1", "`floor`"]),
         (PLAN, "x,z\n1,-1\n1,5,-2", ["people.csv:3", "decimal point"]),
+        (PLAN, "id,x,z\n1,1,-1\nTotal,1,-1", ["people.csv:3", "`Total`"]),
         (PLAN, "x,z\n1,nan", ["people.csv:2", "`z` must be a number"]),
         (PLAN, "x,z\n5,-3", ["s.toml:4", "inside a wall"]),
     ] {

@@ -48,9 +48,9 @@ pub fn paint(pen: &Pen, stage: &Stage, moment: Moment, cut: Option<f32>) {
             Stroke::NONE,
         );
     }
-    let corner = pen.painter.clip_rect().center_bottom();
-    for (place, density) in [-80.0, 0.0, 80.0].into_iter().zip(SCALE) {
-        let at = corner + vec2(place, -20.0);
+    let corner = pen.painter.clip_rect().right_top();
+    for (place, density) in [-210.0, -130.0, -50.0].into_iter().zip(SCALE) {
+        let at = corner + vec2(place, 22.0);
         pen.painter.rect_filled(Align2::CENTER_CENTER.anchor_size(at, vec2(76.0, 20.0)), 4.0, GLASS);
         pen.painter.text(
             at,
