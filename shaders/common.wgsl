@@ -20,11 +20,16 @@ struct View {
     mean_height: f32,
     // The height above which a set, and what stands in it, is cut away.
     cut: f32,
+    layer: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var shadow_maps: texture_depth_2d_array;
 @group(0) @binding(2) var shadow_sampler: sampler_comparison;
+
+// What is drawn: all, or the walkers alone with the rest black, or how the rest is lit with the walkers black.
+const PICTURE = 0u;
+const MATTE = 2u;
 
 const CASCADES = 3;
 const FROM_BELOW = 3;
@@ -152,4 +157,12 @@ fn finished(light: vec3f, position: vec3f) -> vec3f {
     let away = distance(position, view.eye);
     let depth = away / view.haze_distance;
     return toned(mix(haze_towards((position - view.eye) / away), light, exp(-0.6 * depth * depth)));
+}
+
+// The same for the set and the ground, which are of some `colour`, and which in a layer only hide and catch shadows.
+fn fixture(colour: vec3f, light: vec3f, glint: vec3f, position: vec3f) -> vec3f {
+    if view.layer == PICTURE {
+        return finished(colour * light + glint, position);
+    }
+    return vec3f(select(0.0, 0.02 + dot(light, vec3f(0.13)), view.layer == MATTE));
 }

@@ -117,5 +117,5 @@ fn fragment(ground: Ground) -> @location(0) vec4f {
     // The ground casts no shadow, so it needs no bias, and a shadow begins exactly at the sole.
     let sun = facing * sunlit(ground.position, vec3f(0.0), 1.3 * down_a_pixel);
     let light = (ambient(normal) + SUN * sun) * (1.0 - contact(ground.position));
-    return vec4f(finished(colour * light, ground.position), 1.0);
+    return vec4f(fixture(colour, light, vec3f(0.0), ground.position), 1.0);
 }

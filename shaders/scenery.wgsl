@@ -74,5 +74,5 @@ fn fragment(surface: Surface) -> @location(0) vec4f {
         colour *= 1.0 + 0.35 * (speckle(surface.pattern * 25.0) - 0.5) * saturate(1.0 - 12.0 * pixel.y);
     }
     let sun = saturate(dot(normal, view.to_sun)) * sunlit(surface.position, 2.5 * normal + view.to_sun, vec3f(0.0));
-    return vec4f(finished(colour * (1.1 * ambient(normal) + 0.9 * SUN * sun) + glint, surface.position), opacity);
+    return vec4f(fixture(colour, 1.1 * ambient(normal) + 0.9 * SUN * sun, glint, surface.position), opacity);
 }

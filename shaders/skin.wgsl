@@ -32,5 +32,5 @@ fn lit_walker(colour: vec3f, position: vec3f, normal: vec3f, up: f32) -> vec3f {
     let light = fill * open + 0.72 * SUN * sun;
     let grazing = (1.0 - head_on) * (1.0 - head_on);
     let gloss = pow(saturate(dot(normal, normalize(to_eye + view.to_sun))), 14.0);
-    return finished(colour * light + 0.06 * SKY_LIGHT * grazing + SUN * sun * (0.03 * gloss + 0.04 * grazing), position);
+    return finished(colour * light + 0.06 * SKY_LIGHT * grazing + SUN * sun * (0.03 * gloss + 0.04 * grazing), position) * f32(view.layer != MATTE);
 }

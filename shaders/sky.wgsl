@@ -48,5 +48,5 @@ fn fragment(sky: Sky) -> @location(0) vec4f {
         let hill = mix(haze, HILLS, (0.42 + 0.22 * range) * smoothstep(0.0, 0.03 - 0.012 * range, height));
         light = mix(light, hill, saturate(0.5 + (ridge - height) / pixel));
     }
-    return vec4f(toned(light), 1.0);
+    return vec4f(select(vec3f(f32(view.layer == MATTE)), toned(light), view.layer == PICTURE), 1.0);
 }

@@ -74,5 +74,5 @@ fn fragment(surface: Surface) -> @location(0) vec4f {
     // In the shade, risers and walls must still be told from treads and floors, and from each other.
     let shade = 0.9 + 0.2 * normal.y + 0.1 * normal.x;
     let light = (1.1 * shade * ambient(normal) + 0.9 * SUN * sun) * (1.0 - contact(surface.position) * saturate(normal.y));
-    return vec4f(finished(surface.colour.rgb * texel.rgb * light, surface.position), opacity_at(surface.position));
+    return vec4f(fixture(surface.colour.rgb * texel.rgb, light, vec3f(0.0), surface.position), opacity_at(surface.position));
 }

@@ -18,6 +18,8 @@ pub struct ActionSet {
     pub rig: Rig,
     /// The character that `rig` is the skeleton of. With none, walkers are drawn as the mannequin.
     pub figure: Option<Arc<Figure>>,
+    /// What that character was given its clips from, so that another can be.
+    pub actor: Option<Arc<Self>>,
     pub clips: Vec<Clip>,
     /// What the bake had to change of the performance.
     pub notes: Vec<String>,
@@ -97,6 +99,16 @@ impl ActionSet {
 }
 
 impl ActionSet {
+    /// Those that a stop can play: all that keep to one place, on the feet.
+    pub fn plays(&self) -> impl Iterator<Item = (usize, &Clip)> + Clone {
+        self.gestures().chain(self.clips_of(ClipKind::Wait)).chain(self.clips_of(ClipKind::Hold))
+    }
+
+    /// One of those.
+    pub fn play(&self, name: &str) -> Option<usize> {
+        self.plays().find(|(_, clip)| clip.name.eq_ignore_ascii_case(name)).map(|(index, _)| index)
+    }
+
     /// The clips that can be asked for by name, with their indices.
     pub fn gestures(&self) -> impl Iterator<Item = (usize, &Clip)> + Clone {
         self.clips_of(ClipKind::Gesture).chain(self.clips_of(ClipKind::Idle))

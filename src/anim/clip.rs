@@ -5,7 +5,7 @@
 //! are timed in seconds, at a constant cadence.
 
 use super::foot_track::FootTrack;
-use super::rig::{LegPose, Side};
+use super::rig::{LegPose, LegShape, Side};
 use crate::math::{Place, Quat, Real, Transform, Vec3, lanewise, whole};
 
 pub const KEYS_PER_STEP: usize = 64;
@@ -40,12 +40,18 @@ pub enum ClipKind {
     /// Loops of two steps, as they would be if the treads were level. The footsteps add the rise.
     Upstairs,
     Downstairs,
+    /// From the stand on to a seat, some seconds there, and up again. All of a set's have the hips in one place on it.
+    SitDown,
+    Sit,
+    StandUp,
+    /// An arm that has a prop in it. Its first key is for one who stands, and its last for one who sits.
+    Grip,
 }
 
 whole!(ClipKind);
 
 impl ClipKind {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 19] = [
         Self::Stand,
         Self::Start,
         Self::Walk,
@@ -61,6 +67,10 @@ impl ClipKind {
         Self::Hold,
         Self::Upstairs,
         Self::Downstairs,
+        Self::SitDown,
+        Self::Sit,
+        Self::StandUp,
+        Self::Grip,
     ];
 
     pub const fn name(self) -> &'static str {
@@ -80,16 +90,25 @@ impl ClipKind {
             "hold",
             "upstairs",
             "downstairs",
+            "sit_down",
+            "sit",
+            "stand_up",
+            "grip",
         ][self as usize]
     }
 
     pub const fn loops(self) -> bool {
-        !matches!(self, Self::Start | Self::Stop | Self::Gesture | Self::Wait)
+        !matches!(self, Self::Start | Self::Stop | Self::Gesture | Self::Wait) && !self.sits()
     }
 
     /// Whether it is timed in seconds, with both feet down in its tracks.
     pub const fn stands(self) -> bool {
-        matches!(self, Self::Stand | Self::Gesture | Self::Idle | Self::Wait | Self::Hold)
+        matches!(self, Self::Stand | Self::Gesture | Self::Idle | Self::Wait | Self::Hold | Self::Grip)
+            || self.sits()
+    }
+
+    pub const fn sits(self) -> bool {
+        matches!(self, Self::SitDown | Self::Sit | Self::StandUp)
     }
 
     pub const fn climbs(self) -> bool {
@@ -158,6 +177,13 @@ impl Key {
     };
 }
 
+impl Key {
+    /// The point between the hip joints of a `leg`.
+    pub fn hips(&self, leg: &LegShape) -> Vec3 {
+        self.pelvis * Vec3 { x: 0.0, ..leg.left_hip }
+    }
+}
+
 impl Default for Key {
     fn default() -> Self {
         Self { pelvis: Transform::IDENTITY, legs: Default::default(), ..Self::ZERO }
@@ -206,6 +232,11 @@ impl Clip {
     #[inline]
     pub fn steps(&self) -> f32 {
         (self.keys.len() - 1) as i32 as f32 / KEYS_PER_STEP as f32
+    }
+
+    /// At its own cadence.
+    pub fn seconds(&self) -> f32 {
+        self.steps() / self.cadence
     }
 
     /// The key before `time`, in steps, and the share of the way to the next. Time is clamped to the clip.

@@ -11,6 +11,7 @@ pub mod figure;
 mod foot_track;
 mod ground;
 mod leg_ik;
+mod prop;
 mod rig;
 mod sampling;
 mod stride;
@@ -22,6 +23,7 @@ pub use self::contacts::{find_contacts, find_stair_contacts, foot_angles, record
 pub use self::foot_track::{FootTrack, Footing, roll, rolled_ankle, toe_bend};
 pub use self::ground::{Ground, Plane};
 pub use self::leg_ik::{EASY_KNEE, headroom, reach, reach_askew};
+pub use self::prop::{Grip, Prop};
 pub use self::rig::{
     ArmJoints, FootShape, FoundArm, FoundLeg, Humanoid, Joint, LegJoints, LegPoints, LegPose, LegShape,
     MAX_JOINTS, Rig, Roles, STANDARD, Side, Skeleton,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::builtin::{add_builtin, add_stairs, clip_set};
+use super::builtin::{add_builtin, add_grips, add_sitting, add_stairs, clip_set};
 use super::character::Legs;
 use super::extract::Cutter;
 use super::source::ClipSet;
@@ -24,6 +24,8 @@ pub fn bake(set: &ClipSet) -> Result<ActionSet> {
     }
     add_builtin(&mut actions);
     add_stairs(&mut actions);
+    add_sitting(&mut actions);
+    add_grips(&mut actions);
     Ok(actions)
 }
 
@@ -32,8 +34,17 @@ fn own_actions(set: &ClipSet) -> Result<ActionSet> {
     let ((clips, notes), rig) = (cutter.clips()?, cutter.retarget.rig);
     let carriage = Carriage::default();
     let (name, credit) = (set.name.clone(), set.credit.clone());
-    let mut actions =
-        ActionSet { name, synthetic: set.synthetic, credit, rig, figure: None, clips, notes, carriage };
+    let mut actions = ActionSet {
+        name,
+        synthetic: set.synthetic,
+        credit,
+        rig,
+        figure: None,
+        actor: None,
+        clips,
+        notes,
+        carriage,
+    };
     actions.prepare();
     Ok(actions)
 }

@@ -65,7 +65,7 @@ senses! {
     slope,
     /// Metres per second.
     own_speed,
-    /// What its body is doing: 0 stand, 1 start, 2 walk, 3 turn, 4 stop.
+    /// What its body is doing: 0 stand, 1 start, 2 walk, 3 turn, 4 stop, 6 sit.
     action,
     /// Seconds since that changed.
     action_time,
@@ -101,6 +101,12 @@ senses! {
     stream,
     /// How much thinner that is than it was a few seconds ago.
     relief,
+    /// Seconds since an event reached it; 0 until one has.
+    event,
+    /// Degrees from straight ahead to the place of that event.
+    event_bearing,
+    /// Metres to that place.
+    event_distance,
 }
 
 /// A brain's outputs. One that the brain leaves open is NaN, and reads as walking straight on.

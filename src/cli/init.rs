@@ -1,8 +1,6 @@
 //! `init`.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -32,26 +30,9 @@ pub fn init(InitArgs { folder, from }: &InitArgs) -> Result<()> {
         Some(scene) => Scene::load(scene)?,
         None => Scene::starter(),
     };
-    let files: Vec<_> = scene.copy()?.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
-    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        let error = Error::new("this is already there, so nothing was written");
-        return Err(error.in_file(path).mend("choose another folder, or move it away"));
-    }
-    fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
-    for (done, (path, text)) in files.iter().enumerate() {
-        if let Err(error) = write_new(path, text) {
-            // Half a set would make the next attempt refuse.
-            files[..done].iter().for_each(|(path, _)| _ = fs::remove_file(path));
-            return Err(Error::io("write", path, &error));
-        }
-    }
-    console::print(|out| files.iter().try_for_each(|(path, _)| writeln!(out, "Wrote {}", path.display())))?;
+    let files = scene.write_copy(folder)?;
+    console::print(|out| files.iter().try_for_each(|path| writeln!(out, "Wrote {}", path.display())))?;
     let scene = quoted(&folder.join(Scene::FILE).to_string_lossy());
     console::note(format_args!("Edit them, and watch the crowd with: surefoot {scene}"));
     Ok(())
-}
-
-fn write_new(path: &Path, text: &str) -> io::Result<()> {
-    let written = File::create_new(path)?.write_all(text.as_bytes());
-    written.inspect_err(|_| _ = fs::remove_file(path))
 }

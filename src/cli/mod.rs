@@ -55,7 +55,9 @@ enum Command {
     /// Record a run, and print its hash
     #[command(after_help = "Examples:
   surefoot record --seed 7 -o walk.run           a minute on the waves
-  surefoot record park/scene.toml -o park.run    a scene of your own")]
+  surefoot record park/scene.toml -o park.run    a scene of your own
+  surefoot record park/scene.toml --keep park.run -o take2.run
+                                                 simulate only those whom an edit reaches")]
     Record(runs::RecordArgs),
     /// Simulate a run again, and name the first difference
     #[command(after_help = "Examples:

@@ -57,7 +57,8 @@ impl Span {
         self.among(source.stage().cast.len() as u32, "walker")
     }
 
-    fn among(self, count: u32, thing: &str) -> Result<[u32; 2]> {
+    /// The first and the last of so many things, if it names no others.
+    pub fn among(self, count: u32, thing: &str) -> Result<[u32; 2]> {
         let ends = [self.first, self.last.unwrap_or(count - 1)];
         match ends.into_iter().find(|&end| end >= count) {
             Some(end) => Err(Error::new(format!("there is no {thing} {end}"))

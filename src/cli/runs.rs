@@ -6,17 +6,25 @@ use clap::Args;
 
 use super::console;
 use super::force::Force;
+use super::ranges::Span;
 use super::source::{SourceArgs, Threads, open_run};
 use crate::error::{Error, Result};
 use crate::math::TICK_RATE;
 use crate::run;
 use crate::run::{Recorder, Recording, Verdict};
+use crate::stage::Fate;
 
 #[derive(Args)]
 pub struct RecordArgs {
     /// The run file to write
     #[arg(short, long, value_name = "F.run")]
     output: PathBuf,
+    /// An earlier take of the scene: its walkers are kept bit for bit, but for those whom your edits reach
+    #[arg(long, value_name = "OLD.run")]
+    keep: Option<PathBuf>,
+    /// Walkers to simulate again in any case, such as 3,17,20..24
+    #[arg(long, value_name = "IDS", requires = "keep", value_delimiter = ',')]
+    redo: Vec<Span>,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -35,7 +43,8 @@ pub struct VerifyArgs {
 }
 
 pub fn record(args: &RecordArgs) -> Result<()> {
-    let mut source = args.source.open()?;
+    let mut source =
+        args.keep.as_ref().map_or_else(|| args.source.open(), |old| args.source.retake(old, &args.redo))?;
     let (walkers, expected) = (source.stage().cast.len(), source.frame_count().unwrap_or_default());
     console::catch_ctrl_c();
     let mut recorder = Recorder::create(&args.output, args.force.overwrite(), &source)?;
@@ -75,7 +84,15 @@ pub fn verify(args: &VerifyArgs) -> Result<()> {
     let progress = console::progress("Verifying", frames);
     let Verdict { hash, unrepeatable } = run::verify(&mut run, move || progress.inc(1))?;
     let Some(reason) = unrepeatable else {
-        return console::print(|out| writeln!(out, "{hash}: all {frames} frames match a new simulation"));
+        let kept = run.stage().fates.iter().filter(|&&fate| fate == Fate::Kept).count();
+        let among = if kept > 0 {
+            format!(", among {} kept from an earlier take", console::counted(kept, "walker"))
+        } else {
+            String::new()
+        };
+        return console::print(|out| {
+            writeln!(out, "{hash}: all {frames} frames match a new simulation{among}")
+        });
     };
     let finding =
         format!("all {frames} frames are whole, but the run could not be simulated again: {reason}");

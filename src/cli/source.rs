@@ -7,6 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
+use super::ranges::Span;
 use crate::anim::feet::FeetMode;
 use crate::error::{Error, Result};
 use crate::run::{Source, is_run};
@@ -33,7 +34,7 @@ pub struct SourceArgs {
     /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), a capture, a folder of them, or a set .toml
     #[arg(long, value_name = "SET", help_heading = "Source")]
     clips: Option<String>,
-    /// A skinned .glb or .gltf for every walker, or mannequin; give it several times for a mix
+    /// A skinned .glb or .gltf for every walker, or mannequin; give it several times for a mix. It recasts a run
     #[arg(long = "character", value_name = "F", help_heading = "Source")]
     characters: Vec<String>,
     /// A FuzzyLite .fll file that replaces every group's brain
@@ -74,6 +75,12 @@ pub fn open_run(path: &Path) -> Result<Source> {
     Ok(run)
 }
 
+fn reported(retake: Source) -> Source {
+    retake.changes().iter().for_each(|line| console::note(line));
+    console::warn(&retake.warnings());
+    retake
+}
+
 impl SourceArgs {
     /// Starts the threads and loads the source. Call it once, and [`Source::restart`] to go through it again.
     pub fn open(&self) -> Result<Source> {
@@ -84,14 +91,20 @@ impl SourceArgs {
     pub fn prepare(&self) -> Result<Box<dyn FnOnce() -> Result<Source> + Send>> {
         self.threads.start()?;
         if is_run(&self.source) {
-            if let Some((flag, _)) = self.scene_flags().next() {
+            if let Some((flag, _)) = self.scene_flags().find(|&(flag, _)| flag != "--character") {
                 let error = Error::new(format!("{flag} cannot change a run that is already recorded"));
                 console::refuse(
-                    &error.in_file(&self.source).mend("on a run only --feet and --threads apply"),
+                    &error
+                        .in_file(&self.source)
+                        .mend("on a run only --character, --feet and --threads apply"),
                 );
             }
-            let (mut run, feet) = (open_run(&self.source)?, self.feet);
-            return Ok(Box::new(move || run.restart(feet).map(|()| run)));
+            let (run, Self { source, characters, feet, .. }) = (open_run(&self.source)?, self.clone());
+            return Ok(Box::new(move || {
+                let mut run =
+                    if characters.is_empty() { run } else { reported(Source::recast(&source, characters)?) };
+                run.restart(feet).map(|()| run)
+            }));
         }
         let scene = self.scene()?;
         Ok(Box::new(|| {
@@ -99,6 +112,19 @@ impl SourceArgs {
             console::warn(&scenario.warnings);
             Ok(Source::live(Arc::new(scenario)))
         }))
+    }
+
+    /// Opens the scene as a retake of an `old` run.
+    pub fn retake(&self, old: &Path, redo: &[Span]) -> Result<Source> {
+        self.threads.start()?;
+        if is_run(&self.source) {
+            let error = Error::new("a retake is made from a scene, and this is a run").in_file(&self.source);
+            console::refuse(&error.mend("give the edited scene first, and the run after --keep"));
+        }
+        let scene = self.scene()?;
+        redo.iter().try_for_each(|span| span.among(scene.agents(), "walker").map(drop))?;
+        Source::retake(Scenario::load(scene)?, old, |id| redo.iter().any(|span| span.contains(id)))
+            .map(reported)
     }
 
     pub fn scene(&self) -> Result<Scene> {
@@ -120,7 +146,7 @@ impl SourceArgs {
         })
     }
 
-    /// The given flags that a run cannot take, with their values.
+    /// The given flags that change a scene, with their values.
     fn scene_flags(&self) -> impl Iterator<Item = (&'static str, String)> {
         let flags = [
             ("--seed", self.seed.map(|seed| seed.to_string())),

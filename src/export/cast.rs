@@ -48,8 +48,10 @@ pub fn entry(stage: &Stage, shot: &Shot, Sampler { member, frames, .. }: &Sample
     object([
         ("id", json!(member.id)),
         ("group", json!(stage.group(member))),
+        ("party", json!(member.party)),
         ("character", json!(figure.map_or(MANNEQUIN, |figure| &figure.name))),
         ("clips", json!(stage.set(member).name)),
+        ("prop", json!(stage.prop(member).map_or("none", |prop| &prop.figure.name))),
         ("height", json!((f64::from(member.height) * 1e4).round() / 1e4)),
         ("look", look.into()),
         ("first_frame", json!(shot.start_frame + frames.start as i64)),

@@ -7,7 +7,7 @@ use crate::anim::figure::{Figure, Material, Mesh, Primitive, SkinVertex};
 use crate::anim::{ActionSet, Rig};
 use crate::bake::character::{MANNEQUIN, compacted};
 use crate::bake::mannequin::{Detail, Mannequin, Outfit, Region, Vertex};
-use crate::math::{Quat, Vec3};
+use crate::math::{Quat, Vec3, from_srgb};
 use crate::stage::{Member, Stage};
 
 /// Radians that a joint may stray and still count as still.
@@ -20,7 +20,7 @@ pub struct Prototypes {
     pub costumes: Vec<Costume>,
 }
 
-/// A character, or the mannequin on one rig.
+/// A character, or the mannequin on one rig, with one prop or none.
 pub struct Puppet {
     pub rig: Rig,
     pub figure: Arc<Figure>,
@@ -48,17 +48,26 @@ pub struct Costume {
 impl Prototypes {
     pub fn new<'a>(stage: &Stage, members: impl Iterator<Item = &'a Member>) -> Self {
         let mut prototypes = Self { puppets: Vec::new(), finishes: Vec::new(), costumes: Vec::new() };
-        let (mut puppets, mut finishes) = (vec![None; stage.sets.len()], BTreeMap::new());
+        let (mut puppets, mut finishes) = (BTreeMap::new(), BTreeMap::new());
         for member in members {
             let (set, look) = (stage.set(member), member.look);
-            let puppet = *puppets[member.set].get_or_insert_with(|| prototypes.puppet(stage, set));
+            // A character is the same whichever clips it has, but for how it holds a prop.
+            let body = set
+                .figure
+                .as_ref()
+                .filter(|_| member.prop.is_none())
+                .map(Arc::as_ptr)
+                .ok_or((member.set, member.prop));
+            let puppet = *puppets.entry(body).or_insert_with(|| prototypes.puppet(stage, member));
             let figure = &prototypes.puppets[puppet].figure;
             let finish = |&Primitive { material, .. }: &Primitive| {
                 let Material { colour, tinted, .. } = figure.materials[material];
                 let own = if tinted { look.tint() } else { [255; 3] };
-                let tint = if set.figure.is_some() { own } else { look.colour(Region::ALL[material]) };
+                let region = Region::ALL.get(material).filter(|_| set.figure.is_none());
+                let tint = region.map_or(own, |&region| look.colour(region));
                 *finishes.entry((puppet, material, tint)).or_insert_with(|| {
-                    let colour = [0, 1, 2, 3].map(|band| colour[band] * tint.get(band).map_or(1.0, linear));
+                    let colour = [0, 1, 2, 3]
+                        .map(|band| colour[band] * tint.get(band).copied().map_or(1.0, from_srgb));
                     prototypes.finishes.push(Finish { puppet, material, colour });
                     prototypes.finishes.len() - 1
                 })
@@ -69,15 +78,15 @@ impl Prototypes {
         prototypes
     }
 
-    fn puppet(&mut self, stage: &Stage, set: &ActionSet) -> usize {
-        let figure = set.figure.clone().unwrap_or_else(|| Arc::new(mannequin(&set.rig)));
-        self.puppets.iter().position(|puppet| Arc::ptr_eq(&puppet.figure, &figure)).unwrap_or_else(|| {
-            let shares =
-                |other: &&ActionSet| other.figure.as_ref().is_some_and(|own| Arc::ptr_eq(own, &figure));
-            let sets: Vec<&ActionSet> = stage.sets.iter().filter(shares).chain([set]).collect();
-            self.puppets.push(Puppet::new(set.rig.clone(), figure, &sets));
-            self.puppets.len() - 1
-        })
+    fn puppet(&mut self, stage: &Stage, member: &Member) -> usize {
+        let set = stage.set(member);
+        let own = set.figure.clone().unwrap_or_else(|| Arc::new(mannequin(&set.rig)));
+        let shares =
+            |other: &&ActionSet| other.figure.as_ref().is_some_and(|theirs| Arc::ptr_eq(theirs, &own));
+        let sets: Vec<&ActionSet> = stage.sets.iter().filter(shares).chain([set]).collect();
+        let laden = stage.prop(member).map(|prop| Arc::new(Figure::clone(&own).with(prop.bound(set))));
+        self.puppets.push(Puppet::new(set.rig.clone(), laden.unwrap_or(own), &sets));
+        self.puppets.len() - 1
     }
 }
 
@@ -113,11 +122,6 @@ impl Puppet {
     pub fn has_vertex_opacity(&self) -> bool {
         self.mesh().vertices.iter().any(|vertex| vertex.colour[3] != 1.0)
     }
-}
-
-fn linear(&srgb: &u8) -> f32 {
-    let share = f32::from(srgb) / 255.0;
-    if share < 0.04045 { share / 12.92 } else { libm::powf((share + 0.055) / 1.055, 2.4).min(1.0) }
 }
 
 /// In its plainest outfit, so that all share one mesh. It has a material for each region.

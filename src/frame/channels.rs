@@ -5,6 +5,7 @@ use std::slice;
 
 use super::bearing::{Bearing, Overlay};
 use super::climb::Climb;
+use super::intent::{Booking, Intent, Progress};
 use super::motion::{Action, Motion};
 use crate::anim::feet::{Body, FootState};
 use crate::math::{Lanes, Mask, Place, Quat, Real, Whole};
@@ -14,6 +15,7 @@ const PER_METRE: f32 = 10_000.0;
 const PER_RADIAN: f32 = 65_536.0 / TAU;
 const PER_QUAT: f32 = 32_768.0;
 const PER_STEP: f32 = 16_384.0;
+const PER_SECOND: f32 = 10.0;
 const PER_WEIGHT: f32 = 8_192.0;
 /// And for each radian of gaze. Nothing is planted by these.
 const PER_SHARE: f32 = 1_024.0;
@@ -83,6 +85,7 @@ pub trait Channels<R: Real> {
         for metres in &mut motion.shift {
             self.number("shift", metres, PER_METRE);
         }
+        self.number("dangle", &mut motion.dangle, PER_METRE);
     }
 
     #[inline(always)]
@@ -123,6 +126,24 @@ pub trait Channels<R: Real> {
     }
 }
 
+#[inline(always)]
+pub fn intent(channels: &mut impl Channels<f32>, intent: &mut Intent) {
+    let Intent { velocity, turn_rate, inertia, storey, gesture, progress } = intent;
+    for rate in [&mut velocity.x, &mut velocity.z, turn_rate] {
+        channels.number("command", rate, PER_SHARE);
+    }
+    channels.number("inertia", inertia, PER_SHARE);
+    channels.number("storey", storey, PER_SHARE);
+    channels.number("gesture", gesture, 1.0);
+    let Progress { stops, event, until, pace, booking, post } = progress;
+    channels.whole::<usize>("stops", stops);
+    channels.number("event", event, PER_SECOND);
+    channels.number("until", until, PER_SECOND);
+    channels.number("pace", pace, PER_SHARE);
+    channels.whole::<Booking>("booking", booking);
+    post.numbers_mut().iter_mut().for_each(|metres| channels.number("post", metres, PER_METRE));
+}
+
 pub fn overlay(channels: &mut impl Channels<f32>, overlay: &mut Overlay) {
     channels.whole::<usize>("overlay clip", &mut overlay.clip);
     channels.number("overlay time", &mut overlay.time, PER_STEP);
@@ -156,6 +177,7 @@ pub struct Namer(Vec<&'static str>);
 impl Namer {
     pub fn all() -> Vec<&'static str> {
         let mut namer = Self(Vec::new());
+        intent(&mut namer, &mut Intent::default());
         namer.motion(&mut Motion::default());
         namer.body(&mut Body::default());
         namer.bearing(&mut Bearing::default());

@@ -13,15 +13,18 @@ pub enum Action {
     Turn,
     Stop,
     Run,
+    /// From the start of sitting down to the end of standing up.
+    Sit,
 }
 
 whole!(Action);
 
 impl Action {
-    pub const ALL: [Self; 6] = [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop, Self::Run];
+    pub const ALL: [Self; 7] =
+        [Self::Stand, Self::Start, Self::Walk, Self::Turn, Self::Stop, Self::Run, Self::Sit];
 
     pub const fn name(self) -> &'static str {
-        ["stand", "start", "walk", "turn", "stop", "run"][self as usize]
+        ["stand", "start", "walk", "turn", "stop", "run", "sit"][self as usize]
     }
 }
 
@@ -83,8 +86,10 @@ pub struct Motion<R: Real = f32> {
     /// The weights sum to 1.
     pub layers: [Layer<R>; LAYERS],
     pub lean: Lean<R>,
-    /// Metres that the pelvis is moved ahead, and down.
-    pub shift: [R; 2],
+    /// Metres that the pelvis is moved ahead, down and to the left.
+    pub shift: [R; 3],
+    /// Metres by which the feet hang over the floor, from a seat that is too high for them.
+    pub dangle: R,
     pub footings: [Footing<R>; 2],
     /// How far the hips can rise, or must come down, for the swinging foot to reach its spot at touchdown.
     pub landing_room: R,

@@ -8,7 +8,7 @@ use super::batch::BLOCK;
 use super::bearing::{Adjustment, Overlay, adjusted_joints};
 use super::record::Record;
 use crate::anim::{ActionSet, Layers};
-use crate::math::{Kernel, Lanes, Mask, Quat, Real, Transform, Vec3, WIDEST, Width, enter};
+use crate::math::{Kernel, Lanes, Mask, Quat, Real, Transform, Vec3, WIDEST, Width, enter, prefetch};
 use crate::stage::{Manner, Member, Stage};
 
 /// Fills `pose` with every joint relative to its parent, at the walker's size. The pelvis is in the world.
@@ -69,7 +69,10 @@ impl Kernel for Posing<'_> {
             let set = stage.set(alike[0].member);
             pose.resize(set.rig.skeleton.joints.len(), Transform::<R>::zero());
             for first in (0..alike.len()).step_by(R::WIDTH) {
-                alike.iter().skip(first + R::WIDTH).take(R::WIDTH).for_each(|next| next.record.prefetch());
+                alike.iter().skip(first + R::WIDTH).take(R::WIDTH).for_each(|next| {
+                    prefetch(&next.record.id);
+                    next.record.prefetch();
+                });
                 let pack = alike[first..].chunks_mut(R::WIDTH).next().unwrap_or_default();
                 enter!(R, pose_pack(set, pack, &mut pose, &mut sums, &mut apart));
             }

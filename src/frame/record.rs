@@ -4,8 +4,9 @@ use std::borrow::Borrow;
 use std::slice;
 
 use super::bearing::{Bearing, Overlay};
-use super::channels::{Channels, Namer, Reader, Writer, nearest, overlay};
+use super::channels::{Channels, Namer, Reader, Writer, intent, nearest, overlay};
 use super::climb::Climb;
+use super::intent::Intent;
 use super::motion::{Action, Motion, Purpose};
 use super::tint::Tint;
 use crate::anim::feet::Body;
@@ -14,10 +15,13 @@ use crate::brain::Senses;
 use crate::math::{Lanes, Real, Transform, Vec3, Whole, prefetch};
 use crate::stage::Stage;
 
-const ACTION_AT: usize = 3;
-const MOTION_CHANNELS: usize = 26 + 3 * LAYERS;
+const INTENT_CHANNELS: usize = 14;
+const MOTION_AT: usize = INTENT_CHANNELS;
+const ACTION_AT: usize = MOTION_AT + 3;
+const MOTION_CHANNELS: usize = 28 + 3 * LAYERS;
+const BODY_AT: usize = MOTION_AT + MOTION_CHANNELS;
 const BODY_CHANNELS: usize = 25;
-const BEARING_AT: usize = MOTION_CHANNELS + BODY_CHANNELS;
+const BEARING_AT: usize = BODY_AT + BODY_CHANNELS;
 const BEARING_CHANNELS: usize = 7;
 const OVERLAY_AT: usize = BEARING_AT + BEARING_CHANNELS;
 const OVERLAY_CHANNELS: usize = 5;
@@ -33,7 +37,7 @@ pub const CHANNELS: usize = SENSES_AT + SENSES;
 const PER_TINT: f32 = 1_020.0;
 const PER_SENSE: f32 = 100.0;
 
-/// A walker's motion, body, bearing, overlay, climb, purpose, tint and senses. A run stores each number under its name.
+/// A walker's intent, motion, body, bearing, overlay, climb, purpose, tint and senses. A run stores each number under its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Record {
@@ -42,6 +46,9 @@ pub struct Record {
 }
 
 impl Record {
+    /// So many of its first values hold its intent and its root.
+    pub const PATH: usize = ACTION_AT;
+
     pub fn new(id: u32) -> Self {
         Self { id, values: [0; CHANNELS] }
     }
@@ -49,6 +56,24 @@ impl Record {
     /// A walker's record among `records` that are in id order.
     pub fn find(records: &[Self], id: u32) -> Option<&Self> {
         records.binary_search_by_key(&id, |record| record.id).ok().map(|index| &records[index])
+    }
+
+    pub fn intent(&self) -> Intent {
+        let mut own = Intent::default();
+        intent(&mut Reader(self.bits::<INTENT_CHANNELS>(0).iter()), &mut own);
+        own
+    }
+
+    #[inline]
+    pub fn set_intent(&mut self, mut own: Intent) {
+        intent(&mut Writer(self.bits_mut::<INTENT_CHANNELS>(0).iter_mut()), &mut own);
+    }
+
+    /// Takes the very numbers of an `other` for all but its lower body and its overlay.
+    pub fn follow(&mut self, other: &Self) {
+        for part in [0..Self::PATH, BEARING_AT..OVERLAY_AT, PURPOSE_AT..CHANNELS] {
+            self.values[part.clone()].copy_from_slice(&other.values[part]);
+        }
     }
 
     pub fn motion(&self) -> Motion {
@@ -63,7 +88,7 @@ impl Record {
     #[inline(always)]
     pub fn motions<R: Real>(pack: &[impl Borrow<Self>]) -> Motion<R> {
         let mut motion = Motion::default();
-        Reader(<[R; MOTION_CHANNELS]>::gather(pack, |record| record.borrow().bits(0)).iter())
+        Reader(<[R; MOTION_CHANNELS]>::gather(pack, |record| record.borrow().bits(MOTION_AT)).iter())
             .motion(&mut motion);
         motion
     }
@@ -71,7 +96,7 @@ impl Record {
     #[inline(always)]
     pub fn bodies<R: Real>(pack: &[impl Borrow<Self>]) -> Body<R> {
         let mut body = Body::new(Transform::zero(), [LegPose::zero(); 2]);
-        Reader(<[R; BODY_CHANNELS]>::gather(pack, |record| record.borrow().bits(MOTION_CHANNELS)).iter())
+        Reader(<[R; BODY_CHANNELS]>::gather(pack, |record| record.borrow().bits(BODY_AT)).iter())
             .body(&mut body);
         body
     }
@@ -133,6 +158,12 @@ impl Record {
         Tint { colour, strength }
     }
 
+    /// One of those below, by its name.
+    pub fn sense(&self, name: &str) -> f32 {
+        let sense = Senses::NAMES.iter().position(|&known| known == name).expect("it is a sense");
+        self.values[SENSES_AT + sense] as f32 / PER_SENSE
+    }
+
     /// The brain's inputs at its last thought.
     pub fn senses(&self) -> [f32; SENSES] {
         std::array::from_fn(|sense| self.values[SENSES_AT + sense] as f32 / PER_SENSE)
@@ -150,14 +181,14 @@ impl Record {
     pub fn set_motions<R: Real>(pack: &mut [Self], mut motion: Motion<R>) {
         let mut counts = [R::zero(); MOTION_CHANNELS];
         Writer(counts.iter_mut()).motion(&mut motion);
-        counts.scatter(pack.iter_mut().map(|record| record.bits_mut(0)));
+        counts.scatter(pack.iter_mut().map(|record| record.bits_mut(MOTION_AT)));
     }
 
     #[inline(always)]
     pub fn set_bodies<R: Real>(pack: &mut [Self], mut body: Body<R>) {
         let mut counts = [R::zero(); BODY_CHANNELS];
         Writer(counts.iter_mut()).body(&mut body);
-        counts.scatter(pack.iter_mut().map(|record| record.bits_mut(MOTION_CHANNELS)));
+        counts.scatter(pack.iter_mut().map(|record| record.bits_mut(BODY_AT)));
     }
 
     #[inline(always)]
@@ -195,8 +226,7 @@ impl Record {
     /// A hint that its motion and body are soon to be used.
     #[inline]
     pub fn prefetch(&self) {
-        prefetch(&self.id);
-        prefetch(&self.values[..OVERLAY_AT]);
+        prefetch(&self.values[MOTION_AT..OVERLAY_AT]);
     }
 
     /// For each of [`Record::values`]: its part and its place there, as in `root.2`, or else its sense.
@@ -235,10 +265,10 @@ mod tests {
         assert_eq!(Namer::all().len(), PURPOSE_AT);
         let names = Record::channel_names();
         assert_eq!(names.iter().collect::<std::collections::BTreeSet<_>>().len(), CHANNELS);
-        let ends = [ACTION_AT, MOTION_CHANNELS - 1, MOTION_CHANNELS, SENSES_AT - 1, SENSES_AT];
+        let ends = [ACTION_AT, BODY_AT - 1, BODY_AT, SENSES_AT - 1, SENSES_AT];
         assert_eq!(
             ends.map(|at| &names[at]),
-            ["action.0", "shift.1", "pelvis position.0", "tint.1", "sense.edge"]
+            ["action.0", "dangle.0", "pelvis position.0", "tint.1", "sense.edge"]
         );
     }
 

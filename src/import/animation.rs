@@ -1,4 +1,4 @@
-//! The animations of a glTF or GLB file, sampled as captures.
+//! The animations of a glTF or GLB file, sampled: as captures, or as the move of a camera.
 
 use gltf::json::Animation;
 use gltf::json::animation::{Interpolation, Property};
@@ -6,6 +6,7 @@ use gltf::json::validation::Checked::Valid;
 
 use super::capture::{Capture, Recording, check_size};
 use super::gltf::{Affine, Armature, Items, Model, damaged};
+use crate::anim::MAX_JOINTS;
 use crate::error::{Error, Result};
 use crate::math::series::quantile;
 use crate::math::{Quat, Real, Transform, Vec3, hermite};
@@ -59,6 +60,57 @@ pub fn read(model: &Model) -> Result<Vec<Recording>> {
     } else {
         Ok(recordings)
     }
+}
+
+/// A camera at one moment. It looks along its own -Z.
+#[derive(Clone, Copy, Debug)]
+pub struct CameraKey {
+    pub time: f32,
+    pub eye: Transform,
+    /// Radians from the top of its picture to the bottom, and that picture's width over its height.
+    pub field_of_view: f32,
+    pub aspect: Option<f32>,
+}
+
+/// The perspective camera whose node or lens has this `name`, or else the first, with all the animations that move it.
+pub fn read_camera(model: &Model, name: Option<&str>) -> Result<Vec<CameraKey>> {
+    const MOST_KEYS: usize = 40_000;
+    let lens_of = |node: usize| {
+        let camera = model.root.get(model.node(&model.nodes[node]).camera?)?;
+        Some((node, camera.perspective.as_ref()?, [&model.node(&model.nodes[node]).name, &camera.name]))
+    };
+    let cameras = (0..model.nodes.len()).filter_map(lens_of);
+    let is_named =
+        |names: &[&Option<String>; 2]| name.is_none() || names.iter().any(|own| own.as_deref() == name);
+    let (node, lens, _) = cameras.clone().find(|(.., names)| is_named(names)).ok_or_else(|| match name {
+        Some(name) => Error::unknown("camera", name, cameras.flat_map(|(.., names)| names[0].as_deref())),
+        None => Error::new("it has no perspective camera").mend("export it with its cameras"),
+    })?;
+    let (places, lineage) =
+        (model.places(), std::iter::successors(Some(node), |&node| model.nodes[node].parent));
+    let lineage: Vec<usize> = lineage.collect();
+    let mut all: Vec<Curves> = lineage.iter().map(|_| Curves::default()).collect();
+    for animation in &model.root.animations {
+        let slot = |node: usize| lineage.iter().position(|&own| places.get(node) == Some(&Some(own)));
+        let found = curves(model, animation, slot, lineage.len())?.into_iter().flatten();
+        all.iter_mut().flatten().zip(found).for_each(|(curve, new)| *curve = curve.take().or(new));
+    }
+    let (start, frame_time, count) = timing(&all).unwrap_or((0.0, 0.0, 1));
+    if count > MOST_KEYS || lineage.len() > MAX_JOINTS {
+        return Err(Error::new(format!("its camera has over {MOST_KEYS} frames or {MAX_JOINTS} parents")));
+    }
+    let key = |frame: usize| {
+        let time = start + frame as f32 * frame_time;
+        let locals = lineage.iter().zip(&all).map(|(&node, curves)| local(model, node, curves, time));
+        let eye = locals.fold(Affine::IDENTITY, |below, above| above * below).rigid();
+        let is_sound =
+            eye.position.length() < 1e7 && eye.rotation.w.is_finite() && time.magnitude() < 86_400.0;
+        let is_lens = (0.002..3.1).contains(&lens.yfov)
+            && lens.aspect_ratio.is_none_or(|own| (0.01..100.0).contains(&own));
+        let key = CameraKey { time, eye, field_of_view: lens.yfov, aspect: lens.aspect_ratio };
+        (is_sound && is_lens).then_some(key).ok_or_else(|| damaged("a number of its camera is out of range"))
+    };
+    (0..count).map(key).collect()
 }
 
 /// The difference comes first, since it keeps its precision far from the origin.

@@ -18,6 +18,7 @@ mod quat;
 mod scalar;
 pub mod series;
 mod smooth;
+mod srgb;
 mod vector;
 mod width;
 
@@ -30,6 +31,7 @@ pub use place::{Place, Transform};
 pub use prefetch::{prefetch, prefetch_next};
 pub use quat::Quat;
 pub use smooth::{Inertializer, Spring, decay, hermite, ramp, soft_max, soft_min};
+pub use srgb::{from_srgb, to_srgb};
 pub use vector::{Vec2, Vec3};
 pub use width::Width;
 

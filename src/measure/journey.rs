@@ -26,6 +26,8 @@ pub struct Sighting {
     pub purpose: Purpose,
     /// Metres to its goal.
     pub distance: f32,
+    /// Whether it is over a seat, which is an obstacle to others.
+    pub sits: bool,
     /// Whether its brain has decided to go.
     pub going: bool,
 }
@@ -58,6 +60,7 @@ impl Journey {
         self.overlaps += u32::from(overlaps(now) && !then.is_some_and(overlaps));
         self.closest = self.closest.into_iter().chain(now.nearest).reduce(Real::at_most);
         match then {
+            Some(then) if then.sits || now.sits => {}
             Some(then) => self.wall_crossings += u32::from(obstacles.crosses(then.pelvis, now.pelvis)),
             None => self.first_frame = frame,
         }
@@ -125,6 +128,7 @@ mod tests {
                     nearest,
                     purpose,
                     going,
+                    sits: false,
                 },
                 obstacles.on(0.0),
             );

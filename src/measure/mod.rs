@@ -99,6 +99,7 @@ impl Meter {
                 storey,
                 purpose,
                 distance: senses[to_go],
+                sits: record.action() == Action::Sit,
                 going: senses[walked] > 0.0,
             };
             walker.tally.journey.observe(frame.index, sighting, stage.obstacles.on(storey));

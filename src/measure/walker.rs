@@ -23,6 +23,7 @@ pub struct Walker {
 struct Moment {
     frame: u32,
     root: Vec2,
+    dangles: bool,
     legs: [Leg; 2],
     /// How far planting moved each ankle.
     corrections: [Vec3; 2],
@@ -67,7 +68,7 @@ impl Walker {
         let corrections = Side::BOTH.map(|side| {
             legs[side as usize].ankle() - joints(&self.shape, motion, before, side).ankle.position
         });
-        let now = Moment { frame, root, legs, corrections };
+        let now = Moment { frame, root, dangles: motion.dangle > 0.0, legs, corrections };
 
         self.tally.frames += 1;
         self.tally.runs = motion.flights != [0.0; 2];
@@ -156,9 +157,9 @@ impl Walker {
             self.tally.skate += f64::from(leg.skate(travel)) / 2.0;
             steps.push(from.frame, sample, &mut self.tally);
         }
-        self.tally.unsupported += u32::from(!supported && !self.tally.runs);
+        self.tally.unsupported += u32::from(!supported && !self.tally.runs && !from.dangles);
         self.tally.skating += u32::from(skating);
-        self.tally.aloft += u32::from(from.legs.iter().all(Leg::is_aloft));
+        self.tally.aloft += u32::from(from.legs.iter().all(Leg::is_aloft) && !from.dangles);
         self.tally.speed += f64::from(travels[0].hip.mix(travels[1].hip, 0.5).flat().length() / DT);
     }
 }

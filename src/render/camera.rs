@@ -30,6 +30,8 @@ pub struct Camera {
     pub focus: Vec3,
     /// From the top of the picture to the bottom, in radians.
     pub field_of_view: f32,
+    /// Radians by which it is turned clockwise about its view.
+    pub roll: f32,
 }
 
 impl Camera {
@@ -48,7 +50,7 @@ impl Camera {
     }
 
     pub fn world_to_view(&self) -> Mat4 {
-        view::look_at_mat4(self.eye, self.focus, Vec3::Y)
+        Mat4::from_rotation_z(self.roll) * view::look_at_mat4(self.eye, self.focus, Vec3::Y)
     }
 
     pub fn world_to_clip(&self, size: Size) -> Mat4 {
@@ -65,6 +67,12 @@ impl Camera {
     pub fn project(&self, point: Vec3, size: Size) -> Option<Vec2> {
         let clip = self.world_to_clip(size) * point.extend(1.0);
         (clip.w > NEAR).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * 0.5 * size.as_vec2())
+    }
+
+    /// The direction in which a `pixel` lies.
+    pub fn ray(&self, pixel: Vec2, size: Size) -> Vec3 {
+        let clip = (2.0 * pixel / size.as_vec2() - 1.0) * Vec2::new(1.0, -1.0);
+        self.clip_to_ray(size).transform_point3(clip.extend(1.0)).normalize()
     }
 
     /// How many pixels a metre spans at `distance`.
@@ -102,8 +110,12 @@ mod tests {
     use super::*;
 
     const SIZE: Size = Size { width: 800, height: 400 };
-    const CAMERA: Camera =
-        Camera { eye: Vec3::new(3.0, 1.0, 10.0), focus: Vec3::new(3.0, 1.0, 0.0), field_of_view: 0.6 };
+    const CAMERA: Camera = Camera {
+        eye: Vec3::new(3.0, 1.0, 10.0),
+        focus: Vec3::new(3.0, 1.0, 0.0),
+        field_of_view: 0.6,
+        roll: 0.0,
+    };
 
     #[test]
     fn a_metre_up_and_right_of_the_focus_is_up_and_right_of_the_middle() {
@@ -111,6 +123,14 @@ mod tests {
         let pixel = CAMERA.project(CAMERA.focus + Vec3::new(1.0, 1.0, 0.0), SIZE).unwrap();
         assert!(pixel.abs_diff_eq(Vec2::new(400.0 + metre, 200.0 - metre), 1e-2), "{pixel}");
         assert_eq!(CAMERA.project(Vec3::new(3.0, 1.0, 11.0), SIZE), None);
+    }
+
+    #[test]
+    fn a_camera_that_is_rolled_clockwise_has_the_right_of_the_horizon_up() {
+        let (camera, right) = (Camera { roll: 0.3, ..CAMERA }, CAMERA.focus + Vec3::X);
+        let pixel = camera.project(right, SIZE).unwrap();
+        assert!(((200.0 - pixel.y).atan2(pixel.x - 400.0) - 0.3).abs() < 1e-3, "{pixel}");
+        assert!(camera.ray(pixel, SIZE).abs_diff_eq((right - camera.eye).normalize(), 1e-4));
     }
 
     #[test]

@@ -58,7 +58,7 @@ impl Director {
                 .on_floor(stage, self.floor(back))
                 .camera(&stage.terrain, size);
         }
-        camera_at(&stage.camera, &stage.terrain, (self.frame as f32 - back) * DT)
+        camera_at(&stage.camera, &stage.terrain, (self.frame as f32 - back) * DT, size.aspect())
             .unwrap_or_else(|| Orbit::overview(stage).camera(&stage.terrain, size))
     }
 

@@ -8,22 +8,30 @@ use super::tiles::ground_below;
 use crate::scene::Viewpoint;
 use crate::world::Terrain;
 
-/// Where the camera is at some `seconds` from frame 0. None if there is no viewpoint.
-pub fn camera_at(viewpoints: &[Viewpoint], terrain: &Terrain, seconds: f32) -> Option<Camera> {
-    viewpoints.first()?;
+/// Where the camera is at some `seconds` from frame 0, for a picture of some `aspect`. None if there is no viewpoint.
+pub fn camera_at(viewpoints: &[Viewpoint], terrain: &Terrain, seconds: f32, aspect: f32) -> Option<Camera> {
+    let is_over_ground = !viewpoints.first()?.is_absolute;
     // The ground is looked up only at the viewpoints, or the camera would bob over every wave between them.
     let point = |of: fn(&Viewpoint) -> crate::math::Vec3| {
-        let in_world = |point: Vec3| point + Vec3::Y * ground_below(terrain, point);
+        let in_world =
+            |point: Vec3| if is_over_ground { point + Vec3::Y * ground_below(terrain, point) } else { point };
         Vec3::from([0, 1, 2].map(|axis| eased(viewpoints, seconds, |it| in_world(to_glam(of(it)))[axis])))
     };
     let (mut eye, focus) = (point(|it| it.position), point(|it| it.look_at));
-    eye.y = eye.y.max(ground_below(terrain, eye) + CLEARANCE);
+    if is_over_ground {
+        eye.y = eye.y.max(ground_below(terrain, eye) + CLEARANCE);
+    }
     // Straight down has no up. Leaning a little puts -Z at the top of the picture.
     let least = 1e-3 * eye.distance(focus).max(1.0);
     if (eye - focus).with_y(0.0).length() < least {
         (eye.x, eye.z) = (focus.x, focus.z + least);
     }
-    Some(Camera { eye, focus, field_of_view: eased(viewpoints, seconds, |it| it.field_of_view).to_radians() })
+    let fitted = |it: &Viewpoint| {
+        let cropped = if it.gate > 0.0 { (it.gate / aspect).min(1.0) } else { 1.0 };
+        2.0 * ((0.5 * it.field_of_view.to_radians()).tan() * cropped).atan()
+    };
+    let roll = eased(viewpoints, seconds, |it| it.roll).to_radians();
+    Some(Camera { eye, focus, field_of_view: eased(viewpoints, seconds, fitted), roll })
 }
 
 /// A curve through each viewpoint's `value` that starts and ends at rest, and never overshoots.
@@ -57,7 +65,7 @@ mod tests {
 
     fn viewpoint(time: f32, position: [f32; 3]) -> Viewpoint {
         let (position, look_at) = (crate::math::Vec3::from_array(position), crate::math::Vec3::Y);
-        Viewpoint { time, position, look_at, field_of_view: 30.0 }
+        Viewpoint { time, position, look_at, field_of_view: 30.0, ..Viewpoint::default() }
     }
 
     proptest! {
@@ -84,9 +92,19 @@ mod tests {
     }
 
     #[test]
+    fn a_lens_fills_a_wide_picture_with_the_width_of_its_sensor() {
+        let scene =
+            "[camera]\nposition = [0, 1, 10]\nlook_at = [0, 1, 0]\nfocal_length = 50\nsensor = [36, 24]";
+        let keys = crate::scene::Scene::parse(scene).unwrap().viewpoints().unwrap();
+        let millimetres =
+            |aspect| 100.0 * (0.5 * camera_at(&keys, &ridges(), 0.0, aspect).unwrap().field_of_view).tan();
+        assert!((millimetres(2.0) - 18.0).abs() < 1e-3 && (millimetres(1.0) - 24.0).abs() < 1e-3);
+    }
+
+    #[test]
     fn heights_are_over_the_ground_and_straight_down_has_minus_z_at_the_top() {
         let (terrain, size) = (ridges(), Size { width: 100, height: 100 });
-        let camera = camera_at(&[viewpoint(0.0, [0.0, 20.0, 0.0])], &terrain, 5.0).unwrap();
+        let camera = camera_at(&[viewpoint(0.0, [0.0, 20.0, 0.0])], &terrain, 5.0, 1.0).unwrap();
         assert!((camera.eye.y - 20.0 - ground_below(&terrain, Vec3::ZERO)).abs() < 1e-5);
         let pixel = camera.project(camera.focus + Vec3::NEG_Z, size).unwrap();
         assert!((pixel.x - 50.0).abs() < 0.01 && pixel.y < 45.0, "{pixel}");

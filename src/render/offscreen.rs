@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use image::{ImageEncoder, RgbaImage};
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, RgbaImage};
 
 use super::camera::{Camera, Size};
 use super::gpu::Gpu;
 use super::moment::Moment;
-use super::renderer::Renderer;
+use super::plate::CutOut;
+use super::renderer::{Layer, Renderer};
 use crate::error::{Error, Result};
 use crate::files::Destination;
 use crate::stage::Stage;
@@ -41,6 +43,18 @@ impl Offscreen {
         self.renderer.draw(&self.target, camera, to_sun, moment);
         self.gpu.read_picture(self.target.texture())
     }
+
+    /// The walkers and their shadows alone. The set and the ground hide them and catch those, and are not seen.
+    pub fn cut_out(&mut self, camera: &Camera, to_sun: Vec3, moment: Moment) -> Result<CutOut> {
+        let nobody = Moment { records: &[], earlier: &[], ..moment };
+        let [crowd, shaded, bare] = [(Layer::Crowd, moment), (Layer::Matte, moment), (Layer::Matte, nobody)]
+            .map(|(layer, moment)| {
+                self.renderer.layer = layer;
+                self.picture(camera, to_sun, Moment { subject: None, ..moment })
+            });
+        self.renderer.layer = Layer::Picture;
+        Ok(CutOut::new(&crowd?, &shaded?, &bare?))
+    }
 }
 
 /// The peak signal-to-noise ratio of two pictures of one size, in decibels. It is infinite if they are equal.
@@ -50,12 +64,10 @@ pub fn likeness(one: &RgbaImage, other: &RgbaImage) -> f64 {
     10.0 * (255.0 * 255.0 * bands / squares.sum::<f64>()).log10()
 }
 
+/// It has an alpha channel unless it is opaque throughout.
 pub fn save_png(picture: &RgbaImage, destination: &Destination) -> Result<()> {
-    let opaque: Vec<u8> =
-        picture.as_chunks().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    destination.write(|out| {
-        image::codecs::png::PngEncoder::new(out)
-            .write_image(&opaque, picture.width(), picture.height(), image::ExtendedColorType::Rgb8)
-            .map_err(std::io::Error::other)
-    })
+    let (picture, is_opaque) =
+        (DynamicImage::from(picture.clone()), picture.pixels().all(|pixel| pixel[3] == u8::MAX));
+    let picture = if is_opaque { picture.into_rgb8().into() } else { picture };
+    destination.write(|out| picture.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other))
 }

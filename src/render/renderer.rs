@@ -39,7 +39,18 @@ struct View {
     subject: Vec4,
     mean_height: f32,
     cut: f32,
-    padding: [f32; 2],
+    layer: u32,
+    padding: f32,
+}
+
+/// What is drawn. The shaders know them by their numbers.
+#[derive(Clone, Copy)]
+pub enum Layer {
+    Picture,
+    /// The walkers, with all else black.
+    Crowd,
+    /// The light on all else, with the walkers black.
+    Matte,
 }
 
 pub struct Renderer {
@@ -48,6 +59,7 @@ pub struct Renderer {
     pub shortcuts: bool,
     /// The height above which a set is cut away, with those who stand there.
     pub cut: Option<f32>,
+    pub(super) layer: Layer,
     gpu: Gpu,
     stage: Arc<Stage>,
     format: wgpu::TextureFormat,
@@ -87,6 +99,7 @@ impl Renderer {
         Self {
             shortcuts: true,
             cut: None,
+            layer: Layer::Picture,
             gpu: gpu.clone(),
             format,
             relief: Relief::of(&stage.terrain),
@@ -172,7 +185,8 @@ impl Renderer {
             subject: moment.subject_mark(stage),
             mean_height: relief.low.midpoint(relief.high),
             cut: self.cut.unwrap_or(f32::MAX),
-            padding: [0.0; 2],
+            layer: self.layer as u32,
+            padding: 0.0,
         };
         let passes = std::iter::once(view.world_to_clip).chain(view.world_to_shadow);
         for (buffer, world_to_clip) in self.views.iter().zip(passes) {

@@ -70,7 +70,7 @@ mod tests {
     const SIZE: Size = Size { width: 1280, height: 720 };
 
     fn close_up(focus: Vec3) -> [ShadowMap; MAPS] {
-        let camera = Camera { eye: focus + Vec3::new(0.0, 1.0, 4.0), focus, field_of_view: 0.6 };
+        let camera = Camera { eye: focus + Vec3::new(0.0, 1.0, 4.0), focus, field_of_view: 0.6, roll: 0.0 };
         ShadowMap::fitted(&camera, SIZE, SUN, resolution(SIZE))
     }
 
@@ -84,7 +84,8 @@ mod tests {
 
     #[test]
     fn a_long_lens_has_shadows_all_the_way_to_its_focus() {
-        let camera = Camera { eye: Vec3::new(0.0, 2.0, 150.0), focus: Vec3::Y, field_of_view: 0.04 };
+        let camera =
+            Camera { eye: Vec3::new(0.0, 2.0, 150.0), focus: Vec3::Y, field_of_view: 0.04, roll: 0.0 };
         let widest = ShadowMap::fitted(&camera, SIZE, SUN, 2048)[CASCADES - 1].world_to_clip;
         assert!(
             [camera.eye, camera.focus]

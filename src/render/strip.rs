@@ -223,7 +223,7 @@ fn frame(stage: &Stage, points: &[Vec3], yaw: f32) -> (Camera, f32) {
     // On stairs, low enough to see under a sole and high enough to see the treads.
     let (lowest, blind) = if stage.venue.is_some() { (9, 9) } else { (3, 60) };
     let eye = (lowest..60).map(eye_at).find(sees_all).unwrap_or(eye_at(blind));
-    let camera = Camera { eye, focus, field_of_view: 1.0 };
+    let camera = Camera { eye, focus, field_of_view: 1.0, roll: 0.0 };
     let to_view = camera.world_to_view();
     let on_screen =
         points.iter().map(|&point| to_view.transform_point3(point)).map(|seen| seen.truncate() / -seen.z);

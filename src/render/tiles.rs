@@ -158,7 +158,7 @@ pub mod tests {
 
     const EYE: Vec3 = Vec3::new(3.0, 2.0, 7.0);
     const SIZE: Size = Size { width: 1600, height: 900 };
-    const CAMERA: Camera = Camera { eye: EYE, focus: Vec3::ZERO, field_of_view: 0.6 };
+    const CAMERA: Camera = Camera { eye: EYE, focus: Vec3::ZERO, field_of_view: 0.6, roll: 0.0 };
 
     fn seen(terrain: &Terrain) -> Vec<Tile> {
         Tile::visible(terrain, Relief::of(terrain), &CAMERA, SIZE)

@@ -12,10 +12,14 @@ use crate::world::{Field, Limits, Placement, Region, Venue};
 
 /// Sizes are checked by each reader, before it unpacks anything.
 pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
-    let Stage { seconds, groups, goals, camera, sets, field, terrain, cast, .. } = stage;
+    let Stage { seconds, groups, goals, camera, sets, props, field, terrain, cast, .. } = stage;
     ensure((0.05..=86_400.0).contains(seconds), "its length is out of range")?;
-    stage.figures().into_iter().try_for_each(|figure| check_figure(figure))?;
-    sets.iter().try_for_each(check_set)?;
+    stage
+        .figures()
+        .into_iter()
+        .chain(props.iter().map(|prop| &prop.figure))
+        .try_for_each(|figure| check_figure(figure))?;
+    sets.iter().chain(stage.actors().into_iter().map(|actor| &**actor)).try_for_each(check_set)?;
     ensure(is_field(field), "its field is out of range")?;
     ensure(
         (0.01..=1.0).contains(&terrain.spacing) && are_sound(&terrain.origin),
@@ -34,14 +38,26 @@ pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
     let is_view = |view: &Viewpoint| {
         are_sound(&[view.position, view.look_at])
             && view.position != view.look_at
-            && is_sound(view.time)
-            && (1.0..180.0).contains(&view.field_of_view)
+            && are_sound(&[view.time, view.roll])
+            && (0.0..=100.0).contains(&view.gate)
+            && (0.01..180.0).contains(&view.field_of_view)
     };
     let is_camera = camera.iter().all(is_view) && camera.is_sorted_by(|one, next| one.time < next.time);
     ensure(is_camera, "its camera is out of range")?;
     let is_cast = |member: &Member| member.set < sets.len() && member.group < groups.len();
     let is_in_order = !cast.is_empty() && cast.is_sorted_by_key(|member| member.group);
     ensure(is_in_order && cast.iter().all(is_cast), "a walker has no clip set or no group")?;
+    let is_in_a_party = |member: &Member| {
+        member.party == member.id
+            || cast[..member.id as usize]
+                .last()
+                .is_some_and(|before| (before.party, before.group) == (member.party, member.group))
+    };
+    let has_its_prop = |member: &Member| member.prop.is_none_or(|prop| prop < props.len());
+    ensure(
+        cast.iter().all(|member| is_in_a_party(member) && has_its_prop(member)),
+        "a walker's party or prop is missing",
+    )?;
     let has_traits = |&Member { height, scale, pace, temperament, variety, manner, start, .. }: &Member| {
         [height, scale].iter().all(|size| (0.1..=10.0).contains(size))
             && (0.0..=20.0).contains(&pace)
@@ -158,12 +174,16 @@ fn check_figure(Figure { levels, materials, textures, .. }: &Figure) -> Result<(
     })
 }
 
-fn check_set(ActionSet { rig, figure, clips, .. }: &ActionSet) -> Result<(), Fault> {
+fn check_set(ActionSet { rig, figure, actor, clips, .. }: &ActionSet) -> Result<(), Fault> {
     check_rig(rig)?;
     let levels = figure.iter().flat_map(|figure| &figure.levels);
     let mut moving = levels.flat_map(|mesh| &mesh.vertices).flat_map(|vertex| vertex.joints);
     let joints = rig.skeleton.joints.len();
     ensure(moving.all(|joint| usize::from(joint) < joints), "a character does not fit its rig")?;
+    ensure(
+        actor.as_ref().is_none_or(|actor| actor.clips.len() == clips.len()),
+        "a character lacks clips of its set",
+    )?;
     ensure(clips.iter().all(|clip| clip.keys.len() >= 2), "a clip has no length")?;
     let strides = |clip: &Clip| {
         are_sound(&clip.spots)

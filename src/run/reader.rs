@@ -13,7 +13,7 @@ use super::{v1, v2};
 use crate::anim::ActionSet;
 use crate::error::{Error, Result};
 use crate::files::{open, through_links};
-use crate::frame::Frame;
+use crate::frame::{Frame, Record};
 use crate::stage::Stage;
 
 /// Whether `path` stands for a run rather than a scene, by its name or else by its first bytes.
@@ -45,6 +45,8 @@ pub struct Reader {
     layout: Layout,
     /// The last frame that was read, as it is stored.
     rows: Vec<i32>,
+    /// The last that a single record was taken from.
+    consulted: Option<Frame>,
 }
 
 impl Reader {
@@ -65,8 +67,20 @@ impl Reader {
         check_stage(&stage)?;
         stage.sets.iter_mut().for_each(ActionSet::prepare);
         let (path, stage, (starts, chunk, rows)) = (path.into(), Arc::new(stage), Default::default());
-        let mut reader =
-            Self { path, version, revision, stage, frames: 0, hash: None, file, starts, chunk, layout, rows };
+        let mut reader = Self {
+            path,
+            version,
+            revision,
+            stage,
+            frames: 0,
+            hash: None,
+            file,
+            starts,
+            chunk,
+            layout,
+            rows,
+            consulted: None,
+        };
         match reader.survey() {
             Ok(()) | Err(Fault::Cut) if reader.frames > 0 => Ok(reader),
             Ok(()) => Err(Fault::Cut),
@@ -100,18 +114,49 @@ impl Reader {
     /// Fills `frame` with the one at `index`, which is one of its frames. This reads one chunk at most.
     pub fn fill(&mut self, index: u32, frame: &mut Frame) -> Result<()> {
         frame.index = index;
-        let filled = self.reach(index).and_then(|()| {
+        let filled = self.reach(index, usize::MAX).and_then(|()| {
             self.chunk.frame(index, self.layout.channels(), &mut self.rows);
             self.layout.convert(&self.rows, &self.stage, frame)
         });
-        filled.map_err(|fault| {
-            let fault = match fault {
-                Fault::Cut => Fault::Damaged(format!("it shrank while frame {index} was being read")),
-                Fault::Damaged(how) => Fault::Damaged(format!("{how}, so frame {index} cannot be played")),
-                other => other,
-            };
-            Error::from(fault).in_file(&self.path)
-        })
+        filled.map_err(|fault| self.failure(index, fault))
+    }
+
+    /// A walker's record in the frame at `index`, if it is there.
+    pub fn record(&mut self, index: u32, id: u32) -> Result<Option<Record>> {
+        let mut frame = self.consulted.take().unwrap_or_default();
+        if frame.index != index || frame.records.is_empty() {
+            self.fill(index, &mut frame)?;
+        }
+        Ok(self.consulted.insert(frame).find(id).copied())
+    }
+
+    /// Goes quickly through the records of some `frames`, of which only the [`Record::PATH`] is filled in.
+    pub fn skim(
+        &mut self,
+        mut frames: impl Iterator<Item = u32>,
+        mut take: impl FnMut(u32, &Record),
+    ) -> Result<()> {
+        self.chunk = Chunk::default();
+        let skimmed = frames.try_for_each(|index| {
+            self.reach(index, self.layout.holding(Record::PATH))
+                .map_err(|fault| self.failure(index, fault))?;
+            self.chunk.frame(index, self.layout.channels(), &mut self.rows);
+            self.rows
+                .chunks(1 + self.layout.channels())
+                .for_each(|row| take(index, &self.layout.record(row)));
+            Ok(())
+        });
+        self.chunk = Chunk::default();
+        skimmed
+    }
+
+    fn failure(&self, index: u32, fault: Fault) -> Error {
+        let fault = match fault {
+            Fault::Cut => Fault::Damaged(format!("it shrank while frame {index} was being read")),
+            Fault::Damaged(how) => Fault::Damaged(format!("{how}, so frame {index} cannot be played")),
+            other => other,
+        };
+        Error::from(fault).in_file(&self.path)
     }
 
     /// Adds the last frame that was filled, whose `index` this is, in the channels that it was stored with.
@@ -119,7 +164,7 @@ impl Reader {
         hasher.add_rows(index, &self.rows, self.layout.channels());
     }
 
-    fn reach(&mut self, index: u32) -> Result<(), Fault> {
+    fn reach(&mut self, index: u32, channels: usize) -> Result<(), Fault> {
         if self.chunk.holds(index) {
             return Ok(());
         }
@@ -130,7 +175,7 @@ impl Reader {
         };
         // Freed first, since a large crowd's chunk is most of the memory in use.
         self.chunk = Chunk::default();
-        self.chunk = Chunk::read(&mut self.file, &self.stage, &self.layout, shape)?;
+        self.chunk = Chunk::read(&mut self.file, &self.stage, &self.layout, shape, channels)?;
         if self.chunk.holds(index) { Ok(()) } else { Err(Fault::Cut) }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::container::{Hash, Hasher};
 use super::reader::Reader;
+use super::retake::{Report, Retake, plan, plan_recast};
 use crate::anim::feet::FeetMode;
 use crate::error::Result;
 use crate::frame::Frame;
@@ -31,6 +32,7 @@ pub struct Lifetime {
 enum Origin {
     Live(Box<Crowd>),
     Run(Box<Playback>),
+    Retake(Box<Retake>, Report),
 }
 
 struct Playback {
@@ -55,9 +57,50 @@ impl Source {
         Ok(Self { stage, origin, next: 0, frame_count, hasher: None })
     }
 
+    /// Keeps of the run in a `file` all that an edited `scenario` allows, but for those to `redo`, and simulates the rest.
+    pub fn retake(scenario: Scenario, file: &Path, redo: impl Fn(u32) -> bool + Sync) -> Result<Self> {
+        let warnings = scenario.warnings.clone();
+        let (retake, mut report) = plan(scenario, file, redo)?;
+        report.warnings.splice(..0, warnings);
+        Ok(Self::of_retake((retake, report)))
+    }
+
+    /// The run in a `file`, with its walkers shared among other `characters`. Nobody's path changes.
+    pub fn recast(file: &Path, characters: Vec<String>) -> Result<Self> {
+        plan_recast(file, characters).map(Self::of_retake)
+    }
+
+    /// This run, made anew as it first was. Of a retake, that leaves those who were kept as they are.
+    pub(super) fn again(&self) -> Result<Self> {
+        let scenario = self.scenario()?;
+        match self.path().filter(|_| !self.stage.fates.is_empty()) {
+            Some(path) => {
+                Ok(Self::of_retake((Retake::again(Reader::open(path)?, scenario)?, Report::default())))
+            }
+            None => Ok(Self::live(scenario)),
+        }
+    }
+
+    /// If it is a retake, what gives its frames again on any thread, with no need to plan it again.
+    pub fn maker(&self) -> Option<Arc<dyn Fn() -> Result<Self> + Send + Sync>> {
+        let Origin::Retake(retake, _) = &self.origin else { return None };
+        let make = retake.maker();
+        Some(Arc::new(move || Ok(Self::of_retake((make()?, Report::default())))))
+    }
+
+    fn of_retake((retake, report): (Retake, Report)) -> Self {
+        let (stage, origin) = (retake.stage.clone(), Origin::Retake(Box::new(retake), report));
+        Self { frame_count: Some(stage.frames()), stage, origin, next: 0, hasher: None }
+    }
+
+    /// Who changed and why, in lines, if it is a retake that is being made.
+    pub fn changes(&self) -> &[String] {
+        if let Origin::Retake(_, report) = &self.origin { &report.changes } else { &[] }
+    }
+
     /// Lets a live crowd walk on past the end of its scene. A run stays as long as it is.
     pub fn endless(self) -> Self {
-        Self { frame_count: self.reader().map(|reader| reader.frames), ..self }
+        Self { frame_count: self.frame_count.filter(|_| !matches!(self.origin, Origin::Live(_))), ..self }
     }
 
     /// It has the feet mode of the frames that come out.
@@ -69,7 +112,8 @@ impl Source {
     pub fn scenario(&self) -> Result<Arc<Scenario>> {
         match &self.origin {
             Origin::Live(crowd) => Ok(crowd.scenario().clone()),
-            Origin::Run(_) => Scenario::recall(self.stage.clone()).map(Arc::new),
+            Origin::Retake(retake, _) if let Some(scenario) = retake.scenario() => Ok(scenario.clone()),
+            Origin::Run(_) | Origin::Retake(..) => Scenario::recall(self.stage.clone()).map(Arc::new),
         }
     }
 
@@ -94,9 +138,11 @@ impl Source {
         self.frame_count
     }
 
-    /// The run file, if it is one.
+    /// The run file that it reads, if it reads one.
     pub fn path(&self) -> Option<&Path> {
-        self.reader().map(|reader| reader.path.as_path())
+        let old =
+            if let Origin::Retake(retake, _) = &self.origin { Some(retake.old()) } else { self.reader() };
+        old.map(|reader| reader.path.as_path())
     }
 
     /// What the user should be told: that a run was cut short.
@@ -109,12 +155,13 @@ impl Source {
         match &self.origin {
             Origin::Live(crowd) => crowd.scenario().warnings.clone(),
             Origin::Run(_) => self.warning().into_iter().collect(),
+            Origin::Retake(_, report) => report.warnings.clone(),
         }
     }
 
     pub(super) fn reader(&self) -> Option<&Reader> {
         match &self.origin {
-            Origin::Live(_) => None,
+            Origin::Live(_) | Origin::Retake(..) => None,
             Origin::Run(playback) => Some(&playback.reader),
         }
     }
@@ -133,6 +180,11 @@ impl Source {
                 }
                 self.hasher.iter_mut().for_each(|hasher| hasher.add(crowd.frame()));
                 Ok(Some(crowd.frame()))
+            }
+            Origin::Retake(retake, _) => {
+                let frame = retake.frame(index)?;
+                self.hasher.iter_mut().for_each(|hasher| hasher.add(frame));
+                Ok(Some(frame))
             }
             Origin::Run(playback) => {
                 playback.reader.fill(index, &mut playback.frame)?;
@@ -200,6 +252,7 @@ impl Source {
                 }
                 **crowd = Crowd::new(scenario);
             }
+            Origin::Retake(retake, _) => retake.stage = self.stage.clone(),
             Origin::Run(playback) => {
                 let (feet, recorded) = (self.stage.feet, playback.reader.stage.feet);
                 playback.planting = (feet != recorded).then(|| Planting::new(feet));

@@ -18,7 +18,7 @@ pub fn verify(run: &mut Source, mut on_frame: impl FnMut()) -> Result<Verdict> {
     let reader = run.reader().ok_or_else(|| Error::new("only a run file can be verified"))?;
     let (path, revision, stated) = (reader.path.clone(), reader.revision, reader.hash);
     let mut live = if revision == REVISION {
-        run.scenario().map(Source::live).map_err(|error| error.to_string())
+        run.again().map_err(|error| error.to_string())
     } else {
         let version = reader.version.escape_debug();
         Err(format!(

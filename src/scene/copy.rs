@@ -1,7 +1,9 @@
 //! A scene and its brains as files for another folder, with the scene's comments kept.
 
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::choices::names_in;
 use super::table::{Table, Value};
@@ -20,13 +22,31 @@ impl Scene {
         Self::parse(include_str!("../../data/starter.toml")).expect("a test reads it")
     }
 
+    /// Writes [`Scene::copy`] into a `folder`, where it replaces nothing. Returns the files.
+    pub fn write_copy(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let files: Vec<_> = self.copy()?.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
+        if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+            let error = Error::new("this is already there, so nothing was written");
+            return Err(error.in_file(path).mend("choose another folder, or move it away"));
+        }
+        fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
+        for (done, (path, text)) in files.iter().enumerate() {
+            if let Err(error) = write_new(path, text) {
+                // Half a set would make the next attempt refuse.
+                files[..done].iter().for_each(|(path, _)| _ = fs::remove_file(path));
+                return Err(Error::io("write", path, &error));
+            }
+        }
+        Ok(files.into_iter().map(|(path, _)| path).collect())
+    }
+
     /// The name and text of each file. Clips, characters and ground may be large, so they stay where they are and are named
     /// by their full paths.
     pub fn copy(&self) -> Result<Vec<(String, String)>> {
         let entries = table::parse(&self.text)?;
         let scene = Table::root(&self.text, entries.get_ref());
-        let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let tables = [vec![scene], scene.tables("group")?].concat();
+        let (folder, tables) =
+            (self.folder(), [vec![scene], scene.tables("group")?, scene.tables("walker")?].concat());
         let named = |key| {
             tables.iter().filter_map(move |table| table.get(key)).flat_map(names_in).filter_map(with_text)
         };
@@ -57,9 +77,13 @@ impl Scene {
             .and_then(with_text);
         let set =
             ground.zip(self.built_in_set()).map(|((_, name), text)| Ok((name.to_owned(), text.to_owned())));
-        let ground = ground.filter(|_| set.is_none());
-        let ground = ground.map(|(value, name)| (value, folder.join(name).to_string_lossy().into_owned()));
-        for (value, path) in clips.chain(characters).chain(ground).filter(|(_, path)| is_on_disk(path)) {
+        let models = [scene.tables("prop")?, scene.tables("camera")?].concat();
+        let models = models
+            .iter()
+            .filter_map(|table| with_text(table.get("file")?))
+            .chain(ground.filter(|_| set.is_none()));
+        let models = models.map(|(value, name)| (value, folder.join(name).to_string_lossy().into_owned()));
+        for (value, path) in clips.chain(characters).chain(models).filter(|(_, path)| is_on_disk(path)) {
             let full =
                 std::path::absolute(&path).map_err(|error| Error::io("find", path.as_ref(), &error))?;
             edits.push((value.span(), quoted(&full.to_string_lossy())));
@@ -71,6 +95,11 @@ impl Scene {
             brains.iter().enumerate().map(|(index, name)| Ok((brain_file(index), Brain::load(name)?.source)));
         std::iter::once(Ok((Self::FILE.into(), text))).chain(brains).chain(set).collect()
     }
+}
+
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    let written = File::create_new(path)?.write_all(text.as_bytes());
+    written.inspect_err(|_| _ = fs::remove_file(path))
 }
 
 /// A built-in thing's name stays as it is, whatever else has that name.

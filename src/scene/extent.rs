@@ -2,6 +2,7 @@
 
 use super::Scene;
 use super::group::{Layout, Role};
+use super::itinerary::Itinerary;
 use crate::math::{Real, Vec2};
 use crate::world::Field;
 use crate::world::obstacles::Footprint;
@@ -45,10 +46,16 @@ impl Scene {
                 Footprint::Solid(region) => points.extend(region.bounds().corners()),
             }
         }
+        let (queues, rows) = (self.queues.iter(), self.seats.iter().flat_map(|seats| &seats.rows));
+        points.extend(
+            queues.flat_map(|queue| &queue.points).map(|point| point.at).chain(rows.flat_map(|row| row.ends)),
+        );
+        let redirected = self.events.iter().flat_map(|event| &event.itinerary).flat_map(Itinerary::goals);
+        points.extend(redirected.flat_map(|goal| self.goals[goal].bounds().corners()));
         for group in &self.groups {
             points.extend(self.places_of(&group.role));
             match &group.layout {
-                Layout::Anywhere => {}
+                Layout::Anywhere | Layout::Seated(..) => {}
                 Layout::Area(area) => points.extend(area.bounds().corners()),
                 Layout::Listed(rows, _) => points.extend(rows.iter().map(|row| row.at)),
                 Layout::Formation(formation) => {

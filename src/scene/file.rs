@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
-use super::camera::Viewpoint;
+use super::camera::Shooting;
+use super::events::Event;
 use super::group::{Group, Layout};
+use super::landmarks::Landmarks;
 use super::landscape::Landscape;
+use super::props::PropSource;
 use super::table::{Quantity, Table};
 use super::traits::Traits;
 use super::{SECONDS, Scene, inserts, places, table};
@@ -12,7 +15,7 @@ use crate::anim::Side;
 use crate::anim::feet::FeetMode;
 use crate::error::Result;
 
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 27] = [
     "name",
     "seed",
     "seconds",
@@ -35,6 +38,11 @@ const KEYS: [&str; 22] = [
     "group",
     "walker",
     "camera",
+    "party",
+    "queue",
+    "seats",
+    "event",
+    "prop",
 ];
 const SEED: Quantity<u64> = Quantity { key: "seed", meaning: "a whole number", range: 0..=u64::MAX };
 const WARM_UP: Quantity<f32> = Quantity { key: "warm_up", range: 0.0..=3600.0, ..SECONDS };
@@ -47,7 +55,8 @@ impl Scene {
         Self::parse_in("".as_ref(), "scene", text)
     }
 
-    pub(super) fn parse_in(folder: &Path, name: &str, text: &str) -> Result<Self> {
+    /// The same with the files of its plan and its starts, which lie in a `folder`.
+    pub fn parse_in(folder: &Path, name: &str, text: &str) -> Result<Self> {
         let (text, inserts) = inserts::insert_files(text, folder)?;
         Ok(Self { inserts, ..Self::parse_as(name, &text)? })
     }
@@ -60,12 +69,15 @@ impl Scene {
         table.keep_apart(DENSITY.key, "field", "it only sizes a field that is not given")?;
         table.keep_apart("set", "terrain", "a set brings its own ground")?;
         let feet = table.choice("feet", &FeetMode::ALL.map(FeetMode::name))?;
-        let (mut goals, mut obstacles, mut layout) =
-            (Vec::new(), places::obstacles(&table)?, Layout::Anywhere);
+        let (mut landmarks, mut obstacles, mut layout) =
+            (Landmarks::read(&table)?, places::obstacles(&table)?, Layout::Anywhere);
         if let Some((ground, walls)) = table.read("plan", inserts::plan)? {
             obstacles.extend(walls.into_iter().map(|wall| (wall, None)));
             layout = Layout::Area(ground);
         }
+        let groups = Group::read_all(&table, layout, &mut landmarks)?;
+        let events = Event::read_all(&table, &groups, &mut landmarks)?;
+        let Landmarks { queues, seats, goals, .. } = landmarks;
         Self {
             name: table.text("name")?.unwrap_or_else(|| name.into()),
             seed: table.whole(&SEED)?.unwrap_or(1),
@@ -84,9 +96,13 @@ impl Scene {
                 (None, None) => Landscape::default(),
             },
             obstacles,
-            groups: Group::read_all(&table, layout, &mut goals)?,
+            props: PropSource::read_all(&table, &groups)?,
+            groups,
+            queues,
+            seats,
+            events,
             goals,
-            camera: Viewpoint::read_all(&table)?,
+            camera: Shooting::read(&table)?,
             text: text.into(),
             file: None,
             inserts: Vec::new(),

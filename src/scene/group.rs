@@ -5,20 +5,22 @@ use std::collections::BTreeMap;
 use super::choices::{Choices, Named};
 use super::inserts;
 use super::itinerary::Itinerary;
-use super::places::{Area, Areas, Spot, metres, spot};
-use super::table::{Origin, Quantity, Table};
-use super::traits::Traits;
+use super::landmarks::Landmarks;
+use super::places::{Area, Spot, facing, metres, spot};
+use super::table::{Origin, Quantity, Table, Value};
+use super::traits::{HEIGHT, Spread, Traits};
 use crate::bake::character::MANNEQUIN;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::import::Start;
-use crate::math::{Real, Vec2};
+use crate::math::Vec2;
 
 const COUNT: Quantity<u32> = Quantity { key: "count", range: 0..=*AGENTS.range.end(), ..AGENTS };
 const COLUMNS: Quantity<u32> = Quantity { key: "columns", ..AGENTS };
 const SPACING: Quantity<f32> = metres("spacing", 0.5, 100.0);
-const FACING: Quantity<f32> =
-    Quantity { key: "facing", meaning: "a number of degrees", range: -360.0..=360.0 };
+const SIZE: Quantity<u32> =
+    Quantity { key: "party", meaning: "a whole number of people", range: 1..=Group::LARGEST_PARTY as u32 };
+const CHILD_HEIGHT: Quantity<f32> = Quantity { key: "child_height", ..HEIGHT };
 const RATE: Quantity<f32> = Quantity { key: "rate", meaning: "walkers per second", range: 0.001..=10_000.0 };
 const BEGIN: Quantity<f32> =
     Quantity { key: "begin", meaning: "a number of seconds", range: -3600.0..=86_400.0 };
@@ -34,7 +36,10 @@ pub struct Group {
     /// Present if its walkers enter during the run.
     pub flow: Option<Flow>,
     pub clips: Choices<Named>,
-    pub characters: Choices<Named>,
+    /// How many go together, if any do.
+    pub parties: Option<Choices<u32>>,
+    /// Of all but the first two of a party.
+    pub child_height: Option<Spread>,
     /// A built-in brain's name, or a path.
     pub brain: String,
     pub role: Role,
@@ -51,12 +56,14 @@ pub enum Layout {
     Formation(Formation),
     /// By their index in the group.
     Listed(Vec<Start>, Origin),
+    /// An index into the scene's seats.
+    Seated(usize, Origin),
 }
 
 impl Layout {
     /// Whether it says just where each walker starts.
     pub fn is_exact(&self) -> bool {
-        matches!(self, Self::Formation(_) | Self::Listed(..))
+        matches!(self, Self::Formation(_) | Self::Listed(..) | Self::Seated(..))
     }
 }
 
@@ -91,8 +98,9 @@ pub struct Flow {
 }
 
 /// What a group gives each of its walkers, and a `[[walker]]` can change.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Role {
+    pub characters: Choices<Named>,
     pub traits: Traits,
     pub itinerary: Itinerary,
     /// A yaw.
@@ -104,11 +112,14 @@ pub struct Role {
 }
 
 impl Role {
-    fn with(&self, table: &Table, areas: &Areas, goals: &mut Vec<Area>) -> Result<Self> {
+    fn with(&self, table: &Table, landmarks: &mut Landmarks) -> Result<Self> {
         Ok(Self {
+            characters: table
+                .read("character", Choices::read_names)?
+                .unwrap_or_else(|| self.characters.clone()),
             traits: self.traits.with(table)?,
-            itinerary: self.itinerary.with(table, areas, goals)?,
-            facing: table.real(&FACING)?.map(|degrees| degrees.to_radians().wrapped()).or(self.facing),
+            itinerary: self.itinerary.with(table, landmarks)?,
+            facing: facing(table)?.or(self.facing),
             start: table.read("start", |value| Ok((spot(value)?, value.origin())))?,
             hidden: table.flag("hide")?.unwrap_or(self.hidden),
             keeps_its_route: table.flag("reroute")?.map_or(self.keeps_its_route, |reroutes| !reroutes),
@@ -117,11 +128,22 @@ impl Role {
 
     /// Its keys, after these `others`.
     fn keys<'a>(others: &[&'a str]) -> Vec<&'a str> {
-        [others, &Traits::KEYS, &Itinerary::KEYS, &[FACING.key, "hide", "reroute"]].concat()
+        [others, &Traits::KEYS, &Itinerary::KEYS, &["character", "facing", "hide", "reroute"]].concat()
     }
 }
 
 impl Group {
+    pub const LARGEST_PARTY: usize = 8;
+
+    /// Its own, and those of its single walkers.
+    pub fn roles(&self) -> impl Iterator<Item = &Role> {
+        [&self.role].into_iter().chain(self.singles.values())
+    }
+
+    pub(super) fn roles_mut(&mut self) -> impl Iterator<Item = &mut Role> {
+        [&mut self.role].into_iter().chain(self.singles.values_mut())
+    }
+
     /// Of the walker with this index in the group.
     pub fn role(&self, index: u32) -> &Role {
         self.singles.get(&index).unwrap_or(&self.role)
@@ -132,10 +154,8 @@ impl Group {
         if let Layout::Listed(rows, _) = &self.layout { rows.get(index as usize) } else { None }
     }
 
-    /// The scene's groups with their single walkers. The goals that they name are added to `goals`. `layout` is that of
-    /// a group that gives none.
-    pub(super) fn read_all(scene: &Table, layout: Layout, goals: &mut Vec<Area>) -> Result<Vec<Self>> {
-        let areas = Areas::read(scene)?;
+    /// The scene's groups with their single walkers. `layout` is that of a group that gives none.
+    pub(super) fn read_all(scene: &Table, layout: Layout, landmarks: &mut Landmarks) -> Result<Vec<Self>> {
         let count = scene.whole(&AGENTS)?.unwrap_or(200);
         // The top level describes the one group of a scene that lists none, and the defaults of any others.
         let crowd = Self {
@@ -145,14 +165,19 @@ impl Group {
             layout,
             flow: None,
             clips: scene.read("clips", Choices::read_names)?.unwrap_or_else(|| Choices::of(["builtin"])),
-            characters: scene
-                .read("character", Choices::read_names)?
-                .unwrap_or_else(|| Choices::of([MANNEQUIN])),
+            parties: scene.read("party", sizes)?,
+            child_height: None,
             brain: scene.text("brain")?.unwrap_or_else(|| Brain::DEFAULT.into()),
             role: Role {
                 traits: Traits::default().with(scene)?,
                 keeps_its_route: scene.flag("reroute")? == Some(false),
-                ..Role::default()
+                characters: scene
+                    .read("character", Choices::read_names)?
+                    .unwrap_or_else(|| Choices::of([MANNEQUIN])),
+                itinerary: Itinerary::default(),
+                facing: None,
+                start: None,
+                hidden: false,
             },
             singles: BTreeMap::new(),
             origin: scene.get(AGENTS.key).map_or(scene.origin, |agents| agents.origin()),
@@ -160,7 +185,7 @@ impl Group {
         scene.keep_apart(AGENTS.key, "group", "give each group a `count`")?;
         let mut groups: Vec<Self> = Vec::new();
         for table in scene.tables("group")? {
-            let group = crowd.with(&table, &areas, goals)?;
+            let group = crowd.with(&table, landmarks)?;
             if groups.iter().any(|other| other.name == group.name) {
                 let error = Error::new(format!("there is already a group named `{}`", group.name));
                 return Err(table.blame(error.mend("give each group its own `name`")));
@@ -184,7 +209,7 @@ impl Group {
         for table in scene.tables("walker")? {
             table.allow(&Role::keys(&["id", "group", "index", "start"]))?;
             let (group, index) = single(&table, &mut groups)?;
-            if group.singles.insert(index, group.role.with(&table, &areas, goals)?).is_some() {
+            if group.singles.insert(index, group.role.with(&table, landmarks)?).is_some() {
                 return Err(table
                     .blame(Error::new("this walker is already changed above").mend("merge the two tables")));
             }
@@ -192,7 +217,7 @@ impl Group {
         Ok(groups)
     }
 
-    fn with(&self, table: &Table, areas: &Areas, goals: &mut Vec<Area>) -> Result<Self> {
+    fn with(&self, table: &Table, landmarks: &mut Landmarks) -> Result<Self> {
         table.allow(&Role::keys(&[
             "name",
             COUNT.key,
@@ -202,15 +227,22 @@ impl Group {
             RATE.key,
             BEGIN.key,
             "clips",
-            "character",
+            "party",
+            CHILD_HEIGHT.key,
+            "seated",
             "brain",
         ]))?;
         table.keep_apart("formation", "area", "a group starts in one or the other")?;
         for key in ["area", "formation", RATE.key, BEGIN.key] {
             table.keep_apart(key, "starts", "its rows say where and when each walker starts")?;
         }
+        for key in ["area", "formation", "starts", RATE.key, BEGIN.key] {
+            table.keep_apart(key, "seated", "those who begin seated are there from the first")?;
+        }
+        let seated = table
+            .read("seated", |value| Ok(Layout::Seated(landmarks.seats_named(value)?, value.origin())))?;
         let starts = table.read("starts", |value| Ok((inserts::starts(value)?, value.origin())))?;
-        let area = table.read("area", |value| areas.area(value).map(Layout::Area))?;
+        let area = table.read("area", |value| landmarks.areas.area(value).map(Layout::Area))?;
         let formation = table.table("formation")?.map(|table| formation(&table)).transpose()?;
         let (begin, rate) = (table.real(&BEGIN)?, table.real(&RATE)?);
         let count = match &starts {
@@ -226,14 +258,14 @@ impl Group {
             layout: area
                 .or(formation.map(Layout::Formation))
                 .or(listed)
+                .or(seated)
                 .unwrap_or_else(|| self.layout.clone()),
             flow: (is_timed || begin.or(rate).is_some()).then_some(Flow { begin, rate }),
             clips: table.read("clips", Choices::read_names)?.unwrap_or_else(|| self.clips.clone()),
-            characters: table
-                .read("character", Choices::read_names)?
-                .unwrap_or_else(|| self.characters.clone()),
+            parties: table.read("party", sizes)?.or_else(|| self.parties.clone()),
+            child_height: table.read(CHILD_HEIGHT.key, |value| Spread::read(value, &CHILD_HEIGHT))?,
             brain: table.text("brain")?.unwrap_or_else(|| self.brain.clone()),
-            role: self.role.with(table, areas, goals)?,
+            role: self.role.with(table, landmarks)?,
             singles: BTreeMap::new(),
             origin: table.origin,
         })
@@ -249,6 +281,10 @@ impl Group {
             given += group.count;
         }
     }
+}
+
+fn sizes(value: Value) -> Result<Choices<u32>> {
+    Choices::read(value, "size", |size| size.whole(&SIZE))
 }
 
 fn formation(table: &Table) -> Result<Formation> {

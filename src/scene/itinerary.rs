@@ -1,13 +1,15 @@
 //! Where walkers go: goals, waits, and what they do in the end.
 
-use super::places::{Area, Areas, Spot, spot};
-use super::table::{Origin, Quantity, Table, Value};
+use super::choices::Named;
+use super::landmarks::{Facility, Landmarks};
+use super::places::{SHAPES, Spot, facing, spot};
+use super::table::{Origin, Quantity, Table, Value, seconds};
 use super::traits::Spread;
 use crate::error::{Error, Result};
 
-const WAIT: Quantity<f32> = Quantity { key: "wait", meaning: "a number of seconds", range: 0.0..=86_400.0 };
+const WAIT: Quantity<f32> = seconds("wait", 0.0, 86_400.0);
+const AT: Quantity<f32> = seconds("at", 0.0, 86_400.0);
 const MAX_STOPS: usize = 256;
-const MAX_GOALS: usize = 1024;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Itinerary {
@@ -16,14 +18,21 @@ pub struct Itinerary {
 }
 
 /// A walk to a goal, then a wait there. It has at least one of the two.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stop {
     /// An index into the scene's goals and the stage's routes.
     pub goal: Option<usize>,
+    /// The queue or the seats that the goal leads to.
+    pub facility: Option<Facility>,
     /// In seconds.
     pub wait: Option<Spread>,
     /// On the way and while it waits. A point with no height is at eye level.
     pub look_at: Option<Spot>,
+    /// A yaw, and a clip, for while it waits.
+    pub facing: Option<f32>,
+    pub play: Option<Named>,
+    /// The second of the run at which it is to be on the goal, which makes that a mark.
+    pub at: Option<f32>,
     pub origin: Origin,
 }
 
@@ -45,12 +54,11 @@ impl Itinerary {
         self.stops.iter().filter_map(|stop| stop.goal)
     }
 
-    /// This itinerary with the route or the end that `table` gives. New goals are added to `goals`.
-    pub(super) fn with(&self, table: &Table, areas: &Areas, goals: &mut Vec<Area>) -> Result<Self> {
+    /// This itinerary with the route or the end that `table` gives.
+    pub(super) fn with(&self, table: &Table, landmarks: &mut Landmarks) -> Result<Self> {
         table.keep_apart("then", "exit", "a walker who has left does nothing more")?;
         let mut stops = self.stops.clone();
         let old_exit = stops.pop_if(|_| self.end == End::Leave);
-        let mut goal = |value: Value| register(areas.area(value)?, goals).map_err(|error| value.blame(error));
         if let Some(route) = table.get("route") {
             let list = route.as_list().filter(|list| list.iter().all(|item| item.as_number().is_none()));
             let list = list.ok_or_else(|| {
@@ -59,13 +67,11 @@ impl Itinerary {
             if list.len() > MAX_STOPS {
                 return Err(route.blame(Error::new(format!("a route has at most {MAX_STOPS} stops"))));
             }
-            stops = list.into_iter().map(|value| stop(value, &mut goal)).collect::<Result<_>>()?;
+            stops = list.into_iter().map(|value| stop(value, landmarks)).collect::<Result<_>>()?;
         }
         let then = table.choice("then", &["wander", "stand", "repeat"])?;
         let then = then.map(|choice| [End::Wander, End::Stand, End::Repeat][choice]);
-        let exit = table.read("exit", |value| {
-            Ok(Stop { goal: Some(goal(value)?), wait: None, look_at: None, origin: value.origin() })
-        })?;
+        let exit = table.read("exit", |value| Stop::to(value, landmarks))?;
         let exit = exit.or(old_exit).filter(|_| then.is_none());
         let end = match then {
             Some(End::Repeat) if stops.is_empty() => {
@@ -78,34 +84,52 @@ impl Itinerary {
             None => self.end,
         };
         stops.extend(exit);
+        if let Some(mark) = stops.iter().find(|stop| stop.at.is_some() && end == End::Repeat) {
+            let error = Error::new("a route with an `at` cannot be repeated");
+            return Err(table.blame_at(mark.origin, error.mend("list each lap, with its own time")));
+        }
         Ok(Self { stops, end })
     }
 }
 
-fn stop(value: Value, goal: &mut impl FnMut(Value) -> Result<usize>) -> Result<Stop> {
-    let is_shape = |table: &Table| ["box", "circle", "polygon"].iter().any(|key| table.get(key).is_some());
-    let Some(table) = value.as_table().filter(|table| !is_shape(table)) else {
-        return Ok(Stop { goal: Some(goal(value)?), wait: None, look_at: None, origin: value.origin() });
-    };
-    table.allow(&["to", WAIT.key, "look_at"])?;
-    let wait = table.read(WAIT.key, |value| Spread::read(value, &WAIT))?;
-    let to = if wait.is_some() { table.get("to") } else { Some(table.need("to", "[0, 0]")?) };
-    Ok(Stop {
-        goal: to.map(goal).transpose()?,
-        wait,
-        look_at: table.read("look_at", spot)?,
-        origin: value.origin(),
-    })
+impl Stop {
+    /// Whether a walker stands still there, whatever follows.
+    pub fn holds(&self) -> bool {
+        self.wait.is_some() || self.facing.is_some() || self.play.is_some()
+    }
+
+    fn to(value: Value, landmarks: &mut Landmarks) -> Result<Self> {
+        Ok(Self { goal: Some(landmarks.goal(value)?), origin: value.origin(), ..Self::default() })
+    }
 }
 
-/// Equal areas are one goal, and share a route.
-fn register(area: Area, goals: &mut Vec<Area>) -> Result<usize> {
-    if let Some(known) = goals.iter().position(|goal| goal.zones == area.zones) {
-        return Ok(known);
+fn stop(value: Value, landmarks: &mut Landmarks) -> Result<Stop> {
+    let Some(table) = value.as_table().filter(|table| SHAPES.iter().all(|key| table.get(key).is_none()))
+    else {
+        return Stop::to(value, landmarks);
+    };
+    table.allow(&["to", "queue", "sit", WAIT.key, "look_at", "facing", "play", AT.key])?;
+    for (one, other) in [("to", "queue"), ("to", "sit"), ("queue", "sit")] {
+        table.keep_apart(one, other, "give each a stop of its own")?;
     }
-    if goals.len() == MAX_GOALS {
-        return Err(Error::new(format!("a scene has at most {MAX_GOALS} different goals")));
+    for (key, facility) in [("facing", "queue"), ("facing", "sit"), (AT.key, "queue"), (AT.key, "sit")] {
+        table.keep_apart(key, facility, "put it in a stop before or after this one")?;
     }
-    goals.push(area);
-    Ok(goals.len() - 1)
+    table.keep_apart(WAIT.key, "queue", "the queue's `service` says how long it takes")?;
+    let shared = table.read("queue", |value| landmarks.queue(value))?;
+    let (goal, facility) = shared.or(table.read("sit", |value| landmarks.sitting(value))?).unzip();
+    let stop = Stop {
+        goal: goal.or(table.read("to", |value| landmarks.goal(value))?),
+        facility,
+        wait: table.read(WAIT.key, |value| Spread::read(value, &WAIT))?,
+        look_at: table.read("look_at", spot)?,
+        facing: facing(&table)?,
+        play: table.text("play")?.map(|name| Named { name, origin: Some(value.origin()) }),
+        at: table.real(&AT)?,
+        origin: value.origin(),
+    };
+    if stop.goal.is_none() && (stop.at.is_some() || !stop.holds()) {
+        table.need("to", "[0, 0]")?;
+    }
+    Ok(stop)
 }

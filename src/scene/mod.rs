@@ -1,16 +1,22 @@
 //! The scene file.
 
+mod benches;
 mod camera;
 mod choices;
 mod copy;
+mod events;
 mod extent;
 mod file;
 mod group;
 mod inserts;
 mod itinerary;
+mod landmarks;
 mod landscape;
 mod places;
 mod plan;
+mod props;
+mod queues;
+mod seats;
 mod set;
 mod table;
 #[cfg(test)]
@@ -21,28 +27,36 @@ mod world;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use self::camera::Shooting;
 pub use self::camera::Viewpoint;
 use self::choices::Choices;
 pub use self::choices::Named;
+pub use self::events::Event;
 use self::group::AGENTS;
 pub use self::group::{Flow, Formation, Group, Layout, Role};
-use self::inserts::SIZE_LIMIT;
+pub use self::inserts::SIZE_LIMIT;
 pub use self::itinerary::{End, Itinerary, Stop};
+pub use self::landmarks::Facility;
 use self::landscape::Landscape;
 pub use self::places::{Area, Spot};
 pub use self::plan::Plan;
+use self::props::PropSource;
+pub use self::queues::{Queue, Servers};
+pub use self::seats::{Row, Seats};
 pub use self::table::Origin;
 use self::table::Quantity;
 pub use self::traits::{Spread, Traits};
 pub use self::world::World;
-use crate::anim::Side;
 use crate::anim::feet::FeetMode;
+use crate::anim::{Prop, Side};
 use crate::bake::character::MANNEQUIN;
 use crate::bake::sets;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::files::read_text;
-use crate::math::{Real, TICK_RATE};
+use crate::import::gltf::Model;
+use crate::import::read_camera;
+use crate::math::{Real, TICK_RATE, Vec3};
 use crate::world::Field;
 use crate::world::obstacles::Obstacle;
 
@@ -81,8 +95,14 @@ pub struct Scene {
     pub groups: Vec<Group>,
     /// Every area that anyone walks to, once.
     pub goals: Vec<Area>,
-    /// In order of time, or none. It changes nothing in a run.
-    pub camera: Vec<Viewpoint>,
+    pub queues: Vec<Queue>,
+    pub seats: Vec<Seats>,
+    /// In order of time.
+    pub events: Vec<Event>,
+    /// Those that anyone may carry.
+    pub props: Vec<PropSource>,
+    /// It changes nothing in a run.
+    camera: Shooting,
     /// What it was read from, and the file that held that.
     pub text: String,
     file: Option<PathBuf>,
@@ -109,6 +129,10 @@ impl Scene {
         BUILT_IN.into_iter().map(|(name, _)| name)
     }
 
+    pub fn is_built_in(source: &Path) -> bool {
+        Self::names().any(|name| source.as_os_str() == name)
+    }
+
     /// A built-in scene by its name, or else a scene file.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         let path = source.as_ref();
@@ -123,10 +147,11 @@ impl Scene {
         let folder = path.with_file_name("");
         let mut scene = Self::parse_in(&folder, &name, &read_text(path, SIZE_LIMIT)?)
             .map_err(|error| error.in_file(path))?;
-        for Group { clips, characters, brain, .. } in &mut scene.groups {
-            clips.iter_mut().for_each(|clips| clips.name = locate_clips(&folder, &clips.name));
-            characters.iter_mut().for_each(|own| own.name = locate_character(&folder, &own.name));
-            *brain = locate_brain(&folder, brain);
+        for group in &mut scene.groups {
+            group.clips.iter_mut().for_each(|clips| clips.name = locate_clips(&folder, &clips.name));
+            let characters = group.roles_mut().flat_map(|role| role.characters.iter_mut());
+            characters.for_each(|own| own.name = locate_character(&folder, &own.name));
+            group.brain = locate_brain(&folder, &group.brain);
         }
         Ok(Self { file, ..scene })
     }
@@ -141,8 +166,8 @@ impl Scene {
             if let Some(clips) = &clips {
                 group.clips = Choices::of([clips.as_str()]);
             }
-            if !characters.is_empty() {
-                group.characters = Choices::of(characters.iter().map(String::as_str));
+            for role in group.roles_mut().filter(|_| !characters.is_empty()) {
+                role.characters = Choices::of(characters.iter().map(String::as_str));
             }
             brain.iter().for_each(|brain| group.brain.clone_from(brain));
         }
@@ -155,6 +180,10 @@ impl Scene {
         frames_in(self.seconds)
     }
 
+    pub fn warm_up_ticks(&self) -> u32 {
+        frames_in(self.warm_up)
+    }
+
     /// How many walkers ever take part.
     pub fn agents(&self) -> u32 {
         self.groups.iter().map(|group| group.count).sum()
@@ -163,10 +192,8 @@ impl Scene {
     /// Each pair of a clip set and a character that a walker may draw, once. It stops just past the limit.
     pub fn bodies(&self) -> Vec<[&Named; 2]> {
         let pairs = self.groups.iter().filter(|group| group.count > 0).flat_map(|group| {
-            group
-                .clips
-                .iter()
-                .flat_map(|clips| group.characters.iter().map(move |character| [clips, character]))
+            let characters = || group.roles().flat_map(|role| role.characters.iter());
+            group.clips.iter().flat_map(move |clips| characters().map(move |character| [clips, character]))
         });
         let mut seen = BTreeSet::new();
         pairs.filter(|pair| seen.insert(pair.map(|named| &named.name))).take(MAX_BODIES + 1).collect()
@@ -177,6 +204,37 @@ impl Scene {
         let names = self.groups.iter().filter(|group| group.count > 0).map(|group| group.brain.as_str());
         let mut seen = BTreeSet::new();
         names.filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// Each itinerary that a walker of a `group` may come to follow.
+    pub fn itineraries<'a>(&'a self, group: &'a Group, index: u32) -> impl Iterator<Item = &'a Itinerary> {
+        let events = self.events.iter().filter(|event| event.is_for(group));
+        [&group.role(index).itinerary].into_iter().chain(events.flat_map(|event| &event.itinerary))
+    }
+
+    /// Its camera, in order of time, or none. This reads the camera's file, if it has one.
+    pub fn viewpoints(&self) -> Result<Vec<Viewpoint>> {
+        match &self.camera {
+            Shooting::Keys(keys) => Ok(keys.clone()),
+            Shooting::File { file, name, begin, origin } => {
+                let keys = read_camera(&Model::open(&self.folder().join(file))?, name.as_deref());
+                let offset = Vec3::from_array(self.terrain.placement.offset.map(|metres| metres as f32));
+                Ok(Viewpoint::filmed(&keys.map_err(|error| self.blame(*origin, error))?, *begin, offset))
+            }
+        }
+    }
+
+    /// Reads its props.
+    pub fn load_props(&self, warnings: &mut Vec<Error>) -> Result<Vec<Prop>> {
+        let load = |prop: &PropSource| {
+            prop.load(self.folder(), warnings).map_err(|error| self.blame(prop.origin, error))
+        };
+        self.props.iter().map(load).collect()
+    }
+
+    /// Where its paths start from.
+    fn folder(&self) -> &Path {
+        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     /// The text of a set that comes with the scene, as that of a built-in one does.

@@ -2,20 +2,22 @@
 
 use super::table::{Origin, Quantity, Table, Value};
 use crate::error::{Error, Result};
-use crate::math::Vec2;
+use crate::math::{Real, Vec2};
 use crate::world::obstacles::{Footprint, Obstacle, Style, Wall};
 use crate::world::{Field, Region, Zone};
 
 /// Metres from the origin along either axis. Further out, `f32` is too coarse to hold a foot still.
 pub const REACH: f32 = 2000.0;
 /// Metres within which a walker has reached a point.
-const POINT_RADIUS: f32 = 0.75;
+pub const POINT_RADIUS: f32 = 0.75;
 const RADIUS: Quantity<f32> = metres("radius", 0.05, 750.0);
 const THICKNESS: Quantity<f32> = metres("thickness", 0.02, 20.0);
 const HEIGHT: Quantity<f32> = metres("height", 0.0, 100.0);
 const SIZE: Quantity<f32> = metres("size", 1.0, Field::MAX_SIDE);
-const Y: Quantity<f32> = metres("y", -REACH, REACH);
-const SHAPES: [&str; 3] = ["box", "circle", "polygon"];
+pub const Y: Quantity<f32> = metres("y", -REACH, REACH);
+const FACING: Quantity<f32> =
+    Quantity { key: "facing", meaning: "a number of degrees", range: -360.0..=360.0 };
+pub const SHAPES: [&str; 3] = ["box", "circle", "polygon"];
 const STYLES: [(&str, Style); 3] =
     [("stone", Style::Stone), ("planter", Style::Planter), ("fountain", Style::Fountain)];
 
@@ -24,12 +26,18 @@ pub const fn metres(key: &'static str, least: f32, most: f32) -> Quantity<f32> {
 }
 
 /// Some ground, in one piece or several, and the place in the text that asks for it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Area {
     /// For messages.
     pub name: String,
     pub zones: Vec<Zone>,
     pub origin: Origin,
+}
+
+impl PartialEq for Area {
+    fn eq(&self, other: &Self) -> bool {
+        self.zones == other.zones
+    }
 }
 
 impl Area {
@@ -121,6 +129,24 @@ pub fn spot(value: Value) -> Result<Spot> {
             Err(value.refuse(&format!("given as `[x, z]` or `[x, y, z]` in metres from -{REACH} to {REACH}")))
         }
     }
+}
+
+/// The key `facing`, as a yaw.
+pub fn facing(table: &Table) -> Result<Option<f32>> {
+    Ok(table.real(&FACING)?.map(|degrees| degrees.to_radians().wrapped()))
+}
+
+/// A line of points, of which no two in a row are the same. Those that give no height have `y`.
+pub fn line(value: Value, y: Option<f32>) -> Result<Vec<Spot>> {
+    let list =
+        value.as_list().filter(|list| !is_point(value) && (1..=Region::MAX_POINTS).contains(&list.len()));
+    let list = list.ok_or_else(|| {
+        value.refuse(&format!("a list of 1 to {} points, `[[x, z], ...]`", Region::MAX_POINTS))
+    })?;
+    let mut spots: Vec<Spot> = list.into_iter().map(spot).collect::<Result<_>>()?;
+    spots.iter_mut().for_each(|spot| spot.y = spot.y.or(y));
+    spots.dedup_by(|one, other| (one.at - other.at).length() < 0.01);
+    Ok(spots)
 }
 
 fn points(value: Value) -> Result<Vec<Vec2>> {

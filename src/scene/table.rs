@@ -28,9 +28,20 @@ impl<T: Copy + Display + PartialOrd> Quantity<T> {
     }
 }
 
+pub const fn seconds(key: &'static str, least: f32, most: f32) -> Quantity<f32> {
+    Quantity { key, meaning: "a number of seconds", range: least..=most }
+}
+
 /// Where something is written in a scene's text, for errors that are found once the world is built.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Origin(usize);
+
+/// A setting is the same on whichever line it stands.
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
 
 impl Origin {
     pub fn line(self, text: &str) -> usize {
@@ -129,6 +140,11 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// A name that must be there. `example` is one, in its quotes.
+    pub fn name(&self, key: &str, example: &str) -> Result<String> {
+        self.need(key, example).and_then(|_| Ok(self.text(key)?.unwrap_or_default()))
+    }
+
     pub fn flag(&self, key: &str) -> Result<Option<bool>> {
         self.read(key, |value| value.value.get_ref().as_bool().ok_or_else(|| value.refuse("true or false")))
     }
@@ -168,7 +184,11 @@ impl<'a> Table<'a> {
     }
 
     pub fn blame(&self, error: Error) -> Error {
-        error.at_line(self.origin.line(self.text))
+        self.blame_at(self.origin, error)
+    }
+
+    pub fn blame_at(&self, origin: Origin, error: Error) -> Error {
+        error.at_line(origin.line(self.text))
     }
 }
 
@@ -214,6 +234,15 @@ impl<'a> Value<'a> {
     /// A list's items, or else the value alone.
     pub fn one_or_more(self) -> Vec<Self> {
         self.as_list().unwrap_or_else(|| vec![self])
+    }
+
+    /// Which of the `names` of some `kind` of thing it is.
+    pub fn among<'b>(self, kind: &str, names: impl Iterator<Item = &'b str> + Clone) -> Result<usize> {
+        let typed = self.as_text().ok_or_else(|| self.refuse("a name in quotes"))?;
+        names
+            .clone()
+            .position(|name| name == typed)
+            .ok_or_else(|| self.blame(Error::unknown(kind, typed, names)))
     }
 
     pub fn whole<T: Copy + Display + PartialOrd + TryFrom<u64>>(self, of: &Quantity<T>) -> Result<T> {

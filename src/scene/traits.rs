@@ -1,12 +1,12 @@
 //! What sets the walkers of a group apart from each other: speed, height, temperament, habits and colours.
 
-use super::choices::Choices;
+use super::choices::{Choices, Named};
 use super::table::{Origin, Quantity, Table, Value};
 use crate::error::Result;
 use crate::math::Real;
 
-const SPEED: Quantity<f32> = Quantity { key: "speed", meaning: "metres per second", range: 0.3..=6.0 };
-const HEIGHT: Quantity<f32> = Quantity { key: "height", meaning: "a number of metres", range: 1.0..=2.3 };
+pub const SPEED: Quantity<f32> = Quantity { key: "speed", meaning: "metres per second", range: 0.3..=6.0 };
+pub const HEIGHT: Quantity<f32> = Quantity { key: "height", meaning: "a number of metres", range: 1.0..=2.3 };
 const TEMPERAMENT: Quantity<f32> = Quantity { key: "temperament", meaning: "a number", range: 0.0..=1.0 };
 const VARIETY: Quantity<f32> = Quantity { key: "variety", ..TEMPERAMENT };
 const TIME_GAP: Quantity<f32> =
@@ -26,6 +26,12 @@ pub enum Spread {
 }
 
 impl Spread {
+    /// The least and the most that it gives.
+    pub fn bounds(self) -> [f32; 2] {
+        let (Self::Even { min, max } | Self::Normal { min, max, .. }) = self;
+        [min, max]
+    }
+
     /// From `x`, `[min, max]` or `{ mean, deviation, min, max }`.
     pub(super) fn read(value: Value, of: &Quantity<f32>) -> Result<Self> {
         let (min, max, spread);
@@ -64,10 +70,12 @@ pub struct Traits {
     pub palettes: [Option<Choices<[u8; 3]>>; PARTS.len()],
     /// Those for a character, which has no such parts.
     pub tints: Option<Choices<[u8; 3]>>,
+    /// What it may carry.
+    pub props: Option<Choices<Named>>,
 }
 
 impl Traits {
-    pub(super) const KEYS: [&str; 9] = [
+    pub(super) const KEYS: [&str; 10] = [
         SPEED.key,
         HEIGHT.key,
         TEMPERAMENT.key,
@@ -77,6 +85,7 @@ impl Traits {
         DELAY.key,
         "look",
         "tint",
+        "props",
     ];
 
     /// These traits with those of `table` laid over them.
@@ -99,7 +108,13 @@ impl Traits {
             delay: spread(&DELAY)?.or(self.delay),
             palettes,
             tints: table.read("tint", palette)?.or_else(|| self.tints.clone()),
+            props: table.read("props", Choices::read_names)?.or_else(|| self.props.clone()),
         })
+    }
+
+    /// Without those that change only how a walker looks.
+    pub fn undressed(&self) -> Self {
+        Self { palettes: Default::default(), tints: None, props: None, ..self.clone() }
     }
 }
 

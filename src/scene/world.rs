@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::choices::Named;
 use super::landscape::Source;
 use super::places::REACH;
+use super::seats::Row;
 use super::{Scene, set};
 use crate::error::{Error, Result};
 use crate::import::set::{SetMesh, parse_obj, read_set};
 use crate::math::{Real, Vec2, Vec3};
 use crate::world::obstacles::{Obstacles, rough};
-use crate::world::{Edges, Field, Floors, Limits, Site, Terrain, Up, Venue};
+use crate::world::{Edges, Field, Floors, Landform, Limits, Site, Terrain, Up, Venue};
 
 /// Metres from the origin for any vertex of a mesh, even where the field is on another part of it.
 const MESH_REACH: f32 = 1e5;
@@ -37,8 +38,7 @@ impl Scene {
     /// Reads or raises the ground. The field is all of the user's own ground, unless the scene gives one.
     pub fn world(&self) -> Result<World> {
         let blame = |error: Error| self.blame(self.terrain.origin, error);
-        let beside =
-            |file: &Path| self.file.as_ref().map_or(file.into(), |scene| scene.with_file_name("").join(file));
+        let beside = |file: &Path| self.folder().join(file);
         let placement = &self.terrain.placement;
         let site = match self.terrain.source {
             Source::Landform(landform) => {
@@ -94,7 +94,12 @@ impl Scene {
         check_size(field)?;
         let venue = Venue::new(mesh, limits, shunned, field)?;
         let floors = Floors::of(&venue, field)?;
-        let built = self.obstacles.iter().map(|obstacle| set::stand(&floors, obstacle)).collect();
+        let bench = |row: &Row| {
+            let floor = row.floor(&floors)?.y;
+            row.modelled(&venue, floor).is_none().then(|| row.bench(floor))
+        };
+        let built = self.obstacles.iter().map(|obstacle| set::stand(&floors, obstacle));
+        let built = built.chain(self.unfurnished().filter_map(bench)).collect();
         // Nobody walks on it. It gives the picture a horizon.
         let mut terrain = Terrain::level(field);
         terrain.heights.update(|_, _| low.y - BACKDROP);
@@ -133,10 +138,20 @@ impl Scene {
         if self.terrain.may_be_rough() {
             outlines = rough::outlines(&terrain, holes, field, self.terrain.steepest)?;
         }
-        let obstacles =
-            Obstacles::new(self.obstacles.iter().map(|(obstacle, _)| obstacle.clone()).collect(), outlines);
+        let mut built: Vec<_> = self.obstacles.iter().map(|(obstacle, _)| obstacle.clone()).collect();
+        if self.terrain.source == Source::Landform(Landform::Flat) {
+            built.extend(self.unfurnished().map(|row| row.bench(0.0)));
+        } else {
+            // A bench is level, so on a slope each seat has its own.
+            built.extend(self.unfurnished().flat_map(Row::seats).map(|seat| seat.bench(0.0)));
+        }
+        let obstacles = Obstacles::new(built, outlines);
         let (venue, edges, warnings, doubt) = Default::default();
         Ok(World { field, terrain, obstacles, venue, floors: Floors::single(field), edges, warnings, doubt })
+    }
+
+    fn unfurnished(&self) -> impl Iterator<Item = &Row> {
+        self.seats.iter().flat_map(|seats| &seats.rows).filter(|row| row.needs_a_bench)
     }
 
     /// Refuses a box that goes past `limit`, with the `offset` that would bring it back.

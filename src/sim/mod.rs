@@ -1,9 +1,11 @@
 //! The simulation: the passes of a tick, from tasks to planted feet.
 
 mod direction;
+mod kept;
 mod locomotion;
 mod perception;
 mod planting;
+mod recasting;
 mod rerouting;
 mod root;
 mod schedule;
@@ -16,8 +18,10 @@ mod tests;
 mod tick;
 mod traffic;
 
-pub use self::locomotion::{Catalogue, Gait};
+pub use self::kept::{Kept, Path, Waypoint};
+pub use self::locomotion::{Catalogue, Gait, can_resume};
 pub use self::planting::{Physique, Planting, plant, unplanted};
+pub use self::recasting::Recasting;
 pub use self::root::{Command, Root};
 pub use self::schedule::THINK_PERIOD;
 pub use self::stopwatch::{Pass, Stopwatch};

@@ -6,8 +6,11 @@ use rayon::prelude::*;
 use crate::anim::feet::{Animation, Body, FeetMode, Plant, Planter};
 use crate::anim::{ActionSet, FootTrack, Ground, Key, Layer, Layers, LegShape, Side, track_ahead};
 use crate::frame::{ActiveSet, BLOCK, Batch, Frame, Motion, PACKS, Record, room};
-use crate::math::{Kernel, Lanes, Mask, Real, Transform, WIDEST, Width, enter, inlined, prefetch};
+use crate::math::{Kernel, Lanes, Mask, Real, Transform, WIDEST, Width, enter, inlined, prefetch, ramp};
 use crate::stage::{Member, Stage};
+
+/// The radians by which feet that dangle tip down, and the metres over which they come to.
+const DROOP: (f32, f32) = (0.3, 0.08);
 
 /// All that planting needs of a [`Member`]. A live crowd has it at hand, and need not fetch the cast.
 #[derive(Clone, Copy, Debug)]
@@ -166,6 +169,14 @@ fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], pack: &[Recor
     };
     position.y = position.y + floor - motion.shift[1];
     position.z = position.z + motion.shift[0];
+    position.x = position.x + motion.shift[2];
+    if motion.dangle.above(0.0).any() {
+        let drooping = ramp(motion.dangle, 0.0, DROOP.1) * DROOP.0;
+        feet = [
+            FootTrack { pitch: feet[0].pitch + drooping, ..feet[0] },
+            FootTrack { pitch: feet[1].pitch + drooping, ..feet[1] },
+        ];
+    }
     Animation {
         root: motion.root,
         shape: LegShape::<R>::fetch(|lane| &sets[lane].rig.leg).scaled(scale),
@@ -175,6 +186,7 @@ fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], pack: &[Recor
         footings: motion.footings,
         landing_room: motion.landing_room,
         slowness: motion.slowness,
+        dangle: motion.dangle,
         landing_knee: step.landing_knee(),
         swings: step.swings(),
     }

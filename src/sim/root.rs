@@ -2,6 +2,7 @@
 
 use std::f32::consts::LN_2;
 
+use crate::frame::Intent;
 use crate::math::{DT, Mask, Place, Real, Spring, Vec2, Vec3, enter, inlined, lanewise, ramp};
 
 /// The fastest turn, in radians per second.
@@ -16,6 +17,8 @@ const RUNNERS_INERTIA: f32 = 0.8;
 /// Metres per second. Beyond a walk, no command is more than this above the present speed.
 const SURGE: f32 = 1.6;
 
+/// The most that its inertia changes in a thought.
+const ADAPTING: f32 = 0.06;
 // Half-lives of the springs that bound the root's accelerations.
 const SPEEDING_UP: f32 = 0.3;
 const BRAKING: f32 = 0.29;
@@ -49,8 +52,8 @@ lanewise! {
         pub goal_turn_rate: R,
         /// Of the ground, at its last command.
         pub slope: Vec2<R>,
-        /// The share by which it takes longer than a walker to change its speed. It never changes, which avoidance
-        /// relies on.
+        /// The share by which it takes longer than a walker to change its speed. It changes only a little at a time,
+        /// which avoidance relies on.
         pub inertia: R,
         /// The height that tells its storey, as of its last thought.
         pub storey: R,
@@ -69,16 +72,30 @@ impl Root {
 
     /// The same on a `storey`, for a walker that likes to go at this `pace`.
     pub fn paced((place, storey): (Place, f32), speed: f32, pace: f32) -> Self {
-        Self {
-            storey,
-            inertia: ramp(pace, RUNNING.0, RUNNING.1) * RUNNERS_INERTIA,
-            ..Self::new(place, speed)
-        }
+        Self { storey, inertia: inertia_at(pace), ..Self::new(place, speed) }
+    }
+
+    /// Comes to be a runner for a new `pace`, if it `has_room` to take longer over stopping, or ceases to be one.
+    pub fn adapt(&mut self, pace: f32, has_room: bool) {
+        let wanted = inertia_at(pace.at_least(self.velocity.value.z - 0.5));
+        let most = if has_room || self.velocity.value.z < 0.5 { ADAPTING } else { 0.0 };
+        self.inertia = wanted.within(self.inertia - ADAPTING, self.inertia + most);
+    }
+
+    /// Where it would come to rest if it were told to stop now.
+    pub fn rest(&self) -> Place {
+        Self { goal_velocity: Vec2::ZERO, goal_turn_rate: 0.0, ..*self }.predict(4.0)
     }
 
     #[inline]
     pub fn on_floor(&self) -> Vec3 {
         self.place.position.at_height(self.storey)
+    }
+
+    /// Takes the commands that a record keeps.
+    pub fn obey(&mut self, intent: &Intent) {
+        (self.goal_velocity, self.goal_turn_rate) = (intent.velocity, intent.turn_rate);
+        (self.inertia, self.storey) = (intent.inertia, intent.storey);
     }
 
     pub fn world_velocity(&self) -> Vec2 {
@@ -136,9 +153,14 @@ impl<R: Real> Root<R> {
 
     #[inline(always)]
     pub fn advance(&mut self) {
-        let turn_rate = self.turn_rate.follow(self.goal_turn_rate, R::from(TURNING), DT);
-        let velocity = self.velocity.follow(self.goal_velocity, self.half_life(), DT);
-        self.place = self.place * Place { position: velocity * R::from(DT), yaw: turn_rate * DT };
+        self.advance_by(DT);
+    }
+
+    #[inline(always)]
+    pub fn advance_by(&mut self, seconds: f32) {
+        let turn_rate = self.turn_rate.follow(self.goal_turn_rate, R::from(TURNING), seconds);
+        let velocity = self.velocity.follow(self.goal_velocity, self.half_life(), seconds);
+        self.place = self.place * Place { position: velocity * R::from(seconds), yaw: turn_rate * seconds };
         // A spring never quite arrives, but a root must come to a dead stop.
         let left = (velocity - self.goal_velocity).length() + self.velocity.velocity.length();
         self.velocity = left.below(1e-4).pick(Spring::at_rest(self.goal_velocity), self.velocity);
@@ -173,6 +195,10 @@ impl<R: Real> Root<R> {
         let (goal, now) = (self.goal_velocity, self.velocity.value);
         goal.dot(goal).below(now.dot(now)).either(BRAKING, SPEEDING_UP) * (self.inertia + 1.0)
     }
+}
+
+fn inertia_at(pace: f32) -> f32 {
+    ramp(pace, RUNNING.0, RUNNING.1) * RUNNERS_INERTIA
 }
 
 /// The fastest side step of a root that also goes `ahead` at some speed.

@@ -3,24 +3,20 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use rand::RngExt;
 use rayon::prelude::*;
 
-use super::locomotion::{Catalogue, Gait};
+use super::kept::Kept;
+use super::locomotion::{Catalogue, Gait, RUN_UP};
 use super::planting::{PlantAll, plant};
 use super::root::Root;
 use super::steering::{Steering, Thinker};
 use super::stopwatch::{Pass, Stopwatch};
-use super::tasks;
 use super::tasks::Task;
 use super::traffic::Traffic;
 use crate::anim::feet::Planter;
-use crate::frame::{BLOCK, Frame, Record};
-use crate::math::{DT, Kernel, Lanes, Real, TICK_RATE, Vec2, Width, enter, prefetch};
-use crate::stage::{Draw, Member, Scenario, Stage};
-
-/// The unseen ticks that a gait takes to get into its stride.
-const RUN_UP: u32 = (tasks::RUN_UP * TICK_RATE as f32) as u32;
+use crate::frame::{BLOCK, Frame, Intent, Record};
+use crate::math::{Kernel, Lanes, Real, Vec2, Width, enter, prefetch};
+use crate::stage::{Scenario, Stage};
 
 /// The simulation. It runs on the current rayon pool, and gives the same bits on any number of threads and lanes.
 pub struct Crowd {
@@ -44,11 +40,20 @@ impl Crowd {
     }
 
     pub fn at_width(scenario: Arc<Scenario>, width: Width) -> Self {
-        let stage = &scenario.stage;
-        let warm_up = (scenario.scene.warm_up * TICK_RATE as f32 + 0.5) as u32;
+        Self::begin(scenario, None, width)
+    }
+
+    /// Those of a retake who are simulated, among those who are `kept`. One who is resumed is in its frames from that
+    /// of its last old record on, with its feet planted as if it had just entered.
+    pub fn among(scenario: Arc<Scenario>, kept: Arc<Kept>) -> Self {
+        Self::begin(scenario, Some(kept), Width::Widest)
+    }
+
+    fn begin(scenario: Arc<Scenario>, kept: Option<Arc<Kept>>, width: Width) -> Self {
+        let (stage, warm_up) = (&scenario.stage, scenario.scene.warm_up_ticks());
         // Only the end of a warm-up needs bodies.
         let embodied = warm_up.min(RUN_UP);
-        let mut traffic = Traffic::new(&scenario);
+        let mut traffic = Traffic::among(&scenario, kept);
         (embodied..warm_up).for_each(|_| _ = traffic.tick_at(width, &scenario));
         traffic.active.forget();
         let (stopwatch, gaits, planters, everyone) = Default::default();
@@ -56,7 +61,7 @@ impl Crowd {
         let catalogue = Catalogue::new(&stage.sets);
         let mut crowd =
             Self { width, stopwatch, scenario, catalogue, traffic, gaits, planters, everyone, shown };
-        crowd.embody();
+        crowd.embody(&[]);
         if embodied == 0 {
             crowd.move_bodies::<f32>();
         }
@@ -65,6 +70,7 @@ impl Crowd {
         let (stage, Self { planters, everyone, .. }) = (&crowd.scenario.stage.clone(), &mut crowd);
         planters.fill(Planter::new(stage.feet));
         width.run(PlantAll { stage, planters, records: &mut everyone.records });
+        crowd.resume();
         crowd.show();
         crowd
     }
@@ -86,23 +92,44 @@ impl Crowd {
         self.everyone.index += 1;
         // Waking the pool takes as long as ticking dozens of walkers, so that is done once for all the passes.
         rayon::scope(|_| self.width.run(Tick(self)));
+        self.resume();
         self.show();
     }
 
-    /// Gives newcomers a body and a record, and takes away those of walkers who have left.
-    fn embody(&mut self) {
-        let (stage, catalogue, Traffic { active, steering, tasks, .. }) =
-            (&*self.scenario.stage, &self.catalogue, &self.traffic);
+    /// Gives newcomers a body and a record, and takes away those of walkers who have left. Some may be `resumed`.
+    fn embody(&mut self, resumed: &[Record]) {
+        let (scenario, catalogue, Traffic { active, steering, tasks, now, .. }) =
+            (&*self.scenario, &self.catalogue, &self.traffic);
+        let stage = &*scenario.stage;
         let slot = |id| active.ids().partition_point(|&other| other < id);
         active.follow(&mut self.gaits, |id| {
-            entrance(stage, catalogue, stage.member(id), &steering.roots[slot(id)])
+            let (member, root) = (stage.member(id), &steering.roots[slot(id)]);
+            let seat = steering.thinkers[slot(id)].mind.direction(scenario).seat;
+            match Record::find(resumed, id) {
+                Some(record) => Gait::resumed(stage, catalogue, root, record),
+                None => Gait::entering(stage, catalogue, member, root, seat, member.due.is_some()),
+            }
         });
         active.follow(&mut self.planters, |_| Planter::new(stage.feet));
         active.follow(&mut self.everyone.records, |id| {
             let mut record = Record::new(id);
-            note_thought::<f32>(&mut record, &steering.thinkers[slot(id)], &tasks[slot(id)]);
-            record
+            let thought = (&steering.thinkers[slot(id)], &tasks[slot(id)], &steering.roots[slot(id)]);
+            note_thought::<f32>(scenario, &mut record, thought, *now);
+            Record::find(resumed, id).copied().unwrap_or(record)
         });
+    }
+
+    /// Takes in those of a retake whose last old record is of this frame.
+    fn resume(&mut self) {
+        let Some(kept) = self.traffic.steering.foreknowledge.as_ref().map(|known| known.kept.clone()) else {
+            return;
+        };
+        let due = kept.resumed.iter().filter(|(frame, _)| *frame == self.everyone.index);
+        let records: Vec<Record> = due.map(|&(_, record)| record).collect();
+        if !records.is_empty() {
+            self.traffic.resume(&self.scenario, &kept, &records);
+            self.embody(&records);
+        }
     }
 
     /// Has those who have just thought look where they put their feet. It comes before anyone leaves, while the slots that
@@ -130,8 +157,9 @@ impl Crowd {
     /// Poses and then plants one block after another, while its records and its ground are still in the cache.
     fn move_bodies<R: Real>(&mut self) {
         let (stage, catalogue, stopwatch) = (&*self.scenario.stage, &self.catalogue, &self.stopwatch);
-        let Traffic { tasks, steering: Steering { roots, thinkers, actions, schedule, .. }, .. } =
+        let Traffic { tasks, now, steering: Steering { roots, thinkers, actions, schedule, .. }, .. } =
             &mut self.traffic;
+        let scenario = &*self.scenario;
         let blocks = (
             self.gaits.par_chunks_mut(BLOCK),
             self.planters.par_chunks_mut(BLOCK),
@@ -151,8 +179,16 @@ impl Crowd {
                 Gait::advance::<R>(stage, catalogue, gaits, roots, records);
                 for place in schedule.due(block) {
                     let (thinker, task) = thought(place);
-                    gaits[place].direct(thinker.mind.direction());
-                    enter!(R, note_thought::<R>(&mut records[place], thinker, task));
+                    gaits[place].direct(thinker.mind.direction(scenario));
+                    enter!(
+                        R,
+                        note_thought::<R>(
+                            scenario,
+                            &mut records[place],
+                            (thinker, task, &roots[place]),
+                            *now
+                        )
+                    );
                 }
                 schedule.next(block).for_each(|place| actions[place] = records[place].action());
             });
@@ -184,7 +220,7 @@ impl Kernel for Tick<'_> {
         crowd.traffic.steering.tick::<R>(&crowd.scenario, &crowd.traffic.tasks, &crowd.stopwatch);
         crowd.dodge();
         if crowd.traffic.keep(&crowd.scenario, &crowd.stopwatch) {
-            crowd.stopwatch.clone().time(Pass::Keep, || crowd.embody());
+            crowd.stopwatch.clone().time(Pass::Keep, || crowd.embody(&[]));
         }
         crowd.move_bodies::<R>();
     }
@@ -192,26 +228,23 @@ impl Kernel for Tick<'_> {
 
 /// Fills in the parts of a record that change only when the walker thinks.
 #[inline(always)]
-fn note_thought<R: Real>(record: &mut Record, thinker: &Thinker, task: &Task) {
+fn note_thought<R: Real>(
+    scenario: &Scenario,
+    record: &mut Record,
+    (thinker, task, root): (&Thinker, &Task, &Root),
+    now: f32,
+) {
+    let asked =
+        thinker.mind.asked().map(|(clip, is_upper)| (clip + 1) as f32 * if is_upper { -1.0 } else { 1.0 });
+    record.set_intent(Intent {
+        velocity: root.goal_velocity,
+        turn_rate: root.goal_turn_rate,
+        inertia: root.inertia,
+        storey: root.storey,
+        gesture: asked.unwrap_or(0.0),
+        progress: task.progress(scenario, thinker.mind.sitter.seat, now),
+    });
     record.set_tint(thinker.mind.expression.tint);
     record.set_purpose(task.purpose());
     record.set_senses::<R>(thinker.senses.numbers());
-}
-
-/// A walker from a source enters in its stride, as if it had been walking straight ahead.
-fn entrance(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root) -> Gait {
-    let run_up = if member.due.is_some() && !root.is_halting() { RUN_UP } else { 0 };
-    let earlier = |ticks: u32| {
-        let mut root = *root;
-        root.place.position -= root.world_velocity() * (ticks as f32 * DT);
-        root
-    };
-    // Gaits that had set off together would march in step.
-    let offset = Draw::Phase.stream(member.seed).random();
-    let mut gait = [Gait::new(stage, catalogue, member, &earlier(run_up), offset)];
-    for ticks in (1..run_up).rev() {
-        Gait::advance::<f32>(stage, catalogue, &mut gait, &[earlier(ticks)], &mut [Record::new(member.id)]);
-    }
-    let [gait] = gait;
-    gait
 }

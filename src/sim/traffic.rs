@@ -1,15 +1,19 @@
 //! Walkers as roots: who is present, where each is bound, and how they move. Bodies come later.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
+use super::kept::Kept;
+use super::perception::Foreknowledge;
 use super::root::Root;
 use super::schedule::THINK_PERIOD;
 use super::steering::Steering;
 use super::stopwatch::{Pass, Stopwatch};
-use super::tasks::{Emitter, Task};
-use crate::frame::{ActiveSet, BLOCK};
-use crate::math::{Kernel, Real, Width};
-use crate::stage::Scenario;
+use super::tasks::{Emitter, Surroundings, Task, Usher};
+use crate::frame::{Action, ActiveSet, BLOCK, Record};
+use crate::math::{DT, Kernel, Real, TICK_RATE, Width};
+use crate::stage::{Fate, Scenario};
 
 /// `tasks`, and every array of `steering`, have an entry for each walker in the `active` set.
 pub struct Traffic {
@@ -17,22 +21,44 @@ pub struct Traffic {
     pub tasks: Vec<Task>,
     pub steering: Steering,
     emitters: Vec<Emitter>,
+    usher: Usher,
     /// Since the warm-up began.
     ticks: u32,
+    /// The second of the run at which the last period ended.
+    pub now: f32,
 }
 
 impl Traffic {
     /// As the warm-up begins, with those who are there from the first at rest.
     pub fn new(scenario: &Scenario) -> Self {
-        let (steering, emitters) = (Steering::default(), Emitter::all(scenario));
-        let mut traffic =
-            Self { active: ActiveSet::default(), tasks: Vec::new(), steering, emitters, ticks: 0 };
-        let first = scenario.stage.cast.iter().filter(|member| member.due.is_none());
+        Self::among(scenario, None)
+    }
+
+    /// The same in a retake, which has only those who are not `kept`.
+    pub(super) fn among(scenario: &Scenario, kept: Option<Arc<Kept>>) -> Self {
+        let (active, tasks, mut steering, usher): (_, _, Steering, _) = Default::default();
+        let first = -(scenario.scene.warm_up_ticks() as f32);
+        steering.foreknowledge = kept.map(|kept| Foreknowledge::new(kept, first));
+        let mut traffic = Self {
+            active,
+            tasks,
+            steering,
+            emitters: Emitter::all(scenario),
+            usher,
+            ticks: 0,
+            now: first * DT,
+        };
+        let first = scenario
+            .stage
+            .cast
+            .iter()
+            .filter(|member| member.due.is_none() && scenario.stage.fate(member.id) == Fate::New);
         traffic.turn_over(
             scenario,
             first
                 .map(|member| (member.id, Root::paced((member.start, member.storey), 0.0, member.pace)))
                 .collect(),
+            &[],
         );
         traffic.emit(scenario, traffic.tasks.iter().any(Task::has_left));
         traffic
@@ -60,7 +86,13 @@ impl Traffic {
     pub(super) fn keep(&mut self, scenario: &Scenario, stopwatch: &Stopwatch) -> bool {
         self.ticks += 1;
         self.ticks.is_multiple_of(THINK_PERIOD) && {
+            self.now = (i64::from(self.ticks) - i64::from(scenario.scene.warm_up_ticks())) as f32 * DT;
             let has_anyone_left = self.progress(scenario, stopwatch);
+            let has_anyone_left = if scenario.is_directed {
+                stopwatch.time(Pass::Keep, || self.direct(scenario))
+            } else {
+                has_anyone_left
+            };
             stopwatch.time(Pass::Keep, || self.emit(scenario, has_anyone_left))
         }
     }
@@ -77,26 +109,55 @@ impl Traffic {
         blocks.map(progress).reduce(|| false, |one, other| one | other)
     }
 
+    /// Gives everyone new orders. Returns whether anyone has left.
+    fn direct(&mut self, scenario: &Scenario) -> bool {
+        let (Steering { roots, actions, thinkers, foreknowledge, .. }, now) = (&self.steering, self.now);
+        let direct =
+            |(task, root, &action): (&mut Task, &Root, &Action)| task.direct(scenario, root, action, now);
+        (&mut self.tasks, roots, actions).into_par_iter().with_min_len(4 * BLOCK).for_each(direct);
+        let around = |slot: usize| Surroundings {
+            density: thinkers[slot].senses.density,
+            stood: thinkers[slot].senses.stood,
+        };
+        let kept = foreknowledge.as_ref().map(|known| &*known.kept);
+        self.usher.run(scenario, (&mut self.tasks, roots), around, kept, now);
+        self.tasks.iter().any(Task::has_left)
+    }
+
+    /// Takes in those who carry on from their `records`, which are in id order, at the end of a period.
+    pub(super) fn resume(&mut self, scenario: &Scenario, kept: &Kept, records: &[Record]) {
+        let roots = records.iter().map(|record| (record.id, kept.paths[record.id as usize].root(record)));
+        self.turn_over(scenario, roots.collect(), records);
+    }
+
     fn emit(&mut self, scenario: &Scenario, has_anyone_left: bool) -> bool {
         let mut newcomers = Vec::new();
         for emitter in &mut self.emitters {
-            emitter.emit(scenario, self.ticks, &self.steering.roots, &mut newcomers);
+            let foreseen = self.steering.foreknowledge.iter().flat_map(|known| {
+                let frames =
+                    (0..6u8).map(|quarter| known.frame + f32::from(quarter) * 0.25 * TICK_RATE as f32);
+                frames.flat_map(|frame| known.kept.about(frame, 0.0)).map(|(_, point)| point.body())
+            });
+            emitter.emit(scenario, self.ticks, (&self.steering.roots, foreseen), &mut newcomers);
         }
         let is_change = !newcomers.is_empty() || has_anyone_left;
         if is_change {
-            self.turn_over(scenario, newcomers);
+            self.turn_over(scenario, newcomers, &[]);
         }
         is_change
     }
 
-    /// Drops those who have left, and takes in `newcomers`, who are in id order.
-    fn turn_over(&mut self, scenario: &Scenario, newcomers: Vec<(u32, Root)>) {
+    /// Drops those who have left, and takes in `newcomers`, who are in id order. Some may be `resumed` from records.
+    fn turn_over(&mut self, scenario: &Scenario, newcomers: Vec<(u32, Root)>, resumed: &[Record]) {
         let staying = self.tasks.iter().filter(|task| !task.has_left()).map(|task| task.id);
         let mut present: Vec<u32> = staying.chain(newcomers.iter().map(|&(id, _)| id)).collect();
         present.sort();
         self.active.update(present);
-        self.active.follow(&mut self.tasks, |id| Task::new(scenario, scenario.stage.member(id)));
+        self.active.follow(&mut self.tasks, |id| match Record::find(resumed, id) {
+            Some(record) => Task::resumed(scenario, record, self.now),
+            None => Task::new(scenario, scenario.stage.member(id)),
+        });
         let root = |id| newcomers[newcomers.partition_point(|&(other, _)| other < id)].1;
-        self.steering.follow(scenario, &self.active, root);
+        self.steering.follow(scenario, &self.active, &self.tasks, root);
     }
 }

@@ -42,6 +42,8 @@ const LIFELIKE: RangeInclusive<f32> = 1.0..=2.1;
 const HEIGHT: Spread = Spread::Normal { mean: MEAN_HEIGHT, deviation: 0.08, min: 1.55, max: 1.92 };
 /// As a share of the action set's natural speed.
 const HASTE: Spread = Spread::Normal { mean: 0.975, deviation: 0.075, min: 0.8, max: 1.15 };
+/// So many of a party are never its children.
+const PARENTS: u32 = 2;
 const VARIETY: f32 = 0.8;
 const TEMPERAMENT: Spread = Spread::Even { min: 0.0, max: 1.0 };
 const SKIN: &[u32] = &[0xf2d3bc, 0xe8bd9b, 0xd9a47c, 0xc08a5e, 0x9c6a45, 0x7a4e32, 0x573826];
@@ -58,17 +60,30 @@ impl Member {
     pub fn roster(scene: &Scene) -> impl Iterator<Item = Self> {
         let members = scene.groups.iter().enumerate().flat_map(|(group, of)| {
             let seed = group_seed(scene, of);
+            let mut party = 0..0;
             (0..of.count).map(move |index| {
                 let (seed, hidden) = (branch(seed, index.into()), of.role(index).hidden);
-                Self { group, index, seed, hidden, ..Self::default() }
+                if !party.contains(&index) {
+                    let size =
+                        of.parties.as_ref().map(|sizes| *sizes.pick(Draw::Party.stream(seed).random()));
+                    party = index..index + size.unwrap_or(1);
+                }
+                (Self { group, index, seed, hidden, ..Self::default() }, index - party.start)
             })
         });
-        (0..).zip(members).map(|(id, member)| Self { id, ..member })
+        (0..).zip(members).map(|(id, (member, place))| Self { id, party: id - place, ..member })
+    }
+
+    /// Has the members of one `party` enter together, and go at the pace of the slowest.
+    pub fn unite(party: &mut [Self]) {
+        let (pace, due) =
+            (party.iter().map(|member| member.pace).fold(f32::MAX, Real::at_most), party[0].due);
+        party.iter_mut().for_each(|member| (member.pace, member.due) = (pace, due));
     }
 
     /// The clip set and the character that it draws from its `group`.
     pub fn body<'a>(&self, group: &'a Group) -> [&'a Named; 2] {
-        [(&group.clips, Draw::Clips), (&group.characters, Draw::Character)]
+        [(&group.clips, Draw::Clips), (&group.role(self.index).characters, Draw::Character)]
             .map(|(choices, stream)| choices.pick(stream.stream(self.seed).random()))
     }
 
@@ -78,9 +93,11 @@ impl Member {
         let traits = &group.role(self.index).traits;
         let drawn = |spread: Spread, stream: Draw| draw(spread, &mut stream.stream(self.seed));
         let modelled = set.figure.as_ref().map(|figure| figure.modelled_height);
-        let stature = modelled.filter(|height| traits.height.is_none() && LIFELIKE.contains(height));
-        let height = drawn(traits.height.unwrap_or(HEIGHT), Draw::Height)
-            * stature.map_or(1.0, |own| own / MEAN_HEIGHT);
+        let is_child = self.id - self.party >= PARENTS && traits.height == group.role.traits.height;
+        let given = group.child_height.filter(|_| is_child).or(traits.height);
+        let stature = modelled.filter(|height| given.is_none() && LIFELIKE.contains(height));
+        let height =
+            drawn(given.unwrap_or(HEIGHT), Draw::Height) * stature.map_or(1.0, |own| own / MEAN_HEIGHT);
         let scale = height / set.rig.height();
         // Walks of different sizes are alike when speed goes with the square root of leg length.
         let natural = || {
@@ -88,7 +105,9 @@ impl Member {
                 * scale.sqrt()
         };
         let variety = traits.variety.map_or(VARIETY, |variety| drawn(variety, Draw::Variety));
+        let prop = traits.props.as_ref().map(|props| props.pick(Draw::Prop.stream(self.seed).random()));
         Self {
+            prop: prop.and_then(|named| scene.props.iter().position(|prop| prop.name == named.name)),
             height,
             scale,
             pace: traits.speed.map_or_else(natural, |(speed, _)| drawn(speed, Draw::Pace)),

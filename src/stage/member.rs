@@ -64,6 +64,10 @@ pub enum Draw {
     Attention,
     Idling,
     Habits,
+    Party,
+    Prop,
+    Seat,
+    Event,
 }
 
 impl Draw {
@@ -81,6 +85,8 @@ pub struct Member {
     pub group: usize,
     /// Its place in its group.
     pub index: u32,
+    /// The lowest id in its party, which is its own if it is alone.
+    pub party: u32,
     /// The root of all its random streams, from the scene's seed, its group's name and its index there.
     pub seed: u64,
     /// An index into the stage's action sets.
@@ -99,6 +105,8 @@ pub struct Member {
     pub variety: f32,
     pub manner: Manner,
     pub look: Look,
+    /// An index into the stage's props.
+    pub prop: Option<usize>,
     pub start: Place,
     /// The height that tells the storey of its start.
     pub storey: f32,
@@ -106,6 +114,19 @@ pub struct Member {
     pub due: Option<u32>,
     /// It walks, and others make way for it, but no frame shows it.
     pub hidden: bool,
+}
+
+/// Where a walker's frames come from in a retake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    /// From the take before, bit for bit.
+    Kept,
+    /// From its path in that take, with its body made anew.
+    Recast,
+    /// From that take up to this frame, and from a simulation after it.
+    Resumed(u32),
+    /// All from a simulation.
+    New,
 }
 
 impl Member {

@@ -5,12 +5,16 @@
 
 mod bodies;
 mod cast;
+mod cues;
 mod girth;
+mod lines;
 mod manner;
+mod marks;
 mod member;
 mod occupancy;
 mod scatter;
 mod scenario;
+mod seating;
 mod setup;
 mod spawn;
 mod unreachable;
@@ -18,20 +22,23 @@ mod unreachable;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use self::bodies::recast;
 pub use self::cast::{draw, group_seed};
 pub use self::girth::Girth;
+pub use self::lines::{Line, Post};
 pub use self::manner::{LegManner, Manner};
-pub use self::member::{Draw, Look, Member};
+pub use self::member::{Draw, Fate, Look, Member};
 pub use self::occupancy::Occupancy;
 pub use self::scenario::Scenario;
-pub use self::spawn::{face, is_open};
+pub use self::seating::Seat;
+pub use self::spawn::{elsewhere, face, is_open};
 use crate::anim::feet::FeetMode;
 use crate::anim::figure::Figure;
-use crate::anim::{ActionSet, Ground, LegShape};
+use crate::anim::{ActionSet, Ground, LegShape, Prop};
 use crate::math::{Vec2, Vec3};
 use crate::scene::{Viewpoint, frames_in};
 use crate::world::obstacles::{Obstacle, Obstacles, STOREY};
-use crate::world::{Edges, Field, Region, Terrain, Venue};
+use crate::world::{Edges, Field, Region, Route, Terrain, Venue};
 
 /// All that playing, drawing, measuring and exporting need beside the frames.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +56,7 @@ pub struct Stage {
     pub has_comings_and_goings: bool,
     /// Groups that name the same clips and character share one.
     pub sets: Vec<ActionSet>,
+    pub props: Vec<Prop>,
     pub field: Field,
     /// In a venue, a level plain that lies under all of it.
     pub terrain: Terrain,
@@ -60,6 +68,8 @@ pub struct Stage {
     pub obstacles: Obstacles,
     /// Everyone who ever takes part, in id order.
     pub cast: Vec<Member>,
+    /// For each of them if this is a retake, and otherwise none.
+    pub fates: Vec<Fate>,
     pub script: Script,
 }
 
@@ -113,6 +123,22 @@ impl Stage {
         }
     }
 
+    /// Whether a body has room to go straight `from` one point `to` another on its storey, other walkers aside.
+    pub fn is_in_view(&self, from: Vec3, to: Vec2) -> bool {
+        let aside = (to - from.flat()).normalized().left() * (0.9 * Route::BODY);
+        [Vec2::ZERO, aside, -aside]
+            .iter()
+            .all(|&by| !self.obstacles.on(from.y).crosses(from.flat() + by, to + by))
+    }
+
+    pub fn fate(&self, id: u32) -> Fate {
+        self.fates.get(id as usize).copied().unwrap_or(Fate::New)
+    }
+
+    pub fn prop(&self, member: &Member) -> Option<&Prop> {
+        member.prop.map(|prop| &self.props[prop])
+    }
+
     /// Where exports have a point of the scene.
     pub fn exported(&self, point: Vec3) -> [f64; 3] {
         std::array::from_fn(|axis| f64::from(point.to_array()[axis]) - self.offset[axis])
@@ -145,12 +171,12 @@ impl Stage {
 
     /// Each character once, however many clip sets it walks with.
     pub fn figures(&self) -> Vec<&Arc<Figure>> {
-        let mut seen = BTreeSet::new();
-        self.sets
-            .iter()
-            .flat_map(|set| &set.figure)
-            .filter(|figure| seen.insert(Arc::as_ptr(figure)))
-            .collect()
+        distinct_by_address(self.sets.iter().flat_map(|set| &set.figure))
+    }
+
+    /// Each clip set that a character performs, once, as it was baked.
+    pub fn actors(&self) -> Vec<&Arc<ActionSet>> {
+        distinct_by_address(self.sets.iter().flat_map(|set| &set.actor))
     }
 
     pub fn leg(&self, member: &Member) -> LegShape {
@@ -172,6 +198,11 @@ impl Stage {
         let figures = self.figures().into_iter().map(|figure| &figure.credit);
         distinct(self.sets.iter().map(|set| &set.credit).chain(figures).map(String::as_str)).join(" ")
     }
+}
+
+fn distinct_by_address<'a, T>(shared: impl Iterator<Item = &'a Arc<T>>) -> Vec<&'a Arc<T>> {
+    let mut seen = BTreeSet::new();
+    shared.filter(|own| seen.insert(Arc::as_ptr(own))).collect()
 }
 
 /// Those that are not empty, each once.

@@ -6,10 +6,12 @@ use rayon::prelude::*;
 
 use super::Stage;
 use super::girth::Girth;
+use super::lines::Line;
 use super::member::Member;
+use super::seating::Seating;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
-use crate::scene::{Group, Itinerary, Overrides, Role, Scene};
+use crate::scene::{Group, Itinerary, Overrides, Queue, Role, Scene};
 use crate::world::obstacles::Obstacles;
 use crate::world::{Field, Floors, Route, Router};
 
@@ -25,6 +27,11 @@ pub struct Scenario {
     pub floors: Arc<Floors>,
     /// For each of the action sets.
     pub girths: Vec<Girth>,
+    pub seating: Seating,
+    /// For each of the scene's queues.
+    pub lines: Vec<Line>,
+    /// Whether anyone has more to heed than goals and waits.
+    pub is_directed: bool,
     /// Where the stage falls short of its scene.
     pub warnings: Vec<String>,
 }
@@ -33,30 +40,57 @@ impl Scenario {
     /// The scenario of a stored `stage`, as today's parsers and routes make it of its script. It reads no file.
     pub fn recall(stage: Arc<Stage>) -> Result<Self> {
         let unreadable = |what| move |error: Error| Error::new(format!("its {what} cannot be read: {error}"));
-        let overrides = Overrides {
-            seed: Some(stage.seed),
-            agents: Some(stage.cast.len() as u32),
-            seconds: Some(stage.seconds),
-            ..Overrides::default()
-        };
-        let scene = Scene::parse_as(&stage.name, &stage.script.scene).and_then(|scene| scene.with(overrides));
-        let scene = scene.map_err(unreadable("scene"))?;
+        let scene = Self::scene_of(&stage).map_err(unreadable("scene"))?;
         let brains: Result<Vec<_>> = stage.script.brains.iter().map(|text| Brain::parse(text)).collect();
         let brains = brains.map_err(unreadable("brain"))?;
         let is_cast = |(listed, member): (Member, &Member)| {
-            (listed.group, listed.index) == (member.group, member.index)
+            (listed.group, listed.index, listed.party) == (member.group, member.index, member.party)
                 && member.due.is_some() == scene.groups[listed.group].flow.is_some()
                 && member.brain < brains.len()
         };
-        if !Member::roster(&scene).zip(&stage.cast).all(is_cast) {
+        if !Member::roster(&scene).zip(&stage.cast).all(is_cast) || stage.goals.len() != scene.goals.len() {
             return Err(Error::new("its cast is not its scene's"));
         }
         let floors = stage.venue.as_ref().map(|venue| Floors::of(venue, stage.field)).transpose();
         let floors =
             Arc::new(floors.map_err(unreadable("set"))?.unwrap_or_else(|| Floors::single(stage.field)));
         let routes = routes(&scene, stage.field, &stage.obstacles, &floors).map_err(unreadable("scene"))?;
-        let girths = stage.sets.iter().map(Girth::of).collect();
-        Ok(Self { stage, scene, brains, routes, floors, girths, warnings: Vec::new() })
+        Self::assemble(stage, scene, brains, routes, floors).map_err(unreadable("scene"))
+    }
+
+    /// The scene that a `stage` was made from, but for the files that it names.
+    pub fn scene_of(stage: &Stage) -> Result<Scene> {
+        let overrides = Overrides {
+            seed: Some(stage.seed),
+            agents: Some(stage.cast.len() as u32),
+            seconds: Some(stage.seconds),
+            ..Overrides::default()
+        };
+        Scene::parse_as(&stage.name, &stage.script.scene)?.with(overrides)
+    }
+
+    /// With all that follows from these.
+    pub(super) fn assemble(
+        stage: Arc<Stage>,
+        scene: Scene,
+        brains: Vec<Brain>,
+        routes: Vec<Route>,
+        floors: Arc<Floors>,
+    ) -> Result<Self> {
+        let (girths, mut warnings) = (stage.sets.iter().map(Girth::of).collect(), Vec::new());
+        let seating = Seating::new(&scene, &stage, &floors, &mut warnings)?;
+        let line = |queue: &Queue| {
+            Line::new(queue, &stage, &floors).map_err(|error| scene.blame(queue.origin, error))
+        };
+        let lines: Vec<Line> = scene.queues.iter().map(line).collect::<Result<_>>()?;
+        let roles = scene.groups.iter().flat_map(Group::roles);
+        let has_cues = roles
+            .flat_map(|role| &role.itinerary.stops)
+            .any(|stop| stop.at.is_some() || stop.facing.is_some() || stop.play.is_some());
+        let is_directed = scene.events.len() + lines.len() + seating.all.len() > 0
+            || stage.cast.iter().any(|member| member.party != member.id)
+            || has_cues;
+        Ok(Self { stage, scene, brains, routes, floors, girths, seating, lines, is_directed, warnings })
     }
 
     /// Copies the stage first, if others share it.

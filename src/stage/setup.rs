@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::member::Member;
 use super::scenario::{Scenario, routes};
-use super::{Girth, Goal, Script, Stage, bodies, spawn};
+use super::{Goal, Script, Stage, bodies, cues, spawn};
 use crate::anim::ActionSet;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
@@ -28,13 +28,13 @@ impl Scenario {
     /// [`Scene::brains`] and [`Scene::bodies`] name.
     pub fn new(scene: Scene, brains: Vec<Brain>, mut sets: Vec<ActionSet>) -> Result<Self> {
         sets.iter_mut().for_each(ActionSet::prepare);
-        let World { field, terrain, obstacles, venue, floors, edges, warnings, doubt } = scene.world()?;
+        let World { field, terrain, obstacles, venue, floors, edges, mut warnings, doubt } = scene.world()?;
         let floors = Arc::new(floors);
         let explain = |error: Error| doubt.clone().unwrap_or(error);
         let (routes, cast) =
             (routes(&scene, field, &obstacles, &floors).map_err(explain)?, cast(&scene, &sets));
-        let itinerary = |member: &Member| &scene.groups[member.group].role(member.index).itinerary;
-        let leaving = cast.iter().map(itinerary).filter(|itinerary| itinerary.end == End::Leave);
+        let itineraries = |member: &Member| scene.itineraries(&scene.groups[member.group], member.index);
+        let leaving = cast.iter().flat_map(itineraries).filter(|itinerary| itinerary.end == End::Leave);
         let exits: BTreeSet<usize> = leaving.filter_map(|itinerary| itinerary.goals().last()).collect();
         let storey = |zone: &Zone| {
             let (level, bounds) = (floors.level(zone), zone.region.bounds());
@@ -50,10 +50,9 @@ impl Scenario {
         };
         // A set's camera is given in the set's own heights, and is kept as any other is.
         let datum = Vec3::Y * venue.as_ref().map_or(0.0, |_| terrain.heights[0]);
-        let over_ground = |own: &Viewpoint| Viewpoint {
-            position: own.position - datum,
-            look_at: own.look_at - datum,
-            ..*own
+        let over_ground = |own: Viewpoint| {
+            let datum = if own.is_absolute { Vec3::ZERO } else { datum };
+            Viewpoint { position: own.position - datum, look_at: own.look_at - datum, ..own }
         };
         let stage = Stage {
             name: scene.name.clone(),
@@ -62,9 +61,10 @@ impl Scenario {
             feet: scene.feet,
             groups: scene.groups.iter().map(|group| group.name.clone()).collect(),
             goals: scene.goals.iter().enumerate().map(goal).collect(),
-            camera: scene.camera.iter().map(over_ground).collect(),
+            camera: scene.viewpoints()?.into_iter().map(over_ground).collect(),
             has_comings_and_goings: !exits.is_empty() || cast.iter().any(|member| member.due.is_some()),
             sets,
+            props: scene.load_props(&mut warnings)?,
             field,
             terrain,
             venue,
@@ -72,14 +72,13 @@ impl Scenario {
             offset: scene.terrain.placement.offset,
             obstacles,
             cast,
+            fates: Vec::new(),
             script: Script {
                 scene: scene.text.clone(),
                 brains: brains.iter().map(|brain| brain.source.clone()).collect(),
             },
         };
-        let girths = stage.sets.iter().map(Girth::of).collect();
-        let mut scenario =
-            Self { stage: Arc::new(stage), scene, brains, routes, floors, girths, warnings: Vec::new() };
+        let mut scenario = Self::assemble(Arc::new(stage), scene, brains, routes, floors).map_err(explain)?;
         scenario.limit_paces();
         scenario.check_gestures()?;
         let starts = spawn::starts(&scenario).map_err(explain)?;
@@ -90,14 +89,15 @@ impl Scenario {
             .iter_mut()
             .zip(starts)
             .for_each(|(member, start)| (member.start, member.storey) = start);
-        Ok(scenario)
+        cues::check(&scenario).map(|()| scenario)
     }
 
     /// Slows those who are to walk faster than their clips can, with a warning.
     fn limit_paces(&mut self) {
         let groups = self.stage.cast.chunk_by(|one, next| one.group == next.group);
-        self.warnings =
+        let warnings: Vec<_> =
             groups.flat_map(|group| self.borrows(group).into_iter().chain(self.too_slow(group))).collect();
+        self.warnings.extend(warnings);
         let most: Vec<f32> = self.stage.cast.iter().map(|member| self.stage.top_speed(member)).collect();
         for (member, most) in self.stage_mut().cast.iter_mut().zip(most) {
             member.pace = member.pace.at_most(most);
@@ -160,5 +160,7 @@ fn cast(scene: &Scene, sets: &[ActionSet]) -> Vec<Member> {
         let set = indices[&names(member.body(group))];
         Member { set, brain, ..member }.cast(scene, &sets[set])
     };
-    Member::roster(scene).map(cast).collect()
+    let mut cast: Vec<Member> = Member::roster(scene).map(cast).collect();
+    cast.chunk_by_mut(|one, next| one.party == next.party).for_each(Member::unite);
+    cast
 }

@@ -26,19 +26,28 @@ const SNUG: f32 = 0.55;
 const PRESSED: f32 = Route::BODY + 0.02;
 /// Random points that are tried for one walker.
 const TRIES: usize = 500;
+/// The half turns from the way that the first of a party faces at which the others are put, the best first.
+const BESIDE: [f32; 8] = [0.5, -0.5, 0.75, -0.75, 1.0, 0.25, -0.25, 0.0];
 /// A start that the scene dictates may be this much nearer than [`PACKED`] to another, for rounding.
 const SLACK: f32 = 0.01;
 
 /// The start of each of the cast, and its storey.
 pub fn starts(scenario: &Scenario) -> Result<Vec<(Place, f32)>> {
-    let mut spawn =
-        Spawn { scenario, points: vec![Vec3::ZERO; scenario.stage.cast.len()], taken: Occupancy::default() };
+    let count = scenario.stage.cast.len();
+    let mut spawn = Spawn {
+        scenario,
+        points: vec![Vec3::ZERO; count],
+        seated: vec![None; count],
+        taken: Occupancy::default(),
+    };
     let groups = || scenario.stage.cast.chunk_by(|one, next| one.group == next.group);
+    let mut is_sat_on = vec![false; scenario.seating.all.len()];
     // Those who have no choice go first, and those who may stand anywhere go last.
     for members in groups() {
         match &scenario.group(&members[0]).layout {
             Layout::Formation(formation) => spawn.line_up(members, formation)?,
             Layout::Listed(rows, origin) => spawn.follow(members, rows, *origin)?,
+            Layout::Seated(seats, origin) => spawn.seat(members, *seats, *origin, &mut is_sat_on)?,
             Layout::Anywhere | Layout::Area(_) => {}
         }
     }
@@ -46,16 +55,31 @@ pub fn starts(scenario: &Scenario) -> Result<Vec<(Place, f32)>> {
         groups().filter_map(|members| Some((members, spawn.area(&members[0])?))).collect();
     scattered.sort_by_key(|(members, _)| scenario.group(&members[0]).layout == Layout::Anywhere);
     for (members, area) in &scattered {
-        if members[0].due.is_some() { spawn.sprinkle(members, area) } else { spawn.fill(members, area) }?;
+        let leaders: Vec<Member> =
+            members.iter().filter(|member| member.party == member.id).copied().collect();
+        if members[0].due.is_some() { spawn.sprinkle(&leaders, area) } else { spawn.fill(&leaders, area) }?;
+        members
+            .iter()
+            .filter(|member| member.party != member.id)
+            .try_for_each(|member| spawn.join(member, area))?;
     }
     spawn.move_singles()?;
-    scenario
-        .stage
-        .cast
-        .iter()
-        .zip(spawn.points)
-        .map(|(member, at)| Ok((face(scenario, member, at)?, at.y)))
-        .collect()
+    let mut starts: Vec<(Place, f32)> = Vec::with_capacity(count);
+    for ((member, at), seated) in scenario.stage.cast.iter().zip(spawn.points).zip(spawn.seated) {
+        let is_led = member.party != member.id && scenario.role(member).facing.is_none();
+        let (own, led) = (face(scenario, member, at)?, is_led.then(|| starts[member.party as usize].0.yaw));
+        starts.push((Place { yaw: seated.or(led).unwrap_or(own.yaw), ..own }, at.y));
+    }
+    Ok(starts)
+}
+
+/// Another start for one whose scene leaves the choice to us: the first that `is_free`.
+pub fn elsewhere(scenario: &Scenario, member: &Member, is_free: impl Fn(Vec3) -> bool) -> Option<Vec3> {
+    let spawn = Spawn { scenario, points: Vec::new(), seated: Vec::new(), taken: Occupancy::default() };
+    let ground = spawn.area(member).filter(|_| scenario.role(member).start.is_none())?;
+    Spawn::tries(member, &ground.area)
+        .filter_map(|at| spawn.suits(member, &ground, at, SNUG))
+        .find(|&at| is_free(at))
 }
 
 /// Whether a walker can be put at `at`, other walkers aside.
@@ -118,6 +142,8 @@ struct Spawn<'a> {
     scenario: &'a Scenario,
     /// By id.
     points: Vec<Vec3>,
+    /// And the yaw of each who is seated.
+    seated: Vec<Option<f32>>,
     /// By those who are there from the first.
     taken: Occupancy,
 }
@@ -127,7 +153,7 @@ impl Spawn<'_> {
     fn area(&self, member: &Member) -> Option<Ground> {
         let group = self.scenario.group(member);
         let area = match &group.layout {
-            Layout::Formation(_) | Layout::Listed(..) => return None,
+            Layout::Formation(_) | Layout::Listed(..) | Layout::Seated(..) => return None,
             Layout::Area(area) => area.clone(),
             Layout::Anywhere => {
                 let zones = vec![Zone { region: Region::Rectangle(self.scenario.stage.field), y: None }];
@@ -199,6 +225,78 @@ impl Spawn<'_> {
         listed.try_for_each(|(member, &Start { at, floor, .. })| {
             self.pin(member, (at, level(scenario, Spot { at, y: floor })), origin)
         })
+    }
+
+    /// Puts a group on some `seats` at random, each party side by side if it can be.
+    fn seat(
+        &mut self,
+        members: &[Member],
+        seats: usize,
+        origin: Origin,
+        is_taken: &mut [bool],
+    ) -> Result<()> {
+        let (scenario, named) = (self.scenario, self.scenario.seating.named[seats].clone());
+        let (all, is_taken) = (&scenario.seating.all[named.clone()], &mut is_taken[named]);
+        let room = is_taken.iter().filter(|&&is_taken| !is_taken).count();
+        if members.len() > room {
+            let (group, name) = (&scenario.group(&members[0]).name, &scenario.scene.seats[seats].name);
+            let error = Error::new(format!(
+                "group `{group}` has {} to seat, and `{name}` has room for {room}",
+                members.len()
+            ));
+            return Err(scenario.scene.blame(origin, error.mend("lower the count, or add seats")));
+        }
+        let mut longest = all.len();
+        for party in members.chunk_by(|one, next| one.party == next.party) {
+            let first = Draw::Seat.stream(party[0].seed).random_range(0..all.len() as u32) as usize;
+            let from = |first: usize| (first..all.len()).chain(0..first);
+            let holds_it = |&seat: &usize| {
+                (seat..seat + party.len())
+                    .all(|next| all.get(next).is_some_and(|own| own.row == all[seat].row && !is_taken[next]))
+            };
+            let together = (party.len() <= longest).then(|| from(first).find(holds_it)).flatten();
+            longest = together.map_or(longest.min(party.len() - 1), |_| longest);
+            let free: Vec<usize> =
+                from(together.unwrap_or(first)).filter(|&seat| !is_taken[seat]).take(party.len()).collect();
+            for (member, seat) in party.iter().zip(free) {
+                let place = all[seat].stand(&scenario.stage.leg(member));
+                (is_taken[seat], self.seated[member.id as usize]) = (true, Some(place.yaw));
+                self.put(member, place.position.at_height(all[seat].storey));
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a walker beside the first of its party, or as near as there is room.
+    fn join(&mut self, member: &Member, ground: &Ground) -> Result<()> {
+        let (scenario, first) = (self.scenario, self.scenario.stage.member(member.party));
+        let (leader, mates) =
+            (self.points[first.id as usize], &self.points[first.id as usize..member.id as usize]);
+        let yaw = face(scenario, first, leader)?.yaw;
+        let around = (0..8u8).flat_map(|ring| {
+            BESIDE.map(|turn| Vec2::from_yaw(yaw + turn * PI) * (0.75 + 0.4 * f32::from(ring)))
+        });
+        let is_free = |at: Vec3, gap: f32| {
+            is_clear(&scenario.stage, at, gap)
+                && !scenario.stage.obstacles.on(leader.y).crosses(leader.flat(), at.flat())
+                && cut_off(scenario, scenario.itinerary(member), at).is_none()
+                && mates.iter().all(|&mate| (mate - at).length() >= gap)
+                && (member.due.is_some() || self.taken.within(at, gap).is_none())
+        };
+        let floors = || around.clone().filter_map(|way| scenario.floors.follow(leader + way.at_height(0.0)));
+        let found = [SNUG, PACKED]
+            .into_iter()
+            .find_map(|gap| floors().find(|&at| is_free(at, gap)))
+            .ok_or_else(|| {
+                let error = Error::new(format!(
+                    "there is no room in {} for a whole party of group `{}`",
+                    ground.area.name,
+                    scenario.group(member).name
+                ));
+                scenario.scene.blame(ground.area.origin, error.mend("lower the count, or enlarge the area"))
+            })?;
+        self.put(member, found);
+        Ok(())
     }
 
     /// The open floor of some `ground` at a point.
@@ -289,6 +387,7 @@ impl Spawn<'_> {
         let mut vacated = Vec::new();
         for (member, (at, origin)) in singles.into_iter().filter_map(|member| Some((member, start(member)?)))
         {
+            self.seated[member.id as usize] = None;
             vacated.push(self.points[member.id as usize]);
             self.pin(member, (at.at, level(scenario, at)), origin)?;
         }

@@ -13,7 +13,7 @@ pub const ZOOM_STEP: f32 = 0.88;
 
 /// What `?` shows, under headings.
 #[rustfmt::skip]
-pub const HELP: [(&str, &[(&str, &str)]); 4] = [
+pub const HELP: [(&str, &[(&str, &str)]); 5] = [
     ("Time", &[
         ("Space", "Play or pause"),
         (",  .", "A frame back or on"),
@@ -36,6 +36,12 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
         ("Wheel, + -", "Zoom"),
         ("PgUp  PgDn", "Look higher, lower"),
         ("C, Home", "The opening view"),
+    ]),
+    ("In the Edit tab", &[
+        ("Click, drag", "Choose, move or draw"),
+        ("Enter", "End a line"),
+        ("Delete", "Delete, or hide a walker"),
+        ("Ctrl+Z  Ctrl+Y", "Undo, redo"),
     ]),
     ("Window", &[
         ("B", "Show or hide the side panels"),

@@ -1,4 +1,4 @@
-//! The window, which is a studio for finding a bad step or a bad rule.
+//! The window, which is a studio for finding a bad step or a bad rule, and for laying out a shot.
 //!
 //! `studio` is all that it knows and does: it takes egui's input, and says which pictures go where. `panels` draws
 //! it and works it. Neither needs a display or a graphics adapter: `window` gives them both.
@@ -6,6 +6,7 @@
 mod backstage;
 mod colours;
 mod controls;
+mod editing;
 mod keys;
 mod layout;
 mod loading;
@@ -14,6 +15,7 @@ mod operator;
 mod overlays;
 mod panels;
 mod picking;
+mod revising;
 mod saving;
 mod show;
 mod studio;

@@ -156,7 +156,7 @@ impl SideCamera {
         let stand = spot.position + math::Vec2::from_yaw(outwards) * (distance * self.angles.y.cos());
         let eye =
             lifted(stand, (focus.y + distance * self.angles.y.sin()).max(stage.terrain.height(stand) + 0.15));
-        Some(Camera { eye, focus, field_of_view: 2.0 * (0.5 * tall / distance).atan() })
+        Some(Camera { eye, focus, field_of_view: 2.0 * (0.5 * tall / distance).atan(), roll: 0.0 })
     }
 }
 

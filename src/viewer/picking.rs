@@ -1,7 +1,8 @@
-//! Finding walkers by where they are, on the ground or in the picture.
+//! Finding walkers and ground by where they are, in the world or in the picture.
 
 use glam::{Vec2, Vec3};
 
+use super::view::View;
 use crate::frame::Record;
 use crate::math;
 use crate::render::{Camera, Moment, Size};
@@ -30,4 +31,23 @@ pub fn under_pixel(stage: &Stage, moment: Moment, camera: &Camera, size: Size, p
         (pixel.distance(feet.lerp(head, along)) < reach).then_some((distance, record.id))
     };
     moment.records.iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+}
+
+/// The first ground that is seen at a `point` of the window.
+pub fn ground_at(stage: &Stage, view: &View, point: egui::Pos2) -> Option<math::Vec3> {
+    let ray = view.camera.ray(view.place.pixel(point), view.place.size);
+    let along = |metres: f32| math::Vec3::from_array((view.camera.eye + ray * metres).to_array());
+    let floor = |at: math::Vec3| {
+        stage.ground_under(at).filter(|&floor| at.y <= floor && view.cut.is_none_or(|cut| floor <= cut))
+    };
+    let steps = std::iter::successors(Some(0.1), |metres| Some(metres * 1.001 + 0.05));
+    let mut far = steps
+        .take_while(|&metres| metres < view.camera.range())
+        .find(|&metres| floor(along(metres)).is_some())?;
+    let mut near = (far - 0.05) / 1.001;
+    for _ in 0..8 {
+        let middle = near.midpoint(far);
+        *if floor(along(middle)).is_some() { &mut far } else { &mut near } = middle;
+    }
+    floor(along(far)).map(|height| along(far).flat().at_height(height))
 }

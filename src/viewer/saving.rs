@@ -73,8 +73,19 @@ impl Saver {
 
     /// A run begins at frame 0, wherever the range does.
     pub fn record(&mut self, show: &Show) -> Result<()> {
+        self.record_to(self.unused(show, ".run")?, show, Self::range(show)[1] + 1);
+        Ok(())
+    }
+
+    /// Records the whole scene, to be kept. Returns where.
+    pub fn lock(&mut self, show: &Show) -> Result<PathBuf> {
         let path = self.unused(show, ".run")?;
-        self.start("Recording", show, move |mut source, progress| {
+        self.record_to(path.clone(), show, show.stage().frames());
+        Ok(path)
+    }
+
+    fn record_to(&mut self, path: PathBuf, show: &Show, frames: u32) {
+        self.start("Recording", show, frames, move |mut source, progress| {
             let mut recorder = Recorder::create(&path, Overwrite::Nothing, &source)?;
             while let Some(frame) = source.next_frame()? {
                 recorder.push(frame)?;
@@ -85,14 +96,13 @@ impl Saver {
             let run = recorder.finish()?;
             Ok(format!("Recorded {} frames to {}. Hash {}", run.frames, run.path.display(), run.hash))
         });
-        Ok(())
     }
 
     /// Of everyone, or `only` one walker.
     pub fn export(&mut self, show: &Show, format: Format, fps: f64, only: Option<u32>) -> Result<()> {
         let folder = self.unused(show, &format!("-{}", format.name()))?;
         let shot = Shot::new(Self::range(show), fps, None);
-        self.start("Exporting", show, move |mut source, progress| {
+        self.start("Exporting", show, shot.last + 1, move |mut source, progress| {
             let mut lifetimes = source.lifetimes([shot.first, shot.last])?;
             lifetimes.retain(|life| only.is_none_or(|id| id == life.id));
             let target = Target { path: folder.clone(), overwrite: Overwrite::Nothing };
@@ -123,9 +133,10 @@ impl Saver {
         &mut self,
         doing: &'static str,
         show: &Show,
+        frames: u32,
         work: impl FnOnce(Source, &Progress) -> Result<String> + Send + 'static,
     ) {
-        let (master, feet) = (show.master.lasting(Self::range(show)[1] + 1), show.feet());
+        let (master, feet) = (show.master.lasting(frames), show.feet());
         let (frames, progress) = (master.frame_count.unwrap_or(1), Arc::<Progress>::default());
         let theirs = progress.clone();
         let thread = thread::spawn(move || backstage::apart(|| work(master.source(feet)?, &theirs)));
@@ -133,10 +144,14 @@ impl Saver {
     }
 
     /// The scene's name, the first number that is free, and an `ending`.
-    fn unused(&self, show: &Show, ending: &str) -> Result<PathBuf> {
+    pub fn unused(&self, show: &Show, ending: &str) -> Result<PathBuf> {
+        self.unused_for(&show.stage().name, ending)
+    }
+
+    pub fn unused_for(&self, name: &str, ending: &str) -> Result<PathBuf> {
         let folder = Path::new(self.folder.trim());
         std::fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
-        let letters = show.stage().name.chars().take(40);
+        let letters = name.chars().take(40);
         let name: String =
             letters.map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
         let mut paths = (1..u32::MAX).map(|number| folder.join(format!("{name}-{number}{ending}")));

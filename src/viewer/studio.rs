@@ -6,8 +6,9 @@ use std::time::Duration;
 use egui::{Context, Order, Rect};
 
 use super::controls::Controls;
+use super::editing::{Editor, Reply};
 use super::layout::Layout;
-use super::loading::{Loader, Recipe};
+use super::loading::{Loader, Recipe, is_set};
 use super::notices::{Notices, Tone};
 use super::operator::Operator;
 use super::overlays::Overlays;
@@ -19,7 +20,7 @@ use super::wish::Wish;
 use crate::anim::feet::FeetMode;
 use crate::error::Result;
 use crate::measure::{Glitch, GlitchKind};
-use crate::run::Source;
+use crate::run::{Source, is_run};
 
 pub const SYNTHETIC: &str = "synthetic gait; --clips cmu-104 for real capture";
 /// How often a progress bar moves.
@@ -33,12 +34,15 @@ pub struct Studio {
     /// The height above which a set is cut away.
     pub cut: Option<f32>,
     pub saver: Saver,
+    pub editor: Editor,
     pub notices: Notices,
     pub layout: Layout,
     /// The pictures to put under what egui paints, one for each pane.
     pub views: Vec<View>,
     pub wants_screenshot: bool,
     pub wants_to_quit: bool,
+    /// The take that is being recorded, to be locked.
+    pub(super) locking: Option<PathBuf>,
     controls: Controls,
     /// When the last pass was, if anything was moving then.
     moved: Option<f64>,
@@ -51,7 +55,11 @@ impl Studio {
     pub fn new(source: Source, recipe: Recipe, ui: &Context) -> Self {
         let mut notices = Notices::default();
         let show = begin(source, &recipe, &mut notices, ui);
+        let mut editor = Editor::default();
+        editor.follow(&recipe.source, &show);
         Self {
+            editor,
+            locking: None,
             operator: Operator::new(show.stage()),
             show,
             loader: Loader::new(recipe, ui),
@@ -74,7 +82,12 @@ impl Studio {
         if let Some((source, is_same)) = self.loader.poll() {
             self.replace(source, is_same, ui);
         }
-        self.saver.poll().into_iter().for_each(|outcome| self.notices.report(outcome));
+        if let Some(outcome) = self.saver.poll() {
+            if let Some(take) = self.locking.take().filter(|_| outcome.is_ok()) {
+                self.loader.load(Recipe { keep: Some(take), ..self.loader.latest().clone() });
+            }
+            self.notices.report(outcome);
+        }
         self.listen(ui);
         let seconds = self.moved.map_or(0.0, |then| (ui.time() - then) as f32);
         self.show.advance(seconds, self.operator.followed());
@@ -121,6 +134,7 @@ impl Studio {
             self.operator = Operator::new(stage);
         }
         self.views.clear();
+        self.editor.follow(&self.loader.latest().source, &self.show);
     }
 
     fn listen(&mut self, ui: &Context) {
@@ -137,10 +151,25 @@ impl Studio {
                 self.views.iter().any(|view| view.place.rect().contains(at))
                     && ui.layer_id_at(at).is_none_or(|layer| layer.order == Order::Background)
             };
-            if let Some(wish) = self.controls.interpret(&event, height, in_picture)
-                && !(is_key && self.is_typing)
-            {
-                self.grant(wish);
+            if is_key && self.is_typing {
+                continue;
+            }
+            let at = match event {
+                egui::Event::PointerMoved(at) | egui::Event::PointerButton { pos: at, .. } => Some(at),
+                _ => None,
+            };
+            let view = at
+                .filter(|&at| in_picture(at))
+                .and_then(|at| self.views.iter().find(|view| view.place.rect().contains(at)));
+            match self.editor.hear(&event, view, &self.show) {
+                Reply::Ignored => self
+                    .controls
+                    .interpret(&event, height, in_picture)
+                    .into_iter()
+                    .for_each(|wish| self.grant(wish)),
+                Reply::Taken => {}
+                Reply::Edit(edit) => self.edit(*edit),
+                Reply::Go(way) => self.undo(way),
             }
         }
     }
@@ -150,6 +179,12 @@ impl Studio {
         let (frame, [start, end]) = (playhead.frame(), playhead.looped.unwrap_or([0, last]));
         match wish {
             Wish::Camera(wish) => self.operator.obey(wish, self.show.stage(), self.show.panes[0].moment()),
+            Wish::Pick(at) if self.editor.is_open => {
+                self.views
+                    .iter()
+                    .filter(|view| view.place.rect().contains(at))
+                    .for_each(|view| self.editor.pick(at, view, &self.show));
+            }
             Wish::Pick(at) => {
                 let view = self.views.iter().find(|view| view.place.rect().contains(at));
                 let picked = view.and_then(|View { place, camera, still, .. }| {
@@ -177,6 +212,11 @@ impl Studio {
     }
 
     pub fn open(&mut self, files: &[PathBuf]) {
+        if let [file] = files
+            && is_set(file)
+        {
+            return self.use_set(file).unwrap_or_else(|error| self.notices.add(Tone::Error, error));
+        }
         match self.loader.latest().clone().with_files(files) {
             Ok(recipe) => self.loader.load(recipe),
             Err(error) => self.notices.add(Tone::Error, error),
@@ -220,5 +260,12 @@ fn begin(source: Source, recipe: &Recipe, notices: &mut Notices, ui: &Context) -
     for warning in source.warnings() {
         notices.add(Tone::Warning, warning);
     }
-    Show::new(if recipe.overrides.seconds.is_none() { source.endless() } else { source }, ui)
+    if !source.changes().is_empty() {
+        notices.add(Tone::News, source.changes().join("\n"));
+    }
+    Show::new(
+        if recipe.overrides.seconds.is_none() { source.endless() } else { source },
+        is_run(&recipe.source),
+        ui,
+    )
 }

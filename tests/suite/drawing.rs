@@ -35,7 +35,7 @@ fn alone() -> (Stage, Vec<Record>) {
 }
 
 fn facing_the_origin(eye: Vec3) -> Camera {
-    Camera { eye, focus: Vec3::Y, field_of_view: 0.6 }
+    Camera { eye, focus: Vec3::Y, field_of_view: 0.6, roll: 0.0 }
 }
 
 fn pose(stage: &Stage, record: &Record) -> Vec<math::Transform> {
@@ -47,7 +47,8 @@ fn pose(stage: &Stage, record: &Record) -> Vec<math::Transform> {
 
 /// The farthest that the device puts a joint, or a point 10 cm from it along any axis, from where it belongs.
 fn worst_joint(stage: &Stage, offscreen: &mut Offscreen, moment: Moment) -> f32 {
-    let camera = Camera { eye: Vec3::new(0.0, 150.0, 150.0), focus: Vec3::ZERO, field_of_view: 0.8 };
+    let camera =
+        Camera { eye: Vec3::new(0.0, 150.0, 150.0), focus: Vec3::ZERO, field_of_view: 0.8, roll: 0.0 };
     offscreen.picture(&camera, SUN, moment).unwrap();
     let mut worst = 0.0_f32;
     for (record, matrices) in moment.records.iter().zip(offscreen.renderer.skinning().unwrap()) {
@@ -162,7 +163,7 @@ fn a_shadow_falls_in_every_cascade_and_from_a_walker_out_of_the_picture() {
     let eye = of_the_chest + Vec3::new(0.0, 9.0, 30.0);
     // Shadows are sharpest at the focus, so drawing it back along the view leaves the walker to wider cascades.
     for (share, cascades) in [(1.0, [1, 1, 1]), (0.7, [0, 1, 1]), (0.05, [0, 0, 1])] {
-        let camera = Camera { eye, focus: eye.lerp(of_the_chest, share), field_of_view: 0.04 };
+        let camera = Camera { eye, focus: eye.lerp(of_the_chest, share), field_of_view: 0.04, roll: 0.0 };
         let [lit, shaded] = [&[], &records[..]].map(|records| {
             offscreen.picture(&camera, low_sun, Moment::at(records)).unwrap()
                 [(SIZE.width / 2, SIZE.height / 2)]
@@ -201,6 +202,7 @@ fn no_dark_dots_show_where_tiles_of_the_ground_meet() {
         eye: over_ground(1.9, 8.5),
         focus: over_ground(0.95, 0.0),
         field_of_view: 19_f32.to_radians(),
+        roll: 0.0,
     };
     let picture = offscreen(&stage).picture(&camera, SUN, Moment::at(&[])).unwrap();
     for (x, y) in (1..SIZE.width - 1).flat_map(|x| (1..SIZE.height - 1).map(move |y| (x, y))) {

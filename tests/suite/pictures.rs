@@ -218,7 +218,8 @@ fn a_comparison_stacks_four_different_rows_and_is_the_same_from_a_run() {
 fn a_wall_is_drawn_with_its_shadow_and_an_exit_is_marked() {
     let crowd = "[field]\nbox = [[90, -10], [110, 10]]\n[[group]]\ncount = 1\n";
     let staged = "exit = { box = [[104, 4], [108, 8]] }\n[[wall]]\npoints = [[95, 0], [105, 0]]\nheight = 2";
-    let camera = Camera { eye: Vec3::new(100.0, 30.0, 1.0), focus: Vec3::X * 100.0, field_of_view: 0.7 };
+    let camera =
+        Camera { eye: Vec3::new(100.0, 30.0, 1.0), focus: Vec3::X * 100.0, field_of_view: 0.7, roll: 0.0 };
     let gpu = Gpu::headless().unwrap();
     let [bare, built] = [crowd.to_owned(), format!("{crowd}{staged}")].map(|text| {
         let stage = Scenario::load(Scene::parse(&text).unwrap()).unwrap().stage;

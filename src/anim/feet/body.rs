@@ -39,6 +39,8 @@ pub struct Animation<R = f32> {
     pub landing_knee: R,
     /// The share by which this part of a step takes longer than an ordinary one.
     pub slowness: R,
+    /// Metres by which both feet hang over their spots.
+    pub dangle: R,
 }
 
 /// The solved pelvis and legs.

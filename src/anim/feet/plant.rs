@@ -112,7 +112,14 @@ impl<R: Real> Plant<R> {
 
     /// Moves the hips and lifts the heels until they can.
     #[inline(always)]
-    pub fn fit_legs(&mut self, animation: &Animation<R>, &[left, right]: &[FootGoal<R>; 2]) -> [Leg<R>; 2] {
+    pub fn fit_legs(&mut self, animation: &Animation<R>, feet: &[FootGoal<R>; 2]) -> [Leg<R>; 2] {
+        let [mut left, mut right] = *feet;
+        if animation.dangle.above(0.0).any() {
+            for goal in [&mut left, &mut right] {
+                goal.base.position.y = goal.base.position.y + animation.dangle;
+                goal.ankle.position.y = goal.ankle.position.y + animation.dangle;
+            }
+        }
         let (shape, pelvis) = (&animation.shape, animation.turned_pelvis());
         let mut legs =
             [Leg::new(Side::Left, animation, pelvis, left), Leg::new(Side::Right, animation, pelvis, right)];
@@ -179,7 +186,7 @@ impl<R: Real> Plant<R> {
             body.pelvis.position += lags.only(self.lag.turned(-animation.root.yaw)).at_height(R::zero());
         }
         for (index, leg) in legs.iter().enumerate() {
-            body.feet[index] = leg.state().to_whole::<FootState>();
+            body.feet[index] = (!animation.dangle.above(0.0)).only(leg.state()).to_whole::<FootState>();
 
             let free = ramp(leg.swing, 0.0, FREE.0) * ramp(leg.swing, 1.0, FREE.1);
             // A knee that was pulled straight after all takes its time over bending.

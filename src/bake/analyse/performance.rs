@@ -20,7 +20,7 @@ pub struct Performance {
     pub steps: [Vec<Step>; 2],
     /// Every swing from one step to the next, in order.
     pub swings: Vec<Swing>,
-    shape: LegShape,
+    pub shape: LegShape,
     feet: [FootPath; 2],
     root_positions: Vec<Vec2>,
     root_yaws: Vec<f32>,

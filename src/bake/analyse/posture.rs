@@ -1,6 +1,6 @@
 //! One moment of a take, and one of a clip.
 
-use crate::anim::{Key, LegJoints, LegPose, Rig};
+use crate::anim::{Clip, Key, LegJoints, LegPose, Rig};
 use crate::math::{Quat, Transform};
 
 /// One moment of a take on the standard form of its rig.
@@ -38,6 +38,10 @@ pub struct Pose {
 }
 
 impl Pose {
+    pub fn of(clip: &Clip, key: usize) -> Self {
+        Self { key: clip.keys[key], upper: clip.upper_at(key).to_vec() }
+    }
+
     /// The weights come to 1. The first is positive; others need not be.
     pub fn blend(parts: impl IntoIterator<Item = (Self, f32)>) -> Self {
         let (mut key, mut upper) = (Key::ZERO, Vec::new());

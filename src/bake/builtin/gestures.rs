@@ -15,12 +15,13 @@ use crate::math::{Real, Vec3, ramp};
 /// Radians between the arms, on average in a walk.
 const CARRYING: f32 = 0.35;
 
-const GESTURES: [Authored; 6] = [
+const GESTURES: [Authored; 7] = [
     ("wave", ClipKind::Gesture, 3.0, wave),
     ("cheer", ClipKind::Gesture, 2.5, cheer),
     ("look_round", ClipKind::Gesture, 5.0, look_round),
     ("check_watch", ClipKind::Gesture, 3.0, check_watch),
     ("clap", ClipKind::Idle, 3.0, clap),
+    ("talk", ClipKind::Idle, 4.0, talk),
     ("hands_on_hips", ClipKind::Idle, 5.0, hands_on_hips),
 ];
 
@@ -33,8 +34,8 @@ fn posed(rig: &Rig, stand: &Clip, (name, kind, seconds, controls): Authored) -> 
         // Into the stand and back keeps its breathing and sway, and leaves a loop no seam.
         let there = (seconds / PI * stand.cadence).at_most(stand.steps());
         let (index, between) = stand.locate(there * (0.5 - 0.5 * (TAU * share).sine_cosine().1));
-        let standing = |key: usize| Pose { key: stand.keys[key], upper: stand.upper_at(key).to_vec() };
-        let mut pose = Pose::blend([(standing(index), 1.0 - between), (standing(index + 1), between)]);
+        let mut pose =
+            Pose::blend([(Pose::of(stand, index), 1.0 - between), (Pose::of(stand, index + 1), between)]);
         controls(share * seconds).apply(rig, &mut pose);
         pose.key.cadence = cadence;
         pose
@@ -143,6 +144,30 @@ fn clap(time: f32) -> Controls {
         chest: turned(0.0, 0.01 - 0.012 * apart * apart, 0.0),
         head: turned(0.0, -0.04, 0.0),
         arms: [Some(arm(0.055, -1.0)), Some(arm(0.095, 1.0))],
+        ..Controls::default()
+    }
+}
+
+/// The forearms come up and open in beats of unlike size, the right more than the left, and the head nods after them.
+fn talk(time: f32) -> Controls {
+    let wave = |cycles: f32, lag: f32| (TAU * cycles * (time - lag) / 4.0).sine_cosine().0;
+    let beat = |lag: f32| 0.6 * wave(5.0, lag) * (0.6 + 0.4 * wave(1.0, lag)) + 0.4 * wave(2.0, lag);
+    let arm = |share: f32, lag: f32| Reach {
+        wrist: Vec3::new(
+            0.2 + 0.05 * share * wave(1.0, lag + 0.5),
+            -0.4 + share * (0.1 + 0.05 * beat(lag)),
+            0.15 + 0.1 * share,
+        ),
+        elbow: Vec3::new(0.45, -1.0, -0.5),
+        fingers: Vec3::new(0.15 * beat(lag + 0.1), 0.7 * share - 0.5 + 0.25 * beat(lag + 0.07), 1.0),
+        palm: Vec3::new(-1.0, share * (0.6 + 0.4 * wave(2.0, lag)), 0.0),
+        lift: 1.0,
+        bend: 1.0,
+    };
+    Controls {
+        chest: turned(0.03 * wave(1.0, 0.2), 0.01 * beat(0.1), 0.0),
+        head: turned(0.04 * wave(1.0, 1.0), -0.04 * beat(0.12), 0.03 * wave(2.0, 0.4)),
+        arms: [Some(arm(0.45, 0.3)), Some(arm(1.0, 0.0))],
         ..Controls::default()
     }
 }

@@ -6,10 +6,12 @@ mod figures;
 #[cfg(test)]
 pub mod flaws;
 mod gestures;
+mod grips;
 mod plan;
 mod posture;
 mod puppet;
 mod run;
+mod sitting;
 mod stairs;
 mod stand;
 #[cfg(test)]
@@ -23,8 +25,10 @@ use std::sync::Arc;
 
 use self::figures::{BRISK, NORMAL, RUNS, SLOW};
 pub use self::gestures::add_builtin;
+pub use self::grips::add_grips;
 use self::posture::Posture;
 use self::run::Run;
+pub use self::sitting::add_sitting;
 pub use self::stairs::add_stairs;
 pub use self::walk::Stance;
 use self::walk::Walk;

@@ -64,6 +64,20 @@ impl Controls {
 }
 
 impl Reach {
+    /// The [`Reach::wrist`] that puts that joint of a `rig` on a `point`, under the trunk of a `pose`.
+    pub fn wrist_at(rig: &Rig, pose: &Pose, side: Side, point: Vec3) -> Vec3 {
+        let mut joints = rig.skeleton.rest_pose();
+        joints.iter_mut().zip(&pose.upper).for_each(|(joint, &rotation)| joint.rotation = rotation);
+        joints[0] = pose.key.pelvis;
+        rig.skeleton.to_world(&mut joints);
+        let (rest, arm) = (rig.standing(), rig.roles.arms[side as usize]);
+        let [chest, shoulder, elbow, wrist] =
+            [rig.roles.chest, arm.shoulder, arm.elbow, arm.wrist].map(|joint| rest[joint].position);
+        let way = joints[rig.roles.chest].inverse() * point + chest - Vec3 { x: 0.0, ..shoulder };
+        Vec3 { x: way.x * side.sign(), ..way }
+            * (ARM / ((elbow - shoulder).length() + (wrist - elbow).length()))
+    }
+
     fn apply(&self, rig: &Rig, side: Side, upper: &mut [Quat]) {
         let ArmJoints { shoulder, elbow, wrist } = rig.roles.arms[side as usize];
         let (collar, turns) = self.solve_left(rig);

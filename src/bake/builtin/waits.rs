@@ -66,7 +66,7 @@ fn clasped(ahead: f32) -> Reach {
     }
 }
 
-fn folded(under: f32) -> Reach {
+pub fn folded(under: f32) -> Reach {
     Reach {
         wrist: Vec3::new(-0.03, -0.21 - 0.06 * under, 0.21 - 0.04 * under),
         elbow: Vec3::new(0.7, -1.0, 0.2),

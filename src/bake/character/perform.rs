@@ -40,7 +40,7 @@ impl Character {
         Ok(Self { rig, figure: Arc::new(figure) })
     }
 
-    pub fn perform(&self, set: &ActionSet) -> ActionSet {
+    pub fn perform(&self, set: &Arc<ActionSet>) -> ActionSet {
         let Rig { skeleton, roles, leg } = &self.rig;
         let shin = self.figure.levels[0].vertices.iter();
         let shin = shin.filter(|vertex| skeleton.carries(roles.legs[0].knee, vertex.joints[0].into()));
@@ -52,6 +52,7 @@ impl Character {
             credit: set.credit.clone(),
             rig: self.rig.clone(),
             figure: Some(self.figure.clone()),
+            actor: Some(set.clone()),
             clips: set.clips.iter().map(|clip| legs.clip(clip, |acted| upper.pose(acted))).collect(),
             notes: set.notes.clone(),
             carriage: Carriage::default(),

@@ -110,6 +110,7 @@ impl Replay<'_> {
             swings: [0.0; 2],
             landing_room: MOST_HIP_DROP,
             slowness: 0.0,
+            dangle: 0.0,
             landing_knee: 0.0,
         };
         for side in Side::BOTH {

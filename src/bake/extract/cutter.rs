@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::cut::Cut;
 use super::upright::Upright;
-use super::{cut, cycle_limits, loops, standing};
+use super::{cut, cycle_limits, loops, sitting, standing};
 use crate::anim::{Clip, ClipKind, KEYS_PER_STEP};
 use crate::bake::analyse::{Footage, Performance, Pose, Posture, Retarget};
 use crate::bake::builtin;
@@ -115,7 +115,11 @@ impl<'a> Cutter<'a> {
                 .enumerate()
                 .map(move |(n, cut)| cut.into_clip(format!("{} {n}", kind.name()), kind))
         };
-        Ok((cuts.into_iter().flat_map(named).chain(self.gestures(&upright)?).collect(), notes))
+        let sat = self.each(ClipKind::Sit, sitting::cuts)?.into_iter().enumerate();
+        let sat = sat.flat_map(|(n, cuts)| {
+            cuts.into_iter().map(move |(kind, cut)| cut.into_clip(format!("{} {n}", kind.name()), kind))
+        });
+        Ok((cuts.into_iter().flat_map(named).chain(self.gestures(&upright)?).chain(sat).collect(), notes))
     }
 
     /// The set's own, or else the built-in stand as this actor would hold it after a `walk`.
@@ -220,6 +224,7 @@ impl<'a> Cutter<'a> {
                 ClipKind::Stop => cut::stop(take, frames).is_err(),
                 ClipKind::Run => loops::running_steps(take, frames).is_err(),
                 ClipKind::Wait => standing::wait(take, frames).is_err(),
+                ClipKind::Sit => sitting::cuts(take, frames).is_err(),
                 kind if kind.stands() => standing::stance(take, frames).is_err(),
                 ClipKind::Walk | ClipKind::Turn => loops::steps(take, frames).is_err(),
                 _ => loops::single_steps(take, frames).is_err(),

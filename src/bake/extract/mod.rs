@@ -6,6 +6,7 @@ mod cycle_limits;
 mod find;
 mod loops;
 mod replay;
+pub mod sitting;
 pub mod standing;
 mod strip;
 mod upright;

@@ -102,7 +102,7 @@ pub fn once(take: &Performance, frames: &RangeInclusive<usize>) -> Result<Cut> {
     Ok(Cut::standing(played(take, frames, root, GESTURE_CADENCE)?, spots))
 }
 
-fn played(
+pub(super) fn played(
     take: &Performance,
     frames: &RangeInclusive<usize>,
     root: Place,

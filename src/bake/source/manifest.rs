@@ -218,7 +218,8 @@ impl<'a> Manifest<'a> {
     }
 
     fn kind(&self, name: &Spanned<String>) -> Result<ClipKind> {
-        let kinds = || ClipKind::ALL.into_iter().filter(|&kind| kind != ClipKind::Hold);
+        let derived = [ClipKind::Hold, ClipKind::SitDown, ClipKind::StandUp, ClipKind::Grip];
+        let kinds = || ClipKind::ALL.into_iter().filter(|kind| !derived.contains(kind));
         kinds().find(|kind| kind.name() == name.get_ref()).ok_or_else(|| {
             let known: Vec<_> = kinds().map(ClipKind::name).collect();
             self.error(name, format!("`{name}` is not a kind of action")).mend(

@@ -35,7 +35,10 @@ pub fn view_or_measure(args: &SourceArgs) -> Result<()> {
 }
 
 fn show(args: &SourceArgs) -> Result<Shown> {
-    viewer::show(Recipe { source: args.source.clone(), overrides: args.overrides() }, args.prepare()?)
+    viewer::show(
+        Recipe { source: args.source.clone(), overrides: args.overrides(), keep: None },
+        args.prepare()?,
+    )
 }
 
 fn size(text: &str) -> Result<Size, String> {

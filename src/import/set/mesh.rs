@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::anim::figure::{Material, Texture};
+use crate::anim::figure::{Figure, MAX_MATERIALS, Material, Mesh, Primitive, SkinVertex, Texture};
 use crate::error::{Error, Result};
 use crate::math::Vec3;
 
@@ -57,6 +57,39 @@ impl SetMesh {
             .iter()
             .for_each(|part| triangles.entry(part.material).or_default().extend(&part.triangles));
         triangles
+    }
+
+    /// As one rigid piece on joint 0, if it has at `most` so many triangles.
+    pub fn into_figure(self, name: &str, most: usize) -> Result<Figure> {
+        if self.triangles().count() > most || self.materials.len().max(self.textures.len()) > MAX_MATERIALS {
+            let error =
+                Error::new(format!("`{name}` has over {most} triangles or {MAX_MATERIALS} materials"));
+            return Err(error.mend("decimate it"));
+        }
+        let mut mesh = Mesh::default();
+        for (material, own) in self.by_material() {
+            let first = mesh.vertices.len() as u32;
+            for &triangle in &own {
+                let [a, b, c] = self.corners(triangle);
+                mesh.vertices.extend(triangle.map(|corner| {
+                    let SetVertex { position, normal, uv, colour } = self.vertices[corner as usize];
+                    let normals =
+                        [normal, (b - a).normalized().cross((c - a).normalized())].map(Vec3::normalized);
+                    let normal = normals.into_iter().find(|normal| normal.length() > 0.99).unwrap_or(Vec3::Y);
+                    SkinVertex { position, normal, uv, colour, joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] }
+                }));
+            }
+            let triangles = (0..own.len() as u32).map(|at| [0, 1, 2].map(|corner| first + 3 * at + corner));
+            mesh.primitives.push(Primitive { material, triangles: triangles.collect() });
+        }
+        Ok(Figure {
+            name: name.into(),
+            credit: String::new(),
+            modelled_height: 0.0,
+            levels: std::array::from_fn(|_| mesh.clone()),
+            materials: self.materials,
+            textures: self.textures,
+        })
     }
 
     /// Refuses to grow to so many triangles, or by so many `more` vertices.

@@ -31,6 +31,7 @@ pub struct Orbit {
     pitch: f32,
     distance: f32,
     field_of_view: f32,
+    roll: f32,
 }
 
 impl Orbit {
@@ -46,6 +47,7 @@ impl Orbit {
             pitch: 0.2,
             distance: 2.25 * tall,
             field_of_view: FIELD_OF_VIEW,
+            roll: 0.0,
         }
     }
 
@@ -73,6 +75,7 @@ impl Orbit {
             pitch: goal.pitch + close(self.pitch - goal.pitch),
             distance: goal.distance * close((self.distance / goal.distance).ln()).exp(),
             field_of_view: goal.field_of_view + close(self.field_of_view - goal.field_of_view),
+            roll: goal.roll + close(self.roll - goal.roll),
         };
     }
 
@@ -113,7 +116,7 @@ impl Orbit {
         // An upright picture widens the lens rather than lose what is at the sides.
         let field_of_view =
             2.0 * ((0.5 * self.field_of_view).tan() / (1.6 * size.aspect()).clamp(0.3, 1.0)).atan();
-        Camera { eye, focus, field_of_view }
+        Camera { eye, focus, field_of_view, roll: self.roll }
     }
 }
 

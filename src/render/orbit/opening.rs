@@ -15,6 +15,7 @@ use crate::world::{Field, Terrain};
 
 /// Metres. From farther off, the walkers of a large field would be specks.
 const FARTHEST_OPENING: f32 = 120.0;
+const SCREEN: Size = Size { width: 1600, height: 900 };
 
 impl Orbit {
     /// The opening view: the scene's camera at frame 0, if it has one.
@@ -33,10 +34,13 @@ impl Orbit {
 
     /// The scene's camera after some `seconds`, if it has one.
     pub fn of_scene(stage: &Stage, seconds: f32) -> Option<Self> {
-        Some(Self::through(&camera_at(&stage.camera, &stage.terrain, seconds)?, &stage.terrain))
+        Some(Self::through(
+            &camera_at(&stage.camera, &stage.terrain, seconds, SCREEN.aspect())?,
+            &stage.terrain,
+        ))
     }
 
-    fn through(&Camera { eye, focus, field_of_view }: &Camera, terrain: &Terrain) -> Self {
+    fn through(&Camera { eye, focus, field_of_view, roll }: &Camera, terrain: &Terrain) -> Self {
         let back = eye - focus;
         Self {
             centre: Vec2::new(focus.x, focus.z),
@@ -46,6 +50,7 @@ impl Orbit {
             pitch: back.y.atan2(back.x.hypot(back.z)),
             distance: back.length(),
             field_of_view,
+            roll,
         }
     }
 
@@ -63,18 +68,26 @@ impl Orbit {
             pitch: 0.24.mix(0.33, small),
             distance: 17.0.mix(23.0, small),
             field_of_view: FIELD_OF_VIEW,
+            roll: 0.0,
         }
     }
 
     /// The whole field with its longer side across the picture, from high enough to see over walls.
     fn taking_in(field: &Field, terrain: &Terrain) -> Self {
-        const SCREEN: Size = Size { width: 1600, height: 900 };
         let turn = if field.half_size.z > 1.2 * field.half_size.x { -FRAC_PI_2 } else { 0.0 };
         let (yaw, centre) = (turn + 0.2, Vec2::new(field.centre.x, field.centre.z));
         // The near wall of a corridor would hide all of its floor.
         let pitch = 0.58.mix(0.95, ramp(field.half_size.x.min(field.half_size.z), 8.0, 3.0));
-        let mut orbit =
-            Self { centre, height: 0.6, floor: 0.0, yaw, pitch, distance: 8.0, field_of_view: FIELD_OF_VIEW };
+        let mut orbit = Self {
+            centre,
+            height: 0.6,
+            floor: 0.0,
+            yaw,
+            pitch,
+            distance: 8.0,
+            field_of_view: FIELD_OF_VIEW,
+            roll: 0.0,
+        };
         let corners = field.corners().map(|corner| to_glam(corner.at_height(terrain.height(corner))));
         while orbit.distance < FARTHEST_OPENING {
             let camera = orbit.camera(terrain, SCREEN);
@@ -128,8 +141,12 @@ mod tests {
     #[test]
     fn an_orbit_through_a_camera_gives_that_camera_back() {
         let terrain = crate::render::tiles::tests::ridges();
-        let camera =
-            Camera { eye: Vec3::new(-7.0, 5.0, 3.0), focus: Vec3::new(2.0, 1.5, -4.0), field_of_view: 0.3 };
+        let camera = Camera {
+            eye: Vec3::new(-7.0, 5.0, 3.0),
+            focus: Vec3::new(2.0, 1.5, -4.0),
+            field_of_view: 0.3,
+            roll: 0.0,
+        };
         let back = Orbit::through(&camera, &terrain).camera(&terrain, SIZE);
         assert!(back.world_to_clip(SIZE).abs_diff_eq(camera.world_to_clip(SIZE), 1e-4));
     }

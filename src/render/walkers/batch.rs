@@ -149,9 +149,9 @@ impl Batch {
         pass.set_bind_group(1, &room.skin_group, &[]);
         // An offset in the buffer works everywhere, which a first instance in an indirect draw does not.
         pass.set_vertex_buffer(0, room.lists.slice((list * room.capacity * size_of::<u32>()) as u64..));
-        pass.set_vertex_buffer(1, level.vertices.slice(..));
-        pass.set_index_buffer(level.indices.slice(..), wgpu::IndexFormat::Uint32);
         for (draw, part) in (list * costume.most_parts()..).zip(&level.parts) {
+            pass.set_vertex_buffer(1, part.buffers[0].slice(..));
+            pass.set_index_buffer(part.buffers[1].slice(..), wgpu::IndexFormat::Uint32);
             costume.fabrics[part.fabric].put_on(pass, index);
             pass.draw_indexed_indirect(&self.draws, (draw * size_of::<Draw>()) as u64);
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::limits::LEVELS;
 use crate::render::gpu::Gpu;
 
+#[derive(Clone)]
 pub struct Costume {
     /// Finest first.
     pub levels: [Level; LEVELS],
@@ -18,17 +19,18 @@ pub struct Costume {
 
 #[derive(Clone)]
 pub struct Level {
-    pub vertices: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
     pub parts: Vec<Part>,
 }
 
 #[derive(Clone)]
 pub struct Part {
+    /// Of vertices and of indices. Parts of one mesh share them.
+    pub buffers: [wgpu::Buffer; 2],
     pub indices: Range<u32>,
     pub fabric: usize,
 }
 
+#[derive(Clone)]
 pub struct Fabric {
     /// For the camera's pass, and for a shadow map's.
     pub pipelines: [wgpu::RenderPipeline; 2],
@@ -36,6 +38,17 @@ pub struct Fabric {
 }
 
 impl Costume {
+    /// With an `other` that is on the same rig.
+    pub fn with(mut self, other: Self) -> Self {
+        for (level, more) in self.levels.iter_mut().zip(other.levels) {
+            level.parts.extend(
+                more.parts.into_iter().map(|part| Part { fabric: self.fabrics.len() + part.fabric, ..part }),
+            );
+        }
+        self.fabrics.extend(other.fabrics);
+        Self { reach: self.reach.max(other.reach), ..self }
+    }
+
     pub fn most_parts(&self) -> usize {
         self.levels.iter().map(|level| level.parts.len()).fold(1, usize::max)
     }
@@ -52,12 +65,18 @@ impl Level {
         let part = |(fabric, triangles): (usize, &[[u32; 3]])| {
             let first = indices.len() as u32;
             indices.extend(triangles.as_flattened());
-            Part { indices: first..indices.len() as u32, fabric }
+            (first..indices.len() as u32, fabric)
         };
+        let parts: Vec<_> = parts.into_iter().map(part).collect();
+        let buffers = [
+            gpu.buffer(wgpu::BufferUsages::VERTEX, vertices),
+            gpu.buffer(wgpu::BufferUsages::INDEX, &indices),
+        ];
         Self {
-            parts: parts.into_iter().map(part).collect(),
-            vertices: gpu.buffer(wgpu::BufferUsages::VERTEX, vertices),
-            indices: gpu.buffer(wgpu::BufferUsages::INDEX, &indices),
+            parts: parts
+                .into_iter()
+                .map(|(indices, fabric)| Part { buffers: buffers.clone(), indices, fabric })
+                .collect(),
         }
     }
 }

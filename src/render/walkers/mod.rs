@@ -15,6 +15,7 @@ mod repertoire;
 mod shaders;
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
@@ -29,21 +30,22 @@ use self::repertoire::Repertoire;
 use self::shaders::Shaders;
 use super::gpu::{Gpu, Output};
 use super::moment::Moment;
+use crate::anim::figure::Figure;
 use crate::frame::Record;
-use crate::stage::Stage;
+use crate::stage::{Member, Stage};
 
 pub struct WalkerPainter {
     shaders: Shaders,
     culling: wgpu::Buffer,
-    /// For each action set.
     troupes: Vec<Troupe>,
-    /// For each id, its batch in its troupe and its place in that batch's cast.
-    seats: Vec<(u32, u32)>,
+    /// For each id, its troupe, its batch there and its place in that batch's cast.
+    seats: Vec<[u32; 3]>,
     postures: Vec<Posture>,
 }
 
-/// The walkers of one action set, who share a rig.
+/// The walkers of one action set, who share a rig, and of one prop or none.
 struct Troupe {
+    set: usize,
     repertoire: Repertoire,
     costume: Costume,
     batches: Vec<Batch>,
@@ -55,24 +57,35 @@ impl WalkerPainter {
         let depth = stage.sets.iter().map(|set| repertoire::depth(&set.rig)).fold(1, usize::max);
         let shaders = Shaders::new(gpu, depth, views, output);
         let culling = gpu.blank_buffer(wgpu::BufferUsages::UNIFORM, size_of::<Culling>());
-        let (mut troupes, mut seats) = (Vec::new(), vec![(0, 0); stage.cast.len()]);
+        let (mut troupes, mut seats) = (Vec::new(), vec![[0; 3]; stage.cast.len()]);
         let (plain, mut tailor) = (LazyCell::new(|| mannequin::pipelines(gpu, &shaders)), None);
         for (index, set) in stage.sets.iter().enumerate() {
-            let costume = match &set.figure {
-                Some(own) => {
-                    tailor.get_or_insert_with(|| figure::Tailor::new(gpu, &shaders)).costume(&set.rig, own)
-                }
-                None => mannequin::costume(gpu, &set.rig, &plain),
+            let mut sew = |own: &Figure| {
+                tailor.get_or_insert_with(|| figure::Tailor::new(gpu, &shaders)).costume(&set.rig, own)
             };
-            let members: Vec<_> = stage.cast.iter().filter(|member| member.set == index).collect();
-            let mut batches = Vec::new();
-            for (batch, members) in (0..).zip(members.chunks(Batch::limit(gpu, costume.joints))) {
-                (0..).zip(members).for_each(|(actor, member)| seats[member.id as usize] = (batch, actor));
-                let cast: Vec<_> = members.iter().map(|member| Actor::new(member)).collect();
-                batches.push(Batch::new(gpu, &cast, &costume));
-            }
+            let mut carriers: BTreeMap<Option<usize>, Vec<&Member>> = BTreeMap::new();
+            stage
+                .cast
+                .iter()
+                .filter(|member| member.set == index)
+                .for_each(|member| carriers.entry(member.prop).or_default().push(member));
+            let props: Vec<_> =
+                carriers.keys().map(|prop| prop.map(|prop| stage.props[prop].bound(set))).collect();
+            let own =
+                set.figure.as_deref().map_or_else(|| mannequin::costume(gpu, &set.rig, &plain), &mut sew);
             let repertoire = Repertoire::new(gpu, set, &shaders.repertoire_layout, &culling);
-            troupes.push(Troupe { repertoire, costume, batches });
+            for (members, prop) in carriers.values().zip(&props) {
+                let costume = prop.iter().map(&mut sew).fold(own.clone(), Costume::with);
+                let (troupe, mut batches) = (troupes.len() as u32, Vec::new());
+                for (batch, members) in (0..).zip(members.chunks(Batch::limit(gpu, costume.joints))) {
+                    (0..)
+                        .zip(members)
+                        .for_each(|(actor, member)| seats[member.id as usize] = [troupe, batch, actor]);
+                    let cast: Vec<_> = members.iter().map(|member| Actor::new(member)).collect();
+                    batches.push(Batch::new(gpu, &cast, &costume));
+                }
+                troupes.push(Troupe { set: index, repertoire: repertoire.clone(), costume, batches });
+            }
         }
         drop((plain, tailor));
         Self { shaders, culling, troupes, seats, postures: Vec::new() }
@@ -93,16 +106,17 @@ impl WalkerPainter {
             .for_each(|batch| batch.present.clear());
         let is_shown = |(_, record): &(usize, &Record)| cut.is_none_or(|cut| record.stand(stage).y <= cut);
         for (index, record) in moment.records.iter().enumerate().filter(is_shown) {
-            let (batch, _) = self.seats[record.id as usize];
-            self.troupes[stage.member(record.id).set].batches[batch as usize].present.push(index);
+            let [troupe, batch, _] = self.seats[record.id as usize];
+            self.troupes[troupe as usize].batches[batch as usize].present.push(index);
         }
-        for (Troupe { repertoire, costume, batches }, set) in self.troupes.iter_mut().zip(&stage.sets) {
+        for Troupe { set, repertoire, costume, batches } in &mut self.troupes {
+            let set = &stage.sets[*set];
             for batch in batches.iter_mut().filter(|batch| !batch.present.is_empty()) {
                 let walkers = batch.present.len();
                 let posture = |slot: usize| {
                     let index = batch.present[slot % walkers];
                     let record = if slot < walkers { &moment.records[index] } else { moment.before(index) };
-                    let (_, actor) = self.seats[record.id as usize];
+                    let [.., actor] = self.seats[record.id as usize];
                     Posture::new(record, stage.member(record.id), actor, set, &repertoire.clip_starts)
                 };
                 let slots = if moment.share < 1.0 { 2 * walkers } else { walkers };

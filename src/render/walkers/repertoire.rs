@@ -17,6 +17,7 @@ struct Bone {
     role: u32,
 }
 
+#[derive(Clone)]
 pub struct Repertoire {
     /// The first bind group of the pose pass.
     pub group: wgpu::BindGroup,

@@ -19,6 +19,8 @@ const MARK: Tag = *b"MARK";
 const STAYS: Tag = *b"STAY";
 const USED: Tag = *b"USED";
 const BLOCK: Tag = *b"RECS";
+/// The most lists that a chunk parts its channels into.
+const MAX_BANDS: usize = 8;
 const MARK_BYTES: usize = 32;
 
 /// Blocks are packed and unpacked in parallel.
@@ -70,10 +72,8 @@ impl Shape {
     /// Passes over the sections after the mark.
     pub fn skip(self, file: &mut Sections<impl Read + Seek>, layout: &Layout) -> Result<(), Fault> {
         file.skip(STAYS, self.stays_limit())?;
-        if layout.is_sparse {
-            file.skip(USED, used_limit(layout))?;
-        }
-        let mut blocks = self.blocks(layout.channels());
+        let bands = read_bands(file, layout)?;
+        let mut blocks = bands.iter().flat_map(|band| self.blocks(band.len()));
         blocks.try_for_each(|columns| file.skip(BLOCK, Table::limit(columns, self.frames as usize)))
     }
 
@@ -88,8 +88,15 @@ impl Shape {
     }
 }
 
-fn used_limit(layout: &Layout) -> usize {
-    16 + 2 * layout.channels()
+/// The channels that a chunk uses, in bands that are packed apart.
+fn read_bands(file: &mut Sections<impl Read + Seek>, layout: &Layout) -> Result<Vec<Vec<usize>>, Fault> {
+    let all = || vec![(0..layout.channels()).collect()];
+    let bands: Vec<Vec<usize>> =
+        if layout.is_sparse { file.read(USED, 32 + 2 * layout.channels())? } else { all() };
+    let are_named = bands.len() <= MAX_BANDS
+        && bands.iter().flatten().is_sorted_by(|one, next| one < next)
+        && bands.iter().flatten().all(|&channel| channel < layout.channels());
+    ensure(are_named, "a chunk's channels are not those of its run").map(|()| bands)
 }
 
 /// The frames of a chunk in which a walker is present.
@@ -120,9 +127,12 @@ pub fn write(frames: &[impl Borrow<Frame>], out: &mut impl Write) -> io::Result<
         bits.iter_mut().zip(&record.values).for_each(|(bits, value)| *bits |= value);
     }
     let used: Vec<usize> = (0..CHANNELS).filter(|&channel| bits[channel] != 0).collect();
-    let pack = |block: &[(Stay, Vec<&Record>)]| {
+    // Paths are packed apart, since a retake reads them long before the rest.
+    let bands: Vec<&[usize]> =
+        used.chunk_by(|one, next| (*one < Record::PATH) == (*next < Record::PATH)).collect();
+    let pack = |(band, block): (&[usize], &[(Stay, Vec<&Record>)])| {
         let mut table = Table::default();
-        for &channel in &used {
+        for &channel in band {
             for (stay, track) in block {
                 // Before and after its stay a walker's values are held, which compresses to next to nothing.
                 let at = |row: usize| row.saturating_sub(stay.rows.start.into()).min(track.len() - 1);
@@ -131,11 +141,18 @@ pub fn write(frames: &[impl Borrow<Frame>], out: &mut impl Write) -> io::Result<
         }
         encode(BLOCK, &table)
     };
-    let blocks = tracks.par_chunks(WALKERS_PER_BLOCK).map(pack).collect::<io::Result<Vec<_>>>()?;
+    let parts =
+        bands.iter().flat_map(|&band| tracks.chunks(WALKERS_PER_BLOCK).map(move |block| (band, block)));
+    let blocks = parts
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .with_max_len(1)
+        .map(pack)
+        .collect::<io::Result<Vec<_>>>()?;
     Mark::Chunk(Shape { first: first.index, frames: frames.len() as u32, walkers: tracks.len() })
         .write(out)?;
     out.write_all(&encode(STAYS, &tracks.iter().map(|(stay, _)| stay).collect::<Vec<_>>())?)?;
-    out.write_all(&encode(USED, &used)?)?;
+    out.write_all(&encode(USED, &bands)?)?;
     blocks.iter().try_for_each(|block| out.write_all(block))
 }
 
@@ -145,48 +162,54 @@ pub struct Chunk {
     shape: Shape,
     /// In id order.
     stays: Vec<Stay>,
-    /// The channels that are not 0 throughout, in order.
-    used: Vec<usize>,
-    /// For each block: used channel after channel, walker after walker, frame after frame.
+    /// Together they have each channel that is not 0 throughout.
+    bands: Vec<Band>,
+}
+
+struct Band {
+    channels: Vec<usize>,
+    /// For each block: channel after channel, walker after walker, frame after frame.
     blocks: Vec<Vec<i32>>,
 }
 
 impl Chunk {
-    /// Reads the sections after a mark.
+    /// Reads the sections after a mark, as far as is needed for so many of the first `channels`.
     pub fn read(
         file: &mut Sections<impl Read + Seek>,
         stage: &Stage,
         layout: &Layout,
         shape: Shape,
+        channels: usize,
     ) -> Result<Self, Fault> {
         let stays: Vec<Stay> = file.read(STAYS, shape.stays_limit())?;
         let are_cast = stays.len() == shape.walkers
             && stays.is_sorted_by(|one, next| one.id < next.id)
             && stays.last().is_none_or(|last| (last.id as usize) < stage.cast.len());
         ensure(are_cast, "a chunk's walkers are not of its cast")?;
-        let used: Vec<usize> = if layout.is_sparse {
-            file.read(USED, used_limit(layout))?
-        } else {
-            (0..layout.channels()).collect()
-        };
-        let are_named = used.is_sorted_by(|one, next| one < next)
-            && used.iter().all(|&channel| channel < layout.channels());
-        ensure(are_named, "a chunk's channels are not those of its run")?;
-        let rows = shape.frames as usize;
-        let packed = (shape.blocks(used.len()))
+        let (rows, mut bands) = (shape.frames as usize, read_bands(file, layout)?);
+        bands.truncate(bands.iter().take_while(|band| band.first() < Some(&channels)).count());
+        let packed = (bands.iter().flat_map(|band| shape.blocks(band.len())))
             .map(|columns| Ok((file.packed(BLOCK, Table::limit(columns, rows))?, columns)))
             .collect::<Result<Vec<_>, Fault>>()?;
         let unpacked: Vec<_> = packed
             .into_par_iter()
+            .with_max_len(1)
             .map(|(packed, columns)| packed.decode::<Table>()?.unpack(columns, rows))
             .collect();
-        Ok(Self { shape, stays, used, blocks: unpacked.into_iter().collect::<Result<_, _>>()? })
+        let mut unpacked = unpacked.into_iter();
+        let band = |channels| {
+            Ok(Band {
+                channels,
+                blocks: unpacked.by_ref().take(shape.blocks(0).count()).collect::<Result<_, Fault>>()?,
+            })
+        };
+        Ok(Self { shape, stays, bands: bands.into_iter().map(band).collect::<Result<_, Fault>>()? })
     }
 
     /// Reads a chunk that this process wrote, mark and all. It may lie past the end of the scene.
     pub fn read_own(file: &mut Sections<impl Read + Seek>, stage: &Stage) -> Result<Self, Fault> {
         match file.read(MARK, MARK_BYTES)? {
-            Mark::Chunk(shape) => Self::read(file, stage, &Layout::current(), shape),
+            Mark::Chunk(shape) => Self::read(file, stage, &Layout::current(), shape, CHANNELS),
             Mark::End { .. } => Err(Fault::Cut),
         }
     }
@@ -204,11 +227,13 @@ impl Chunk {
         rows.resize(present.len() * (1 + channels), 0);
         rows.par_chunks_mut(1 + channels).zip(present).with_min_len(WALKERS_PER_BLOCK).for_each(
             |(row, slot)| {
-                let (block, walker) = (&self.blocks[slot / WALKERS_PER_BLOCK], slot % WALKERS_PER_BLOCK);
-                let column = block.len() / self.used.len().max(1);
                 row[0] = self.stays[slot].id.cast_signed();
-                for (place, channel) in self.used.iter().enumerate() {
-                    row[1 + channel] = block[place * column + walker * frames + time];
+                for Band { channels, blocks } in &self.bands {
+                    let (block, walker) = (&blocks[slot / WALKERS_PER_BLOCK], slot % WALKERS_PER_BLOCK);
+                    let column = block.len() / channels.len().max(1);
+                    for (place, channel) in channels.iter().enumerate() {
+                        row[1 + channel] = block[place * column + walker * frames + time];
+                    }
                 }
             },
         );

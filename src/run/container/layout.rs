@@ -32,18 +32,28 @@ impl Layout {
         self.places.len()
     }
 
+    /// How many of its first channels hold all that it has of so many of today's.
+    pub fn holding(&self, first: usize) -> usize {
+        self.places
+            .iter()
+            .rposition(|place| place.is_some_and(|place| place < first))
+            .map_or(0, |last| last + 1)
+    }
+
+    /// From an id and the stored channels.
+    pub fn record(&self, row: &[i32]) -> Record {
+        let mut record = Record::new(row[0].cast_unsigned());
+        for (&place, &value) in self.places.iter().zip(&row[1..]) {
+            place.into_iter().for_each(|place| record.values[place] = value);
+        }
+        record
+    }
+
     /// Fills `frame` from `rows`, each of which is an id and the stored channels.
     pub fn convert(&self, rows: &[i32], stage: &Stage, frame: &mut Frame) -> Result<(), Fault> {
-        let record = |row: &[i32]| {
-            let mut record = Record::new(row[0].cast_unsigned());
-            for (&place, &value) in self.places.iter().zip(&row[1..]) {
-                place.into_iter().for_each(|place| record.values[place] = value);
-            }
-            record
-        };
         rows.par_chunks(1 + self.channels())
             .with_min_len(BLOCK)
-            .map(record)
+            .map(|row| self.record(row))
             .collect_into_vec(&mut frame.records);
         let records = frame.records.par_iter().with_min_len(BLOCK);
         ensure(

@@ -64,6 +64,7 @@ pub fn read(text: &str, seed: u64, agents: u32) -> Option<Scene> {
                 id,
                 group,
                 index,
+                party: id,
                 seed: branch(seed, index.into()),
                 hidden,
                 ..Member::default()
@@ -206,6 +207,7 @@ fn camera(scene: Value) -> Option<Vec<Viewpoint>> {
                 .real("field_of_view")
                 .or(before.map(|before| before.field_of_view))
                 .unwrap_or(35.0),
+            ..Viewpoint::default()
         });
     }
     Some(all)

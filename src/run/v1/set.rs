@@ -94,6 +94,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> R
         credit,
         rig,
         figure: figure.map(|index| figures[index].clone()),
+        actor: None,
         clips,
         notes: Vec::new(),
         carriage: Carriage::default(),

@@ -106,6 +106,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         goals: scene.goals,
         camera: scene.camera,
         sets,
+        props: Vec::new(),
         field: Field { centre: point(centre), half_size: point(half_field) },
         terrain: Terrain { origin: point(origin), spacing, columns, rows, heights },
         venue: None,
@@ -113,6 +114,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         offset: [0.0; 3],
         obstacles: checked_obstacles(scene.obstacles, rough, Vec::new())?,
         cast,
+        fates: Vec::new(),
         script: Script { scene: text, brains },
     };
     Ok(Contents { version, revision: 1, stage, layout: Layout::new(&channels(), false)? })

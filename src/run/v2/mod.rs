@@ -1,5 +1,6 @@
 //! Format 2, which this version writes.
 
+mod cast;
 mod figure;
 mod ground;
 mod numbers;

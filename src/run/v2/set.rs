@@ -31,6 +31,7 @@ struct StoredSet {
     credit: String,
     /// Among those of the run.
     figure: Option<usize>,
+    actor: Option<usize>,
     joints: Vec<StoredJoint>,
     /// Waist, chest and head.
     trunk: [usize; 3],
@@ -65,13 +66,19 @@ struct StoredClip {
     footfalls: Vec<(f32, bool, [f32; 3])>,
 }
 
-pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) -> io::Result<()> {
+pub fn write(
+    set: &ActionSet,
+    figures: &[&Arc<Figure>],
+    actors: &[&Arc<ActionSet>],
+    out: &mut impl Write,
+) -> io::Result<()> {
     let ActionSet {
         name,
         synthetic,
         credit,
         rig: Rig { skeleton, roles, leg },
         figure,
+        actor,
         clips,
         notes,
         carriage: _,
@@ -102,6 +109,7 @@ pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) ->
         synthetic: *synthetic,
         credit: credit.clone(),
         figure: figure.as_ref().and_then(|own| figures.iter().position(|figure| Arc::ptr_eq(figure, own))),
+        actor: actor.as_ref().and_then(|own| actors.iter().position(|actor| Arc::ptr_eq(actor, own))),
         joints: skeleton.joints.iter().map(joint).collect(),
         trunk: [roles.waist, roles.chest, roles.head],
         arms: roles.arms.map(|arm| [arm.shoulder, arm.elbow, arm.wrist]),
@@ -122,11 +130,17 @@ pub fn write(set: &ActionSet, figures: &[&Arc<Figure>], out: &mut impl Write) ->
     Ok(())
 }
 
-pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> Result<ActionSet, Fault> {
+pub fn read(
+    file: &mut Sections<impl Read + Seek>,
+    figures: &[Arc<Figure>],
+    actors: &[Arc<ActionSet>],
+) -> Result<ActionSet, Fault> {
     let stored: StoredSet = file.read_named(SET, MAX_SET_BYTES)?;
     ensure(stored.is_within_limit(), "its clip set is larger than one can be")?;
-    let StoredSet { name, synthetic, credit, figure, joints, trunk, arms, legs, clips, notes } = stored;
+    let StoredSet { name, synthetic, credit, figure, actor, joints, trunk, arms, legs, clips, notes } =
+        stored;
     ensure(figure.is_none_or(|index| index < figures.len()), "a clip set names a missing character")?;
+    ensure(actor.is_none_or(|index| index < actors.len()), "a character names a missing clip set")?;
     let joint = |StoredJoint { name, parent, offset, tip }| Joint {
         name,
         parent,
@@ -151,6 +165,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>, figures: &[Arc<Figure>]) -> R
         credit,
         rig: Rig { skeleton, roles, leg },
         figure,
+        actor: actor.map(|index| actors[index].clone()),
         clips,
         notes,
         carriage: Carriage::default(),

@@ -3,10 +3,11 @@
 use super::gesture::{Gesture, Tempo};
 use super::idling::Idling;
 use super::player::Player;
-use crate::anim::{ActionSet, Clip, ClipKind, Side};
+use super::sitting::Sitting;
+use crate::anim::{ActionSet, Clip, ClipKind, Layer, Side};
 use crate::frame::Overlay;
 use crate::math::{DT, Place, Real, ramp};
-use crate::stage::Member;
+use crate::stage::{Member, Stage};
 
 /// How much quicker or slower than its size suggests a walker may be, so that applause is not in time.
 const TEMPO_SPREAD: f32 = 0.08;
@@ -15,6 +16,8 @@ const IN_USE: f32 = 0.2;
 /// Metres by which a foot must be out of place to be moved, and from its ankle to its toes.
 const WORTH_A_STEP: f32 = 0.02;
 const TO_THE_TOES: f32 = 0.2;
+/// The weight of a grip on an arm that would otherwise swing.
+const GRIPPING: f32 = 0.85;
 /// The tuck of its arms from which it has no room to shift its weight or its feet.
 const HEMMED_IN: f32 = 0.8;
 
@@ -28,62 +31,106 @@ pub struct Acting {
     parts: [f32; 3],
     /// What it is to play once it is free.
     next: Option<usize>,
+    /// The clip that holds its prop, and the parts that are taken up by that.
+    grip: Option<usize>,
+    gripping: [f32; 3],
     idling: Idling,
+    pub sitting: Sitting,
 }
 
 impl Acting {
     /// `offset`, from 0 to 1, sets a walker apart from others.
-    pub fn new(member: &Member, offset: f32) -> Self {
-        let tick = (1.0 + TEMPO_SPREAD * (2.0 * offset - 1.0)) * DT / member.scale.sqrt();
-        let (whole, upper, parts) = Default::default();
-        Self { tempo: Tempo { tick, offset }, whole, upper, parts, next: None, idling: Idling::new(member) }
+    pub fn new(stage: &Stage, member: &Member, offset: f32) -> Self {
+        let (set, tick) =
+            (stage.set(member), (1.0 + TEMPO_SPREAD * (2.0 * offset - 1.0)) * DT / member.scale.sqrt());
+        let grip = stage.prop(member).and_then(|prop| prop.pose(set));
+        let gripping = grip.map_or([0.0; 3], |grip| parts_in_use(set, &set.clips[grip]));
+        Self {
+            tempo: Tempo { tick, offset },
+            whole: Gesture::default(),
+            upper: Gesture::holding(grip),
+            parts: gripping,
+            next: None,
+            grip,
+            gripping,
+            idling: Idling::new(member),
+            sitting: Sitting::new(set, member, offset),
+        }
     }
 
     pub fn is_playing(&self) -> bool {
         self.whole.playing().or(self.upper.playing()).is_some()
+            || self.grip.is_some()
+            || self.sitting.is_playing()
     }
 
-    /// Moves on by a tick. `asked` is a gesture, and whether it is for the upper body. Returns what that plays.
+    /// Moves on by a tick on the feet. `asked` is a gesture, and whether it is for the upper body. Returns what that plays.
     pub fn advance(&mut self, set: &ActionSet, player: &mut Player, asked: Option<(usize, bool)>) -> Overlay {
         let stands = player.is_standing();
         if stands && player.upper_body.goal.tuck < HEMMED_IN && asked.is_none_or(|(_, is_upper)| is_upper) {
             self.idling.advance(set, self.whole.playing());
-            self.move_feet(set, player);
         } else {
             self.idling.stop();
         }
         let asked = |upper: bool| asked.filter(|&(_, is_upper)| is_upper == upper).map(|(clip, _)| clip);
-        if asked(false).is_some() {
-            self.whole.drop_wait(set);
-        }
-        player.gesture = self.whole.advance(set, self.tempo, asked(false).or(self.idling.wait), stands);
+        let wanted = asked(false).or(self.idling.wait);
+        self.move_feet(set, player, wanted);
+        asked(false).into_iter().for_each(|clip| self.whole.drop_wait(set, clip));
+        (player.gesture, player.gesture_tick) =
+            (self.whole.advance(set, self.tempo, wanted, stands), self.tempo.tick);
         // Hands that are to meet, or to rest on the hips, must be where the gesture puts them.
         let is_wait = set.clips[player.gesture.clip as usize].kind == ClipKind::Wait;
         player.upper_body.goal.manner = if is_wait || player.gesture.weight == 0.0 { 1.0 } else { 0.0 };
-
-        let is_new = self.upper.playing().is_none();
-        // A gesture may be asked for only briefly, while the arms are still coming out of a hold.
-        let is_holding =
-            self.upper.playing().is_some_and(|layer| set.clips[layer.clip].kind == ClipKind::Hold);
-        let wanted = asked(true).or(self.next);
-        self.next = wanted.filter(|_| is_holding);
-        let may = !is_holding || asked(false).is_none();
-        let cue = self.upper.advance(set, self.tempo, wanted.or(self.idling.hold), may);
-        if cue.weight == 0.0 {
-            return Overlay::default();
-        } else if is_new {
-            self.parts = parts_in_use(set, &set.clips[cue.clip as usize]);
-        }
-        Overlay {
-            clip: cue.clip as usize,
-            time: cue.time,
-            weights: self.parts.map(|part| part * ramp(cue.weight, 0.0, 1.0)),
-        }
+        self.overlay(set, [asked(true), asked(false)], 0.0)
     }
 
-    /// Steps to where the wait has the feet, if one is out of place.
-    fn move_feet(&self, set: &ActionSet, player: &mut Player) {
-        let Some(layer) = self.whole.playing().filter(|layer| Some(layer.clip) == self.idling.wait) else {
+    /// The same on a seat, or on the way down to it or up. It is to `stay`, and its root `is_off` too soon.
+    pub fn sit(
+        &mut self,
+        set: &ActionSet,
+        player: &mut Player,
+        asked: Option<usize>,
+        [stay, is_off]: [bool; 2],
+    ) -> Overlay {
+        self.idling.stop();
+        (self.whole, player.upper_body.goal.manner) = (Gesture::default(), 0.0);
+        let seated = self.sitting.advance(set, player, stay, is_off);
+        self.overlay(set, [asked.filter(|_| seated == 1.0), None], seated)
+    }
+
+    /// Of what is asked of the `upper` body and of the `whole`, for one who is `seated` from 0 to 1.
+    fn overlay(&mut self, set: &ActionSet, [upper, whole]: [Option<usize>; 2], seated: f32) -> Overlay {
+        let kind = self.upper.playing().map(|layer| set.clips[layer.clip].kind);
+        // A gesture may be asked for only briefly, while the arms are still coming out of a hold.
+        let wanted = upper.or(self.next);
+        self.next = wanted.filter(|&clip| {
+            matches!(kind, Some(ClipKind::Hold | ClipKind::Grip)) && set.clips[clip].kind != ClipKind::Hold
+        });
+        let may = kind != Some(ClipKind::Hold) || whole.is_none();
+        let cue = self.upper.advance(set, self.tempo, wanted.or(self.grip).or(self.idling.hold), may);
+        if cue.weight == 0.0 {
+            return Overlay::default();
+        }
+        let (clip, weight) = (cue.clip as usize, ramp(cue.weight, 0.0, 1.0));
+        if Some(clip) == self.grip {
+            let weight = weight * GRIPPING.mix(1.0, seated);
+            return Overlay {
+                clip,
+                time: seated * set.clips[clip].steps(),
+                weights: self.gripping.map(|part| part * weight),
+            };
+        } else if kind.is_none() {
+            let used = parts_in_use(set, &set.clips[clip]);
+            self.parts = [0, 1, 2].map(|part| used[part] * (1.0 - self.gripping[part]));
+        }
+        Overlay { clip, time: cue.time, weights: self.parts.map(|part| part * weight) }
+    }
+
+    /// Steps to where the wait has the feet, if that is still `wanted` and one is out of place.
+    fn move_feet(&self, set: &ActionSet, player: &mut Player, wanted: Option<usize>) {
+        let is_wait =
+            |layer: &Layer| Some(layer.clip) == wanted && set.clips[layer.clip].kind == ClipKind::Wait;
+        let Some(layer) = self.whole.playing().filter(is_wait) else {
             return;
         };
         let (spots, usual) =

@@ -114,6 +114,11 @@ impl Footsteps {
         Self { footings: step.arrange([footing(-1.0, free), footing(0.0, support)]), ..Self::default() }
     }
 
+    /// On these `footings`, at this moment of a `step`.
+    pub fn restored(footings: [Footing; 2], step: Step) -> Self {
+        Self { footings, swinging: step.swings().map(|swing| (swing > 0.0).into()), ..Self::default() }
+    }
+
     /// Sends a swinging foot to a `spot` that was planned for it.
     pub fn direct(&mut self, side: usize, spot: Place) {
         (self.footings[side].to, self.drift) = (spot, Vec3::ZERO);

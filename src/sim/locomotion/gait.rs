@@ -1,20 +1,27 @@
 //! One walker's actions, and the pass that moves them on.
 
+use rand::RngExt;
+
 use super::acting::Acting;
 use super::catalogue::Catalogue;
 use super::climbing::Climber;
 use super::dodging::{Soles, dodge, sole};
 use super::guide::Guide;
 use super::player::Player;
+use super::upper_body::UpperBody;
 use super::walker::Walker;
-use crate::frame::{Batch, Bearing, Overlay, PACKS, Record, room};
-use crate::math::{Lanes, Place, Real, Vec2, enter, prefetch_next};
+use crate::anim::{ClipKind, Ground, Layer};
+use crate::frame::{Action, Batch, Bearing, Climb, Overlay, PACKS, Record, room};
+use crate::math::{DT, Lanes, Place, Real, TICK_RATE, Vec2, Vec3, enter, prefetch_next};
 use crate::sim::direction::Direction;
 use crate::sim::planting::Physique;
 use crate::sim::root::Root;
-use crate::stage::{Member, Stage};
+use crate::sim::tasks;
+use crate::stage::{Draw, Member, Stage};
 use crate::world::Segment;
 
+/// The unseen ticks that a gait takes to get into its stride.
+pub const RUN_UP: u32 = (tasks::RUN_UP * TICK_RATE as f32) as u32;
 /// Metres between two heels beyond which no dodge could bring the feet together.
 const WITHIN_A_DODGE: f32 = 0.55;
 
@@ -24,6 +31,8 @@ pub struct Gait {
     player: Player,
     /// A gesture, and whether it is for the upper body.
     asked: Option<(usize, bool)>,
+    /// The edge of one to be on.
+    seat: Option<Vec3>,
     /// Whether the last is playing anything. That is kept apart, since those who only walk never touch it.
     is_acting: bool,
     acting: Box<Acting>,
@@ -34,11 +43,72 @@ pub struct Gait {
 impl Gait {
     /// A walker that stands or walks as its root does. `offset`, from 0 to 1, sets it apart from others.
     pub fn new(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root, offset: f32) -> Self {
-        let acting = Box::new(Acting::new(member, offset));
+        let acting = Box::new(Acting::new(stage, member, offset));
         let walker = Walker::new(stage, catalogue, member.set as f32, member.scale, *root);
         let mut player = Player::new(stage.set(member), member, &walker, offset, acting.tempo.tick);
         let climber = stage.edges.as_ref().map(|_| Box::new(Climber::new(stage, member, &mut player, root)));
-        Self { player, climber, asked: None, is_acting: false, acting }
+        Self { player, climber, asked: None, seat: None, is_acting: acting.is_playing(), acting }
+    }
+
+    /// Of a walker as it first appears: on a `seat`, or else as its root goes. If it `runs_up`, it is in its stride, as if
+    /// it had been walking straight ahead.
+    pub fn entering(
+        stage: &Stage,
+        catalogue: &Catalogue,
+        member: &Member,
+        root: &Root,
+        seat: Option<Vec3>,
+        runs_up: bool,
+    ) -> Self {
+        let run_up = if runs_up && !root.is_halting() { RUN_UP } else { 0 };
+        let earlier = |ticks: u32| {
+            let mut root = *root;
+            root.place.position -= root.world_velocity() * (ticks as f32 * DT);
+            root
+        };
+        let mut gait = [Self::new(stage, catalogue, member, &earlier(run_up), offset(member))];
+        for ticks in (1..run_up).rev() {
+            Self::advance::<f32>(
+                stage,
+                catalogue,
+                &mut gait,
+                &[earlier(ticks)],
+                &mut [Record::new(member.id)],
+            );
+        }
+        let [mut gait] = gait;
+        seat.into_iter().for_each(|seat| gait.seat(stage, root, seat, None));
+        gait
+    }
+
+    /// Of one who carries on from a `record` that it [`can_resume`].
+    pub fn resumed(stage: &Stage, catalogue: &Catalogue, root: &Root, record: &Record) -> Self {
+        let member = stage.member(record.id);
+        let (mut gait, set) = (Self::new(stage, catalogue, member, root, offset(member)), stage.set(member));
+        gait.player.restore(set, record);
+        gait.climber
+            .iter_mut()
+            .for_each(|climber| **climber = Climber::new(stage, member, &mut gait.player, root));
+        let sat = record
+            .motion()
+            .layers
+            .into_iter()
+            .find(|layer| layer.weight > 0.5 && set.clips[layer.clip].kind.sits());
+        if let Some((seat, layer)) = record.intent().seat().zip(sat) {
+            gait.seat(stage, root, seat, Some(layer));
+        }
+        gait
+    }
+
+    /// Puts it on the seat with this `edge` at once.
+    fn seat(&mut self, stage: &Stage, root: &Root, edge: Vec3, layer: Option<Layer>) {
+        let set = &stage.sets[self.player.set as usize];
+        self.acting.sitting.begin(set, &self.player, seen_from(stage, root, edge), layer);
+        self.acting.sitting.clone().advance(set, &mut self.player, true, false);
+        self.player.cut_to_gesture();
+        self.player.upper_body =
+            UpperBody::restored(Bearing { manner: 0.0, ..self.player.upper_body.bearing() });
+        (self.seat, self.is_acting) = (Some(edge), true);
     }
 
     #[inline]
@@ -47,11 +117,8 @@ impl Gait {
     }
 
     #[inline]
-    pub fn direct(
-        &mut self,
-        Direction { gesture, on_the_move, gaze, twist, tuck, swings, dodge }: Direction,
-    ) {
-        self.asked = gesture.map(|clip| (clip, on_the_move));
+    pub fn direct(&mut self, Direction { gesture, seat, gaze, twist, tuck, swings, dodge }: Direction) {
+        (self.asked, self.seat) = (gesture, seat);
         let goal = &mut self.player.upper_body.goal;
         *goal = Bearing { gaze, swings, twist, tuck, ..*goal };
         let step = self.player.step();
@@ -170,10 +237,64 @@ impl Gait {
     fn change_action(&mut self, stage: &Stage, catalogue: &Catalogue, root: &Root) -> Overlay {
         let Player { set: index, scale, .. } = self.player;
         let set = &stage.sets[index as usize];
-        let detours = self.climber.as_ref().map_or([Place::default(); 2], |climber| climber.detours);
-        self.player.choose(set, root, detours, || Walker::new(stage, catalogue, index, scale, *root));
-        let overlay = self.acting.advance(set, &mut self.player, self.asked);
+        if let Some(edge) = self.seat.filter(|_| !self.acting.sitting.is_playing())
+            && root.is_halting()
+            && self.player.is_settled(set)
+        {
+            self.acting.sitting.sit_down(set, &self.player, seen_from(stage, root, edge));
+        }
+        let overlay = if self.acting.sitting.is_playing() {
+            let asked = self.asked.map(|(clip, _)| clip);
+            self.acting.sit(set, &mut self.player, asked, [self.seat.is_some(), !root.is_halting()])
+        } else {
+            let detours = self.climber.as_ref().map_or([Place::default(); 2], |climber| climber.detours);
+            self.player.choose(set, root, detours, || Walker::new(stage, catalogue, index, scale, *root));
+            self.acting.advance(set, &mut self.player, self.asked)
+        };
         self.is_acting = self.acting.is_playing();
         overlay
     }
+}
+
+/// Gaits that had set off together would march in step.
+fn offset(member: &Member) -> f32 {
+    Draw::Phase.stream(member.seed).random()
+}
+
+/// A `point` of the world in the space of a `root` that has come to rest, from the floor under that.
+fn seen_from(stage: &Stage, root: &Root, point: Vec3) -> Vec3 {
+    let rest = root.rest();
+    rest.at_height(stage.ground_near(root.storey).height(rest.position)).inverse() * point
+}
+
+/// Whether a `record` holds all that a gait needs to carry on from it without a jolt: nothing is fading in or out that it
+/// would not know how to end, and no step is being planned.
+pub fn can_resume(stage: &Stage, record: &Record) -> bool {
+    let (motion, set) = (record.motion(), stage.set(stage.member(record.id)));
+    let plays_only = |is_allowed: fn(ClipKind) -> bool| {
+        motion.layers.iter().all(|layer| layer.weight < 0.005 || is_allowed(set.clips[layer.clip].kind))
+    };
+    let (is_still, ahead) = (record.intent().velocity.is_zero(), motion.root * Vec2::new(0.0, 1.5));
+    let is_level = stage.edges.as_ref().is_none_or(|edges| {
+        let Climb { floor, feet } = record.climb();
+        feet.iter()
+            .all(|foot| (foot.from - floor).magnitude().at_least((foot.to - floor).magnitude()) < 0.002)
+            && (motion.action == Action::Sit || !edges.are_along(motion.root * Vec2::new(0.0, -1.0), ahead))
+    });
+    let is_steady = match motion.action {
+        Action::Walk | Action::Turn | Action::Run => {
+            plays_only(|kind| kind.is_tied() || kind == ClipKind::Stand)
+        }
+        Action::Stand => {
+            is_still
+                && motion.step().swing() == 0.0
+                && plays_only(|kind| matches!(kind, ClipKind::Stand | ClipKind::Wait))
+        }
+        Action::Sit => record.intent().seat().is_some() && plays_only(|kind| kind == ClipKind::Sit),
+        Action::Start | Action::Stop => false,
+    };
+    let grips = |overlay: Overlay| {
+        set.clips[overlay.clip].kind == ClipKind::Grip && overlay.weights.iter().any(|&weight| weight > 0.84)
+    };
+    is_level && is_steady && record.overlay().is_none_or(grips)
 }

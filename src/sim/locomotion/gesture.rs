@@ -22,13 +22,18 @@ pub struct Tempo {
 }
 
 impl Gesture {
+    /// One that plays a `clip` in full from the first.
+    pub fn holding(clip: Option<usize>) -> Self {
+        Self { playing: clip.map(|clip| Layer { clip, time: 0.0, weight: 1.0 }) }
+    }
+
     pub fn playing(&self) -> Option<Layer> {
         self.playing
     }
 
-    /// Ends a wait at once. The mixer lets it die away.
-    pub fn drop_wait(&mut self, set: &ActionSet) {
-        self.playing.take_if(|layer| set.clips[layer.clip].kind == ClipKind::Wait);
+    /// Ends a wait at once, unless it is the one that is `wanted`. The mixer lets it die away.
+    pub fn drop_wait(&mut self, set: &ActionSet, wanted: usize) {
+        self.playing.take_if(|layer| set.clips[layer.clip].kind == ClipKind::Wait && layer.clip != wanted);
     }
 
     /// What to play in this tick.

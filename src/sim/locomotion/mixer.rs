@@ -141,6 +141,19 @@ impl<R: Real> Mixer<R> {
 }
 
 impl Mixer {
+    /// Plays these `layers` and no others.
+    pub fn restore(&mut self, layers: &[Layer]) {
+        *self = Self::default();
+        for (slot, layer) in self.slots.iter_mut().zip(layers).filter(|(_, layer)| layer.weight > 0.0) {
+            *slot = Slot {
+                taken: 1.0,
+                clip: layer.clip as f32,
+                time: layer.time,
+                weight: Spring::at_rest(layer.weight),
+            };
+        }
+    }
+
     pub fn jump_to(&mut self, goals: [f32; LAYERS]) {
         self.slots.iter_mut().zip(goals).for_each(|(slot, goal)| slot.weight = Spring::at_rest(goal));
     }

@@ -19,8 +19,9 @@ mod idling;
 mod landing;
 mod mixer;
 mod player;
+mod sitting;
 mod upper_body;
 mod walker;
 
 pub use self::catalogue::Catalogue;
-pub use self::gait::Gait;
+pub use self::gait::{Gait, RUN_UP, can_resume};

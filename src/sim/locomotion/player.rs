@@ -11,7 +11,7 @@ use super::mixer::{Cue, Mixer, Playing};
 use super::upper_body::UpperBody;
 use super::walker::Walker;
 use crate::anim::{ActionSet, ClipKind, LAYERS, LIFT_OFF, Layer, Side, Step};
-use crate::frame::{Action, Lean, Motion, recorded_steps};
+use crate::frame::{Action, Lean, Motion, Record, recorded_steps};
 use crate::math::{
     DT, Lanes, Mask, Place, Real, Spring, TICK_RATE, Vec2, Vec3, Whole, inlined, lanewise, whole,
 };
@@ -94,7 +94,8 @@ lanewise! {
         pub idle: Cue<R>,
         /// What takes the place of the idle, and how many seconds of it go by in a tick.
         pub gesture: Cue<R>,
-        gesture_tick: R,
+        pub gesture_tick: R,
+        pub perch: Perch<R>,
         pub mixer: Mixer<R>,
         pub footsteps: Footsteps<R>,
         /// What the playback rate is multiplied by to keep up with the root.
@@ -104,6 +105,17 @@ lanewise! {
         /// Metres that the pelvis is ahead of the root.
         ahead: Spring<R>,
         pub upper_body: UpperBody<R>,
+    }
+
+    /// What a seat adds to the clips.
+    #[derive(Default)]
+    pub struct Perch<R = f32> {
+        /// A flag.
+        pub is_on: R,
+        /// Of the pelvis, in the root's space.
+        pub shift: Vec3<R>,
+        /// As in [`Motion`].
+        pub dangle: R,
     }
 
     /// What the parts of a tick hand on to each other.
@@ -157,6 +169,37 @@ impl Player {
 }
 
 impl Player {
+    /// Plays its gesture from now on, with no fade.
+    pub(super) fn cut_to_gesture(&mut self) {
+        self.mixer.restore(&[Layer {
+            clip: self.gesture.clip as usize,
+            time: self.gesture.time,
+            weight: 1.0,
+        }]);
+    }
+
+    /// Carries on from a `record` in which it walks, runs, stands or sits steadily.
+    pub(super) fn restore(&mut self, set: &ActionSet, record: &Record) {
+        let Motion { action, phase, flights, layers, lean, shift, footings, .. } = record.motion();
+        let stands = matches!(action, Action::Stand | Action::Sit);
+        (self.state, self.runs) =
+            (if stands { State::Stand } else { State::Walk }.number(), (action == Action::Run).into());
+        (self.phase, self.flights, self.landing_flights) = (phase, flights, flights);
+        self.mixer.restore(&layers);
+        let idle =
+            layers.iter().find(|layer| layer.weight > 0.0 && set.clips[layer.clip].kind == ClipKind::Stand);
+        self.idle.time = idle.map_or(self.idle.time, |layer| layer.time);
+        self.footsteps = Footsteps::restored(footings, self.step());
+        self.lean = Spring::at_rest(Vec3::new(lean.forward, lean.side, lean.look));
+        self.ahead = Spring::at_rest(if action == Action::Sit { 0.0 } else { shift[0] });
+        self.upper_body = UpperBody::restored(Record::bearings(&[record]));
+    }
+
+    /// Whether its feet have come to rest, and nothing is left of a walk.
+    pub(super) fn is_settled(&self, set: &ActionSet) -> bool {
+        self.state == State::Stand.number() && self.mixer.walking_weight(set) < 0.2
+    }
+
     /// Steps per second, unhurried.
     pub fn own_cadence(&self) -> f32 {
         self.cadence / self.hurry.value
@@ -246,7 +289,12 @@ impl<R: Real> Player<R> {
             action: self.action(walker).to_whole::<Action>(),
             phase: self.phase,
             flights: self.flights,
-            shift: [self.ahead.value, self.dip(walker, playing)],
+            shift: [
+                self.ahead.value + self.perch.shift.z,
+                self.dip(walker, playing) - self.perch.shift.y,
+                self.perch.shift.x,
+            ],
+            dangle: self.perch.dangle,
             layers: self.mixer.layers(playing),
             lean: plan.lean,
             footings: self.footsteps.footings,
@@ -413,7 +461,8 @@ impl<R: Real> Player<R> {
         let action = self.runs.above(0.0).either(Action::Run.number(), action);
         let action = self.state.is(State::Start).either(Action::Start.number(), action);
         let action = self.is_standing().either(Action::Stand.number(), action);
-        self.is_stopping().either(Action::Stop.number(), action)
+        let action = self.is_stopping().either(Action::Stop.number(), action);
+        self.perch.is_on.above(0.0).either(Action::Sit.number(), action)
     }
 }
 

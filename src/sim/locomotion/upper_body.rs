@@ -30,8 +30,20 @@ lanewise! {
 
 impl Default for UpperBody {
     fn default() -> Self {
-        let goal = Bearing { manner: 1.0, ..Bearing::default() };
-        Self { goal, gaze: Spring::default(), shoulders: Spring::default(), arms: Spring::at_rest(Vec3::Z) }
+        Self::restored(Bearing { manner: 1.0, ..Bearing::default() })
+    }
+}
+
+impl UpperBody {
+    /// At rest in a `bearing`.
+    pub fn restored(bearing: Bearing) -> Self {
+        let Bearing { gaze: [yaw, pitch], swings: [left, right], manner, twist, tuck } = bearing;
+        Self {
+            goal: Bearing { manner: 1.0, ..bearing },
+            gaze: Spring::at_rest(Vec2::new(yaw, pitch)),
+            shoulders: Spring::at_rest(Vec2::new(twist, tuck)),
+            arms: Spring::at_rest(Vec3::new(left, right, manner)),
+        }
     }
 }
 

@@ -39,7 +39,7 @@ impl Habits {
                 .personal_space
                 .map_or(PERSONAL_SPACE, |metres| draw(metres, &mut random)),
             time_gap: role.traits.time_gap.map_or(TIME_GAP, |seconds| draw(seconds, &mut random)),
-            reroutes: !role.keeps_its_route,
+            reroutes: !role.keeps_its_route && member.party == member.id,
             corner_berth: own * CORNERS.0.mix(CORNERS.1, berth),
             drift: own * DRIFT * (2.0 * drift - 1.0),
         }

@@ -3,6 +3,7 @@
 mod context_steering;
 mod crowd_senses;
 pub mod direction_samples;
+mod foreknowledge;
 mod habits;
 mod neighbours;
 mod presence;
@@ -13,6 +14,7 @@ mod surface;
 mod view;
 mod wayfinding;
 
+pub use self::foreknowledge::{Foreknowledge, HORIZON};
 pub use self::habits::Habits;
 pub use self::neighbours::Neighbours;
 pub use self::presence::{Berth, Claim, Presence};

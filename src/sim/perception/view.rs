@@ -1,5 +1,6 @@
 //! What a walker has before it when it thinks, and the same for a pack of walkers.
 
+use super::foreknowledge::Foreknowledge;
 use super::habits::Habits;
 use super::neighbours::Neighbours;
 use super::presence::Presence;
@@ -9,17 +10,22 @@ use crate::brain::Decision;
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, lanewise, prefetch};
 use crate::sim::root::Root;
 use crate::sim::stairs::survey;
-use crate::sim::tasks::{Aim, Task};
+use crate::sim::tasks::{Aim, Dock, Task};
 use crate::stage::Scenario;
 use crate::world::obstacles::STOREY;
 use crate::world::{Congestion, Gap, Lead, Segment, narrowest};
+
+/// Metres from its seat within which a walker no longer keeps off it.
+const BY_ITS_SEAT: f32 = 0.7;
 
 /// All that is the same for everyone who thinks in one tick.
 #[derive(Clone, Copy)]
 pub struct World<'a> {
     pub scenario: &'a Scenario,
-    /// By slot.
+    /// By slot. So many are simulated, and after them come any whom a retake keeps.
     pub everyone: &'a [Presence],
+    pub simulated: usize,
+    pub foreknowledge: Option<&'a Foreknowledge>,
     pub neighbours: &'a Neighbours,
     /// By route.
     pub congestion: &'a [Congestion],
@@ -35,8 +41,10 @@ pub struct View {
     pub lead: Option<Lead>,
     /// Which of the stage's routes that way is, if any.
     pub route: Option<usize>,
-    /// Whether it only goes back to where it was waiting.
+    /// Whether it only keeps its place.
     pub is_waiting: bool,
+    /// Whether it has a mark to keep.
+    pub is_timed: bool,
     pub is_on_stairs: bool,
     /// The most metres at which it queues behind anyone.
     pub courtesy: f32,
@@ -77,11 +85,19 @@ impl View {
         self.own = Own {
             root: *root,
             me,
-            pace: member.pace,
-            top_speed: scenario.stage.top_speed(member).at_most(Decision::FASTEST * member.pace),
+            pace: task.orders.pace,
+            top_speed: scenario.stage.top_speed(member).at_most(Decision::FASTEST * task.orders.pace),
             sight,
         };
         self.lead = task.aim.lead(scenario, root.on_floor()).map(onwards);
+        self.route = if let Aim::Goal(goal) = task.aim { Some(goal) } else { None };
+        (self.is_waiting, self.is_timed) = (task.keeps_a_place(), task.orders.is_timed);
+        self.surfaces.clear();
+        if task.aim == Aim::Sit {
+            // Nothing that it could see would move it.
+            self.obstacle = None;
+            return [&mut self.near, &mut self.seen].into_iter().for_each(Vec::clear);
+        }
         if let Some((venue, edges)) = scenario.stage.venue.as_ref().zip(scenario.stage.edges.as_ref()) {
             let (slope, flight) =
                 survey(venue, edges, root, self.lead.map_or(me.heading, |lead| lead.direction));
@@ -90,8 +106,6 @@ impl View {
                 flight.map_or(f32::MAX, |flight| flight.speed(scenario.stage.set(member), member, root));
             (self.own.root.slope, self.own.top_speed) = (slope, self.own.top_speed.at_most(speed));
         }
-        self.route = if let Aim::Goal(goal) = task.aim { Some(goal) } else { None };
-        self.is_waiting = matches!(task.aim, Aim::Back(_));
 
         let touch = reach(&me, self.own.top_speed) + world.neighbours.longest_braking();
         let reaches = [spacing + touch.at_least(QUEUE), sight];
@@ -105,7 +119,10 @@ impl View {
             self.seen.retain(is_on_its_floor);
             self.near.retain(is_on_its_floor);
         }
-        self.surfaces.clear();
+        if world.foreknowledge.is_some() {
+            // Avoidance counts on the other to take its share. Those who are kept are for foresight.
+            self.near.retain(|&slot| (slot as usize) < world.simulated);
+        }
         self.surfaces.extend(
             scenario
                 .stage
@@ -114,6 +131,13 @@ impl View {
                 .near(me.position, SIGHT)
                 .map(|(&segment, gap)| Surface { segment, gap }),
         );
+        if let Aim::Dock(Dock { place, backs_up: true, .. }) = task.aim {
+            let is_seat =
+                |gap: &Gap| gap.away.dot(Vec2::from_yaw(place.yaw)) > 0.5 && gap.distance < BY_ITS_SEAT;
+            self.surfaces.retain(|surface| {
+                !is_seat(&surface.gap) || (place.position - me.position).length() > BY_ITS_SEAT
+            });
+        }
         self.obstacle = narrowest(self.surfaces.iter().map(|surface| surface.gap));
         if scenario.stage.field.clearance(me.position) < SIGHT {
             let corners = scenario.stage.field.corners();

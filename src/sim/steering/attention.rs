@@ -3,14 +3,14 @@
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::anim::Ground;
+use crate::anim::{Grip, Ground};
 use crate::brain::{Decision, Senses};
 use crate::math::{Real, Vec2};
 use crate::scene::Spot;
 use crate::sim::perception::{View, World};
 use crate::sim::schedule::THOUGHT;
 use crate::sim::tasks::Task;
-use crate::stage::{Draw, Member};
+use crate::stage::{Draw, Member, Stage};
 
 /// Radians to either side that the head turns, with the spine's help: in a stand and in a walk.
 const FARTHEST: (f32, f32) = (1.4, 1.1);
@@ -20,6 +20,8 @@ const STEEPEST: f32 = 0.6;
 const BEHIND: f32 = 2.3;
 /// Of the walker's height.
 const EYES: f32 = 0.94;
+/// The gaze at what it holds.
+const READING: [f32; 2] = [0.0, 0.5];
 /// The loudness that draws a look.
 const AUDIBLE: f32 = 0.1;
 /// Metres within which someone who passes draws one, and the metres per second that count as passing.
@@ -34,6 +36,8 @@ const PAUSE: (f32, f32) = (0.8, 5.0);
 pub struct Attention {
     /// Radians to the left and down.
     pub gaze: [f32; 2],
+    /// Whether it holds something to be looked at.
+    reads: bool,
     glance: Glance,
     /// Seconds until the glance ends or, with none, until it may begin another.
     clock: f32,
@@ -49,13 +53,14 @@ enum Glance {
 }
 
 impl Attention {
-    pub fn new(member: &Member) -> Self {
+    pub fn new(stage: &Stage, member: &Member) -> Self {
+        let reads = stage.prop(member).is_some_and(|prop| prop.grip == Some(Grip::Hold));
         let mut random = Draw::Attention.stream(member.seed);
-        Self { gaze: [0.0; 2], glance: Glance::None, clock: PAUSE.1 * random.random::<f32>(), random }
+        Self { gaze: [0.0; 2], reads, glance: Glance::None, clock: PAUSE.1 * random.random::<f32>(), random }
     }
 
-    /// Takes the first that there is of: what its brain says, what its route says, a sound, a glance of its own,
-    /// and the way ahead.
+    /// Takes the first that there is of: what its brain says, an event or its party, what its route says, a sound, a
+    /// glance of its own, what it holds, and the way ahead.
     pub fn attend(&mut self, world: World, view: &View, task: &Task, senses: &Senses, decision: &Decision) {
         let (scenario, place) = (world.scenario, view.own.root.place);
         let (member, stands) = (scenario.stage.member(task.id), view.own.root.is_halting());
@@ -80,11 +85,13 @@ impl Attention {
         let glance = if member.variety > 0.0 { self.glance(world, view, stands) } else { None };
         let seen = |gaze: &[f32; 2]| gaze[0].magnitude() < BEHIND;
         let [yaw, pitch] = (decision.look().map(|degrees| [degrees.to_radians(), 0.0]))
+            .or_else(|| task.orders.gaze.map(sight))
             .or_else(|| task.look_at(scenario).map(sight).filter(seen))
             .or_else(|| {
                 (senses.heard > AUDIBLE).then(|| [senses.heard_bearing.to_radians(), 0.0]).filter(seen)
             })
             .or(glance)
+            .or_else(|| (self.reads && view.own.pace < 2.0).then_some(READING))
             .or_else(ahead)
             .unwrap_or_default();
         let farthest = if stands { FARTHEST.0 } else { FARTHEST.1 };

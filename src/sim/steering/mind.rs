@@ -6,13 +6,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::attention::Attention;
 use super::expression::{Expression, MEMORY};
 use super::shoulders::Shoulders;
+use super::sitter::Sitter;
 use crate::brain::{Decision, Senses};
 use crate::frame::Action;
 use crate::math::{Real, Vec2, ramp};
 use crate::sim::direction::Direction;
 use crate::sim::root::Command;
 use crate::sim::schedule::THOUGHT;
-use crate::stage::{Draw, Member, Scenario};
+use crate::stage::{Draw, Member, Scenario, Stage};
 
 /// One walker in this many is standing when a run begins.
 const STANDING_AT_FIRST: u32 = 8;
@@ -32,6 +33,9 @@ pub struct Mind {
     pub expression: Expression,
     pub attention: Attention,
     pub shoulders: Shoulders,
+    pub sitter: Sitter,
+    /// A clip that its task has it play, and whether that is for the upper body.
+    pub cue: Option<(usize, bool)>,
     /// As in its [`Direction`].
     pub dodge: Vec2,
     /// How much further than usual each arm is swinging, as a share.
@@ -53,18 +57,20 @@ pub struct Mind {
 
 impl Mind {
     /// A mind somewhere in the middle of a walk or, if it may, a rest.
-    pub fn new(member: &Member, may_rest: bool) -> Self {
+    pub fn new(stage: &Stage, member: &Member, may_rest: bool) -> Self {
         let mut random = Draw::Mind.stream(member.seed);
         let going = !may_rest || !(member.index + 1).is_multiple_of(STANDING_AT_FIRST);
         let since = THOUGHT + random.random::<f32>() * if going { ALREADY.0 } else { ALREADY.1 };
         let (whim, mood) = (Noise::new(PERIODS.0, &mut random), Noise::new(PERIODS.1, &mut random));
         let (quirk, action, decision) = (random.random(), Action::default(), Decision::default());
-        let (expression, attention) = (Expression::default(), Attention::new(member));
+        let (expression, attention) = (Expression::default(), Attention::new(stage, member));
         let swings = [(); 2].map(|()| Noise::new(SWINGS.1, &mut random));
         Self {
             expression,
             attention,
             shoulders: Shoulders::default(),
+            sitter: Sitter::default(),
+            cue: None,
             dodge: Vec2::ZERO,
             swings,
             whim,
@@ -91,7 +97,7 @@ impl Mind {
     }
 
     /// The senses that need no eyes.
-    pub fn of_itself(&self, member: &Member) -> Senses {
+    pub fn of_itself(&self, member: &Member, pace: f32) -> Senses {
         Senses {
             action: f32::from(self.action as u8),
             action_time: self.action_time,
@@ -103,16 +109,22 @@ impl Mind {
             mood: self.mood.value(),
             temperament: member.temperament,
             quirk: self.quirk,
-            pace: member.pace,
+            pace,
             ..Senses::default()
         }
     }
 
+    /// As in its [`Direction`].
+    #[inline]
+    pub fn asked(&self) -> Option<(usize, bool)> {
+        self.cue.or(self.expression.gesture.map(|clip| (clip, self.decision.on_the_move())))
+    }
+
     /// What it asks of its body, beyond following the root.
-    pub fn direction(&self) -> Direction {
+    pub fn direction(&self, scenario: &Scenario) -> Direction {
         Direction {
-            gesture: self.expression.gesture,
-            on_the_move: self.decision.on_the_move(),
+            gesture: self.asked(),
+            seat: self.sitter.seat.map(|seat| scenario.seating.all[seat].edge),
             gaze: self.attention.gaze,
             twist: self.shoulders.twist,
             tuck: self.shoulders.tuck,
@@ -121,8 +133,8 @@ impl Mind {
         }
     }
 
-    /// Acts on a new decision. None is a wish to stand.
-    pub fn resolve(&mut self, scenario: &Scenario, member: &Member) -> Option<Command> {
+    /// Acts on a new decision, at a `pace`. None is a wish to stand.
+    pub fn resolve(&mut self, scenario: &Scenario, member: &Member, pace: f32) -> Option<Command> {
         self.expression.follow(scenario, member, &self.decision);
         let go = self.decision.go();
         if self.since >= RESOLVE && if self.going { go < STAND } else { go > SET_OFF } {
@@ -135,7 +147,7 @@ impl Mind {
         self.mood.advance(&mut self.random);
         self.swings.iter_mut().for_each(|swing| swing.advance(&mut self.random));
         self.going.then(|| Command {
-            velocity: Vec2::new(self.decision.sidestep(), self.decision.speed() * member.pace),
+            velocity: Vec2::new(self.decision.sidestep(), self.decision.speed() * pace),
             turn_rate: self.decision.turn().to_radians(),
         })
     }

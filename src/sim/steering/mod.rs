@@ -3,12 +3,15 @@
 pub mod attention;
 mod avoid;
 mod command_filter;
+mod docking;
 mod expression;
+mod foresight;
 mod mind;
 mod passes;
 mod right_of_way;
 mod room;
 mod shoulders;
+mod sitter;
 mod thought;
 
 pub use self::passes::Steering;

@@ -5,17 +5,18 @@ use rayon::prelude::*;
 
 use super::command_filter::CommandFilter;
 use super::mind::Mind;
+use super::sitter::Sitter;
 use super::thought::{Due, Thinker, Thought};
 use crate::brain::{Brain, Senses};
 use crate::frame::{Action, ActiveSet, BLOCK};
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch};
-use crate::sim::perception::{Air, Claim, Habits, Neighbours, Presence, View, World};
+use crate::sim::perception::{Air, Claim, Foreknowledge, Habits, Neighbours, Presence, View, World};
 use crate::sim::rerouting::Rerouting;
 use crate::sim::root::Root;
 use crate::sim::schedule::Schedule;
 use crate::sim::stopwatch::{Pass, Stopwatch};
 use crate::sim::tasks::Task;
-use crate::stage::Scenario;
+use crate::stage::{Fate, Scenario};
 
 /// The blocks that a thread takes at a time. Those in them who think in one tick fill four packs.
 const BLOCKS: usize = 3;
@@ -31,7 +32,11 @@ pub struct Steering {
     /// What each one's body is doing, for its brain to sense.
     pub actions: Vec<Action>,
     pub schedule: Schedule,
+    /// In a retake.
+    pub foreknowledge: Option<Foreknowledge>,
     presences: Vec<Presence>,
+    /// Where there are seats: from each root to where others find its walker.
+    offsets: Vec<Vec2>,
     neighbours: Neighbours,
     rerouting: Rerouting,
     air: Air,
@@ -41,14 +46,24 @@ pub struct Steering {
 
 impl Steering {
     /// Follows the last update of the `active` set, which comes only at the end of a period. `root` gives
-    /// that of a newcomer.
-    pub fn follow(&mut self, scenario: &Scenario, active: &ActiveSet, root: impl Fn(u32) -> Root) {
+    /// that of a newcomer, and the `tasks` have followed it already.
+    pub fn follow(
+        &mut self,
+        scenario: &Scenario,
+        active: &ActiveSet,
+        tasks: &[Task],
+        root: impl Fn(u32) -> Root,
+    ) {
+        let sitter = |id| Sitter::new(&tasks[tasks.partition_point(|task| task.id < id)], root(id).place.yaw);
         let thinker = |id| {
             let member = scenario.stage.member(id);
             let is_idle = member.due.is_none() && scenario.itinerary(member).stops.is_empty();
+            let mut mind =
+                Mind::new(&scenario.stage, member, is_idle && scenario.stage.fate(id) == Fate::New);
+            mind.sitter = sitter(id);
             Thinker {
                 senses: Senses::default(),
-                mind: Mind::new(member, is_idle),
+                mind,
                 habits: Habits::of(scenario, member),
                 filter: CommandFilter::default(),
             }
@@ -63,27 +78,48 @@ impl Steering {
                 Claim::new(Vec2::ZERO, None, 0.0, scenario.girth(scenario.stage.member(id))),
             )
         });
+        if !scenario.seating.all.is_empty() {
+            active.follow(&mut self.offsets, |id| sitter(id).offset);
+        }
         self.views.resize_with(active.ids().len().div_ceil(SHARE), Default::default);
     }
 
     pub fn tick<R: Real>(&mut self, scenario: &Scenario, tasks: &[Task], stopwatch: &Stopwatch) {
-        if self.schedule.advance() {
+        let begins_a_period = self.schedule.advance();
+        if let Some(known) = &mut self.foreknowledge {
+            if begins_a_period {
+                known.survey();
+            }
+            self.presences.extend(known.presences(scenario));
+        }
+        if begins_a_period {
             stopwatch.time(Pass::Keep, || self.neighbours.sort(&self.presences));
         }
         stopwatch.time(Pass::Keep, || self.rerouting.tick(scenario, &self.presences));
         self.think::<R>(scenario, tasks, stopwatch);
+        self.presences.truncate(self.roots.len());
+        self.foreknowledge.iter_mut().for_each(|known| known.frame += 1.0);
         self.advance::<R>(stopwatch);
     }
 
     fn think<R: Real>(&mut self, scenario: &Scenario, tasks: &[Task], stopwatch: &Stopwatch) {
-        let Self { roots, thinkers, actions, schedule, presences, neighbours, rerouting, air, views } = self;
+        let Self { roots, thinkers, actions, schedule, presences, neighbours, rerouting, air, views, .. } =
+            self;
+        let (simulated, foreknowledge) = (roots.len(), self.foreknowledge.as_ref());
         let air = scenario.brains.iter().any(Brain::makes_sound).then(|| {
             let sounds = (0..).zip(&*thinkers).map(|(slot, thinker)| (slot, thinker.mind.expression.sound));
             stopwatch.time(Pass::Keep, || air.fill(presences.iter().map(|one| one.position).zip(sounds)));
             &*air
         });
         let thought = Thought {
-            world: World { scenario, everyone: presences, neighbours, congestion: &rerouting.congestion },
+            world: World {
+                scenario,
+                everyone: presences,
+                simulated,
+                foreknowledge,
+                neighbours,
+                congestion: &rerouting.congestion,
+            },
             air,
             stopwatch,
         };
@@ -134,5 +170,10 @@ impl Steering {
                 }
             });
         });
+        for block in 0..self.offsets.len().div_ceil(BLOCK) {
+            let slots = schedule.due(block).map(|place| block * BLOCK + place);
+            slots.for_each(|slot| self.offsets[slot] = thinkers[slot].mind.sitter.offset);
+        }
+        presences.iter_mut().zip(&self.offsets).for_each(|(presence, &offset)| presence.position += offset);
     }
 }

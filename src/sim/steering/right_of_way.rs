@@ -31,6 +31,8 @@ const CORNERED: f32 = 0.6;
 const MOMENTUM: f32 = 0.3;
 /// The rank of one who has no goal, which is behind that of anyone who has.
 const IDLE: f32 = 10_000.0;
+/// What a mark to keep is worth in rank.
+const TIMED: f32 = 2_000.0;
 /// What a right of way loses each time that it is passed on, so that it never comes back to its owner.
 const PASSED_ON: f32 = 0.002;
 /// The cosine from its aim within which someone is ahead of it or, reversed, behind.
@@ -75,6 +77,7 @@ impl RightOfWay {
         let aim = lead.map_or(if going { view.own.me.heading } else { Vec2::ZERO }, |lead| lead.direction);
         let rank = lead.zip(progress).filter(|_| !view.is_waiting);
         let rank = rank.map_or(IDLE, |(lead, progress)| lead.distance - MOMENTUM * progress);
+        let rank = if view.is_timed && rank < IDLE { rank - TIMED } else { rank };
         self.claim = self.give_way(world, view, Claim::new(aim, view.route, rank, view.habits.girth));
     }
 
@@ -111,7 +114,9 @@ impl RightOfWay {
         let urge = if self.making_way > 0.0 {
             (self.cornered > CORNERED).then_some(self.aside)
         } else {
-            let insists = self.insistence > INSISTING && self.held_up > 0.0 && !queueing && own.rank < IDLE;
+            let insists = (view.is_timed || self.insistence > INSISTING && self.held_up > 0.0)
+                && !queueing
+                && own.rank < IDLE;
             insists.then(|| along_walls(view, berth, own.aim))
         };
         own.rank = rank;

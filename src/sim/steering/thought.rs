@@ -2,14 +2,22 @@
 
 use super::avoid::{Intent, safe_part};
 use super::command_filter::CommandFilter;
+use super::docking::{dock, face};
+use super::expression::MEMORY;
+use super::foresight::clear_of_the_kept;
 use super::mind::Mind;
 use crate::brain::{Decision, Senses};
 use crate::frame::Action;
-use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch};
+use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch, ramp};
 use crate::sim::perception::{Air, Habits, Outlook, View, Views, World, sense, sight};
 use crate::sim::root::{Command, Root};
+use crate::sim::schedule::THOUGHT;
 use crate::sim::stopwatch::{Pass, Stopwatch};
 use crate::sim::tasks::{Aim, Task};
+use crate::stage::Scenario;
+
+/// The metres that must be free ahead for a walker to take on a runner's inertia.
+const ROOM_TO_RUN: f32 = 0.3;
 
 /// All of a walker that only its thoughts touch.
 pub struct Thinker {
@@ -74,6 +82,9 @@ impl Thought<'_> {
                 .floors
                 .follow(due.root.on_floor())
                 .map_or(due.root.storey, |floor| floor.y);
+            if self.world.scenario.is_directed {
+                due.root.adapt(due.task.orders.pace, senses.headway.at_most(senses.room) > ROOM_TO_RUN);
+            }
             view.habits = *habits;
             view.look::<R>(self.world, due.slot, due.task, due.root, sight(senses));
             view.find_way(self.world, senses.density);
@@ -81,8 +92,12 @@ impl Thought<'_> {
             mind.feel(due.action);
             *senses = Senses {
                 held_up: filter.right_of_way.held_up,
-                ..mind.of_itself(self.world.scenario.stage.member(due.task.id))
+                ..mind.of_itself(self.world.scenario.stage.member(due.task.id), due.task.orders.pace)
             };
+            if self.world.scenario.is_directed {
+                mind.sitter.update(self.world, view, due.task, due.action);
+                sense_event(self.world.scenario, due.task, due.root, senses);
+            }
             if let Some(air) = self.air {
                 air.hear(due.slot, due.root.place, senses);
             }
@@ -116,10 +131,15 @@ impl Thought<'_> {
             let Mind { attention, shoulders, decision, .. } = &mut thinker.mind;
             shoulders.fit(self.world, view);
             attention.attend(self.world, view, task, &thinker.senses, decision);
-            *wish = thinker
-                .mind
-                .resolve(scenario, scenario.stage.member(task.id))
-                .filter(|_| task.aim != Aim::Wait);
+            let own = thinker.mind.resolve(scenario, scenario.stage.member(task.id), task.orders.pace);
+            *wish = own.filter(|_| task.aim != Aim::Wait);
+            if scenario.is_directed {
+                thinker.mind.cue = task.orders.play;
+                *wish = as_directed(task, view, *wish).filter(|_| !thinker.mind.sitter.is_rooted);
+            }
+            if let Some(known) = self.world.foreknowledge.filter(|_| !thinker.mind.sitter.is_rooted) {
+                *wish = clear_of_the_kept(known, view, *wish);
+            }
         }
         wishes
     }
@@ -139,11 +159,37 @@ impl Thought<'_> {
         for (lane, Due { thinker, .. }) in pack.iter_mut().enumerate() {
             commands[lane] =
                 thinker.filter.settle(views.views[lane], intents[lane].wish, commands[lane], speeds[lane]);
+            if thinker.mind.sitter.is_rooted {
+                commands[lane] = Command::default();
+            }
         }
         enter!(R, {
             let roots = steered(views, Command::gather(&commands[..pack.len()], |command| command));
             roots.scatter(pack.iter_mut().map(|due| &mut *due.root));
         });
+    }
+}
+
+/// A brain's `wish`, as far as its task leaves it a say.
+fn as_directed(task: &Task, view: &View, wish: Option<Command>) -> Option<Command> {
+    let (root, orders) = (&view.own.root, &task.orders);
+    match task.aim {
+        aim if orders.holds || aim == Aim::Wait => orders.facing.and_then(|yaw| face(root, yaw)),
+        Aim::Dock(own) => dock(root, &own, wish),
+        // One who has a mark to keep does not ease off for comfort.
+        _ if orders.is_timed => wish.map(|wish| {
+            let speed = wish.velocity.z.mix(orders.pace, ramp(wish.velocity.z / orders.pace, 0.3, 0.7));
+            Command { velocity: Vec2::new(wish.velocity.x, speed), ..wish }
+        }),
+        _ => wish,
+    }
+}
+
+fn sense_event(scenario: &Scenario, task: &Task, root: &Root, senses: &mut Senses) {
+    if let Some(alarm) = task.alarm() {
+        let way = (scenario.scene.events[alarm.event].place.at - root.place.position).turned(-root.place.yaw);
+        senses.event = (alarm.age + THOUGHT).at_most(MEMORY);
+        (senses.event_bearing, senses.event_distance) = (way.yaw().to_degrees(), way.length());
     }
 }
 

@@ -1,7 +1,18 @@
 //! What walkers are after, and when they come and go.
 
+mod aim;
+mod alarms;
+mod directing;
 mod emitter;
+mod parties;
+mod progress;
+mod queues;
+mod seats;
 mod task;
+mod timing;
 
+pub use self::aim::{Aim, Dock};
+pub use self::directing::Usher;
 pub use self::emitter::{Emitter, RUN_UP};
-pub use self::task::{Aim, Task};
+pub use self::parties::Surroundings;
+pub use self::task::Task;

@@ -3,16 +3,18 @@
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::aim::{Aim, Orders};
+use crate::anim::ClipKind;
 use crate::frame::Purpose;
-use crate::math::{DT, Real, Vec2, Vec3, ramp};
-use crate::scene::{End, Layout, Spot};
+use crate::math::{DT, Real, Vec2, ramp};
+use crate::scene::{End, Facility, Itinerary, Layout, Spot, Stop};
 use crate::sim::root::Root;
 use crate::sim::schedule::THINK_PERIOD;
-use crate::stage::{Draw, Member, Scenario, draw, is_open};
+use crate::stage::{Draw, Line, Member, Post, Scenario, draw, is_open};
 use crate::world::{Lead, Route};
 
 /// Seconds between looks at a walker's progress.
-const PERIOD: f32 = THINK_PERIOD as f32 * DT;
+pub const PERIOD: f32 = THINK_PERIOD as f32 * DT;
 /// The most seconds that a walker who starts at rest takes to set off, so that a crowd is not in step.
 const REACTION: f32 = 0.8;
 /// Metres gained that count as progress.
@@ -30,72 +32,133 @@ const TOUCHING: (f32, f32) = (0.6, 0.2);
 /// Metres from where it waits at which it goes back, and at which it is back.
 const DISPLACED: (f32, f32) = (0.45, 0.25);
 
-/// What a walker is after just now.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aim {
-    /// Nothing: its brain is free.
-    Roam,
-    /// One of the stage's routes.
-    Goal(usize),
-    /// A point in plain view, at which it is going to wait.
-    Spot(Vec2),
-    /// To stand where it is.
-    Wait,
-    /// The point at which it was waiting before it made way.
-    Back(Vec2),
-}
-
-impl Aim {
-    /// The way to go from `at`, if there is somewhere to go.
-    pub fn lead(self, scenario: &Scenario, at: Vec3) -> Option<Lead> {
-        match self {
-            Self::Roam | Self::Wait => None,
-            Self::Goal(goal) => scenario.routes[goal].lead(at),
-            Self::Spot(spot) | Self::Back(spot) => Some(Lead {
-                distance: (spot - at.flat()).length(),
-                direction: (spot - at.flat()).normalized(),
-            }),
-        }
-    }
-}
+/// The most seconds that it is given to come to rest and turn, before a wait with a `facing` or a `play` begins.
+const SETTLING_DOWN: f32 = 4.0;
+/// Seconds for which it asks for a clip that is played once, and that it stands after that or after a mere turn.
+const ASKING: f32 = 0.3;
+const BEAT: f32 = 0.8;
 
 /// A walker who is present, and what it is after.
 #[derive(Clone, Debug)]
 pub struct Task {
     pub id: u32,
     pub aim: Aim,
+    pub orders: Orders,
     /// The stop that follows this one.
-    next: usize,
+    pub(super) next: usize,
     /// Seconds that are left of a wait, or else that have passed without progress.
-    clock: f32,
+    pub(super) clock: f32,
     /// The fewest metres that there have been to go.
     closest: f32,
     /// Seconds that it has lost in the throng round a waypoint.
     lost: f32,
     /// Where it came to rest in this wait.
-    post: Option<Vec2>,
+    pub(super) post: Option<Vec2>,
     has_left: bool,
-    random: Xoshiro256PlusPlus,
+    /// Whether its party, a queue or some seats say where it goes.
+    pub(super) is_led: bool,
+    pub(super) random: Xoshiro256PlusPlus,
+    /// Kept apart, since most scenes never touch it.
+    pub(super) part: Box<Part>,
+}
+
+/// What a task needs only in a scene that is directed.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    /// Metres per second: its own, or an event's.
+    pub pace: f32,
+    /// The walker whose itinerary it follows, unless it follows that of an event.
+    pub script: u32,
+    pub event: Option<usize>,
+    /// Whether another leads its party.
+    pub follows: bool,
+    /// Of its stop, and what it has there.
+    pub facility: Option<Facility>,
+    pub turn: Option<Turn>,
+    pub seat: Option<usize>,
+    /// The seat that it has left, until it is clear of it.
+    pub vacated: Option<usize>,
+    /// The most seconds until its wait begins, and those since.
+    pub settling: f32,
+    pub waited: f32,
+    /// A bit for each event that it has done with.
+    pub past: u64,
+    pub alarm: Option<Alarm>,
+    /// The pace that its mark takes, or 0 while it is too early to set off.
+    pub marking: f32,
+}
+
+/// Where someone is in a queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Turn {
+    Desk(usize),
+    Place(usize),
+}
+
+impl Turn {
+    pub fn post(self, line: &Line) -> Post {
+        match self {
+            Self::Desk(desk) => line.desks[desk],
+            Self::Place(place) => line.places[place],
+        }
+    }
+}
+
+/// The last event that has reached a walker.
+#[derive(Clone, Copy, Debug)]
+pub struct Alarm {
+    pub event: usize,
+    /// Seconds since it did.
+    pub age: f32,
+    /// Whether the walker is still only looking.
+    pub is_pending: bool,
 }
 
 impl Task {
-    pub fn new(scenario: &Scenario, member: &Member) -> Self {
-        let random = Draw::Task.stream(member.seed);
-        let mut task = Self {
+    /// Of one who waits, and has yet to begin its itinerary.
+    pub(super) fn blank(scenario: &Scenario, member: &Member) -> Self {
+        let others = scenario
+            .scene
+            .events
+            .iter()
+            .enumerate()
+            .filter(|(_, event)| !event.is_for(scenario.group(member)));
+        let past = others.map(|(index, _)| 1 << index).sum();
+        Self {
             id: member.id,
             aim: Aim::Wait,
+            orders: Orders { pace: member.pace, ..Orders::default() },
             next: 0,
             clock: 0.0,
             closest: 0.0,
             lost: 0.0,
             post: None,
             has_left: false,
-            random,
-        };
-        let is_on_cue = member.due.is_some() || matches!(scenario.group(member).layout, Layout::Formation(_));
-        if let Some(delay) = scenario.role(member).traits.delay {
+            is_led: false,
+            random: Draw::Task.stream(member.seed),
+            part: Box::new(Part { pace: member.pace, script: member.id, past, ..Part::default() }),
+        }
+    }
+
+    pub fn new(scenario: &Scenario, member: &Member) -> Self {
+        let (mut task, layout) = (Self::blank(scenario, member), &scenario.group(member).layout);
+        let (role, is_idle) = (scenario.role(member), scenario.itinerary(member).stops.is_empty());
+        if let (&Layout::Seated(seats, _), None) = (layout, role.start) {
+            task.sit_on(
+                seats,
+                scenario.seating.under(
+                    &scenario.stage,
+                    member.start,
+                    member.storey,
+                    &scenario.stage.leg(member),
+                ),
+            );
+        }
+        if let Some(delay) = role.traits.delay {
             task.clock = draw(delay, &mut task.random);
-        } else if is_on_cue || scenario.itinerary(member).stops.is_empty() {
+        } else if task.aim == Aim::Sit && is_idle {
+            task.clock = f32::INFINITY;
+        } else if member.due.is_some() || matches!(layout, Layout::Formation(_)) || is_idle {
             task.move_on(scenario);
         } else {
             task.clock = REACTION * task.random.random::<f32>();
@@ -103,19 +166,63 @@ impl Task {
         task
     }
 
-    pub fn purpose(&self) -> Purpose {
-        match self.aim {
-            Aim::Roam => Purpose::Roam,
-            Aim::Goal(_) | Aim::Spot(_) => Purpose::Travel,
-            Aim::Wait if self.clock == f32::INFINITY => Purpose::Arrived,
-            Aim::Wait | Aim::Back(_) => Purpose::Wait,
+    /// Has it begin on a `seat` of some `seats`.
+    pub(super) fn sit_on(&mut self, seats: usize, seat: Option<usize>) {
+        if seat.is_some() {
+            (self.aim, self.is_led) = (Aim::Sit, true);
+            (self.part.facility, self.part.seat) = (Some(Facility::Seats(seats)), seat);
         }
     }
 
-    /// What the stop that it is bound for, or is at, has it look at.
-    pub fn look_at(&self, scenario: &Scenario) -> Option<Spot> {
+    pub fn purpose(&self) -> Purpose {
+        self.orders.purpose.unwrap_or(match self.aim {
+            Aim::Roam => Purpose::Roam,
+            Aim::Wait | Aim::Sit if self.clock == f32::INFINITY => Purpose::Arrived,
+            Aim::Wait | Aim::Back(_) | Aim::Sit => Purpose::Wait,
+            _ if self.orders.holds || self.is_queueing() => Purpose::Wait,
+            Aim::Goal(_) | Aim::Spot(_) | Aim::Towards(..) | Aim::Dock(_) => Purpose::Travel,
+        })
+    }
+
+    fn is_queueing(&self) -> bool {
+        self.is_led && self.part.turn.is_some()
+    }
+
+    /// Whether it only keeps its place, and so makes way for anyone who is going somewhere.
+    pub fn keeps_a_place(&self) -> bool {
+        match self.aim {
+            Aim::Back(_) => true,
+            Aim::Dock(dock) => !dock.backs_up && !self.orders.is_timed,
+            _ => false,
+        }
+    }
+
+    /// The seat that it has, or has just left.
+    pub fn seat(&self) -> Option<usize> {
+        self.part.seat.or(self.part.vacated)
+    }
+
+    pub fn alarm(&self) -> Option<Alarm> {
+        self.part.alarm
+    }
+
+    pub(super) fn itinerary<'a>(&self, scenario: &'a Scenario) -> &'a Itinerary {
+        if !scenario.is_directed {
+            return scenario.itinerary(scenario.stage.member(self.id));
+        }
+        let redirected = self.part.event.and_then(|event| scenario.scene.events[event].itinerary.as_ref());
+        redirected.unwrap_or_else(|| scenario.itinerary(scenario.stage.member(self.part.script)))
+    }
+
+    /// The one that it is bound for, or is at.
+    pub(super) fn stop<'a>(&self, scenario: &'a Scenario) -> Option<&'a Stop> {
         let stop = self.next.checked_sub(1).filter(|_| self.aim != Aim::Roam)?;
-        scenario.itinerary(scenario.stage.member(self.id)).stops[stop].look_at
+        self.itinerary(scenario).stops.get(stop)
+    }
+
+    /// What that stop has it look at.
+    pub fn look_at(&self, scenario: &Scenario) -> Option<Spot> {
+        self.stop(scenario)?.look_at
     }
 
     pub fn has_left(&self) -> bool {
@@ -126,15 +233,18 @@ impl Task {
     pub fn advance(&mut self, scenario: &Scenario, root: &Root) {
         let at = root.on_floor();
         match self.aim {
-            Aim::Roam => {}
+            _ if self.is_led || self.orders.holds && self.post.is_none() && self.aim != Aim::Wait => {}
+            Aim::Roam | Aim::Towards(..) | Aim::Dock(_) | Aim::Sit => {}
             Aim::Wait | Aim::Back(_) => {
-                self.clock -= PERIOD;
-                if self.clock < PERIOD / 2.0 {
+                if self.pass_time(scenario) {
                     self.move_on(scenario);
                 } else if self.clock.is_finite() {
                     self.keep_post(scenario, root);
                 }
             }
+            // A mark is reached on the spot, and not on entering its area.
+            Aim::Goal(_)
+                if self.orders.is_timed && self.stop(scenario).is_some_and(|stop| stop.at.is_some()) => {}
             Aim::Goal(goal) if scenario.routes[goal].has_arrived(at) => match self.spot(scenario, goal, root)
             {
                 Some(spot) => self.aim_at(Aim::Spot(spot)),
@@ -142,10 +252,7 @@ impl Task {
             },
             Aim::Goal(_) | Aim::Spot(_) => {
                 let Some(lead) = self.aim.lead(scenario, at) else { return };
-                self.clock += PERIOD;
-                if lead.distance < self.closest - PROGRESS {
-                    (self.closest, self.clock) = (lead.distance, 0.0);
-                }
+                self.close_in(lead.distance);
                 if lead.distance < waypoint_reach(scenario) {
                     self.lost += PERIOD * ramp(root.world_velocity().dot(lead.direction), HINDERED, 0.0);
                 }
@@ -154,6 +261,36 @@ impl Task {
                 }
             }
         }
+    }
+
+    /// Counts a period of a wait. Returns whether that is over.
+    pub(super) fn pass_time(&mut self, scenario: &Scenario) -> bool {
+        if scenario.is_directed {
+            self.part.settling -= PERIOD;
+            if self.part.settling > 0.0 {
+                return false;
+            }
+            self.part.waited += PERIOD;
+        }
+        self.clock -= PERIOD;
+        self.clock < PERIOD / 2.0
+    }
+
+    /// Notes the `metres` that are left to go. Returns the seconds for which it has made no progress.
+    pub(super) fn close_in(&mut self, metres: f32) -> f32 {
+        self.clock += PERIOD;
+        if metres < self.closest - PROGRESS {
+            (self.closest, self.clock) = (metres, 0.0);
+        }
+        self.clock
+    }
+
+    /// The clip that its stop has it play just now, and whether that is for the upper body.
+    pub(super) fn play(&self, scenario: &Scenario, member: &Member) -> Option<(usize, bool)> {
+        let (set, name) = (scenario.stage.set(member), &self.stop(scenario)?.play.as_ref()?.name);
+        let clip = set.play(name).filter(|_| self.part.waited > 0.0)?;
+        let kind = set.clips[clip].kind;
+        (kind != ClipKind::Gesture || self.part.waited <= ASKING).then_some((clip, kind == ClipKind::Hold))
     }
 
     /// One who has made way goes back to its place.
@@ -192,14 +329,14 @@ impl Task {
     }
 
     fn is_last_before(&self, scenario: &Scenario, end: End) -> bool {
-        let itinerary = scenario.itinerary(scenario.stage.member(self.id));
+        let itinerary = self.itinerary(scenario);
         self.next == itinerary.stops.len() && itinerary.end == end
     }
 
     /// Whether it will stand still at this stop.
-    fn lingers(&self, scenario: &Scenario) -> bool {
-        let stops = &scenario.itinerary(scenario.stage.member(self.id)).stops;
-        stops[self.next - 1].wait.is_some()
+    pub(super) fn lingers(&self, scenario: &Scenario) -> bool {
+        let stops = &self.itinerary(scenario).stops;
+        stops[self.next - 1].holds()
             || stops.get(self.next).is_some_and(|next| next.goal.is_none())
             || self.is_last_before(scenario, End::Stand)
     }
@@ -216,34 +353,73 @@ impl Task {
         })
     }
 
-    fn arrive(&mut self, scenario: &Scenario) {
-        match scenario.itinerary(scenario.stage.member(self.id)).stops[self.next - 1].wait {
-            Some(wait) => (self.aim, self.clock) = (Aim::Wait, draw(wait, &mut self.random)),
-            None => self.move_on(scenario),
+    pub(super) fn arrive(&mut self, scenario: &Scenario) {
+        if self.itinerary(scenario).stops[self.next - 1].holds() {
+            self.aim = Aim::Wait;
+            self.begin_wait(scenario);
+        } else {
+            self.move_on(scenario);
         }
     }
 
-    fn move_on(&mut self, scenario: &Scenario) {
-        let itinerary = scenario.itinerary(scenario.stage.member(self.id));
+    /// For as long as its stop says, and at least long enough for what it is to play.
+    pub(super) fn begin_wait(&mut self, scenario: &Scenario) {
+        let (stop, member) = (&self.itinerary(scenario).stops[self.next - 1], scenario.stage.member(self.id));
+        let set = scenario.stage.set(member);
+        let clip = stop.play.as_ref().and_then(|play| Some(&set.clips[set.play(&play.name)?]));
+        let playing = clip.map_or(0.0, |clip| clip.seconds() * member.scale.sqrt()) + BEAT;
+        let is_for_good = match clip {
+            Some(clip) => clip.kind.loops() && self.is_last_before(scenario, End::Stand),
+            None => self.aim == Aim::Sit,
+        };
+        self.clock = match stop.wait.map(|wait| draw(wait, &mut self.random)) {
+            Some(wait) if clip.is_some_and(|clip| clip.kind == ClipKind::Gesture) => wait.at_least(playing),
+            Some(wait) => wait,
+            None if is_for_good => f32::INFINITY,
+            None => playing,
+        };
+        if scenario.is_directed {
+            let settles = stop.facing.is_some() || clip.is_some() || stop.at.is_some();
+            (self.part.settling, self.part.waited) = (if settles { SETTLING_DOWN } else { 0.0 }, 0.0);
+        }
+    }
+
+    pub(super) fn move_on(&mut self, scenario: &Scenario) {
+        let itinerary = self.itinerary(scenario);
         if self.is_last_before(scenario, End::Repeat) {
             self.next = 0;
         }
-        let Some(stop) = itinerary.stops.get(self.next) else {
-            match itinerary.end {
-                End::Leave => self.has_left = true,
-                End::Stand => (self.aim, self.clock) = (Aim::Wait, f32::INFINITY),
-                End::Wander | End::Repeat => self.aim = Aim::Roam,
+        let stop = itinerary.stops.get(self.next);
+        self.next += usize::from(stop.is_some());
+        if scenario.is_directed {
+            if self.aim == Aim::Sit
+                && stop.is_some_and(|stop| stop.goal.is_none() || stop.facility == self.part.facility)
+            {
+                return self.begin_wait(scenario);
             }
-            return;
-        };
-        self.next += 1;
-        match stop.goal {
-            Some(goal) => self.aim_at(Aim::Goal(goal)),
-            None => self.arrive(scenario),
+            self.give_up(stop.and_then(|stop| stop.facility));
+        }
+        match (stop.map(|stop| stop.goal), itinerary.end) {
+            (Some(Some(goal)), _) => self.aim_at(Aim::Goal(goal)),
+            (Some(None), _) => self.arrive(scenario),
+            (None, End::Leave) => self.has_left = true,
+            (None, End::Stand) => (self.aim, self.clock) = (Aim::Wait, f32::INFINITY),
+            (None, End::Wander | End::Repeat) => self.aim = Aim::Roam,
         }
     }
 
-    fn aim_at(&mut self, aim: Aim) {
+    /// Leaves any seat or place in a queue, for those of another `facility` or for none.
+    pub(super) fn give_up(&mut self, facility: Option<Facility>) {
+        let part = &mut self.part;
+        part.vacated = part.seat.take().filter(|_| self.aim == Aim::Sit).or(part.vacated);
+        (part.facility, part.turn, part.settling, part.waited) = (facility, None, 0.0, 0.0);
+        self.is_led = facility.is_some() || part.follows;
+        if self.aim == Aim::Sit {
+            self.aim_at(Aim::Wait);
+        }
+    }
+
+    pub(super) fn aim_at(&mut self, aim: Aim) {
         (self.aim, self.clock, self.closest, self.lost, self.post) = (aim, 0.0, f32::INFINITY, 0.0, None);
     }
 }

@@ -3,11 +3,11 @@
 mod recipe;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::thread;
 
-pub use self::recipe::Recipe;
+pub use self::recipe::{Recipe, is_set};
 pub use self::watch::Stamp;
 use self::watch::Watch;
 use super::backstage;
@@ -26,6 +26,8 @@ pub struct Loader {
     loading: Option<(Recipe, Receiver<Outcome>)>,
     /// One is loaded at a time, since each may be most of the memory.
     queued: Option<Recipe>,
+    /// The file that edits go to, which is the same scene as the built-in one that it may be a copy of.
+    edited: Option<PathBuf>,
     watch: Watch,
     ui: egui::Context,
 }
@@ -44,6 +46,7 @@ impl Loader {
             failed: None,
             loading: None,
             queued: None,
+            edited: None,
             watch,
             ui: ui.clone(),
         }
@@ -61,6 +64,13 @@ impl Loader {
     pub fn load(&mut self, recipe: Recipe) {
         self.queued = Some(recipe);
         self.ui.request_repaint();
+    }
+
+    /// Loads the scene that the window has just written, which the watch then need not.
+    pub fn reload_edited(&mut self, source: &Path) {
+        self.edited = Some(source.into());
+        self.watch.renew(&[Stamp::of(source)], &self.files);
+        self.load(Recipe { source: source.into(), ..self.latest().clone() });
     }
 
     /// A feet mode needs nothing loaded, but must outlast whatever is.
@@ -102,7 +112,9 @@ impl Loader {
         self.watch.renew(&stamps, if source.is_ok() { &[] } else { &self.files });
         match source {
             Ok(source) => {
-                let is_same = recipe.source == self.recipe.source;
+                let is_same =
+                    recipe.source == self.recipe.source || self.edited.as_ref() == Some(&recipe.source);
+                self.edited = self.edited.take().filter(|_| is_same);
                 self.files = stamps.into_iter().map(|stamp| stamp.path).collect();
                 (self.recipe, self.failure, self.failed) = (recipe, None, None);
                 Some((source, is_same))

@@ -15,17 +15,28 @@ use crate::stage::Scenario;
 pub struct Recipe {
     /// A built-in scene's name, a scene file or a run.
     pub source: PathBuf,
-    /// A run takes only the feet mode. The rest wait for the next scene.
+    /// A run takes only the characters and the feet mode. The rest wait for the next scene.
     pub overrides: Overrides,
+    /// The take that is locked, of which the scene is then a retake.
+    pub keep: Option<PathBuf>,
 }
 
 impl Recipe {
     pub fn open(&self) -> Result<Source> {
         if is_run(&self.source) {
-            let mut run = Source::open(&self.source)?;
+            let characters = self.overrides.characters.clone();
+            let mut run = if characters.is_empty() {
+                Source::open(&self.source)
+            } else {
+                Source::recast(&self.source, characters)
+            }?;
             return run.restart(self.overrides.feet).map(|()| run);
         }
-        Ok(Source::live(Arc::new(Scenario::load(self.scene()?)?)))
+        let scenario = Scenario::load(self.scene()?)?;
+        match &self.keep {
+            Some(take) => Source::retake(scenario, take, |_| false),
+            None => Ok(Source::live(Arc::new(scenario))),
+        }
     }
 
     fn scene(&self) -> Result<Scene> {
@@ -43,10 +54,12 @@ impl Recipe {
         named.chain(inserts).chain([self.source.as_path()]).filter(is_file).map(Stamp::of).collect()
     }
 
-    /// Another scene or run, with its own seed, crowd and brains, but the same motion, character and feet.
+    /// Another scene or run, with its own seed, crowd and brains, but the same motion and feet. A scene has the same characters.
     pub fn with_source(self, source: impl Into<PathBuf>) -> Self {
-        let overrides = Overrides { seed: None, agents: None, brain: None, ..self.overrides };
-        Self { source: source.into(), overrides }
+        let (source, mut overrides) =
+            (source.into(), Overrides { seed: None, agents: None, brain: None, ..self.overrides });
+        overrides.characters.retain(|_| !is_run(&source));
+        Self { source, overrides, keep: None }
     }
 
     /// With files that were dropped on the window, each in the part that its kind plays.
@@ -61,13 +74,13 @@ impl Recipe {
             let name = || Some(file.to_string_lossy().into_owned());
             match part {
                 Part::Source => self = self.with_source(file),
+                Part::Character => self.overrides.characters = name().into_iter().collect(),
                 _ if is_run(&self.source) => {
                     let error = Error::new("this cannot change a run that is already recorded");
                     return Err(error.in_file(file).mend("choose a scene first"));
                 }
                 Part::Brain => self.overrides.brain = name(),
                 Part::Clips => self.overrides.clips = name(),
-                Part::Character => self.overrides.characters = name().into_iter().collect(),
             }
         }
         Ok(self)
@@ -93,11 +106,17 @@ impl Part {
             _ if Model::is_named(file) => Ok(Self::Character),
             _ if is_run(file) => Ok(Self::Source),
             _ => Err(Error::new("this is no kind of file that the window opens").in_file(file).mend(
-                "drop a scene or clip set (.toml), a run, a brain (.fll), captures (.bvh, .amc or a folder) \
-                 or a character (.glb)",
+                "drop a scene or clip set (.toml), a run, a brain (.fll), captures (.bvh, .amc or a folder), \
+                 a set (.obj or .glb) or a character (.glb)",
             )),
         }
     }
+}
+
+/// Whether a file is a place, rather than a character.
+pub fn is_set(file: &Path) -> bool {
+    file.extension().is_some_and(|own| own.eq_ignore_ascii_case("obj"))
+        || Model::is_named(file) && Model::open(file).is_ok_and(|model| model.root.skins.is_empty())
 }
 
 /// Whether a TOML file is a clip set rather than a scene.
@@ -116,7 +135,7 @@ mod tests {
         let [set, scene] = ["my set.toml", "café.TOML"].map(|name| folder.path().join(name));
         std::fs::write(&set, "\u{feff}[[file]]\r\nname = 'walk.bvh'").unwrap();
         let old = Overrides { agents: Some(9), brain: Some("ripple".into()), ..Overrides::default() };
-        let recipe = Recipe { source: "old.run".into(), overrides: old };
+        let recipe = Recipe { source: "old.run".into(), overrides: old, keep: None };
         let new =
             recipe.clone().with_files(&["a.fll".into(), set.clone(), "b.GLB".into(), scene.clone()]).unwrap();
         let [brain, clips] = ["a.fll", set.to_str().unwrap()].map(|name| Some(name.into()));
@@ -124,6 +143,7 @@ mod tests {
             new,
             Recipe {
                 source: scene,
+                keep: None,
                 overrides: Overrides {
                     brain,
                     clips,

@@ -7,7 +7,7 @@ mod pen;
 
 use egui::Painter;
 
-use self::pen::Pen;
+pub use self::pen::Pen;
 use super::picking::nearest;
 use super::show::{Master, Pane};
 use super::view::View;

@@ -26,8 +26,12 @@ impl<'a> Pen<'a> {
 
     /// Where in the window a `point` appears, unless it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        let clip = self.world_to_clip * glam::Vec4::new(point.x, point.y, point.z, 1.0);
-        (clip.w > NEAR).then(|| self.rect.center() + vec2(clip.x, -clip.y) / clip.w * 0.5 * self.rect.size())
+        project(self.world_to_clip, self.rect, point)
+    }
+
+    /// The same in a `view`, with no pen.
+    pub fn place(view: &View, point: Vec3) -> Option<Pos2> {
+        project(view.camera.world_to_clip(view.place.size), view.place.rect(), point)
     }
 
     pub fn sees(&self, point: Vec3) -> bool {
@@ -65,4 +69,9 @@ impl<'a> Pen<'a> {
             .collect();
         corners.map(|corners| self.painter.add(Shape::convex_polygon(corners, fill, edge)));
     }
+}
+
+fn project(world_to_clip: Mat4, rect: Rect, point: Vec3) -> Option<Pos2> {
+    let clip = world_to_clip * glam::Vec4::new(point.x, point.y, point.z, 1.0);
+    (clip.w > NEAR).then(|| rect.center() + vec2(clip.x, -clip.y) / clip.w * 0.5 * rect.size())
 }

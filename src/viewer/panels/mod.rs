@@ -3,7 +3,9 @@
 mod brain;
 mod captions;
 mod chart;
+mod edit;
 mod glitches;
+mod group;
 mod help;
 mod inspector;
 mod plots;
@@ -39,6 +41,7 @@ pub struct Panels {
 enum Tab {
     #[default]
     Scene,
+    Edit,
     Glitches,
     Walkers,
     Save,
@@ -56,7 +59,9 @@ impl Panels {
 
     /// Returns the room that is left for the picture.
     fn around(&mut self, studio: &mut Studio, ui: &mut Ui) -> Rect {
-        if studio.layout.fit(ui.available_width()) {
+        let has_panels = studio.layout.fit(ui.available_width());
+        studio.editor.is_open = has_panels && self.tab == Tab::Edit;
+        if has_panels {
             let frame = Frame::new().fill(PANEL).inner_margin(12);
             let fixed = |panel: Panel, width| panel.resizable(false).exact_size(width).frame(frame);
             fixed(Panel::left("sidebar"), SIDEBAR_WIDTH).show(ui, |ui| self.sidebar(studio, ui));
@@ -71,6 +76,7 @@ impl Panels {
     fn sidebar(&mut self, studio: &mut Studio, ui: &mut Ui) {
         let tabs = [
             (Tab::Scene, "Scene"),
+            (Tab::Edit, "Edit"),
             (Tab::Glitches, "Glitches"),
             (Tab::Walkers, "Walkers"),
             (Tab::Save, "Save"),
@@ -78,6 +84,7 @@ impl Panels {
         self.tab = choice(ui, self.tab, &tabs).unwrap_or(self.tab);
         match self.tab {
             Tab::Scene => scrolling(ui, "scene", |ui| scene::show(studio, &mut self.path, ui)),
+            Tab::Edit => scrolling(ui, "edit", |ui| edit::show(studio, ui)),
             Tab::Glitches => scrolling(ui, "glitches", |ui| glitches::show(studio, ui)),
             Tab::Walkers => walkers::show(studio, &mut self.order, ui),
             Tab::Save => scrolling(ui, "save", |ui| save::show(studio, &mut self.export, ui)),
@@ -90,6 +97,9 @@ fn over(studio: &mut Studio, ui: &Ui, room: Rect) {
     if !studio.layout.is_bare {
         for (pane, view) in studio.show.panes.iter().zip(&studio.views) {
             studio.overlays.paint(ui.painter(), &studio.show.master, pane, view);
+            if studio.editor.is_open {
+                studio.editor.paint(ui.painter(), studio.show.stage(), view);
+            }
         }
         timeline::show(studio, ui.ctx(), room);
     }

@@ -17,7 +17,7 @@ pub fn show(studio: &mut Studio, path: &mut String, ui: &mut Ui) {
     heading(ui, "Crowd");
     Grid::new("crowd").min_col_width(64.0).show(ui, |ui| crowd(studio, path, ui));
     if studio.show.master.is_recorded() {
-        note(ui, "This is a recorded run, so only its feet can change.");
+        note(ui, "This is a recorded run, so only its feet and its characters can change.");
     }
     heading(ui, "Feet");
     let modes = FeetMode::ALL.map(|mode| (mode, mode.name()));
@@ -53,7 +53,7 @@ pub fn show(studio: &mut Studio, path: &mut String, ui: &mut Ui) {
     ui.add_space(8.0);
     note(
         ui,
-        "Click a walker to see its feet and its brain. Drop a scene, run, brain, capture or character on the window. Scene and brain files reload when they are saved.",
+        "Click a walker to see its feet and its brain. Drop a scene, run, brain, capture, set or character on the window. Scene and brain files reload when they are saved.",
     );
 }
 
@@ -78,7 +78,7 @@ fn crowd(studio: &mut Studio, path: &mut String, ui: &mut Ui) {
     if let Some(name) = row(ui, "Clips", is_live, |ui| list(ui, "Clips", Path::new(&clips), sets::names())) {
         overrides.clips = Some(name.into());
     }
-    overrides.characters.retain(|file| !row(ui, "Character", is_live, |ui| is_removed(ui, file)));
+    overrides.characters.retain(|file| !row(ui, "Character", true, |ui| is_removed(ui, file)));
     overrides.brain.take_if(|file| row(ui, "Brain", is_live, |ui| is_removed(ui, file)));
     if recipe != *studio.loader.latest() {
         studio.loader.load(recipe);

@@ -16,28 +16,33 @@ pub struct Master {
     pub scenario: Option<Arc<Scenario>>,
     /// Unknown if the crowd walks for ever.
     pub frame_count: Option<u32>,
+    /// The run that it is, or that it is a retake of.
     run: Option<Stamp>,
+    retake: Option<Arc<dyn Fn() -> Result<Source> + Send + Sync>>,
+    is_recorded: bool,
 }
 
 impl Master {
-    pub fn of(source: &Source) -> Self {
+    pub fn of(source: &Source, is_recorded: bool) -> Self {
         let run = source.path().map(Stamp::of);
         Self {
             stage: source.stage().clone(),
             scenario: source.scenario().ok(),
             frame_count: source.frame_count(),
             run,
+            retake: source.maker(),
+            is_recorded,
         }
     }
 
     pub fn is_recorded(&self) -> bool {
-        self.run.is_some()
+        self.is_recorded
     }
 
     /// A live crowd as a scene of so many `frames`. A run stays as long as it is.
     pub fn lasting(&self, frames: u32) -> Self {
         let mut master = self.clone();
-        if let Some(scenario) = master.scenario.as_mut().filter(|_| !self.is_recorded()) {
+        if let Some(scenario) = master.scenario.as_mut().filter(|_| self.run.is_none()) {
             // No scene is shorter than three frames.
             Arc::make_mut(scenario).stage_mut().seconds = frames.max(3) as f32 / TICK_RATE as f32;
             master.stage = scenario.stage.clone();
@@ -48,7 +53,7 @@ impl Master {
 
     pub fn source(&self, feet: FeetMode) -> Result<Source> {
         if let Some(stamp) = &self.run {
-            let mut run = Source::open(&stamp.path)?;
+            let mut run = self.retake.as_ref().map_or_else(|| Source::open(&stamp.path), |make| make())?;
             // Another run's frames would not fit this stage.
             if !stamp.is_current() {
                 return Err(Error::new("the run has changed since it was opened").in_file(&stamp.path));

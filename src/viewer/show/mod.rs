@@ -44,8 +44,8 @@ pub struct Pane {
 }
 
 impl Show {
-    pub fn new(source: Source, ui: &egui::Context) -> Self {
-        let master = Master::of(&source);
+    pub fn new(source: Source, is_recorded: bool, ui: &egui::Context) -> Self {
+        let master = Master::of(&source, is_recorded);
         let take = Take::start(&master, master.stage.feet, Some(source), ui);
         let brains = master.scenario.iter().flat_map(|scenario| &scenario.brains);
         let outlines = brains.map(|brain| brain.outline().unwrap_or_default()).collect();

@@ -12,7 +12,7 @@ fn a_saved_scene_or_brain_reloads_and_a_mistake_is_shown_while_the_old_crowd_wal
     let rules = Brain::load(Brain::DEFAULT).unwrap().source;
     fs::write(&scene, "agents = 3\nbrain = 'mine.fll'").unwrap();
     fs::write(&brain, &rules).unwrap();
-    let mut desk = Desk::open(&Recipe { source: scene.clone(), overrides: Overrides::default() });
+    let mut desk = Desk::open(&Recipe { source: scene.clone(), overrides: Overrides::default(), keep: None });
     desk.press(Key::F);
     desk.click("Rules");
     desk.click("Play");

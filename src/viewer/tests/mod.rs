@@ -3,6 +3,7 @@
 //! Nothing sleeps for a fixed time: every step waits for what it should bring about.
 
 mod changing;
+mod editing;
 mod looking;
 
 use std::path::{Path, PathBuf};
@@ -32,7 +33,7 @@ struct Desk(Harness<'static, Option<Studio>>);
 fn recipe(source: impl Into<PathBuf>, feet: FeetMode) -> Recipe {
     let overrides =
         Overrides { agents: Some(6), seconds: Some(6.0), feet: Some(feet), ..Overrides::default() };
-    Recipe { source: source.into(), overrides }
+    Recipe { source: source.into(), overrides, keep: None }
 }
 
 /// What the command line would make of it.

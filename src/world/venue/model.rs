@@ -34,6 +34,9 @@ pub struct Venue {
 }
 
 impl Venue {
+    /// See [`Surface::STEP_UP`].
+    pub const STEP_UP: f32 = Surface::STEP_UP;
+
     /// Only what lies in the `field` is walked.
     pub fn new(mesh: SetMesh, limits: Limits, shunned: Vec<bool>, field: Field) -> Result<Self> {
         let corners = Self::corners(&mesh);
