@@ -50,9 +50,8 @@ pub fn record(args: &RecordArgs) -> Result<()> {
     let mut recorder = Recorder::create(&args.output, args.force.overwrite(), &source)?;
     let progress = console::progress("Recording", expected);
     let mut records = 0;
-    while let Some(frame) = source.next_frame()? {
-        recorder.push(frame)?;
-        records += frame.records.len();
+    while let Some(walkers) = recorder.pull(&mut source)? {
+        records += walkers;
         progress.inc(1);
         if console::was_interrupted() {
             break;

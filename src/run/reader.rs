@@ -121,6 +121,11 @@ impl Reader {
         filled.map_err(|fault| self.failure(index, fault))
     }
 
+    /// The one that was read last, if its channels are today's.
+    pub fn chunk(&self) -> Option<&Chunk> {
+        self.layout.is_current().then_some(&self.chunk)
+    }
+
     /// A walker's record in the frame at `index`, if it is there.
     pub fn record(&mut self, index: u32, id: u32) -> Result<Option<Record>> {
         let mut frame = self.consulted.take().unwrap_or_default();

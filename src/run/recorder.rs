@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::container::chunk::Mark;
+use super::container::chunk::{Donor, Mark};
 use super::container::{Hash, Hasher, SIGNATURE, chunk, preamble};
 use super::reader::unfinished;
 use super::source::Source;
@@ -73,7 +73,19 @@ impl Recorder {
         Ok(recorder)
     }
 
+    /// Records the next frame of a `source`, and returns how many walkers that has. None after the last.
+    pub fn pull(&mut self, source: &mut Source) -> Result<Option<usize>> {
+        let Some(frame) = source.next_frame()? else { return Ok(None) };
+        let walkers = frame.records.len();
+        self.add(frame)?;
+        self.flush_if_full(source.donor()).map(|()| Some(walkers))
+    }
+
     pub fn push(&mut self, frame: &Frame) -> Result<()> {
+        self.add(frame).and_then(|()| self.flush_if_full(None))
+    }
+
+    fn add(&mut self, frame: &Frame) -> Result<()> {
         self.hasher.add(frame);
         self.walkers += match self.chunk[..self.waiting].last() {
             Some(before) if before.ids().eq(frame.ids()) => 0,
@@ -81,7 +93,7 @@ impl Recorder {
             None => 0,
         };
         if self.waiting >= chunk::capacity(self.walkers) {
-            self.flush()?;
+            self.flush(None)?;
         }
         if self.waiting == 0 {
             self.walkers = frame.records.len();
@@ -90,12 +102,16 @@ impl Recorder {
         slot.index = frame.index;
         slot.records.clone_from(&frame.records);
         self.waiting += 1;
-        if self.waiting == chunk::capacity(self.walkers) { self.flush() } else { Ok(()) }
+        Ok(())
+    }
+
+    fn flush_if_full(&mut self, donor: Option<Donor>) -> Result<()> {
+        if self.waiting == chunk::capacity(self.walkers) { self.flush(donor) } else { Ok(()) }
     }
 
     /// Ends the run and gives it its name. One that is ended early never replaces an older file.
     pub fn finish(mut self) -> Result<Recording> {
-        self.flush()?;
+        self.flush(None)?;
         let (frames, hash) = (self.written, self.hasher.hash());
         let bytes = self.write(|file, _| {
             Mark::End { frames, hash }.write(file)?;
@@ -113,8 +129,8 @@ impl Recorder {
         Ok(Recording { path, frames, bytes, hash })
     }
 
-    fn flush(&mut self) -> Result<()> {
-        self.write(|file, waiting| chunk::write(waiting, file))?;
+    fn flush(&mut self, donor: Option<Donor>) -> Result<()> {
+        self.write(|file, waiting| chunk::write(waiting, donor, file))?;
         self.written += std::mem::take(&mut self.waiting) as u32;
         Ok(())
     }

@@ -90,7 +90,7 @@ impl Reel {
         self.loose.push(frame.clone());
         if self.loose.len() == TICK_RATE as usize {
             let mut bytes = preamble();
-            chunk::write(&std::mem::take(&mut self.loose), &mut bytes)
+            chunk::write(&std::mem::take(&mut self.loose), None, &mut bytes)
                 .map_err(|error| Error::new(format!("cannot keep the crowd's past: {error}")))?;
             bytes.shrink_to_fit();
             self.room -= bytes.len() as isize;

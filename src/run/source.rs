@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::container::chunk::Donor;
 use super::container::{Hash, Hasher};
 use super::reader::Reader;
 use super::retake::{Report, Retake, plan, plan_recast};
@@ -86,6 +87,11 @@ impl Source {
         let Origin::Retake(retake, _) = &self.origin else { return None };
         let make = retake.maker();
         Some(Arc::new(move || Ok(Self::of_retake((make()?, Report::default())))))
+    }
+
+    /// What a retake has copied its latest frames from.
+    pub(super) fn donor(&self) -> Option<Donor<'_>> {
+        if let Origin::Retake(retake, _) = &self.origin { retake.donor() } else { None }
     }
 
     fn of_retake((retake, report): (Retake, Report)) -> Self {

@@ -106,8 +106,11 @@ struct Stay {
     rows: Range<u8>,
 }
 
-/// Writes a chunk, mark and all.
-pub fn write(frames: &[impl Borrow<Frame>], out: &mut impl Write) -> io::Result<()> {
+/// A chunk of an older take, and for each id that of the walker there who is the same throughout.
+pub type Donor<'a> = (&'a Chunk, &'a [Option<u32>]);
+
+/// Writes a chunk, mark and all. A `donor` only saves time.
+pub fn write(frames: &[impl Borrow<Frame>], donor: Option<Donor>, out: &mut impl Write) -> io::Result<()> {
     let frames: Vec<&Frame> = frames.iter().map(Borrow::borrow).collect();
     let Some(first) = frames.first() else { return Ok(()) };
     let (mut active, mut present, mut tracks) = (ActiveSet::default(), Vec::new(), Vec::new());
@@ -122,18 +125,33 @@ pub fn write(frames: &[impl Borrow<Frame>], out: &mut impl Write) -> io::Result<
     }
     tracks.extend(present);
     tracks.sort_by_key(|(stay, _)| stay.id);
-    let mut bits = [0; CHANNELS];
-    for record in frames.iter().flat_map(|frame| &frame.records) {
-        bits.iter_mut().zip(&record.values).for_each(|(bits, value)| *bits |= value);
-    }
+    let either = |bits: [i32; CHANNELS], more: &[i32; CHANNELS]| {
+        std::array::from_fn(|channel| bits[channel] | more[channel])
+    };
+    let of_frame =
+        |frame: &&Frame| frame.records.iter().map(|record| &record.values).fold([0; CHANNELS], either);
+    let bits = frames.par_iter().map(of_frame).reduce(|| [0; CHANNELS], |one, other| either(one, &other));
+    let donor =
+        donor.filter(|(old, _)| (old.shape.first, old.shape.frames) == (first.index, frames.len() as u32));
     let used: Vec<usize> = (0..CHANNELS).filter(|&channel| bits[channel] != 0).collect();
     // Paths are packed apart, since a retake reads them long before the rest.
     let bands: Vec<&[usize]> =
         used.chunk_by(|one, next| (*one < Record::PATH) == (*next < Record::PATH)).collect();
     let pack = |(band, block): (&[usize], &[(Stay, Vec<&Record>)])| {
         let mut table = Table::default();
+        let slot = |(stay, _): &(Stay, _)| {
+            donor.and_then(|(old, ids)| {
+                old.stays.binary_search_by_key(&ids[stay.id as usize]?, |stay| stay.id).ok()
+            })
+        };
+        let slots: Vec<Option<usize>> = block.iter().map(slot).collect();
         for &channel in band {
-            for (stay, track) in block {
+            let packed = donor.and_then(|(old, _)| old.columns(channel));
+            for ((stay, track), slot) in block.iter().zip(&slots) {
+                if let Some((order, column)) = packed.as_ref().zip(*slot).map(|(packed, slot)| packed(slot)) {
+                    table.push_as(order, column);
+                    continue;
+                }
                 // Before and after its stay a walker's values are held, which compresses to next to nothing.
                 let at = |row: usize| row.saturating_sub(stay.rows.start.into()).min(track.len() - 1);
                 table.push((0..frames.len()).map(|row| track[at(row)].values[channel]));
@@ -169,7 +187,8 @@ pub struct Chunk {
 struct Band {
     channels: Vec<usize>,
     /// For each block: channel after channel, walker after walker, frame after frame.
-    blocks: Vec<Vec<i32>>,
+    /// Each comes with the orders that its columns were packed at.
+    blocks: Vec<(Vec<u8>, Vec<i32>)>,
 }
 
 impl Chunk {
@@ -194,7 +213,10 @@ impl Chunk {
         let unpacked: Vec<_> = packed
             .into_par_iter()
             .with_max_len(1)
-            .map(|(packed, columns)| packed.decode::<Table>()?.unpack(columns, rows))
+            .map(|(packed, columns)| {
+                let table: Table = packed.decode()?;
+                Ok((table.orders().to_vec(), table.unpack(columns, rows)?))
+            })
             .collect();
         let mut unpacked = unpacked.into_iter();
         let band = |channels| {
@@ -214,6 +236,18 @@ impl Chunk {
         }
     }
 
+    /// What gives the order and the values of a `channel`, if it has that, for the walker in a slot.
+    fn columns<'a>(&'a self, channel: usize) -> Option<impl Fn(usize) -> (u8, &'a [i32])> {
+        let (band, place) =
+            self.bands.iter().find_map(|band| Some((band, band.channels.binary_search(&channel).ok()?)))?;
+        Some(move |slot: usize| {
+            let ((orders, values), frames) =
+                (&band.blocks[slot / WALKERS_PER_BLOCK], self.shape.frames as usize);
+            let column = place * (orders.len() / band.channels.len()) + slot % WALKERS_PER_BLOCK;
+            (orders[column], &values[column * frames..][..frames])
+        })
+    }
+
     pub fn holds(&self, frame: u32) -> bool {
         (self.shape.first..self.shape.first + self.shape.frames).contains(&frame)
     }
@@ -229,7 +263,7 @@ impl Chunk {
             |(row, slot)| {
                 row[0] = self.stays[slot].id.cast_signed();
                 for Band { channels, blocks } in &self.bands {
-                    let (block, walker) = (&blocks[slot / WALKERS_PER_BLOCK], slot % WALKERS_PER_BLOCK);
+                    let (block, walker) = (&blocks[slot / WALKERS_PER_BLOCK].1, slot % WALKERS_PER_BLOCK);
                     let column = block.len() / channels.len().max(1);
                     for (place, channel) in channels.iter().enumerate() {
                         row[1 + channel] = block[place * column + walker * frames + time];

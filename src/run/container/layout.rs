@@ -28,6 +28,10 @@ impl Layout {
         Self { places: (0..CHANNELS).map(Some).collect(), is_sparse: true }
     }
 
+    pub fn is_current(&self) -> bool {
+        self.places == Self::current().places
+    }
+
     pub fn channels(&self) -> usize {
         self.places.len()
     }

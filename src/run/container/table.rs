@@ -44,6 +44,19 @@ impl Table {
         self.orders.push(order as u8);
     }
 
+    /// Takes a `column` whose best `order` is known.
+    pub fn push_as(&mut self, order: u8, column: &[i32]) {
+        let start = self.differences.len();
+        self.differences.extend_from_slice(column);
+        (0..order.into()).for_each(|pass| difference(&mut self.differences[start + pass..]));
+        self.orders.push(order);
+    }
+
+    /// How often each column is differenced.
+    pub fn orders(&self) -> &[u8] {
+        &self.orders
+    }
+
     /// Keeps their very bits, since a run is simulated again from them.
     pub fn push_floats(&mut self, column: impl Iterator<Item = f32>) {
         self.push(column.map(|number| number.to_bits().cast_signed()));

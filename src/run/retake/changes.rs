@@ -1,5 +1,7 @@
 //! What an edit of a scene means for one walker of a take, and by when that must show.
 
+use std::ops::RangeInclusive;
+
 use crate::anim::{ActionSet, Ground};
 use crate::frame::Booking;
 use crate::math::{DT, Real, TICK_RATE, Vec2, Vec3};
@@ -200,11 +202,7 @@ impl<'a> Edit<'a> {
     fn of_events(&self, was: &Member, is: &Member, path: &Path) -> Option<u32> {
         let is_for_it =
             |event: &&&Event| event.is_for(&self.old.1.groups[was.group]) || event.is_for(self.new.group(is));
-        let reached = self
-            .events
-            .iter()
-            .filter(is_for_it)
-            .filter(|event| path.frames().any(|(frame, point)| is_in_reach(event, frame, point)));
+        let reached = self.events.iter().filter(is_for_it).filter(|event| heeding(event, path).is_some());
         reached.map(|event| (event.at * TICK_RATE as f32) as u32).min()
     }
 
@@ -279,9 +277,13 @@ impl<'a> Edit<'a> {
     }
 }
 
-/// Whether someone at a `point` in a `frame` may be taking in an `event`, or be looking at it.
-pub fn is_in_reach(event: &Event, frame: u32, point: &Waypoint) -> bool {
-    let metres = (event.place.at - point.place.position).length();
-    let lasts = event.reaction.bounds()[1] + metres / event.spread + event.lasts + event.look + 0.5;
-    metres <= event.radius + 0.5 && (0.0..lasts).contains(&(frame as f32 * DT - event.at))
+/// The frames in which someone on a `path` may be taking in an `event`, or be looking at it.
+pub fn heeding(event: &Event, path: &Path) -> Option<RangeInclusive<u32>> {
+    path.frames().find_map(|(frame, point)| {
+        let metres = (event.place.at - point.place.position).length();
+        let (delay, since) =
+            (event.reaction.bounds()[1] + metres / event.spread + 0.5, frame as f32 * DT - event.at);
+        let is_reached = metres <= event.radius + 0.5 && (0.0..delay + event.lasts).contains(&since);
+        is_reached.then(|| frame..=frame + ((delay + event.look) * TICK_RATE as f32) as u32)
+    })
 }

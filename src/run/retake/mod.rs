@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 pub use self::plan::{plan, plan_recast};
 pub use self::report::Report;
+use super::container::chunk::Donor;
 use super::reader::Reader;
 use crate::error::Result;
 use crate::frame::{Frame, Record};
@@ -22,6 +23,8 @@ pub struct Retake {
     old: Reader,
     /// For each walker of the old take, its id in this one.
     ids: Vec<Option<u32>>,
+    /// And the other way, for those who are kept.
+    kept: Vec<Option<u32>>,
     /// What the crowd is made from. A run that is only recast has none.
     simulation: Option<(Arc<Scenario>, Arc<Kept>)>,
     pub stage: Arc<Stage>,
@@ -40,7 +43,11 @@ impl Retake {
         simulation: Option<(Arc<Scenario>, Arc<Kept>)>,
     ) -> Self {
         let (recasting, planting) = (Recasting::new(&stage), Planting::new(stage.feet));
-        Self { old, ids, simulation, stage, crowd: None, recasting, planting, frame: Frame::default() }
+        let mut kept = vec![None; stage.cast.len()];
+        for (old_id, id) in (0..).zip(&ids).filter_map(|(old_id, id)| Some((old_id, (*id)?))) {
+            kept[id as usize] = (stage.fate(id) == Fate::Kept).then_some(old_id);
+        }
+        Self { old, ids, kept, simulation, stage, crowd: None, recasting, planting, frame: Frame::default() }
     }
 
     /// The one that gave a `run`, made again from what that kept.
@@ -68,6 +75,10 @@ impl Retake {
         &self.old
     }
 
+    pub fn donor(&self) -> Option<Donor<'_>> {
+        Some((self.old.chunk().filter(|_| self.stage.feet == self.old.stage.feet)?, &self.kept))
+    }
+
     /// Frames must be asked for in order, from frame 0.
     pub fn frame(&mut self, index: u32) -> Result<&Frame> {
         let stage = &*self.stage;
@@ -91,27 +102,36 @@ impl Retake {
             Fate::Resumed(last) => index <= last,
             Fate::New => false,
         };
+        // Records are large, so each is replaced where it lies.
+        let simulated = self.crowd.as_ref().map_or(&[][..], |crowd| &crowd.frame().records);
+        let stays = |&id: &u32| is_old(id) || Record::find(simulated, id).is_some();
         let (records, ids) = (&mut self.frame.records, &self.ids);
-        records.retain_mut(|record| {
-            ids[record.id as usize].filter(|&id| is_old(id)).map(|id| record.id = id).is_some()
-        });
-        let mut anew = Frame {
-            index,
-            records: records.extract_if(.., |record| stage.fate(record.id) == Fate::Recast).collect(),
-        };
-        anew.records.sort_by_cached_key(|record| record.id);
-        self.recasting.apply(stage, &mut anew);
-        let is_replanted =
-            |record: &mut Record| stage.fate(record.id) != Fate::Kept || stage.feet != self.old.stage.feet;
-        anew.records.extend(records.extract_if(.., is_replanted));
-        anew.records.extend(
-            self.crowd.iter().flat_map(|crowd| &crowd.frame().records).filter(|record| !is_old(record.id)),
+        records.retain_mut(|record| ids[record.id as usize].filter(stays).map(|id| record.id = id).is_some());
+        records.sort_unstable_by_key(|record| record.id);
+        simulated.iter().filter(|record| !is_old(record.id)).for_each(|record| put(records, record));
+        remake(
+            &mut self.frame,
+            |id| stage.fate(id) == Fate::Recast,
+            |some| self.recasting.apply(stage, some),
         );
-        anew.records.sort_by_cached_key(|record| record.id);
-        self.planting.apply(stage, &mut anew);
-        records.append(&mut anew.records);
-        records.sort_by_key(|record| record.id);
+        let is_replanted = |id| stage.fate(id) != Fate::Kept || stage.feet != self.old.stage.feet;
+        remake(&mut self.frame, is_replanted, |some| self.planting.apply(stage, some));
         Ok(&self.frame)
+    }
+}
+
+/// Has some of a `frame` made anew, as a frame of their own.
+fn remake(frame: &mut Frame, is_chosen: impl Fn(u32) -> bool, make: impl FnOnce(&mut Frame)) {
+    let records = frame.records.iter().filter(|record| is_chosen(record.id)).copied().collect();
+    let mut some = Frame { index: frame.index, records };
+    make(&mut some);
+    some.records.iter().for_each(|record| put(&mut frame.records, record));
+}
+
+fn put(records: &mut Vec<Record>, record: &Record) {
+    match records.binary_search_by_key(&record.id, |other| other.id) {
+        Ok(slot) => records[slot] = *record,
+        Err(slot) => records.insert(slot, *record),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::changes::{Change, Edit, Reason, is_in_reach};
+use super::changes::{Change, Edit, Reason, heeding};
 use super::clashes::{self, Clash};
 use super::report::Report;
 use super::{Retake, kept, paths};
@@ -232,19 +232,25 @@ impl Cuts<'_> {
     /// The latest period, up to a `last` frame, that the paths of some walkers allow.
     fn latest(&self, ids: &[usize], last: u32) -> Option<u32> {
         let selves: Vec<&Member> = ids.iter().map(|&id| self.selves[id]).collect::<Option<_>>()?;
+        let events =
+            self.scene.events.iter().filter(|event| event.is_for(&self.scene.groups[selves[0].group]));
+        let busy: Vec<_> = events
+            .flat_map(|event| selves.iter().filter_map(|own| heeding(event, &self.paths[own.id as usize])))
+            .collect();
         let allows = |own: &Member, frame: u32| {
-            let (path, group) = (&self.paths[own.id as usize], &self.scene.groups[own.group]);
+            let path = &self.paths[own.id as usize];
             let progress =
                 |frame: u32| path.progress.iter().rfind(|&&(since, _)| since <= frame).map(|(_, own)| own);
-            let mut events = self.scene.events.iter().filter(|event| event.is_for(group));
             frame >= path.first + LEAST_KEPT * THINK_PERIOD
-                && path
-                    .at(frame as f32)
-                    .is_some_and(|(point, _)| !events.any(|event| is_in_reach(event, frame, &point)))
+                && frame < path.end()
                 && progress(frame).is_some_and(|own| matches!(own.booking, Booking::None | Booking::Seated))
                 && progress(frame) == progress(frame + THINK_PERIOD)
         };
         let frames = self.paths[selves[0].id as usize].frames().map(|(frame, _)| frame);
-        frames.rev().find(|&frame| frame <= last && selves.iter().all(|own| allows(own, frame)))
+        frames.rev().find(|&frame| {
+            frame <= last
+                && !busy.iter().any(|frames| frames.contains(&frame))
+                && selves.iter().all(|own| allows(own, frame))
+        })
     }
 }

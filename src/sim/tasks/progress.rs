@@ -48,6 +48,13 @@ impl Task {
                 && own.is_for(scenario.group(member))
                 && (own.at + 1.0 - event).magnitude() < 0.06
         });
+        // It is never resumed while it takes one in, so any that is upon it has been heeded.
+        let events = scenario.scene.events.iter().enumerate();
+        for (index, own) in events.filter(|(_, own)| own.at <= now) {
+            let is_heeded = task.part.event >= Some(index)
+                || (own.place.at - record.motion().root.position).length() <= own.radius;
+            task.part.past |= u64::from(is_heeded) << index;
+        }
         task.part.pace = if pace > 0.0 { pace } else { member.pace };
         (task.next, task.orders.pace) = (stops.min(task.itinerary(scenario).stops.len()), task.part.pace);
         if until != 0.0 {
