@@ -9,10 +9,14 @@ use super::force::Force;
 use super::ranges::Span;
 use super::source::{SourceArgs, Threads, open_run};
 use crate::error::{Error, Result};
+use crate::frame::Frame;
 use crate::math::TICK_RATE;
 use crate::run;
 use crate::run::{Recorder, Recording, Verdict};
-use crate::stage::Fate;
+use crate::stage::{Fate, Mark};
+
+/// That are named.
+const MOST_MISSES: usize = 12;
 
 #[derive(Args)]
 pub struct RecordArgs {
@@ -49,9 +53,15 @@ pub fn record(args: &RecordArgs) -> Result<()> {
     console::catch_ctrl_c();
     let mut recorder = Recorder::create(&args.output, args.force.overwrite(), &source)?;
     let progress = console::progress("Recording", expected);
-    let mut records = 0;
-    while let Some(walkers) = recorder.pull(&mut source)? {
-        records += walkers;
+    let is_simulated = source.path().is_none() || args.keep.is_some();
+    let marks = if is_simulated { source.scenario()?.marks() } else { Vec::new() };
+    let (mut records, mut misses) = (0, Vec::new());
+    let mut look = |frame: &Frame| {
+        records += frame.records.len();
+        let due = marks[marks.partition_point(|mark| mark.frame < frame.index)..].iter();
+        misses.extend(due.take_while(|mark| mark.frame == frame.index).filter_map(|mark| miss(mark, frame)));
+    };
+    while recorder.pull(&mut source, &mut look)?.is_some() {
         progress.inc(1);
         if console::was_interrupted() {
             break;
@@ -59,6 +69,7 @@ pub fn record(args: &RecordArgs) -> Result<()> {
     }
     let Recording { path, frames, bytes, hash } = recorder.finish()?;
     drop(progress);
+    console::warn(&misses[..misses.len().min(MOST_MISSES)]);
     if frames < expected {
         console::note(format_args!("warning: the run was cut short, at {frames} of {expected} frames"));
     }
@@ -74,6 +85,18 @@ pub fn record(args: &RecordArgs) -> Result<()> {
         kilobytes * f64::from(TICK_RATE) / records.max(1) as f64,
     ));
     console::print(|out| writeln!(out, "{hash}"))
+}
+
+/// The warning for a `mark` that is not kept in its `frame`.
+fn miss(mark: &Mark, frame: &Frame) -> Option<String> {
+    let metres = (frame.find(mark.id)?.motion().root.position - mark.at).length();
+    let second = f64::from(frame.index) / f64::from(TICK_RATE);
+    (metres > Mark::REACH).then(|| {
+        format!(
+            "walker {} is {metres:.2} m from its mark at {second:.1} s; give it more time, or a clearer way",
+            mark.id
+        )
+    })
 }
 
 pub fn verify(args: &VerifyArgs) -> Result<()> {

@@ -73,12 +73,12 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// Records the next frame of a `source`, and returns how many walkers that has. None after the last.
-    pub fn pull(&mut self, source: &mut Source) -> Result<Option<usize>> {
+    /// Records the next frame of a `source`, and returns what is `seen` in that. None after the last.
+    pub fn pull<T>(&mut self, source: &mut Source, seen: impl FnOnce(&Frame) -> T) -> Result<Option<T>> {
         let Some(frame) = source.next_frame()? else { return Ok(None) };
-        let walkers = frame.records.len();
+        let seen = seen(frame);
         self.add(frame)?;
-        self.flush_if_full(source.donor()).map(|()| Some(walkers))
+        self.flush_if_full(source.donor()).map(|()| Some(seen))
     }
 
     pub fn push(&mut self, frame: &Frame) -> Result<()> {

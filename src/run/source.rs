@@ -188,7 +188,8 @@ impl Source {
                 Ok(Some(crowd.frame()))
             }
             Origin::Retake(retake, _) => {
-                let frame = retake.frame(index)?;
+                // Waking the pool for each of its passes would take longer than they do.
+                let frame = rayon::scope(|_| retake.frame(index))?;
                 self.hasher.iter_mut().for_each(|hasher| hasher.add(frame));
                 Ok(Some(frame))
             }

@@ -11,7 +11,7 @@ use crate::math::{DT, Real};
 use crate::scene::{Itinerary, Stop};
 
 /// The share of its top speed that a walker is counted on to keep up, and the seconds that it takes to get going.
-const SUSTAINED: f32 = 0.8;
+const SUSTAINED: f32 = 0.72;
 const GETTING_GOING: f32 = 1.8;
 
 /// For a cast that has its starts.

@@ -2,15 +2,46 @@
 
 use super::member::{Draw, Member};
 use super::scenario::Scenario;
-use crate::math::{Real, Vec3};
-use crate::scene::{Spread, Stop};
+use crate::math::{Real, Vec2, Vec3};
+use crate::scene::{Spread, Stop, frames_in};
 use crate::world::Region;
 use crate::world::obstacles::STOREY;
 
 /// Metres within which a mark that is in view is walked straight to.
 const IN_SIGHT: f32 = 6.0;
 
+/// Someone is to be at a point in a frame.
+pub struct Mark {
+    pub frame: u32,
+    pub id: u32,
+    pub at: Vec2,
+}
+
+impl Mark {
+    /// Metres within which it is kept.
+    pub const REACH: f32 = 0.15;
+}
+
 impl Scenario {
+    /// Of those who lead themselves or a party, by their own routes, in order of time.
+    pub fn marks(&self) -> Vec<Mark> {
+        let leads = |member: &&Member| {
+            member.party == member.id || *self.itinerary(member) != self.group(member).role.itinerary
+        };
+        let stops = self
+            .stage
+            .cast
+            .iter()
+            .filter(leads)
+            .flat_map(|member| self.itinerary(member).stops.iter().map(move |stop| (member, stop)));
+        let mark = |(member, stop): (&Member, &Stop)| {
+            Some(Mark { frame: frames_in(stop.at?), id: member.id, at: self.mark(member, stop.goal?).flat() })
+        };
+        let mut marks: Vec<Mark> = stops.filter_map(mark).collect();
+        marks.sort_by_key(|mark| mark.frame);
+        marks
+    }
+
     /// The point of a `goal` that is a walker's mark: its middle, or a point of its own where a whole group has a shape.
     pub fn mark(&self, member: &Member, goal: usize) -> Vec3 {
         let (goal, is_shared) = (&self.stage.goals[goal], self.group(member).count > 1);

@@ -27,6 +27,7 @@ pub use self::cast::{draw, group_seed};
 pub use self::girth::Girth;
 pub use self::lines::{Line, Post};
 pub use self::manner::{LegManner, Manner};
+pub use self::marks::Mark;
 pub use self::member::{Draw, Fate, Look, Member};
 pub use self::occupancy::Occupancy;
 pub use self::scenario::Scenario;

@@ -87,7 +87,7 @@ impl Saver {
     fn record_to(&mut self, path: PathBuf, show: &Show, frames: u32) {
         self.start("Recording", show, frames, move |mut source, progress| {
             let mut recorder = Recorder::create(&path, Overwrite::Nothing, &source)?;
-            while recorder.pull(&mut source)?.is_some() && progress.reach(source.position()) {}
+            while recorder.pull(&mut source, |frame| progress.reach(frame.index + 1))? == Some(true) {}
             let run = recorder.finish()?;
             Ok(format!("Recorded {} frames to {}. Hash {}", run.frames, run.path.display(), run.hash))
         });

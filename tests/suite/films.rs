@@ -97,3 +97,40 @@ fn a_video_says_that_it_is_srgb_and_a_player_gets_its_colours_back() {
     let seen = decoded(&desk.read("a.png"))[(16, 16)].0;
     assert!(seen.iter().zip(colour).all(|(seen, drawn)| seen.abs_diff(drawn) <= 3), "{seen:?}");
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn over_a_plate_a_wall_hides_the_crowd_the_ground_takes_its_shadow_and_all_else_is_the_plate() {
+    let desk = Desk::new();
+    let scene = "seconds = 1\n[[group]]\ncount = 1\nformation = { at = [0, 0] }\nroute = [{ wait = 9 }]\n\
+        [camera]\nposition = [0, 3, 7]\nlook_at = [0, 1, 0]\nfocal_length = 50\n";
+    desk.write("open.toml", scene);
+    desk.write("walled.toml", format!("{scene}[[wall]]\npoints = [[-6, 1], [6, 1]]\nheight = 1.4"));
+    std::fs::create_dir(desk.path("plates")).unwrap();
+    let plates = [[0, 200, 0, 255], [0, 0, 200, 255]]
+        .map(|colour| image::RgbaImage::from_pixel(160, 90, image::Rgba(colour)));
+    (9..)
+        .zip(&plates)
+        .for_each(|(number, plate)| plate.save(desk.path(&format!("plates/p.{number}.png"))).unwrap());
+
+    let [open, walled] = ["open", "walled"].map(|name| {
+        desk.succeed(&format!("render {name}.toml --alpha --size 160x90 -o {name}.png"));
+        image::load_from_memory(&desk.read(&format!("{name}.png"))).unwrap().into_rgba8()
+    });
+    let count = |picture: &image::RgbaImage, is_so: fn([u8; 4]) -> bool| {
+        picture.pixels().filter(|pixel| is_so(pixel.0)).count()
+    };
+    let is_body = |pixel: [u8; 4]| pixel[3] == 255;
+    assert!((10..count(&open, is_body) * 2 / 3).contains(&count(&walled, is_body)));
+    assert!(count(&open, |pixel| pixel[..3] == [0; 3] && (60..230).contains(&pixel[3])) > 40);
+    assert!(count(&open, |pixel| pixel[3] == 0) > 160 * 90 * 9 / 10);
+
+    desk.succeed("render open.toml --plate plates --frames 0..1 -o folder");
+    desk.succeed("render open.toml --plate plates/p.#.png --frames 0..1 --start-frame 9 -o numbered");
+    assert!(desk.read("folder/frame_00001.png") == desk.read("numbered/frame_00010.png"));
+    let over = decoded(&desk.read("folder/frame_00000.png"));
+    assert!(over.pixels().zip(open.pixels()).all(|(over, alone)| alone[3] > 0 || *over == plates[0][(0, 0)]));
+    assert_eq!(decoded(&desk.read("folder/frame_00001.png"))[(0, 0)], plates[1][(0, 0)]);
+    desk.fail("render open.toml --plate plates --frames 0..2 -o more", 1, &["2 PNG or JPEG plates, for 3"]);
+    desk.fail("render open.toml --alpha -o a.mp4", 2, &["no alpha"]);
+}

@@ -8,6 +8,7 @@ mod captures;
 mod characters;
 mod common;
 mod damage;
+mod directing;
 mod doll;
 mod downloads;
 #[cfg(feature = "viewer")]
@@ -36,6 +37,7 @@ mod overwriting;
 mod pictures;
 mod plans;
 mod released;
+mod retakes;
 mod running;
 mod runs;
 mod scenes;

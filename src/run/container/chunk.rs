@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hash::Hash;
 use super::layout::Layout;
-use super::section::{Fault, Sections, Tag, encode, ensure};
+use super::section::{Fault, Packed, Sections, Tag, encode, ensure};
 use super::table::Table;
 use crate::frame::{ActiveSet, CHANNELS, Frame, Record};
 use crate::math::TICK_RATE;
@@ -23,8 +23,6 @@ const BLOCK: Tag = *b"RECS";
 const MAX_BANDS: usize = 8;
 const MARK_BYTES: usize = 32;
 
-/// Blocks are packed and unpacked in parallel.
-const WALKERS_PER_BLOCK: usize = 128;
 /// About 70 MB. Larger crowds get shorter chunks, down to a length at which starting afresh costs too much.
 const RECORDS_PER_CHUNK: usize = 240_000;
 const FEWEST_FRAMES: usize = 12;
@@ -73,7 +71,7 @@ impl Shape {
     pub fn skip(self, file: &mut Sections<impl Read + Seek>, layout: &Layout) -> Result<(), Fault> {
         file.skip(STAYS, self.stays_limit())?;
         let bands = read_bands(file, layout)?;
-        let mut blocks = bands.iter().flat_map(|band| self.blocks(band.len()));
+        let mut blocks = bands.iter().flat_map(|band| self.blocks(layout, band.len()));
         blocks.try_for_each(|columns| file.skip(BLOCK, Table::limit(columns, self.frames as usize)))
     }
 
@@ -82,9 +80,9 @@ impl Shape {
     }
 
     /// The size of each block's table, in columns.
-    fn blocks(self, channels: usize) -> impl Iterator<Item = usize> {
-        let size = move |first: usize| WALKERS_PER_BLOCK.min(self.walkers - first) * channels;
-        (0..self.walkers).step_by(WALKERS_PER_BLOCK).map(size)
+    fn blocks(self, layout: &Layout, channels: usize) -> impl Iterator<Item = usize> + use<> {
+        let block = layout.block;
+        (0..self.walkers).step_by(block).map(move |first| block.min(self.walkers - first) * channels)
     }
 }
 
@@ -94,6 +92,7 @@ fn read_bands(file: &mut Sections<impl Read + Seek>, layout: &Layout) -> Result<
     let bands: Vec<Vec<usize>> =
         if layout.is_sparse { file.read(USED, 32 + 2 * layout.channels())? } else { all() };
     let are_named = bands.len() <= MAX_BANDS
+        && bands.iter().all(|band| !band.is_empty())
         && bands.iter().flatten().is_sorted_by(|one, next| one < next)
         && bands.iter().flatten().all(|&channel| channel < layout.channels());
     ensure(are_named, "a chunk's channels are not those of its run").map(|()| bands)
@@ -138,13 +137,16 @@ pub fn write(frames: &[impl Borrow<Frame>], donor: Option<Donor>, out: &mut impl
     let bands: Vec<&[usize]> =
         used.chunk_by(|one, next| (*one < Record::PATH) == (*next < Record::PATH)).collect();
     let pack = |(band, block): (&[usize], &[(Stay, Vec<&Record>)])| {
-        let mut table = Table::default();
         let slot = |(stay, _): &(Stay, _)| {
             donor.and_then(|(old, ids)| {
                 old.stays.binary_search_by_key(&ids[stay.id as usize]?, |stay| stay.id).ok()
             })
         };
         let slots: Vec<Option<usize>> = block.iter().map(slot).collect();
+        if let Some(packed) = donor.and_then(|(old, _)| old.packed(band, &slots)) {
+            return packed.sealed();
+        }
+        let mut table = Table::default();
         for &channel in band {
             let packed = donor.and_then(|(old, _)| old.columns(channel));
             for ((stay, track), slot) in block.iter().zip(&slots) {
@@ -159,8 +161,7 @@ pub fn write(frames: &[impl Borrow<Frame>], donor: Option<Donor>, out: &mut impl
         }
         encode(BLOCK, &table)
     };
-    let parts =
-        bands.iter().flat_map(|&band| tracks.chunks(WALKERS_PER_BLOCK).map(move |block| (band, block)));
+    let parts = bands.iter().flat_map(|&band| tracks.chunks(Layout::BLOCK).map(move |block| (band, block)));
     let blocks = parts
         .collect::<Vec<_>>()
         .into_par_iter()
@@ -178,6 +179,8 @@ pub fn write(frames: &[impl Borrow<Frame>], donor: Option<Donor>, out: &mut impl
 #[derive(Default)]
 pub struct Chunk {
     shape: Shape,
+    /// Walkers in each block.
+    block: usize,
     /// In id order.
     stays: Vec<Stay>,
     /// Together they have each channel that is not 0 throughout.
@@ -186,9 +189,15 @@ pub struct Chunk {
 
 struct Band {
     channels: Vec<usize>,
-    /// For each block: channel after channel, walker after walker, frame after frame.
-    /// Each comes with the orders that its columns were packed at.
-    blocks: Vec<(Vec<u8>, Vec<i32>)>,
+    blocks: Vec<Block>,
+}
+
+struct Block {
+    /// Channel after channel, walker after walker, frame after frame.
+    values: Vec<i32>,
+    /// How its columns were packed, and all of it as it was, which a retake can use again.
+    orders: Vec<u8>,
+    packed: Packed,
 }
 
 impl Chunk {
@@ -207,7 +216,7 @@ impl Chunk {
         ensure(are_cast, "a chunk's walkers are not of its cast")?;
         let (rows, mut bands) = (shape.frames as usize, read_bands(file, layout)?);
         bands.truncate(bands.iter().take_while(|band| band.first() < Some(&channels)).count());
-        let packed = (bands.iter().flat_map(|band| shape.blocks(band.len())))
+        let packed = (bands.iter().flat_map(|band| shape.blocks(layout, band.len())))
             .map(|columns| Ok((file.packed(BLOCK, Table::limit(columns, rows))?, columns)))
             .collect::<Result<Vec<_>, Fault>>()?;
         let unpacked: Vec<_> = packed
@@ -215,17 +224,25 @@ impl Chunk {
             .with_max_len(1)
             .map(|(packed, columns)| {
                 let table: Table = packed.decode()?;
-                Ok((table.orders().to_vec(), table.unpack(columns, rows)?))
+                Ok(Block { packed, orders: table.orders().to_vec(), values: table.unpack(columns, rows)? })
             })
             .collect();
         let mut unpacked = unpacked.into_iter();
         let band = |channels| {
             Ok(Band {
                 channels,
-                blocks: unpacked.by_ref().take(shape.blocks(0).count()).collect::<Result<_, Fault>>()?,
+                blocks: unpacked
+                    .by_ref()
+                    .take(shape.blocks(layout, 0).count())
+                    .collect::<Result<_, Fault>>()?,
             })
         };
-        Ok(Self { shape, stays, bands: bands.into_iter().map(band).collect::<Result<_, Fault>>()? })
+        Ok(Self {
+            shape,
+            block: layout.block,
+            stays,
+            bands: bands.into_iter().map(band).collect::<Result<_, Fault>>()?,
+        })
     }
 
     /// Reads a chunk that this process wrote, mark and all. It may lie past the end of the scene.
@@ -241,11 +258,18 @@ impl Chunk {
         let (band, place) =
             self.bands.iter().find_map(|band| Some((band, band.channels.binary_search(&channel).ok()?)))?;
         Some(move |slot: usize| {
-            let ((orders, values), frames) =
-                (&band.blocks[slot / WALKERS_PER_BLOCK], self.shape.frames as usize);
-            let column = place * (orders.len() / band.channels.len()) + slot % WALKERS_PER_BLOCK;
+            let (Block { orders, values, .. }, frames) =
+                (&band.blocks[slot / self.block], self.shape.frames as usize);
+            let column = place * (orders.len() / band.channels.len()) + slot % self.block;
             (orders[column], &values[column * frames..][..frames])
         })
+    }
+
+    /// Its block of just these `channels` and the walkers in just these `slots`, if it has one.
+    fn packed(&self, channels: &[usize], slots: &[Option<usize>]) -> Option<&Packed> {
+        let (band, first) = (self.bands.iter().find(|band| band.channels == channels)?, slots[0]?);
+        let own = (first / self.block * self.block..self.stays.len()).take(self.block);
+        own.map(Some).eq(slots.iter().copied()).then(|| &band.blocks[first / self.block].packed)
     }
 
     pub fn holds(&self, frame: u32) -> bool {
@@ -259,17 +283,27 @@ impl Chunk {
             (0..self.stays.len()).filter(|&slot| self.stays[slot].rows.contains(&(time as u8))).collect();
         rows.clear();
         rows.resize(present.len() * (1 + channels), 0);
-        rows.par_chunks_mut(1 + channels).zip(present).with_min_len(WALKERS_PER_BLOCK).for_each(
-            |(row, slot)| {
-                row[0] = self.stays[slot].id.cast_signed();
-                for Band { channels, blocks } in &self.bands {
-                    let (block, walker) = (&blocks[slot / WALKERS_PER_BLOCK].1, slot % WALKERS_PER_BLOCK);
-                    let column = block.len() / channels.len().max(1);
-                    for (place, channel) in channels.iter().enumerate() {
-                        row[1 + channel] = block[place * column + walker * frames + time];
+        let (mut rest, in_one_block) =
+            (&mut rows[..], |one: &usize, next: &usize| one / self.block == next / self.block);
+        let share =
+            |slots: &'_ [usize]| rest.split_off_mut(..slots.len() * (1 + channels)).expect("each has a row");
+        let parts: Vec<_> =
+            present.chunk_by(in_one_block).map(share).zip(present.chunk_by(in_one_block)).collect();
+        parts.into_par_iter().for_each(|(rows, slots)| {
+            rows.chunks_mut(1 + channels)
+                .zip(slots)
+                .for_each(|(row, &slot)| row[0] = self.stays[slot].id.cast_signed());
+            for band in &self.bands {
+                // Channel by channel, which is the order that they lie in.
+                let block = &band.blocks[slots[0] / self.block].values;
+                for (channel, values) in
+                    band.channels.iter().zip(block.chunks(block.len() / band.channels.len()))
+                {
+                    for (row, slot) in rows.chunks_exact_mut(1 + channels).zip(slots) {
+                        row[1 + channel] = values[slot % self.block * frames + time];
                     }
                 }
-            },
-        );
+            }
+        });
     }
 }

@@ -13,19 +13,24 @@ pub struct Layout {
     places: Vec<Option<usize>>,
     /// Whether each chunk lists the channels that it uses, and leaves out the rest.
     pub is_sparse: bool,
+    /// Walkers who are packed together.
+    pub block: usize,
 }
 
 impl Layout {
-    pub fn new(names: &[String], is_sparse: bool) -> Result<Self, Fault> {
+    /// Blocks are packed and unpacked in parallel, and a retake copies those in which nobody has changed.
+    pub const BLOCK: usize = 32;
+
+    pub fn new(names: &[String], is_sparse: bool, block: usize) -> Result<Self, Fault> {
         ensure((1..=MAX_CHANNELS).contains(&names.len()), "it has too many channels, or none")?;
         let known = Record::channel_names();
         let places = names.iter().map(|name| known.iter().position(|known| known == name)).collect();
-        Ok(Self { places, is_sparse })
+        Ok(Self { places, is_sparse, block })
     }
 
     /// Of the chunks that this version writes.
     pub fn current() -> Self {
-        Self { places: (0..CHANNELS).map(Some).collect(), is_sparse: true }
+        Self { places: (0..CHANNELS).map(Some).collect(), is_sparse: true, block: Self::BLOCK }
     }
 
     pub fn is_current(&self) -> bool {

@@ -71,12 +71,16 @@ pub fn encode_named(tag: Tag, value: &impl Serialize) -> io::Result<Vec<u8>> {
 }
 
 fn seal(tag: Tag, plain: &[u8]) -> io::Result<Vec<u8>> {
-    let packed = zstd::bulk::compress(plain, COMPRESSION_LEVEL)?;
+    frame(tag, &zstd::bulk::compress(plain, COMPRESSION_LEVEL)?, plain.len())
+}
+
+/// A header, and contents that are `packed` from so many `plain` bytes.
+fn frame(tag: Tag, packed: &[u8], plain: usize) -> io::Result<Vec<u8>> {
     let mut section = tag.to_vec();
-    for size in [packed.len(), plain.len()] {
+    for size in [packed.len(), plain] {
         section.extend(u32::try_from(size).map_err(io::Error::other)?.to_le_bytes());
     }
-    section.extend(crc32fast::hash(&packed).to_le_bytes());
+    section.extend(crc32fast::hash(packed).to_le_bytes());
     section.extend(crc32fast::hash(&section).to_le_bytes());
     section.extend(packed);
     Ok(section)
@@ -108,6 +112,11 @@ pub struct Packed {
 }
 
 impl Packed {
+    /// The whole section again, ready to be written.
+    pub fn sealed(&self) -> io::Result<Vec<u8>> {
+        frame(self.header.tag, &self.bytes, self.header.plain)
+    }
+
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         self.unpack(|plain| match postcard::take_from_bytes(plain) {
             Ok((value, [])) => Some(value),

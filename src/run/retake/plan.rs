@@ -87,7 +87,8 @@ pub fn plan(
         scenario.stage_mut().fates = fates;
         let is_simulated = scenario.stage.fates.iter().any(|&fate| fate > Fate::Recast);
         let (shared, kept) = (Arc::new(scenario.clone()), kept(&mut old, &ids, &scenario.stage, &paths)?);
-        let mut found = if is_simulated { clashes::rehearse(&shared, &kept) } else { Vec::new() };
+        let mut found =
+            if is_simulated { rayon::scope(|_| clashes::rehearse(&shared, &kept)) } else { Vec::new() };
         let late = |clash: &Clash| {
             if let Fate::Resumed(last) = shared.stage.fate(clash.id) { Some((clash.id, last)) } else { None }
         };

@@ -117,7 +117,7 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         fates: Vec::new(),
         script: Script { scene: text, brains },
     };
-    Ok(Contents { version, revision: 1, stage, layout: Layout::new(&channels(), false)? })
+    Ok(Contents { version, revision: 1, stage, layout: Layout::new(&channels(), false, 128)? })
 }
 
 impl MemberV1 {

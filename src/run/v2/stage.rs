@@ -172,6 +172,6 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         version: head.version,
         revision: head.revision,
         stage,
-        layout: Layout::new(&head.channels, true)?,
+        layout: Layout::new(&head.channels, true, Layout::BLOCK)?,
     })
 }

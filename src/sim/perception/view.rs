@@ -17,6 +17,9 @@ use crate::world::{Congestion, Gap, Lead, Segment, narrowest};
 
 /// Metres from its seat within which a walker no longer keeps off it.
 const BY_ITS_SEAT: f32 = 0.7;
+/// Metres from a mark within which it goes straight there, and the personal space and time gap of one who has a mark.
+const BOLD: f32 = 4.0;
+const HURRIED: (f32, f32) = (0.42, 0.3);
 
 /// All that is the same for everyone who thinks in one tick.
 #[derive(Clone, Copy)]
@@ -92,6 +95,10 @@ impl View {
         self.lead = task.aim.lead(scenario, root.on_floor()).map(onwards);
         self.route = if let Aim::Goal(goal) = task.aim { Some(goal) } else { None };
         (self.is_waiting, self.is_timed) = (task.keeps_a_place(), task.orders.is_timed);
+        if self.is_timed {
+            self.habits.personal_space = self.habits.personal_space.at_most(HURRIED.0);
+            self.habits.time_gap = self.habits.time_gap.at_most(HURRIED.1);
+        }
         self.surfaces.clear();
         if task.aim == Aim::Sit {
             // Nothing that it could see would move it.
@@ -118,6 +125,12 @@ impl View {
                 |&slot: &u32| (world.everyone[slot as usize].storey - root.storey).magnitude() < STOREY;
             self.seen.retain(is_on_its_floor);
             self.near.retain(is_on_its_floor);
+        }
+        if scenario.is_directed {
+            // It does not steer round its own party. Near its mark it steers round nobody who can make way.
+            let is_bold = self.is_timed && self.lead.is_some_and(|lead| lead.distance < BOLD);
+            let mates = slot.saturating_sub(task.mates[0].into())..=slot + u32::from(task.mates[1]);
+            self.seen.retain(|slot| *slot as usize >= world.simulated || !is_bold && !mates.contains(slot));
         }
         if world.foreknowledge.is_some() {
             // Avoidance counts on the other to take its share. Those who are kept are for foresight.

@@ -50,7 +50,7 @@ impl View {
                 direction = self.to_its_side(direction, world.scenario.scene.keep_to, contested);
             }
         }
-        if !self.is_on_stairs {
+        if !self.is_on_stairs && !self.is_timed {
             direction = self.to_taste(direction, distance, density);
         }
         self.lead = Some(Lead { direction, distance });

@@ -33,6 +33,10 @@ const MOMENTUM: f32 = 0.3;
 const IDLE: f32 = 10_000.0;
 /// What a mark to keep is worth in rank.
 const TIMED: f32 = 2_000.0;
+/// The metres and the seconds by which others keep clear of one who has that, and the least speed that it is taken to have.
+const CLEAR_WAY: (f32, f32, f32) = (0.7, 2.0, 0.8);
+/// Metres from its line within which someone is better off walking on, if at these metres per second.
+const CAUGHT: (f32, f32) = (0.6, 0.55);
 /// What a right of way loses each time that it is passed on, so that it never comes back to its owner.
 const PASSED_ON: f32 = 0.002;
 /// The cosine from its aim within which someone is ahead of it or, reversed, behind.
@@ -109,19 +113,40 @@ impl RightOfWay {
                     along_walls(view, berth, (away - urge * (SIDEWAYS * away.dot(urge))).normalized());
             }
         }
+        if let Some(aside) =
+            world.scenario.is_directed.then(|| clear_of_a_mark(world, view, own.rank)).flatten()
+        {
+            (self.making_way, self.aside) = (MAKING_WAY, along_walls(view, berth, aside));
+        }
         let is_cornered = self.making_way > 0.0 && view.own.root.goal_velocity.is_zero();
         self.cornered = if is_cornered { self.cornered + THOUGHT } else { 0.0 };
         let urge = if self.making_way > 0.0 {
             (self.cornered > CORNERED).then_some(self.aside)
         } else {
-            let insists = (view.is_timed || self.insistence > INSISTING && self.held_up > 0.0)
-                && !queueing
-                && own.rank < IDLE;
+            let insists = self.insistence > INSISTING && self.held_up > 0.0 && !queueing && own.rank < IDLE;
             insists.then(|| along_walls(view, berth, own.aim))
         };
         own.rank = rank;
         own.urging(urge)
     }
+}
+
+/// The way out of the path of someone who has a mark to keep, if one of this `rank` is about to be in it.
+fn clear_of_a_mark(world: World, view: &View, rank: f32) -> Option<Vec2> {
+    let simulated = view.seen.iter().filter(|&&slot| (slot as usize) < world.simulated);
+    let (me, others) = (&view.own.me, simulated.map(|&slot| &world.everyone[slot as usize]));
+    others
+        .filter(|other| other.claim.rank < rank.at_most(-0.5 * TIMED) && !other.claim.aim.is_zero())
+        .find_map(|other| {
+            let (aim, apart) = (other.claim.aim, me.position - other.position);
+            let closing = aim * other.velocity.length().at_least(CLEAR_WAY.2) - me.velocity;
+            let seconds = apart.dot(closing) / closing.dot(closing).at_least(1e-3);
+            let miss = apart - closing * seconds.at_most(CLEAR_WAY.1);
+            let side = aim.left() * apart.dot(aim.left()).if_below(0.0, -1.0, 1.0);
+            let walks_on =
+                (me.end() - other.position).dot(side) < CAUGHT.0 && me.velocity.length() > CAUGHT.1;
+            (!walks_on && seconds > 0.0 && miss.length() < CLEAR_WAY.0).then_some(side)
+        })
 }
 
 /// `direction`, or else the nearest way along a wall that stands right in it.

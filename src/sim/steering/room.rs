@@ -13,8 +13,8 @@ const STAIR_SPACE: f32 = 0.46;
 /// Metres from a wall or the edge, at ease and in a jam. The second lets them through any gap that a route takes.
 const MARGIN: f32 = 0.26;
 const JAM_MARGIN: f32 = Route::BODY - 0.01;
-/// In a set, whose walls are known only to a few centimetres, and would be kicked.
-const SET_MARGIN: f32 = 0.31;
+/// In a set, whose walls are known only to a few centimetres, and would be kicked. One who despairs gives that up.
+const SET_MARGIN: f32 = 0.42;
 /// And with its shoulders turned, which they come to be over these metres between two walls.
 const SIDEWAYS_MARGIN: f32 = 0.15;
 const NARROWS: (f32, f32) = (1.1, 0.7);
@@ -42,6 +42,8 @@ pub struct Room {
     crush: f32,
     /// From 0 to 1: how far it is in a gap that leaves it no margin.
     narrows: f32,
+    /// From 0 to 1: how far it has lately been held up for too long.
+    despair: f32,
     is_in_a_set: bool,
     is_on_stairs: bool,
 }
@@ -50,7 +52,7 @@ impl Room {
     pub fn berth(&self, habits: &Habits, insistence: f32) -> Berth {
         let crush = ramp(self.crush, FORBEARANCE, 1.0);
         let margin = if self.is_in_a_set {
-            SET_MARGIN
+            SET_MARGIN.mix(MARGIN, self.despair)
         } else {
             MARGIN.mix(JAM_MARGIN, self.crush.at_least(insistence))
         };
@@ -72,8 +74,9 @@ impl Room {
             ramp(senses.density, THRONG.0, THRONG.1) * ramp(senses.own_speed, FLOWING.0, FLOWING.1);
         // Feet on treads have little choice of place, and need their room.
         let slow_throng = if view.is_on_stairs { 0.0 } else { slow_throng };
-        let crush =
-            if going { slow_throng.at_least(ramp(senses.held_up, DESPAIR.0, DESPAIR.1)) } else { 0.0 };
+        let despair = ramp(senses.held_up, DESPAIR.0, DESPAIR.1);
+        self.despair = despair.at_least(self.despair - THOUGHT / SPREADING_OUT);
+        let crush = if going { slow_throng.at_least(despair) } else { 0.0 };
         // Were it to want its room back while others are still in it, it would have no way left to move.
         let hemmed_in =
             self.crush > 0.0 && view.others(world, view.habits.personal_space + HEMMING).next().is_some();

@@ -53,6 +53,7 @@ impl Usher {
         let (party, mut first) = (|task: &Task| scenario.stage.member(task.id).party, 0);
         for party in tasks.chunk_by_mut(|one, next| party(one) == party(next)) {
             let count = party.len();
+            (0..).zip(&mut *party).for_each(|(place, task)| task.mates = [place, count as u8 - 1 - place]);
             if count > 1 || party[0].is_led && party[0].part.follows {
                 keep_together(scenario, party, &roots[first..first + count], |one| around(first + one), now);
             }

@@ -15,9 +15,11 @@ use crate::stage::{Draw, Scenario, is_open};
 use crate::world::obstacles::STOREY;
 
 /// Metres from one to the next: abreast at ease, abreast in a crowd, and in file.
-const SPACING: (f32, f32, f32) = (0.76, 0.64, 0.9);
+const SPACING: (f32, f32, f32) = (0.73, 0.62, 0.9);
 /// The densities over which they close up, and the metres by which the middle of three then drops back.
-const CROWDED: (f32, f32, f32) = (0.1, 0.45, 0.4);
+const CROWDED: (f32, f32, f32) = (0.03, 0.22, 0.4);
+/// The share of a density that is still felt a period later, so that they do not spread out in every gap.
+const LINGERING: f32 = 0.98;
 /// The densities over which they fall into file.
 const THRONGED: (f32, f32) = (0.9, 1.5);
 /// The most who walk on one side of the leader. The rest make further rows.
@@ -76,7 +78,9 @@ pub fn keep_together(
     tasks[leader].take_the_lead(scenario);
     let mut party = Party { scenario, tasks, roots, leader, followers: Mates::new() };
     party.muster();
-    let (Surroundings { density, stood }, chief) = (around(leader), &party.tasks[leader]);
+    let (Surroundings { density, stood }, felt) = (around(leader), &mut party.tasks[leader].part.density);
+    *felt = density.at_least(*felt * LINGERING - 1e-4);
+    let chief = &party.tasks[leader];
     let chats = match chief.aim {
         Aim::Wait | Aim::Back(_) | Aim::Sit => chief.clock + chief.part.waited > CHAT.0,
         Aim::Roam => stood > 0.5 * CHAT.0,
@@ -165,7 +169,8 @@ impl Party<'_> {
 
     /// Each follower's place in the leader's own space, so many metres from the end of its way.
     fn slots(&self, density: f32, to_go: f32) -> Mates<(usize, Vec2)> {
-        let (root, crowded) = (&self.roots[self.leader], ramp(density, CROWDED.0, CROWDED.1));
+        let (root, crowded) =
+            (&self.roots[self.leader], ramp(self.tasks[self.leader].part.density, CROWDED.0, CROWDED.1));
         let (obstacles, heading) =
             (self.scenario.stage.obstacles.on(root.storey), Vec2::from_yaw(root.place.yaw));
         let ahead =

@@ -54,6 +54,8 @@ pub struct Task {
     lost: f32,
     /// Where it came to rest in this wait.
     pub(super) post: Option<Vec2>,
+    /// How many of its party have the slots before its own, and after.
+    pub mates: [u8; 2],
     has_left: bool,
     /// Whether its party, a queue or some seats say where it goes.
     pub(super) is_led: bool,
@@ -86,6 +88,8 @@ pub struct Part {
     pub alarm: Option<Alarm>,
     /// The pace that its mark takes, or 0 while it is too early to set off.
     pub marking: f32,
+    /// Of the crowd that its party has lately been in.
+    pub density: f32,
 }
 
 /// Where someone is in a queue.
@@ -133,6 +137,7 @@ impl Task {
             closest: 0.0,
             lost: 0.0,
             post: None,
+            mates: [0; 2],
             has_left: false,
             is_led: false,
             random: Draw::Task.stream(member.seed),

@@ -2,7 +2,7 @@
 
 use super::aim::{Aim, Dock};
 use super::task::Task;
-use crate::math::{Place, Real, Vec2};
+use crate::math::{Place, Real, Vec2, ramp};
 use crate::scene::Stop;
 use crate::sim::root::Root;
 use crate::stage::Scenario;
@@ -11,6 +11,8 @@ use crate::stage::Scenario;
 const DAWDLING: (f32, f32) = (0.65, 0.95);
 /// Metres from the mark within which it no longer does so.
 const COMMITTED: f32 = 2.5;
+/// The share by which it is ahead of its time, in case it is held up, and the seconds to go over which it spends that.
+const RESERVE: (f32, [f32; 2]) = (0.12, [1.5, 5.0]);
 /// Metres per second.
 const SLOWEST: f32 = 0.35;
 /// With fewer seconds than this to change anything in, it keeps its pace.
@@ -49,6 +51,7 @@ impl Task {
         } else {
             own
         };
+        let needed = needed * (1.0 + RESERVE.0 * ramp(seconds, RESERVE.1[0], RESERVE.1[1]));
         let least = if old == 0.0 && root.is_halting() { DAWDLING.1 } else { DAWDLING.0 };
         let bides = needed < least * own && (metres > COMMITTED || old == 0.0) && seconds > TOO_LATE;
         self.part.marking =

@@ -7,7 +7,7 @@ use crate::math::Vec3;
 use crate::stage::Fate;
 use crate::viewer::overlays::Pen;
 
-const SCENE: &str = "\u{feff}# My shot.\r\nseconds = 8  # long enough\r\n\r\n[terrain]\r\nheight = 0\r\n\r\n[field]\r\nsize = 24\r\n\r\n\
+const SCENE: &str = "\u{feff}# My shot.\r\nseconds = 8  # long enough\r\n\r\n[terrain]\r\nkind = 'flat'\r\n\r\n[field]\r\nsize = 24\r\n\r\n\
     [[group]]  # the extras\r\nname = 'extras'\r\ncount = 3  # few\r\n\r\n\
     [camera]\r\nposition = [0, 22, 20]\r\nlook_at = [0, 0, 0]\r\nfield_of_view = 45\r\n";
 

@@ -86,7 +86,7 @@ impl Climber {
             let found = is_near.then(|| search.best(cost)).flatten();
             let tread = found.unwrap_or_else(|| Tread {
                 spot: aim,
-                plane: smooth_tread(stage, &foot, aim, &level),
+                plane: smooth_tread(stage, &foot, aim, &level, root.storey),
                 overhang: 0.0,
             });
             *footing = Footing { from: if is_near { tread.spot } else { footing.from }, to: tread.spot };
@@ -132,7 +132,7 @@ impl Climber {
         }
         let swinging = self.swinging;
         for side in (0..2).filter(|&side| swinging[side]) {
-            self.aim(stage, player, side, side == free);
+            self.aim(stage, player, (side, side == free), root.storey);
         }
         self.spots = player.footsteps.footings.map(|footing| footing.to);
 
@@ -254,7 +254,7 @@ impl Climber {
     }
 
     /// Gives a swinging foot its spot and its foothold for this tick.
-    fn aim(&mut self, stage: &Stage, player: &mut Player, side: usize, is_free: bool) {
+    fn aim(&mut self, stage: &Stage, player: &mut Player, (side, is_free): (usize, bool), storey: f32) {
         let Some(Plan { step: planned, change, .. }) = self.plan.filter(|_| is_free) else {
             // A runner's foot lifts before its own step begins. Near an edge it keeps to the higher ground until then.
             let (spot, old) = (player.footsteps.footings[side].to, self.stood[side].plane);
@@ -265,7 +265,7 @@ impl Climber {
                     .is_some_and(|edges| edges.are_along(old.through.flat(), spot.position));
             let near = if is_free { self.stood[1 - side].plane } else { self.guide.landing };
             let plane = if !waits {
-                smooth_tread(stage, &self.shape.foot, spot, &near)
+                smooth_tread(stage, &self.shape.foot, spot, &near, storey)
             } else if near.through.y > old.through.y && near.slope.is_zero() {
                 near
             } else {

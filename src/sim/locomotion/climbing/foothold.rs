@@ -229,22 +229,28 @@ impl Profile {
     }
 }
 
-/// The ground under a `foot` on a `spot` that is far from any edge. It is about where `near` has it.
-pub fn smooth_tread(stage: &Stage, foot: &FootShape, spot: Place, near: &Plane) -> Plane {
+/// The ground under a `foot` on a `spot` that is far from any edge. It is about where `near` has it, or else about at
+/// the `storey` of the root, so that one bad tread does not lead the next astray.
+pub fn smooth_tread(stage: &Stage, foot: &FootShape, spot: Place, near: &Plane, storey: f32) -> Plane {
     /// Metres up or down. Anything further off is beyond a brink.
     const MOST_OFF: f32 = 0.28;
     let ground = |at: Vec2| {
+        let about = |expected: f32| {
+            let is_near = |height: &f32| stage.venue.is_none() || (height - expected).magnitude() < MOST_OFF;
+            stage.ground_under(at.at_height(expected)).filter(is_near)
+        };
         let expected = near.height(at);
-        let is_near = |height: &f32| stage.venue.is_none() || (height - expected).magnitude() < MOST_OFF;
-        stage.ground_under(at.at_height(expected)).filter(is_near).unwrap_or(expected)
+        about(expected)
+            .or_else(|| about(storey))
+            .unwrap_or(expected.within(storey - 2.0 * MOST_OFF, storey + 2.0 * MOST_OFF))
     };
     let tip = spot * Vec2::new(0.0, foot.arch + foot.toes);
     if near.slope.is_zero() && ground(tip) == near.through.y {
         return Plane { through: spot.position.at_height(near.through.y), slope: Vec2::ZERO };
     }
     let plane = Plane::under(fit(foot, spot, &ground));
-    // Level ground is exactly level again, which spares the next fit.
-    if plane.slope.length() < 1e-4 {
+    // Level ground is exactly level again, which spares the next fit. No floor is this steep, so that is a brink.
+    if plane.slope.length() < 1e-4 || stage.venue.is_some() && plane.slope.length() > 1.0 {
         Plane { through: spot.position.at_height(ground(tip)), slope: Vec2::ZERO }
     } else {
         plane
