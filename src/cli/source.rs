@@ -76,7 +76,7 @@ pub fn open_run(path: &Path) -> Result<Source> {
 }
 
 fn reported(retake: Source) -> Source {
-    retake.changes().iter().for_each(|line| console::note(line));
+    retake.changes().iter().for_each(console::note);
     console::warn(&retake.warnings());
     retake
 }

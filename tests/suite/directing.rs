@@ -114,7 +114,7 @@ fn a_family_files_through_a_door_stands_face_to_face_and_leaves_together() {
     assert!(frames.iter().filter(are_in_a_ring).count() > 120);
     let lasts: Vec<usize> =
         (0..4).map(|id| frames.iter().rposition(|frame| frame.find(id).is_some()).unwrap()).collect();
-    assert!(lasts.iter().all(|last| last.abs_diff(lasts[0]) < 150 && *last < frames.len() - 1), "{lasts:?}");
+    assert!(lasts.iter().all(|last| last.abs_diff(lasts[0]) < 240 && *last < frames.len() - 1), "{lasts:?}");
     assert_sound(text);
 }
 

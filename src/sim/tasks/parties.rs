@@ -155,6 +155,8 @@ impl Party<'_> {
             let orders = &mut self.tasks[one].orders;
             orders.pace = speed.within(HURRY.1, HURRY.0 * pace);
             orders.holds |= speed < HURRY.1;
+            // One who is ahead of its place turns the way that they will go while it waits.
+            orders.facing = orders.facing.or((speed < HURRY.1 && !root.is_halting()).then_some(rest.yaw));
             worst = lag.at_least(worst);
         }
         let (orders, share) = (

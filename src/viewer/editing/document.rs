@@ -43,7 +43,7 @@ impl Document {
         change(&mut toml);
         let text = toml.to_string().replace("\r\n", "\n");
         Scene::parse_in(&self.source.with_file_name(""), "", &text)?;
-        let text = if decode_text(&self.bytes)?.contains("\r\n") { text.replace('\n', "\r\n") } else { text };
+        let text = if self.bytes.contains(&b'\r') { text.replace('\n', "\r\n") } else { text };
         let mark = if self.bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
         let before = self.write(format!("{mark}{text}").into_bytes())?;
         self.history[Way::Undo as usize].push(before);

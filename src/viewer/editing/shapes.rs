@@ -112,7 +112,7 @@ impl Reader<'_> {
         let (corners, floor): (Vec<Vec2>, _) =
             (points.iter().map(|(_, at)| at.flat()).collect(), points.first()?.1.y);
         let region = match (key, &corners[..]) {
-            (Some("box"), &[one, other]) => Field::around([one, other].into_iter()).map(Region::Rectangle),
+            (Some("box"), &[one, other]) => Field::around([one, other]).map(Region::Rectangle),
             (Some("polygon"), _) => Region::polygon(corners).ok(),
             (_, &[centre]) => Some(Region::Circle {
                 centre,

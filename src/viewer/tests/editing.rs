@@ -126,7 +126,8 @@ fn on_a_locked_take_a_note_for_one_walker_changes_no_other_and_leaves_the_camera
     let mark = before.records[1].motion().root.position * 0.8;
     desk.click("Mark at 7.0 s");
     desk.stroke([mark.x, mark.z], [mark.x, mark.z]);
-    assert!((desk.shown(0).records[1].motion().root.position - mark).length() < 0.15);
+    let off = (desk.shown(0).records[1].motion().root.position - mark).length();
+    assert!(off < 0.15, "{off} m");
     desk.choose(0);
     desk.does("Hide");
     assert_eq!(desk.studio().show.stage().fates, [Fate::Kept, Fate::New, Fate::Kept]);
