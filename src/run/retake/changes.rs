@@ -159,9 +159,9 @@ impl<'a> Edit<'a> {
             if common == old.stops.len().min(new.stops.len()) { common.checked_sub(1) } else { Some(common) };
         let is_timed = |own: &Itinerary| own.stops.iter().skip(common).any(|stop| stop.at.is_some());
         if is_timed(old) || is_timed(new) {
-            first = Some(
-                new.stops[..common].iter().rposition(|stop| stop.at.is_some()).map_or(0, |mark| mark + 1),
-            );
+            let since_a_mark =
+                new.stops[..common].iter().rposition(|stop| stop.at.is_some()).map_or(0, |mark| mark + 1);
+            first = old.stops.len().checked_sub(1).map(|last| last.min(since_a_mark));
         }
         let Some(first) = first.filter(|_| !path.points.is_empty()) else { return Some(None) };
         let mut spells = path.progress.iter().skip_while(|(_, own)| own.stops <= first && own.event == 0.0);
