@@ -19,7 +19,7 @@ pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
         .into_iter()
         .chain(props.iter().map(|prop| &prop.figure))
         .try_for_each(|figure| check_figure(figure))?;
-    sets.iter().chain(stage.actors().into_iter().map(|actor| &**actor)).try_for_each(check_set)?;
+    sets.iter().try_for_each(check_set)?;
     ensure(is_field(field), "its field is out of range")?;
     ensure(
         (0.01..=1.0).contains(&terrain.spacing) && are_sound(&terrain.origin),
@@ -174,7 +174,7 @@ fn check_figure(Figure { levels, materials, textures, .. }: &Figure) -> Result<(
     })
 }
 
-fn check_set(ActionSet { rig, figure, actor, clips, .. }: &ActionSet) -> Result<(), Fault> {
+pub fn check_set(ActionSet { rig, figure, actor, clips, .. }: &ActionSet) -> Result<(), Fault> {
     check_rig(rig)?;
     let levels = figure.iter().flat_map(|figure| &figure.levels);
     let mut moving = levels.flat_map(|mesh| &mesh.vertices).flat_map(|vertex| vertex.joints);

@@ -54,7 +54,7 @@ fn a_bad_run_is_refused() {
     refuse(&desk, "stats a.run", "a.run", &contents);
     refuse(&desk, "verify b.run", "b.run", &contents);
     for flag in ["--seed", "--agents", "--seconds", "--clips", "--brain"] {
-        desk.fail(&format!("stats sound.run {flag} 1"), 2, &[flag, "only --feet and --threads"]);
+        desk.fail(&format!("stats sound.run {flag} 1"), 2, &[flag, "only --character, --feet and --threads"]);
     }
 }
 

@@ -186,7 +186,7 @@ fn a_group_draws_characters_and_tints_by_weight_and_a_run_keeps_them() {
     assert!(run.stage().sets == stage.sets && run.stage().cast == stage.cast);
     assert!(run.stage().credits().ends_with("figures A doll"));
     assert!(desk.succeed("verify a.run").contains(&hash));
-    desk.fail("stats a.run --character ann.glb", 2, &["--character cannot change a run"]);
+    desk.fail("stats a.run --character ann.glb", 1, &["cannot read", "ann.glb"]);
 }
 
 #[test]

@@ -52,7 +52,8 @@ fn open(desk: &Desk, bytes: &[u8]) -> surefoot::Result<Source> {
 fn a_cut_run_opens_up_to_its_last_whole_chunk_and_says_so() {
     let desk = Desk::new();
     for length in SOUND.places().skip(1) {
-        let whole = (SOUND.tagged(b"RECS").filter(|block| block.end <= length).count() * 60).min(150);
+        // Each chunk has a block for each of its two bands.
+        let whole = (SOUND.tagged(b"RECS").filter(|block| block.end <= length).count() / 2 * 60).min(150);
         match open(&desk, &SOUND.bytes[..length]) {
             Err(error) => assert!(whole == 0 && error.to_string().contains("cut short"), "{length}: {error}"),
             Ok(mut run) => {

@@ -121,13 +121,16 @@ fn a_channel_that_a_run_does_not_use_is_not_stored() {
     let used =
         channels.clone().filter(|&channel| records.iter().any(|record| record.values[channel] != 0)).count();
     assert!(used + 5 <= channels.len(), "{used}");
-    let block =
-        container::sections(&run).into_iter().find(|section| run[section.start..].starts_with(b"RECS"));
-    container::altered(&run, block.unwrap(), |plain| {
-        let (columns, _) = postcard::take_from_bytes::<usize>(plain).unwrap();
-        let walkers: std::collections::BTreeSet<u32> = records.iter().map(|record| record.id).collect();
-        assert_eq!(columns, used * walkers.len());
-    });
+    let bands =
+        container::sections(&run).into_iter().filter(|section| run[section.start..].starts_with(b"RECS"));
+    let mut columns = 0;
+    for block in bands.take(2) {
+        container::altered(&run, block, |plain| {
+            columns += postcard::take_from_bytes::<usize>(plain).unwrap().0
+        });
+    }
+    let walkers: std::collections::BTreeSet<u32> = records.iter().map(|record| record.id).collect();
+    assert_eq!(columns, used * walkers.len());
 }
 
 /// Format 1 kept these only as the text of its scene, and has a frozen reading of that.

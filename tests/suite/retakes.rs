@@ -123,6 +123,8 @@ fn a_new_character_keeps_every_path_with_its_own_feet_planted() {
         desk.succeed("record old.run --character doll.glb -o flag.run"),
         desk.succeed("verify new.run")[..16]
     );
+    desk.succeed("record flag.run --character doll.glb -o again.run");
+    assert!(take(&desk, "again.run") == new);
     desk.succeed("record flag.run --character mannequin -o back.run");
     assert!(paths(&take(&desk, "back.run")) == paths(&old));
     desk.succeed("export old.run --character doll.glb --format gltf --frames 0..5 -o out");

@@ -27,8 +27,8 @@ fn one_seed_gives_one_hash_on_any_number_of_threads_live_or_recorded() {
 /// Any change to the simulation changes these. A platform that disagrees with them is a fault.
 #[test]
 fn a_seed_gives_the_same_hash_on_every_machine() {
-    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "3b488f2c14e50f7a");
-    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "7834585846a261cf");
+    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "5f4ecd800ba01e68");
+    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "572a54d33b85d0c0");
 }
 
 #[test]
@@ -96,5 +96,5 @@ fn verify_names_the_first_difference() {
         recorder.push(&frame).unwrap();
     }
     recorder.finish().unwrap();
-    desk.fail("verify b.run", 1, &["b.run", "frame 77, walker 2, channel root.1"]);
+    desk.fail("verify b.run", 1, &["b.run", "frame 77, walker 2, channel command.1"]);
 }

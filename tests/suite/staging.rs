@@ -46,7 +46,7 @@ fn changing_or_moving_one_group_leaves_another_as_it_was() {
     let of_kept = |groups: String| {
         let scenario = scenario(&format!("[field]\nsize = 20\n{groups}"));
         let members = scenario.stage.cast.iter().filter(|member| scenario.stage.group(member) == "kept");
-        members.map(|member| Member { id: 0, group: 0, ..*member }).collect::<Vec<_>>()
+        members.map(|member| Member { id: 0, party: 0, group: 0, ..*member }).collect::<Vec<_>>()
     };
     let alone = of_kept(kept.into());
     assert_eq!(alone.len(), 20);

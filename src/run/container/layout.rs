@@ -80,6 +80,7 @@ fn is_playable(record: &Record, stage: &Stage) -> bool {
     (0.0..=2.0).contains(&motion.phase)
         && motion.flights.iter().all(|flight| (0.0..=1.0).contains(flight))
         && record.overlay().is_none_or(|overlay| overlay.clip < clips)
+        && record.intent().asked().is_none_or(|(clip, _)| clip < clips)
         && (0.9..1.1).contains(&weight)
         && motion.layers.iter().all(|layer| layer.clip < clips && layer.weight >= 0.0)
 }

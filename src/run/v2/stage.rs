@@ -11,6 +11,7 @@ use crate::anim::feet::FeetMode;
 use crate::anim::{Grip, Prop};
 use crate::frame::Record;
 use crate::math::Vec3;
+use crate::run::checks::check_set;
 use crate::run::container::{Fault, Layout, Sections, Tag, encode_named, ensure};
 use crate::run::contents::Contents;
 use crate::scene::Viewpoint;
@@ -126,8 +127,13 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
     let StoredScript { scene, brains } = file.read_named(SCRIPT, MAX_SCRIPT_BYTES)?;
     let figures =
         (0..head.figures).map(|_| figure::read(file).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
-    let actors =
-        (0..head.actors).map(|_| set::read(file, &[], &[]).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
+    let actor = |_| {
+        let mut actor = set::read(file, &[], &[])?;
+        check_set(&actor)?;
+        actor.prepare();
+        Ok(Arc::new(actor))
+    };
+    let actors = (0..head.actors).map(actor).collect::<Result<Vec<_>, Fault>>()?;
     let sets = (0..head.sets).map(|_| set::read(file, &figures, &actors)).collect::<Result<_, _>>()?;
     let prop = |(joint, grip): (String, Option<String>)| {
         let grip = Grip::ALL.into_iter().find(|known| grip.as_deref() == Some(known.name()));

@@ -13,8 +13,11 @@ const STAIR_SPACE: f32 = 0.46;
 /// Metres from a wall or the edge, at ease and in a jam. The second lets them through any gap that a route takes.
 const MARGIN: f32 = 0.26;
 const JAM_MARGIN: f32 = Route::BODY - 0.01;
-/// In a set, whose walls are known only to a few centimetres, and would be kicked. One who despairs gives that up.
-const SET_MARGIN: f32 = 0.42;
+/// In a set, whose walls are known only to a few centimetres, and would be kicked: at least, and with room to spare.
+/// One whom that alone holds up gives it up.
+const SET_MARGIN: (f32, f32) = (0.31, 0.42);
+/// The metres between two walls over which it comes to have that room.
+const ROOMY: (f32, f32) = (2.2, 2.7);
 /// And with its shoulders turned, which they come to be over these metres between two walls.
 const SIDEWAYS_MARGIN: f32 = 0.15;
 const NARROWS: (f32, f32) = (1.1, 0.7);
@@ -42,7 +45,9 @@ pub struct Room {
     crush: f32,
     /// From 0 to 1: how far it is in a gap that leaves it no margin.
     narrows: f32,
-    /// From 0 to 1: how far it has lately been held up for too long.
+    /// And how far it has room to spare.
+    roominess: f32,
+    /// From 0 to 1: how far it has lately been held up for too long, and by nobody.
     despair: f32,
     is_in_a_set: bool,
     is_on_stairs: bool,
@@ -52,7 +57,7 @@ impl Room {
     pub fn berth(&self, habits: &Habits, insistence: f32) -> Berth {
         let crush = ramp(self.crush, FORBEARANCE, 1.0);
         let margin = if self.is_in_a_set {
-            SET_MARGIN.mix(MARGIN, self.despair)
+            SET_MARGIN.0.mix(SET_MARGIN.1, self.roominess * (1.0 - self.crush)).mix(MARGIN, self.despair)
         } else {
             MARGIN.mix(JAM_MARGIN, self.crush.at_least(insistence))
         };
@@ -75,7 +80,8 @@ impl Room {
         // Feet on treads have little choice of place, and need their room.
         let slow_throng = if view.is_on_stairs { 0.0 } else { slow_throng };
         let despair = ramp(senses.held_up, DESPAIR.0, DESPAIR.1);
-        self.despair = despair.at_least(self.despair - THOUGHT / SPREADING_OUT);
+        let is_alone = despair > 0.0 && view.others(world, view.courtesy).next().is_none();
+        self.despair = (despair * f32::from(is_alone)).at_least(self.despair - THOUGHT / SPREADING_OUT);
         let crush = if going { slow_throng.at_least(despair) } else { 0.0 };
         // Were it to want its room back while others are still in it, it would have no way left to move.
         let hemmed_in =
@@ -88,6 +94,7 @@ impl Room {
             facing.map(|far| near.distance + far.gap.distance).fold(f32::MAX, Real::at_most)
         };
         let nearest = view.obstacle.filter(|near| going && view.lead.is_some() && near.distance < NARROWS.0);
-        self.narrows = nearest.map_or(0.0, |near| ramp(across(near), NARROWS.0, NARROWS.1));
+        let width = nearest.map_or(f32::MAX, across);
+        (self.narrows, self.roominess) = (ramp(width, NARROWS.0, NARROWS.1), ramp(width, ROOMY.0, ROOMY.1));
     }
 }

@@ -39,7 +39,10 @@ impl Editor {
                 if is_chosen { 3.5 } else { 2.0 },
                 shape.kind.colour(),
             );
-            label(&pen, shape.middle() + by, &shape.name, shape.kind.colour());
+            // A route may lie on another shape, whose name it must not hide.
+            if shape.kind != Kind::Route || !shape.points.is_empty() {
+                label(&pen, shape.middle() + by, &shape.name, shape.kind.colour());
+            }
         }
         for ((shape, point), at) in self.handles() {
             let moves = |&((held, only), _): &((usize, Option<usize>), Vec3)| {

@@ -32,7 +32,7 @@ pub fn show(studio: &mut Studio, ui: &mut Ui) -> Option<Edit> {
     };
     let (count, mut index) = (groups.len().max(1), editor.group.min(groups.len().max(1) - 1));
     let row = ui.horizontal(|ui| {
-        let list = ComboBox::from_id_salt("group").width(120.0).truncate();
+        let list = ComboBox::from_id_salt("group").width(106.0).truncate();
         list.show_index(ui, &mut index, count, name).accessible_name("Group list");
         [ui.button("Add a group").clicked(), ui.add_enabled(count > 1, egui::Button::new("Remove")).clicked()]
     });
