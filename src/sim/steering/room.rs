@@ -13,9 +13,10 @@ const STAIR_SPACE: f32 = 0.46;
 /// Metres from a wall or the edge, at ease and in a jam. The second lets them through any gap that a route takes.
 const MARGIN: f32 = 0.26;
 const JAM_MARGIN: f32 = Route::BODY - 0.01;
-/// In a set, whose walls are known only to a few centimetres, and would be kicked: at least, and with room to spare.
+/// In a set, whose walls are known only to a few centimetres, and would be kicked: at least, and beyond its
+/// shoulders where there is room to spare.
 /// One whom that alone holds up gives it up.
-const SET_MARGIN: (f32, f32) = (0.31, 0.42);
+const SET_MARGIN: (f32, f32) = (0.31, 0.19);
 /// The metres between two walls over which it comes to have that room.
 const ROOMY: (f32, f32) = (2.2, 2.7);
 /// And with its shoulders turned, which they come to be over these metres between two walls.
@@ -57,7 +58,8 @@ impl Room {
     pub fn berth(&self, habits: &Habits, insistence: f32) -> Berth {
         let crush = ramp(self.crush, FORBEARANCE, 1.0);
         let margin = if self.is_in_a_set {
-            SET_MARGIN.0.mix(SET_MARGIN.1, self.roominess * (1.0 - self.crush)).mix(MARGIN, self.despair)
+            let ample = SET_MARGIN.0.at_least(habits.girth.width + SET_MARGIN.1);
+            SET_MARGIN.0.mix(ample, self.roominess * (1.0 - self.crush)).mix(MARGIN, self.despair)
         } else {
             MARGIN.mix(JAM_MARGIN, self.crush.at_least(insistence))
         };
