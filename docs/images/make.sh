@@ -7,7 +7,7 @@ trap 'rm -r "$drawn"' EXIT
 
 surefoot render crowd.toml --frames 22 --size 1600x700 -o crowd.png
 
-surefoot render station --frames 1500 --size 1600x700 -o station.png
+surefoot render station --frames 1100 --size 1600x700 -o station.png
 
 surefoot strip --agent 115 --frames 291..326 --compare -o "$drawn/modes.png"
 ffmpeg -v error -y -i "$drawn/modes.png" -vf scale=1400:-1:flags=lanczos -pred mixed modes.png

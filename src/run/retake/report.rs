@@ -98,7 +98,7 @@ fn warning(stage: &Stage, &Clash { id, other, frame, at, metres }: &Clash) -> St
         format!("walker {id} cannot avoid walker {other}, who is kept: they are {when}; add `--redo {other}`")
     } else {
         format!(
-            "the new bodies of walkers {id} and {other} collide: they are {when}; `record --keep` with `--redo {other}` parts them"
+            "the new bodies of walkers {id} and {other} collide: they are {when}; `record --keep` with `--redo {other}` may part them"
         )
     }
 }
