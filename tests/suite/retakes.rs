@@ -61,6 +61,9 @@ fn with_no_edit_or_only_new_colours_it_is_the_same_take_and_one_who_is_lost_take
     let (desk, old) = first_take();
     retake(&desk, SCENE, "");
     assert_eq!(desk.succeed("verify new.run")[..16], desk.succeed("verify old.run")[..16]);
+    let replanted = desk.run("record a.toml --keep old.run --feet off -o off.run");
+    assert!(replanted.stderr.contains("but for their feet mode"), "{}", replanted.stderr);
+    assert_eq!(desk.stats("old.run --feet off")["hash"], replanted.stdout.trim());
     let (new, said) =
         retake(&desk, &format!("{SCENE}look = {{ top = '#ff0000' }}\n[[walker]]\nid = 3\nhide = true"), "");
     assert_eq!(changed(&old, &new), [3]);

@@ -69,10 +69,9 @@ impl Report {
         let kept =
             stage.cast.iter().filter(|member| stage.fate(member.id) == Fate::Kept && !member.hidden).count();
         let simulated = stage.fates.iter().filter(|&&fate| fate > Fate::Recast).count();
-        let mut lines = vec![format!(
-            "Kept {kept} of {} walkers bit for bit, and simulated {simulated}",
-            stage.cast.len()
-        )];
+        let how = if stage.feet == old.feet { "bit for bit" } else { "but for their feet mode" };
+        let mut lines =
+            vec![format!("Kept {kept} of {} walkers {how}, and simulated {simulated}", stage.cast.len())];
         lines.extend(
             reasons
                 .iter()
