@@ -239,10 +239,8 @@ pub fn smooth_tread(stage: &Stage, foot: &FootShape, spot: Place, near: &Plane, 
             let is_near = |height: &f32| stage.venue.is_none() || (height - expected).magnitude() < MOST_OFF;
             stage.ground_under(at.at_height(expected)).filter(is_near)
         };
-        let expected = near.height(at);
-        about(expected)
-            .or_else(|| about(storey))
-            .unwrap_or(expected.within(storey - 2.0 * MOST_OFF, storey + 2.0 * MOST_OFF))
+        let expected = near.height(at).within(storey - 2.0 * MOST_OFF, storey + 2.0 * MOST_OFF);
+        about(expected).or_else(|| about(storey)).unwrap_or(expected)
     };
     let tip = spot * Vec2::new(0.0, foot.arch + foot.toes);
     if near.slope.is_zero() && ground(tip) == near.through.y {
@@ -254,5 +252,23 @@ pub fn smooth_tread(stage: &Stage, foot: &FootShape, spot: Place, near: &Plane, 
         Plane { through: spot.position.at_height(ground(tip)), slope: Vec2::ZERO }
     } else {
         plane
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Scene;
+    use crate::stage::Scenario;
+
+    #[test]
+    fn after_a_tread_with_a_false_slope_the_next_is_on_the_floor_again() {
+        const PLATFORM: f32 = 0.93;
+        let stage = Scenario::load(Scene::load("station").unwrap()).unwrap().stage;
+        let astray = Plane { through: Vec3::new(3.0, PLATFORM - 0.2, 0.0), slope: Vec2::new(0.0, -1.2) };
+        let (foot, spot) =
+            (stage.leg(stage.member(0)).foot, Place { position: Vec2::new(3.0, 0.6), yaw: 0.0 });
+        let tread = smooth_tread(&stage, &foot, spot, &astray, PLATFORM);
+        assert!((tread.through.y - PLATFORM).abs() < 1e-3 && tread.slope.is_zero(), "{tread:?}");
     }
 }
