@@ -83,7 +83,8 @@ pub fn obj(bytes: &[u8]) {
 pub fn set(bytes: &[u8]) {
     let as_obj = decode_text(bytes).and_then(|text| set::parse_obj(&text, None, None, &mut Vec::new()));
     let empty = tempfile::tempdir().unwrap();
-    let as_gltf = Model::parse(bytes, empty.path()).and_then(|model| set::from_model(&model, None));
+    let as_gltf =
+        Model::parse(bytes, &empty.path().join("set.glb")).and_then(|model| set::from_model(&model, None));
     for mesh in [as_obj, as_gltf].into_iter().flatten() {
         assert!(
             mesh.triangles().flatten().all(|corner| corner.numbers().iter().all(|number| number.is_finite()))

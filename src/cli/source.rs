@@ -34,7 +34,7 @@ pub struct SourceArgs {
     /// The motion: builtin (synthetic), cmu-104 or cmu-16 (real capture), a capture, a folder of them, or a set .toml
     #[arg(long, value_name = "SET", help_heading = "Source")]
     clips: Option<String>,
-    /// A skinned .glb or .gltf for every walker, or mannequin; give it several times for a mix. It recasts a run
+    /// A skinned .glb, .gltf or .fbx for every walker, or mannequin; give it several times for a mix. It recasts a run
     #[arg(long = "character", value_name = "F", help_heading = "Source")]
     characters: Vec<String>,
     /// A FuzzyLite .fll file that replaces every group's brain

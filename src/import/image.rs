@@ -1,4 +1,4 @@
-//! Pixels from a PNG or a JPEG.
+//! Pixels from a PNG, a JPEG or a WebP.
 
 use std::io::Cursor;
 
@@ -32,7 +32,8 @@ pub fn decode_texture(file: Vec<u8>, wrap: [Wrap; 2], nearest: bool, others: &[T
     let pixels = match file[..] {
         [0x89, b'P', b'N', b'G', ..] => png(&file, claim)?,
         [0xFF, 0xD8, ..] => jpeg(&file, claim)?,
-        _ => return Err(unreadable("it is neither a PNG nor a JPEG")),
+        [b'R', b'I', b'F', b'F', ..] => webp(&file, claim)?,
+        _ => return Err(unreadable("it is not a PNG, a JPEG or a WebP")),
     };
     let channels = pixels.len() / (size[0] * size[1]);
     if !(1..=4).contains(&channels) || pixels.len() != channels * size[0] * size[1] {
@@ -45,7 +46,11 @@ pub fn decode_texture(file: Vec<u8>, wrap: [Wrap; 2], nearest: bool, others: &[T
     };
     let pixels =
         if channels == 4 { pixels } else { pixels.chunks(channels).flat_map(with_opacity).collect() };
-    Ok(Texture { width: size[0] as u32, height: size[1] as u32, pixels, file, wrap, nearest })
+    let [width, height] = size.map(|side| side as u32);
+    // Runs and exports pass the file on, and few who read those know WebP.
+    let file =
+        if file.starts_with(b"RIFF") { as_png(&pixels, width, height).map_err(unreadable)? } else { file };
+    Ok(Texture { width, height, pixels, file, wrap, nearest })
 }
 
 fn png(file: &[u8], claim: impl FnOnce(usize, usize) -> Result<()>) -> Result<Vec<u8>> {
@@ -65,6 +70,23 @@ fn jpeg(file: &[u8], claim: impl FnOnce(usize, usize) -> Result<()>) -> Result<V
     let [width, height] = decoder.info().map_or([0; 2], |info| [info.width, info.height]);
     claim(width.into(), height.into())?;
     decoder.decode().map_err(unreadable)
+}
+
+fn webp(file: &[u8], claim: impl FnOnce(usize, usize) -> Result<()>) -> Result<Vec<u8>> {
+    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(file)).map_err(unreadable)?;
+    claim(decoder.dimensions().0 as usize, decoder.dimensions().1 as usize)?;
+    let mut pixels = vec![0; decoder.output_buffer_size().unwrap_or_default()];
+    decoder.read_image(&mut pixels).map_err(unreadable)?;
+    Ok(pixels)
+}
+
+fn as_png(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.write_header()?.write_image_data(pixels)?;
+    Ok(file)
 }
 
 fn unreadable(why: impl std::fmt::Display) -> Error {

@@ -118,12 +118,16 @@ impl Palette {
 
     fn texture(&mut self, model: &Model, index: Index<json::Texture>) -> Result<usize> {
         let texture = model.get("texture", index)?;
-        let source = (texture.source.value(), texture.sampler.map(|sampler| sampler.value()));
+        let webp =
+            texture.extensions.as_ref().and_then(|all| all.others.get("EXT_texture_webp")?.get("source"));
+        let webp = webp.and_then(|json| Index::deserialize(json).ok());
+        let image = webp.filter(|_| model.root.get(texture.source).is_none()).unwrap_or(texture.source);
+        let source = (image.value(), texture.sampler.map(|sampler| sampler.value()));
         if let Some(known) = self.sources.iter().position(|known| *known == source) {
             return Ok(known);
         }
-        let image = model.root.get(texture.source).ok_or_else(|| {
-            Error::new(format!("texture {index} has no PNG or JPEG"))
+        let image = model.root.get(image).ok_or_else(|| {
+            Error::new(format!("texture {index} has no PNG, JPEG or WebP"))
                 .mend("export it with images in those formats")
         })?;
         let room = MAX_IMAGE_BYTES - self.textures.iter().map(|known| known.file.len()).sum::<usize>();
@@ -131,16 +135,17 @@ impl Palette {
             (Some(view), _) => model.view(view)?.to_vec(),
             (None, uri) => uri.as_ref().map(|uri| model.fetch(uri, room)).transpose()?.unwrap_or_default(),
         };
-        if file.len() > room {
+        let sampler = texture.sampler.map(|index| model.get("sampler", index)).transpose()?;
+        let wrap = sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap));
+        let nearest = sampler.is_some_and(|sampler| sampler.mag_filter == Some(Valid(MagFilter::Nearest)));
+        let texture = decode_texture(file, wrap, nearest, &self.textures)?;
+        if texture.file.len() > room {
             return Err(Error::new(format!(
                 "its images are over the limit of {} MiB",
                 MAX_IMAGE_BYTES >> 20
             )));
         }
-        let sampler = texture.sampler.map(|index| model.get("sampler", index)).transpose()?;
-        let wrap = sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap));
-        let nearest = sampler.is_some_and(|sampler| sampler.mag_filter == Some(Valid(MagFilter::Nearest)));
-        self.textures.push(decode_texture(file, wrap, nearest, &self.textures)?);
+        self.textures.push(texture);
         self.sources.push(source);
         Ok(self.sources.len() - 1)
     }

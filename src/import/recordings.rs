@@ -10,7 +10,7 @@ use super::gltf::Model;
 use crate::error::{Error, Result};
 
 /// Those of the files that are taken from a folder. A file that is named outright and has another is read as BVH.
-const EXTENSIONS: [&str; 4] = ["bvh", "amc", "glb", "gltf"];
+const EXTENSIONS: [&str; 5] = ["bvh", "amc", "glb", "gltf", "fbx"];
 /// The rate of most of the CMU database, since AMC states none.
 const AMC_FPS: f32 = 120.0;
 

@@ -64,7 +64,7 @@ impl Landscape {
             (None, Some(format)) if MESHES.contains(&format) => "mesh",
             (None, Some(_)) => {
                 let error = Error::new("ground cannot be read from this kind of `file`")
-                    .mend("name a .obj, .gltf or .glb mesh, or a .png or .tif heightmap");
+                    .mend("name a .obj, .gltf, .glb or .fbx mesh, or a .png or .tif heightmap");
                 return Err(table.need("file", "")?.blame(error));
             }
         };

@@ -17,7 +17,8 @@ use crate::scene::{MAX_BODIES, Named, Overrides, Scene};
 /// An action set for each of [`Scene::bodies`]. Each file is read once.
 pub fn load(scene: &Scene, warnings: &mut Vec<String>) -> Result<Vec<ActionSet>> {
     let bodies = scene.bodies();
-    let characters = each_once(scene, bodies.iter().map(|[_, character]| *character), character)?;
+    let characters =
+        each_once(scene, bodies.iter().map(|[_, character]| *character), |name| character(name, warnings))?;
     let clips = each_once(scene, bodies.iter().map(|[clips, _]| *clips), |name| {
         let mut set = sets::load(name)?;
         warnings.append(&mut set.warnings);
@@ -29,10 +30,10 @@ pub fn load(scene: &Scene, warnings: &mut Vec<String>) -> Result<Vec<ActionSet>>
 }
 
 /// A stored `stage` whose walkers are shared among other `characters`, with all that follows from those.
-pub fn recast(stage: &Stage, characters: Vec<String>) -> Result<Stage> {
+pub fn recast(stage: &Stage, characters: Vec<String>, warnings: &mut Vec<String>) -> Result<Stage> {
     let scene = Scenario::scene_of(stage)?.with(Overrides { characters, ..Overrides::default() })?;
     let named = |member: &Member| member.body(&scene.groups[member.group])[1];
-    let characters = each_once(&scene, stage.cast.iter().map(named), character)?;
+    let characters = each_once(&scene, stage.cast.iter().map(named), |name| character(name, warnings))?;
     let mut actors: Vec<Arc<ActionSet>> = stage.actors().into_iter().cloned().collect();
     let actor = |set: &ActionSet| {
         let known =
@@ -62,8 +63,8 @@ pub fn recast(stage: &Stage, characters: Vec<String>) -> Result<Stage> {
     Ok(Stage { sets, cast, fates, ..stage.clone() })
 }
 
-fn character(name: &str) -> Result<Option<Character>> {
-    (name != MANNEQUIN).then(|| Character::load(name.as_ref())).transpose()
+fn character(name: &str, warnings: &mut Vec<String>) -> Result<Option<Character>> {
+    (name != MANNEQUIN).then(|| Character::load(name.as_ref(), warnings)).transpose()
 }
 
 fn perform(character: &Option<Character>, set: &Arc<ActionSet>) -> ActionSet {

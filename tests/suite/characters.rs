@@ -37,7 +37,7 @@ pub fn skinned(stage: &Stage, frame: &Frame, id: u32) -> Option<(Vec<Transform>,
 
 pub fn load(desk: &Desk, bytes: Vec<u8>) -> Result<Character, String> {
     desk.write("doll.glb", bytes);
-    Character::load(&desk.path("doll.glb")).map_err(|error| error.to_string())
+    Character::load(&desk.path("doll.glb"), &mut Vec::new()).map_err(|error| error.to_string())
 }
 
 fn staged(desk: &Desk, scene: &str) -> Arc<Scenario> {
@@ -201,7 +201,7 @@ fn a_characters_own_animation_serves_as_clips_and_its_mesh_gets_coarser_levels()
     assert!(crowd["clips"] == "crowd" && crowd["synthetic"] == false);
     assert!(figure(&crowd["crowd"], "slide_p95_mm") < 2.0 && figure(&crowd["crowd"], "mean_speed_m_s") > 0.5);
 
-    let figure = Character::load(&desk.path("out/crowd.glb")).unwrap().figure;
+    let figure = Character::load(&desk.path("out/crowd.glb"), &mut Vec::new()).unwrap().figure;
     let [fine, medium, coarse] = figure.levels.each_ref().map(|mesh| mesh.triangle_count());
     assert!(medium < fine * 2 / 3 && coarse <= 450 && coarse > 100, "{fine}, {medium}, {coarse}");
     for mesh in &figure.levels {

@@ -14,16 +14,18 @@ use crate::import::gltf::Model;
 use crate::math::series::quantile;
 
 impl Character {
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path, warnings: &mut Vec<String>) -> Result<Self> {
         if !Model::is_named(path) {
             let guess = closest(&path.file_name().unwrap_or_default().to_string_lossy(), [MANNEQUIN]);
             return Err(Error::new("this is not a character").in_file(path).mend(match guess {
                 Some(name) => format!("did you mean `{name}`?"),
-                None => format!("name a skinned .glb or .gltf file, or `{MANNEQUIN}`"),
+                None => format!("name a skinned .glb, .gltf or .fbx file, or `{MANNEQUIN}`"),
             }));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::of(&Model::open(path)?, &name).map_err(|error| error.in_file(path))
+        let model = Model::open(path)?;
+        warnings.extend(model.warnings.iter().map(Error::to_string));
+        Self::of(&model, &name).map_err(|error| error.in_file(path))
     }
 
     pub fn of(model: &Model, name: &str) -> Result<Self> {

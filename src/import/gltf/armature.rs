@@ -99,7 +99,8 @@ struct Parts {
 impl Parts {
     fn new(model: &Model, pieces: &[Piece], pose: &[Affine]) -> Self {
         let skin = || pieces.iter().flat_map(|piece| piece.positions.iter().copied().zip(&piece.influences));
-        let mut has_skin = vec![false; pose.len()];
+        // A take may come with no mesh. Then each joint counts, so that it has the tree that it would with one.
+        let mut has_skin = if pieces.is_empty() { model.joints() } else { vec![false; pose.len()] };
         skin().flat_map(|(_, own)| own.iter()).for_each(|(node, share)| has_skin[node] |= share > FAINT);
         let (mut tree, mut roots, mut order) = (as_written(model), vec![None; pose.len()], Vec::new());
         for node in 0..tree.len() {

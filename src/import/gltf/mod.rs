@@ -1,11 +1,17 @@
-//! glTF and GLB files: their nodes and their numbers, for ground, characters and animations alike.
+//! glTF, GLB and FBX files: their nodes and their numbers, for ground, characters and animations alike.
 //!
 //! The `gltf` crate parses the file. Its accessors panic on damaged ones, so the numbers are fetched here.
 
 mod accessor;
 mod affine;
 mod armature;
+#[cfg(feature = "draco")]
+mod draco;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod json;
+mod limit;
+mod meshopt;
 mod precise;
 mod skinning;
 
@@ -20,15 +26,18 @@ use gltf::json::{Index, Node, Root};
 pub use self::accessor::Items;
 pub use self::affine::Affine;
 pub use self::armature::{Armature, bounds};
+use self::limit::MAX_BYTES;
 pub use self::precise::Precise;
 pub use self::skinning::{Influences, Piece};
 use crate::error::{Error, Result};
 use crate::files::{protect, read_bytes};
 
-/// Of a file, and of all the buffers that it names.
-const MAX_BYTES: usize = 256 << 20;
 /// Extensions that are understood, or that change only how a scene looks.
-const HARMLESS: [&str; 6] = [
+const UNDERSTOOD: &[&str] = &[
+    #[cfg(feature = "draco")]
+    draco::EXTENSION,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
     "KHR_mesh_quantization",
     "KHR_animation_pointer",
     "KHR_materials",
@@ -36,14 +45,12 @@ const HARMLESS: [&str; 6] = [
     "EXT_texture",
     "KHR_lights",
 ];
-/// Blender's command line, which turns an FBX into a GLB.
-const FBX_TO_GLB: &str = "blender -b --python-expr \"import bpy; bpy.ops.wm.read_factory_settings(use_empty=True); \
-     bpy.ops.import_scene.fbx(filepath='in.fbx'); bpy.ops.export_scene.gltf(filepath='out.glb')\"";
-
 pub struct Model {
     pub root: Root,
     /// The nodes of its scene, in depth-first order.
     pub nodes: Vec<Placed>,
+    /// What the file names, and could not be had.
+    pub warnings: Vec<Error>,
     /// For each node of the file.
     transforms: Vec<Precise>,
     buffers: Vec<Vec<u8>>,
@@ -62,46 +69,70 @@ pub struct Placed {
 }
 
 impl Model {
-    /// Whether `path` is named as a model is. An FBX counts, so that [`Model::open`] can say what to do with it.
+    /// Whether `path` is named as a model is.
     pub fn is_named(path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         ["glb", "gltf", "vrm", "fbx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let bytes = read_bytes(path, MAX_BYTES as u64)?;
-        let is_fbx = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fbx"));
-        if is_fbx || bytes.starts_with(b"Kaydara FBX") {
-            return Err(Error::new("FBX is a closed format, and cannot be read").in_file(path).mend(format!(
-                "convert it to glTF with Blender, with your own names for in.fbx and out.glb:\n    {FBX_TO_GLB}"
-            )));
-        }
-        Self::parse(&bytes, path.parent().unwrap_or(path)).map_err(|error| error.in_file(path))
+        Self::parse(&read_bytes(path, MAX_BYTES as u64)?, path).map_err(|error| error.in_file(path))
     }
 
-    /// `folder` is where the file's buffers and images are.
-    pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self> {
-        let (text, mut blob) = split(bytes)?;
-        let (root, transforms) = json::parse(&text)?;
-        let is_needed = |name: &&String| !HARMLESS.iter().any(|family| name.starts_with(family));
-        if let Some(name) = root.extensions_required.iter().find(is_needed) {
-            return Err(Error::new(format!("the extension {name} is not supported"))
-                .mend("export it without compression"));
+    /// The `bytes` of a `file`, whose buffers and images may be beside it.
+    pub fn parse(bytes: &[u8], file: &Path) -> Result<Self> {
+        if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fbx")) {
+            return Self::of_fbx(bytes, file);
         }
-        let mut model =
-            Self { root, nodes: Vec::new(), transforms, buffers: Vec::new(), folder: folder.into() };
+        let (text, blob) = split(bytes)?;
+        Self::assemble(&text, blob, file)
+    }
+
+    #[cfg(feature = "fbx")]
+    fn of_fbx(bytes: &[u8], file: &Path) -> Result<Self> {
+        let mut document = fbx::translate(bytes, file)?;
+        let model = Self::assemble(&document.text(), Some(document.buffer.into()), file)?;
+        let warnings =
+            document.warnings.into_iter().map(|warning| Error::new(warning).in_file(file)).collect();
+        Ok(Self { warnings, ..model })
+    }
+
+    #[cfg(not(feature = "fbx"))]
+    fn of_fbx(_: &[u8], _: &Path) -> Result<Self> {
+        Err(Error::new("this build reads no FBX").mend("build it with the feature `fbx`"))
+    }
+
+    fn assemble(text: &[u8], mut blob: Option<Chunk>, file: &Path) -> Result<Self> {
+        let (root, transforms) = json::parse(text)?;
+        let is_needed = |name: &&String| !UNDERSTOOD.iter().any(|family| name.starts_with(family));
+        if let Some(name) = root.extensions_required.iter().find(is_needed) {
+            return Err(
+                Error::new(format!("the extension {name} is not supported")).mend("export it without that")
+            );
+        }
+        let ((nodes, buffers, warnings), folder) = (Default::default(), file.parent().unwrap_or(file).into());
+        let mut model = Self { root, nodes, warnings, transforms, buffers, folder };
         // An image that nothing here reads is still part of the user's model.
         let images = model.root.images.iter().filter_map(|image| model.file_at(image.uri.as_ref()?).ok());
         images.for_each(|path| protect(&path));
         let mut room = MAX_BYTES;
         for (index, buffer) in model.root.buffers.iter().enumerate() {
+            // A compressed file may describe the buffer that it unpacks to.
+            let packed = buffer.extensions.iter().flat_map(|all| all.others.iter());
+            let is_fallback = packed
+                .filter(|(name, _)| meshopt::EXTENSIONS.contains(&name.as_str()))
+                .any(|(_, own)| own["fallback"] == true);
             let data = match &buffer.uri {
+                _ if is_fallback => Vec::new(),
                 Some(uri) => model.fetch(uri, room)?,
                 None => blob.take().ok_or_else(|| damaged(format!("buffer {index} is absent")))?.into_owned(),
             };
             room = room.saturating_sub(data.len());
             model.buffers.push(data);
         }
+        model.unpack_views(&mut room)?;
+        #[cfg(feature = "draco")]
+        model.unpack_meshes(&mut room)?;
         Ok(Self { nodes: model.place_nodes()?, ..model })
     }
 
@@ -193,5 +224,5 @@ fn split(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>)> {
 }
 
 pub fn damaged(why: impl std::fmt::Display) -> Error {
-    Error::new(format!("the glTF is damaged: {why}")).mend("export it again")
+    Error::new(format!("the model is damaged: {why}")).mend("export it again")
 }

@@ -160,11 +160,12 @@ impl Model {
         };
         // Exporters write anything for a joint that moves nothing.
         let mut bound: Vec<Option<Affine>> = vec![None; self.nodes.len()];
-        for loose in all.iter().filter(|loose| loose.binds == largest.binds) {
-            for (joint, _) in loose.piece.influences.iter().flat_map(Influences::iter) {
-                let (node, bind) = loose.binds[joint];
-                bound[node] = Some(bind);
-            }
+        largest.each_used(|node, bind| bound[node] = Some(bind));
+        // Clothes may be bound in a space of their own. A joint that they share with the rest shows how that lies.
+        for loose in all.iter().chain(all).filter(|loose| loose.is_skinned) {
+            let mut way = (loose.binds == largest.binds).then_some(Affine::IDENTITY);
+            loose.each_used(|node, bind| way = way.or_else(|| Some(bind.inverse() * bound[node]?)));
+            loose.each_used(|node, bind| bound[node] = bound[node].or(way.map(|way| bind * way)));
         }
         let binds = || bound.iter().zip(&self.nodes).filter_map(|(bind, node)| Some(((*bind)?, node.world)));
         let Some((bind, world)) = binds().next() else { return own() };
@@ -197,6 +198,12 @@ impl<'a> Loose<'a> {
             Some((joint, _)) => Err(damaged(format!("a vertex uses joint {joint} of {}", binds.len()))),
             None => Ok(Self { piece, binds, is_skinned: true }),
         }
+    }
+
+    /// Shows `take` each node that moves a vertex, and its bind.
+    fn each_used(&self, mut take: impl FnMut(usize, Affine)) {
+        let joints = self.piece.influences.iter().flat_map(Influences::iter);
+        joints.for_each(|(joint, _)| take(self.binds[joint].0, self.binds[joint].1));
     }
 
     fn posed(self, pose: &[Affine]) -> Piece<'a> {

@@ -111,13 +111,15 @@ pub fn plan(
 /// The run in a `file`, with its walkers shared among other `characters`.
 pub fn plan_recast(file: &FilePath, characters: Vec<String>) -> Result<(Retake, Report)> {
     let (old, _, paths) = open(file)?;
-    let mut stage = recast(&old.stage, characters)?;
+    let mut warnings = Vec::new();
+    let mut stage = recast(&old.stage, characters, &mut warnings)?;
     stage.seconds =
         if old.frames < stage.frames() { old.frames.max(3) as f32 / TICK_RATE as f32 } else { stage.seconds };
     let selves: Vec<_> = old.stage.cast.iter().map(Some).collect();
     let found = clashes::of_new_bodies(&old.stage, &selves, &stage, &paths);
-    let (report, ids) =
-        (Report::new(&old.stage, &selves, &stage, &[], &found), (0..selves.len() as u32).map(Some).collect());
+    let mut report = Report::new(&old.stage, &selves, &stage, &[], &found);
+    report.warnings.append(&mut warnings);
+    let ids = (0..selves.len() as u32).map(Some).collect();
     Ok((Retake::new(old, ids, Arc::new(stage), None), report))
 }
 

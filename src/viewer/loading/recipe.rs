@@ -103,11 +103,12 @@ impl Part {
             "toml" => Ok(Self::Source),
             "fll" => Ok(Self::Brain),
             "bvh" | "amc" | "asf" => Ok(Self::Clips),
+            _ if Model::is_named(file) && Model::open(file).is_ok_and(|own| own.root.meshes.is_empty()) => Ok(Self::Clips),
             _ if Model::is_named(file) => Ok(Self::Character),
             _ if is_run(file) => Ok(Self::Source),
             _ => Err(Error::new("this is no kind of file that the window opens").in_file(file).mend(
-                "drop a scene or clip set (.toml), a run, a brain (.fll), captures (.bvh, .amc or a folder), \
-                 a set (.obj or .glb) or a character (.glb)",
+                "drop a scene or clip set (.toml), a run, a brain (.fll), captures (.bvh, .amc, .fbx or a folder), \
+                 a set (.obj, .glb or .fbx) or a character (.glb or .fbx)",
             )),
         }
     }
@@ -116,7 +117,9 @@ impl Part {
 /// Whether a file is a place, rather than a character.
 pub fn is_set(file: &Path) -> bool {
     file.extension().is_some_and(|own| own.eq_ignore_ascii_case("obj"))
-        || Model::is_named(file) && Model::open(file).is_ok_and(|model| model.root.skins.is_empty())
+        || Model::is_named(file)
+            && Model::open(file)
+                .is_ok_and(|model| model.root.skins.is_empty() && !model.root.meshes.is_empty())
 }
 
 /// Whether a TOML file is a clip set rather than a scene.
