@@ -8,8 +8,9 @@ use std::time::Instant;
 
 use image::RgbaImage;
 use surefoot::Result;
+use surefoot::internal::camera::{Orbit, Size};
 use surefoot::internal::frame::Record;
-use surefoot::internal::render::{Gpu, Moment, Offscreen, Orbit, SUN, Size, likeness};
+use surefoot::internal::render::{Gpu, Moment, Offscreen, SUN, likeness};
 use surefoot::internal::scene::{Overrides, Scene};
 use surefoot::internal::sim::Crowd;
 use surefoot::internal::stage::Scenario;

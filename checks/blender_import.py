@@ -2,7 +2,7 @@
 
 Usage: python blender_import.py crowd.usda|crowd.glb|BVH_FOLDER FPS FRAME picture.png [DISTANCE]
 
-It needs `bpy`. The camera looks at the middle of the walkers, from DISTANCE metres.
+It needs `bpy`. It looks through the export's camera, or at the middle of the walkers from DISTANCE metres.
 """
 
 import json
@@ -31,10 +31,15 @@ def flesh_out(armature: Any) -> None:
         bpy.ops.mesh.primitive_cylinder_add(vertices=6, radius=0.02, depth=length, location=middle, rotation=turn)
 
 
-def render(picture: Path, target: Any, distance: float) -> None:
-    scene, way = bpy.context.scene, Vector((0.55, -0.75, 0.2 + 0.008 * distance)).normalized()
+def look_at(target: Any, distance: float) -> Any:
+    way = Vector((0.55, -0.75, 0.2 + 0.008 * distance)).normalized()
     bpy.ops.object.camera_add(location=target + way * distance, rotation=way.to_track_quat("Z", "Y").to_euler())
-    scene.camera = bpy.context.object
+    return bpy.context.object
+
+
+def render(picture: Path, camera: Any) -> None:
+    scene = bpy.context.scene
+    scene.camera = camera
     bpy.ops.object.light_add(type="SUN", rotation=(0.7, 0.0, 1.2))
     bpy.context.object.data.energy = 3.0
     scene.world = bpy.data.worlds.new("sky")
@@ -45,7 +50,7 @@ def render(picture: Path, target: Any, distance: float) -> None:
     bpy.ops.render.render(write_still=True)
 
 
-def main(path: Path, fps: int, frame: int, picture: Path, distance: float) -> None:
+def main(path: Path, fps: int, frame: int, picture: Path, distance: float | None) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = fps
     times = [time.process_time()]
@@ -64,7 +69,8 @@ def main(path: Path, fps: int, frame: int, picture: Path, distance: float) -> No
     for armature in shown if path.is_dir() else []:
         flesh_out(armature)
     middle = sum(pelvises, Vector()) / len(pelvises)
-    render(picture, middle, distance)
+    cameras = [thing for thing in bpy.data.objects if thing.type == "CAMERA"]
+    render(picture, cameras[0] if cameras and distance is None else look_at(middle, distance or 8.0))
     times.append(time.process_time())
     seconds = dict(zip(["import_s", "pose_s", "render_s"], (round(b - a, 2) for a, b in pairwise(times))))
     print(json.dumps({"armatures": len(armatures), "shown": len(shown), "middle": list(middle), **seconds}))
@@ -72,4 +78,4 @@ def main(path: Path, fps: int, frame: int, picture: Path, distance: float) -> No
 
 if __name__ == "__main__":
     source, rate, number, output, *rest = sys.argv[1:]
-    main(Path(source), int(rate), int(number), Path(output), float(rest[0]) if rest else 8.0)
+    main(Path(source), int(rate), int(number), Path(output), float(rest[0]) if rest else None)

@@ -22,6 +22,7 @@ mod anim;
 mod api;
 mod bake;
 mod brain;
+mod camera;
 mod cli;
 mod error;
 mod export;
@@ -51,7 +52,7 @@ pub mod internal {
     macro_rules! expose {
         ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(anim bake brain cli error export files frame import math measure run scene sim stage world);
+    expose!(anim bake brain camera cli error export files frame import math measure run scene sim stage world);
     #[cfg(feature = "viewer")]
     expose!(render viewer);
 }

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::math::Vec2;
+use crate::world::{Heights, Terrain};
+
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::math::Width;
@@ -32,4 +35,14 @@ pub fn scenario(agents: u32, seconds: f32) -> Arc<Scenario> {
 pub fn widest() -> Width {
     assert!(Width::Widest.lanes() > 1, "this processor has no AVX2, so its lanes cannot be tested");
     Width::Widest
+}
+
+/// Fifty metres square, with slopes of up to 20°.
+pub fn ridges() -> Terrain {
+    let points = 201;
+    let height = |index: usize| {
+        0.5 * ((index % points) as f32 * 0.15).sin() + 0.3 * ((index / points) as f32 * 0.1).cos()
+    };
+    let heights = Heights::new(points, points, (0..points * points).map(height));
+    Terrain { origin: Vec2::new(-25.0, -25.0), spacing: 0.25, columns: points, rows: points, heights }
 }

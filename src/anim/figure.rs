@@ -91,30 +91,6 @@ pub enum Wrap {
     Clamp,
 }
 
-impl Figure {
-    /// With an `other` that is bound to the same rig.
-    pub fn with(mut self, other: Self) -> Self {
-        let (materials, textures) = (self.materials.len(), self.textures.len());
-        for (mesh, more) in self.levels.iter_mut().zip(other.levels) {
-            let first = mesh.vertices.len() as u32;
-            mesh.vertices.extend(more.vertices);
-            mesh.primitives.extend(more.primitives.into_iter().map(|own| Primitive {
-                material: materials + own.material,
-                triangles:
-                    own.triangles.into_iter().map(|corners| corners.map(|corner| first + corner)).collect(),
-            }));
-        }
-        let material = |own: Material| Material {
-            name: format!("{}_{}", other.name, own.name),
-            texture: own.texture.map(|texture| textures + texture),
-            ..own
-        };
-        self.materials.extend(other.materials.into_iter().map(material));
-        self.textures.extend(other.textures);
-        Self { name: format!("{}_with_{}", self.name, other.name), ..self }
-    }
-}
-
 impl Texture {
     /// That of its `file`: `png` or `jpeg`.
     pub fn format(&self) -> &'static str {
@@ -123,6 +99,15 @@ impl Texture {
 }
 
 impl Mesh {
+    /// That of each vertex.
+    pub fn materials(&self) -> Vec<usize> {
+        let mut materials = vec![0; self.vertices.len()];
+        for Primitive { material, triangles } in &self.primitives {
+            triangles.as_flattened().iter().for_each(|&corner| materials[corner as usize] = *material);
+        }
+        materials
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.triangles.len()).sum()
     }

@@ -9,14 +9,16 @@ use super::console;
 use super::force::Force;
 use super::ranges::Span;
 use super::source::SourceArgs;
+use crate::camera::Size;
 use crate::error::Result;
-use crate::export::{Format, Shot, Target};
+use crate::export::{Exported, Format, Order, Shot, Target};
 use crate::math::TICK_RATE;
 use crate::run::Source;
 
 pub const EXAMPLES: &str = "\
 Examples:
   surefoot export plaza --seconds 20 --format usd --fps 24 --start-frame 1001 -o shot
+  surefoot export walk.run --format usd --frames 300..600 --fps 24 --handles 8 --visible -o shot
   surefoot export --character hero.glb --agents 20 --format gltf -o game
   surefoot export walk.run --format bvh --only 0,3,10..20 --frames 600..1200 -o takes";
 
@@ -32,6 +34,15 @@ pub struct ExportArgs {
     /// The walkers to export, such as 0,3,10..20 [default: all]
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     only: Vec<Span>,
+    /// Leave out those whom the camera never sees
+    #[arg(long)]
+    visible: bool,
+    /// The picture that the camera is for, as in `render` [default: 1280x720]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// Write so many more frames before and after --frames
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    handles: u32,
     #[command(flatten)]
     shot: ShotArgs,
     #[command(flatten)]
@@ -67,31 +78,26 @@ fn frame_rate(text: &str) -> Result<f64, String> {
 
 pub fn export(args: &ExportArgs) -> Result<()> {
     let mut source = args.source.open()?;
-    let (stage, shot) = (source.stage().clone(), args.shot.of(&source)?);
+    let shot = args.shot.of(&source)?.with_handles(args.handles, source.frame_count().unwrap_or(u32::MAX))?;
     args.only.iter().try_for_each(|span| span.walkers_of(&source).map(drop))?;
-    let target = Target { path: args.output.clone(), overwrite: args.force.overwrite() };
-    args.format.check(&target)?;
-    let chosen = |id: u32| args.only.is_empty() || args.only.iter().any(|span| span.contains(id));
-    let mut lifetimes = source.lifetimes([shot.first, shot.last])?;
-    lifetimes.retain(|life| chosen(life.id));
-    source.skip_to(shot.first)?;
+    let order = Order {
+        format: args.format,
+        target: Target { path: args.output.clone(), overwrite: args.force.overwrite() },
+        shot,
+        size: args.size.unwrap_or(Size::USUAL),
+        is_culled: args.visible,
+        chosen: &|id| args.only.is_empty() || args.only.iter().any(|span| span.contains(id)),
+    };
     console::catch_ctrl_c();
-    let mut export = args.format.create(target, stage, shot, &lifetimes)?;
-    let walkers = export.walkers();
-    let folder = args.output.display();
-    let progress = console::progress("Exporting", shot.last - shot.first + 1);
-    for _ in shot.first..=shot.last {
-        if console::was_interrupted() {
-            progress.finish_and_clear();
-            console::note(format_args!("Interrupted: nothing was written to {folder}"));
-            return Ok(());
-        }
-        source.next_frame()?.map(|frame| export.push(frame)).transpose()?;
-        progress.inc(1);
-    }
-    progress.set_message("Writing");
-    let removed = export.finish()?;
-    drop(progress);
+    let (folder, progress) = (args.output.display(), console::progress("Exporting", shot.last + 1));
+    let exported = order.carry_out(&mut source, move |frame| {
+        progress.set_position(frame.into());
+        !console::was_interrupted()
+    })?;
+    let Some(Exported { walkers, removed }) = exported else {
+        console::note(format_args!("Interrupted: nothing was written to {folder}"));
+        return Ok(());
+    };
     if removed > 0 {
         let removed = console::counted(removed, "walker");
         console::note(format_args!("Removed {removed} of an earlier export from {folder}"));

@@ -31,6 +31,7 @@ pub fn heading(stage: &Stage, shot: &Shot) -> Map<String, Value> {
         ("unit", json!("metre")),
         ("up", json!("y")),
         ("fps", json!(shot.fps)),
+        ("handles", json!(shot.handles)),
         ("first_frame", json!(shot.start_frame)),
         ("last_frame", json!(shot.start_frame + shot.frames() as i64 - 1)),
     ])

@@ -11,6 +11,7 @@ use super::prototypes::{Prototypes, Puppet};
 use super::sampler::Sampler;
 use super::shot::Shot;
 use super::sink::{Export, buffer_for_each};
+use crate::camera::Size;
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::math::{Quat, Transform, Vec3};
@@ -30,6 +31,8 @@ pub struct SceneFormat {
 pub struct Spool {
     pub(super) stage: Arc<Stage>,
     pub(super) shot: Shot,
+    /// Of the camera's picture.
+    pub(super) size: Size,
     pub(super) prototypes: Prototypes,
     pub(super) tracks: Vec<Track>,
     pub(super) folder: Folder,
@@ -58,7 +61,7 @@ impl Spool {
     pub fn create(
         target: Target,
         stage: Arc<Stage>,
-        shot: Shot,
+        (shot, size): (Shot, Size),
         walkers: &[Lifetime],
         format: SceneFormat,
     ) -> Result<Self> {
@@ -72,7 +75,7 @@ impl Spool {
         }
         let folder = Folder::prepare(target, &[], |_| false)?;
         let file = Mutex::new(folder.scratch().map_err(|error| folder.failure(format.file, &error))?);
-        let spool = Self { stage, shot, prototypes, tracks, folder, format, file };
+        let spool = Self { stage, shot, size, prototypes, tracks, folder, format, file };
         (format.check)(&spool).map(|()| spool)
     }
 

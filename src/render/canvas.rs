@@ -2,9 +2,9 @@
 
 use wgpu::TextureUsages;
 
-use super::camera::Size;
 use super::gpu::{DEPTH, Gpu};
 use super::shadow::{MAPS, resolution};
+use crate::camera::Size;
 
 /// Every adapter supports this much anti-aliasing.
 pub const SAMPLES: u32 = 4;

@@ -6,10 +6,8 @@
 use std::collections::VecDeque;
 use std::f32::consts::PI;
 
-use super::camera::{Camera, Size};
-use super::dolly::camera_at;
 use super::moment::Moment;
-use super::orbit::Orbit;
+use crate::camera::{Camera, Orbit, Size};
 use crate::frame::Frame;
 use crate::math::{DT, Place, Real};
 use crate::stage::Stage;
@@ -58,8 +56,7 @@ impl Director {
                 .on_floor(stage, self.floor(back))
                 .camera(&stage.terrain, size);
         }
-        camera_at(&stage.camera, &stage.terrain, (self.frame as f32 - back) * DT, size.aspect())
-            .unwrap_or_else(|| Orbit::overview(stage).camera(&stage.terrain, size))
+        Camera::of_scene(stage, (self.frame as f32 - back) * DT, size)
     }
 
     /// The mean height of its path, up to `back` of a frame ago.

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::camera::Size;
+use crate::camera::Size;
 use crate::math::Vec2;
 use crate::stage::Stage;
 use crate::world::obstacles::{Footprint, Obstacle, Obstacles, Style};

@@ -2,10 +2,10 @@
 
 use wgpu::ShaderStages;
 
-use super::camera::Size;
 use super::gpu::{Gpu, UNIFORM, image_binding};
 use super::mipmaps::Mipmaps;
 use crate::anim::figure::{Material, Texture, Wrap};
+use crate::camera::Size;
 
 pub fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
     gpu.layout(&[

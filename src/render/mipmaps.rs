@@ -1,6 +1,6 @@
 //! A texture at every halving of its size, so that it does not sparkle from afar.
 
-use super::camera::Size;
+use crate::camera::Size;
 
 pub struct Mipmaps {
     /// Of the first level.

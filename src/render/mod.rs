@@ -2,10 +2,8 @@
 //!
 //! Nothing here feeds the simulation, so it is free to use `glam` and the standard library's maths.
 
-mod camera;
 mod canvas;
 mod director;
-mod dolly;
 mod gpu;
 mod ground;
 mod lettering;
@@ -15,7 +13,6 @@ mod mipmaps;
 mod moment;
 mod obstacle_mesh;
 mod offscreen;
-mod orbit;
 mod plate;
 mod renderer;
 mod scenery;
@@ -27,12 +24,10 @@ mod venue;
 mod video;
 mod walkers;
 
-pub use self::camera::{Camera, Size};
 pub use self::director::Director;
 pub use self::gpu::Gpu;
 pub use self::moment::Moment;
 pub use self::offscreen::{Offscreen, likeness, save_png};
-pub use self::orbit::Orbit;
 pub use self::plate::Plates;
 pub use self::renderer::{Renderer, SUN};
 pub use self::strip::{Strip, StripRow, toe_tip};

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::camera::to_glam;
+use crate::camera::to_glam;
 
 use crate::frame::Record;
 use crate::math::{Place, Real};

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use Material::{Blocks, Coping, Lawn, Spray, Water};
 use glam::Vec3;
 
-use super::camera::to_glam;
 use crate::anim::Ground;
+use crate::camera::to_glam;
 use crate::math::Vec2;
 use crate::world::obstacles::{Footprint, Obstacle, Style, Wall};
 use crate::world::{Field, Region};
@@ -221,8 +221,8 @@ fn raised(outline: &[Vec2], height: f32) -> Vec<Vec3> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::tiles::ground_below;
-    use crate::render::tiles::tests::ridges;
+    use crate::camera::ground_below;
+    use crate::testing::ridges;
     use crate::world::Terrain;
     use crate::world::obstacles::Obstacles;
 

@@ -6,11 +6,11 @@ use glam::Vec3;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, RgbaImage};
 
-use super::camera::{Camera, Size};
 use super::gpu::Gpu;
 use super::moment::Moment;
 use super::plate::CutOut;
 use super::renderer::{Layer, Renderer};
+use crate::camera::{Camera, Size};
 use crate::error::{Error, Result};
 use crate::files::Destination;
 use crate::stage::Stage;

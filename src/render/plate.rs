@@ -7,8 +7,8 @@ use glam::Vec3;
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 
-use super::camera::Size;
 use crate::anim::figure::{MAX_IMAGE_BYTES, Texture};
+use crate::camera::Size;
 use crate::error::{Error, Result};
 use crate::files::read_bytes;
 use crate::import::decode_texture;

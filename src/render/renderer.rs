@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::ShaderStages;
 
-use super::camera::{Camera, Size};
 use super::canvas::{Canvas, SAMPLES};
 use super::gpu::{Gpu, Output, UNIFORM, wgsl};
 use super::ground::GroundPainter;
@@ -16,6 +15,7 @@ use super::shadow::{CASCADES, MAPS, ShadowMap};
 use super::tiles::{Relief, Tile};
 use super::venue::VenuePainter;
 use super::walkers::{Census, Culling, PASSES, WalkerPainter};
+use crate::camera::{Camera, Size};
 use crate::error::Result;
 use crate::stage::Stage;
 

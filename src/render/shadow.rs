@@ -4,7 +4,7 @@
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 
-use super::camera::{Camera, Size};
+use crate::camera::{Camera, Size};
 
 /// The first maps are the sun's.
 pub const CASCADES: usize = 3;

@@ -5,14 +5,12 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage, imageops};
 
-use super::camera::{Camera, Size, to_glam};
 use super::gpu::Gpu;
 use super::lettering::{Lettering, paint};
 use super::moment::Moment;
 use super::offscreen::Offscreen;
-use super::orbit::direction;
-use super::tiles::ground_below;
 use crate::anim::{LegPoints, Side};
+use crate::camera::{Camera, Size, direction, ground_below, to_glam};
 use crate::error::{Error, Result};
 use crate::frame::Record;
 use crate::math::DT;

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use super::camera::{Camera, FIELD_OF_VIEW, Frustum, Size};
-use crate::anim::Ground;
+use crate::camera::{Camera, FIELD_OF_VIEW, Frustum, Size, drawn_height};
 use crate::math::Vec2;
 use crate::world::Terrain;
 
@@ -42,17 +41,6 @@ impl Relief {
         let extreme = |pick: fn(f32, f32) -> f32| terrain.heights.iter().reduce(pick).unwrap_or_default();
         Self { low: extreme(f32::min), high: extreme(f32::max) }
     }
-}
-
-/// The terrain's height, with its mirror image beyond each edge so that the waves go on to the horizon.
-pub fn drawn_height(terrain: &Terrain, at: Vec2) -> f32 {
-    let reflect = |metres: f32, points: usize| {
-        let width = (points - 1) as f32 * terrain.spacing;
-        (metres - 2.0 * width * (0.5 * metres / width).round()).abs()
-    };
-    let from_origin = at - terrain.origin;
-    let inside = Vec2::new(reflect(from_origin.x, terrain.columns), reflect(from_origin.z, terrain.rows));
-    terrain.height(terrain.origin + inside)
 }
 
 impl Tile {
@@ -137,24 +125,10 @@ impl Tile {
     }
 }
 
-/// The ground under `point`.
-pub fn ground_below(terrain: &Terrain, point: glam::Vec3) -> f32 {
-    drawn_height(terrain, Vec2::new(point.x, point.z))
-}
-
 #[cfg(test)]
-pub mod tests {
+mod tests {
     use super::*;
-
-    /// Fifty metres square, with slopes of up to 20°.
-    pub fn ridges() -> Terrain {
-        let points = 201;
-        let height = |index: usize| {
-            0.5 * ((index % points) as f32 * 0.15).sin() + 0.3 * ((index / points) as f32 * 0.1).cos()
-        };
-        let heights = crate::world::Heights::new(points, points, (0..points * points).map(height));
-        Terrain { origin: Vec2::new(-25.0, -25.0), spacing: 0.25, columns: points, rows: points, heights }
-    }
+    use crate::testing::ridges;
 
     const EYE: Vec3 = Vec3::new(3.0, 2.0, 7.0);
     const SIZE: Size = Size { width: 1600, height: 900 };

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use image::RgbaImage;
 
-use super::camera::Size;
+use crate::camera::Size;
 use crate::error::{Error, Result};
 use crate::files::{Destination, temporary_beside, through_links};
 

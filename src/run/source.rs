@@ -227,22 +227,55 @@ impl Source {
         Ok(())
     }
 
+    /// Shows `take` some of its frames, from the first to the last. `go_on` is asked at each frame on the way, with its
+    /// index. Returns whether it always said yes.
+    pub fn each(
+        &mut self,
+        [first, last]: [u32; 2],
+        mut go_on: impl FnMut(u32) -> bool,
+        mut take: impl FnMut(&Frame) -> Result<()>,
+    ) -> Result<bool> {
+        if self.can_jump() || first < self.next {
+            self.skip_to(if self.can_jump() { first } else { 0 })?;
+        }
+        while self.next <= last
+            && let Some(frame) = self.next_frame()?
+        {
+            if !go_on(frame.index) {
+                return Ok(false);
+            } else if frame.index >= first {
+                take(frame)?;
+            }
+        }
+        Ok(true)
+    }
+
     /// Everyone who is present in some of these frames, in id order, and in which of them. Only a simulation
     /// can tell when walkers come and go, so where they do this goes through the frames and restarts.
-    pub fn lifetimes(&mut self, [first, last]: [u32; 2]) -> Result<Vec<Lifetime>> {
+    pub fn lifetimes(&mut self, frames: [u32; 2]) -> Result<Vec<Lifetime>> {
+        self.lifetimes_while(frames, |_| true).map(Option::unwrap_or_default)
+    }
+
+    /// The same, or none if it is not to [`go_on`](Source::each).
+    pub fn lifetimes_while(
+        &mut self,
+        [first, last]: [u32; 2],
+        go_on: impl FnMut(u32) -> bool,
+    ) -> Result<Option<Vec<Lifetime>>> {
         let last = last.min(self.frame_count.unwrap_or(self.stage.frames()) - 1);
         if !self.stage.has_comings_and_goings {
             let shown = self.stage.cast.iter().filter(|member| !member.hidden);
-            return Ok(shown.map(|member| Lifetime { id: member.id, frames: [first, last] }).collect());
+            return Ok(Some(shown.map(|member| Lifetime { id: member.id, frames: [first, last] }).collect()));
         }
         let mut lives: Vec<Option<Lifetime>> = vec![None; self.stage.cast.len()];
-        self.skip_to(first)?;
-        for index in first..=last {
-            for id in self.next_frame()?.into_iter().flat_map(Frame::ids) {
-                lives[id as usize].get_or_insert(Lifetime { id, frames: [index; 2] }).frames[1] = index;
+        let is_whole = self.each([first, last], go_on, |frame| {
+            for id in frame.ids() {
+                lives[id as usize].get_or_insert(Lifetime { id, frames: [frame.index; 2] }).frames[1] =
+                    frame.index;
             }
-        }
-        self.restart(None).map(|()| lives.into_iter().flatten().collect())
+            Ok(())
+        })?;
+        self.restart(None).map(|()| is_whole.then(|| lives.into_iter().flatten().collect()))
     }
 
     /// Goes back to frame 0, with another feet mode if one is given. Nothing is loaded or baked again.

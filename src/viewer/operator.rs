@@ -8,10 +8,11 @@ use super::picking::nearest;
 use super::show::Show;
 use super::wish::Move;
 use crate::anim::{Ground, Side};
+use crate::camera::{Camera, Orbit, Size};
 use crate::frame::Record;
 use crate::math;
 use crate::math::{DT, Place, ramp};
-use crate::render::{Camera, Moment, Orbit, Size};
+use crate::render::Moment;
 use crate::stage::Stage;
 
 pub struct Operator {

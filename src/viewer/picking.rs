@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::view::View;
+use crate::camera::{Camera, Size};
 use crate::frame::Record;
 use crate::math;
-use crate::render::{Camera, Moment, Size};
+use crate::render::Moment;
 use crate::stage::Stage;
 
 /// At most `count` walkers, the nearest to a `point`.

@@ -9,8 +9,9 @@ use image::RgbaImage;
 
 use super::backstage;
 use super::show::Show;
+use crate::camera::Size;
 use crate::error::{Error, Result};
-use crate::export::{Format, Shot, Target};
+use crate::export::{Format, Order, Shot, Target};
 use crate::files::{Destination, Kind, Overwrite};
 use crate::render::save_png;
 use crate::run::{Recorder, Source};
@@ -98,22 +99,13 @@ impl Saver {
         let folder = self.unused(show, &format!("-{}", format.name()))?;
         let shot = Shot::new(Self::range(show), fps, None);
         self.start("Exporting", show, shot.last + 1, move |mut source, progress| {
-            let mut lifetimes = source.lifetimes([shot.first, shot.last])?;
-            lifetimes.retain(|life| only.is_none_or(|id| id == life.id));
             let target = Target { path: folder.clone(), overwrite: Overwrite::Nothing };
-            let mut export = format.create(target, source.stage().clone(), shot, &lifetimes)?;
-            if source.can_jump() {
-                source.skip_to(shot.first)?;
-            }
-            while let Some(frame) = source.next_frame()?.filter(|frame| frame.index <= shot.last) {
-                if !progress.reach(frame.index) {
-                    return Ok("Stopped: nothing was exported".into());
-                } else if frame.index >= shot.first {
-                    export.push(frame)?;
-                }
-            }
-            export.finish()?;
-            Ok(format!("Exported frames {}..{} to {}", shot.first, shot.last, folder.display()))
+            let chosen = &|id| only.is_none_or(|own| own == id);
+            let order = Order { format, target, shot, size: Size::USUAL, is_culled: false, chosen };
+            Ok(match order.carry_out(&mut source, |frame| progress.reach(frame))? {
+                Some(_) => format!("Exported frames {}..{} to {}", shot.first, shot.last, folder.display()),
+                None => "Stopped: nothing was exported".into(),
+            })
         });
         Ok(())
     }

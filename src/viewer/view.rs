@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect, pos2, vec2};
 
 use super::show::Still;
-use crate::render::{Camera, Size};
+use crate::camera::{Camera, Size};
 
 /// Pixels between pictures that stand side by side.
 const GUTTER: u32 = 2;

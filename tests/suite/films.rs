@@ -1,7 +1,8 @@
 //! `render` from the command line: pieces of a shot, videos and back ends.
 
+use surefoot::internal::camera::Size;
 use surefoot::internal::files::{Destination, Kind, Overwrite};
-use surefoot::internal::render::{Size, Video, likeness};
+use surefoot::internal::render::{Video, likeness};
 
 use crate::common::{Desk, Outcome};
 use crate::pictures::decoded;

@@ -464,7 +464,8 @@ fn a_pattern_names_its_files_though_no_shell_expands_it() {
 #[test]
 #[ignore = "needs ffmpeg"]
 fn a_video_that_cannot_be_put_in_place_is_kept() {
-    use surefoot::internal::render::{Size, Video};
+    use surefoot::internal::camera::Size;
+    use surefoot::internal::render::Video;
     let desk = Desk::new();
     let destination = Destination::claim(&desk.path("a.mp4"), Kind::MP4, Overwrite::SameKind).unwrap();
     let mut video = Video::create(destination, Size { width: 16, height: 16 }, 30.0).unwrap();

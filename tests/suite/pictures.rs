@@ -6,11 +6,10 @@ use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 use surefoot::internal::anim::Ground;
 use surefoot::internal::bake::mannequin::{Detail, Mannequin, Region};
+use surefoot::internal::camera::{Camera, Orbit, Size};
 use surefoot::internal::frame::{Frame, world_pose};
 use surefoot::internal::math;
-use surefoot::internal::render::{
-    Camera, Gpu, Moment, Offscreen, Orbit, SUN, Size, Strip, StripRow, toe_tip,
-};
+use surefoot::internal::render::{Gpu, Moment, Offscreen, SUN, Strip, StripRow, toe_tip};
 use surefoot::internal::run::Source;
 use surefoot::internal::scene::{Overrides, Scene};
 use surefoot::internal::stage::{Look, Scenario, Stage};

@@ -9,7 +9,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
-use surefoot::internal::render::{Gpu, Moment, Offscreen, Orbit, SUN, Size};
+use surefoot::internal::camera::{Orbit, Size};
+use surefoot::internal::render::{Gpu, Moment, Offscreen, SUN};
 
 use crate::common::{Desk, Outcome, Running};
 use crate::pictures::{decoded, waves};

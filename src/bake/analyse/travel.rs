@@ -17,6 +17,10 @@ const SKATING: f32 = 0.2;
 const GRIPPING: f32 = 0.3;
 /// Running steps in a second, over a take that is mostly a run.
 const RUNNING: f32 = 1.5;
+/// Per second: nobody walks so fast.
+const RUNNING_PACE: f32 = 2.3;
+/// The share of a run in which a foot is surely down.
+const SURELY_DOWN: f32 = 0.3;
 /// Seconds. A keyed foot goes back unevenly, and a body cannot follow every jerk of it.
 const SMOOTHING: f32 = 0.08;
 
@@ -31,6 +35,10 @@ pub fn missing(frames: &[Vec<Transform>], leg: f32, dt: f32) -> Option<Vec<Vec3>
     // Neither of a runner's feet grips for most of the time.
     let path = |joint: usize| frames.iter().map(|frame| frame[joint].position).collect::<Vec<_>>();
     let [left, right] = legs.map(|leg| path(leg.ball));
+    let pace = belt([&left, &right]);
+    if is_on_the_spot(frames, leg) && pace.length() > RUNNING_PACE * leg * dt {
+        return Some((0..frames.len()).map(|frame| (pace * frame as f32).at_height(0.0)).collect());
+    }
     let contacts = running_contacts(&path(0), [&left, &right], leg, dt);
     if contacts.iter().map(Vec::len).sum::<usize>() as f32 > RUNNING * frames.len() as f32 * dt {
         return None;
@@ -69,6 +77,19 @@ pub fn missing(frames: &[Vec<Transform>], leg: f32, dt: f32) -> Option<Vec<Vec3>
             .chain(wanted.into_iter().zip(recorded()).scan(Vec3::ZERO, onwards))
             .collect(),
     )
+}
+
+/// How far the ground would have to go back in a frame, under feet with these `paths`, as a treadmill's belt does.
+fn belt(paths: [&[Vec3]; 2]) -> Vec2 {
+    let lower = |frame: usize| {
+        let [left, right] =
+            paths.map(|path| (path[frame - 1].y + path[frame].y, (path[frame - 1] - path[frame]).flat()));
+        if left.0 < right.0 { left } else { right }
+    };
+    let all = || (1..paths[0].len()).map(lower);
+    let low = quantile(all().map(|(height, _)| height), SURELY_DOWN);
+    let moves = || all().filter(|(height, _)| *height <= low).map(|(_, moved)| moved);
+    Vec2::new(quantile(moves().map(|own| own.x), 0.5), quantile(moves().map(|own| own.z), 0.5))
 }
 
 /// Each as the median of those within `reach`. For a moment in each step the lower foot is the one in the air.

@@ -10,6 +10,8 @@ use crate::math::{Real, Vec2, Vec3};
 pub struct Loft {
     pub detail: Detail,
     pub mesh: Mannequin,
+    /// So far, with those that are left out.
+    tubes: usize,
 }
 
 /// Points round a cross-section at each [`Detail`]. A part with none is left out.
@@ -17,7 +19,7 @@ pub type Sides = [usize; Detail::ALL.len()];
 
 impl Loft {
     pub fn new(detail: Detail) -> Self {
-        Self { detail, mesh: Mannequin::default() }
+        Self { detail, mesh: Mannequin::default(), tubes: 0 }
     }
 
     /// A tube through the rows of `table`. `place` gets a row and a direction on the unit circle.
@@ -31,6 +33,7 @@ impl Loft {
         place: impl Fn([f32; N], Vec2) -> (Vec3, Weights),
     ) {
         let sides = sides[self.detail as usize];
+        self.tubes += 1;
         if sides == 0 {
             return;
         }
@@ -45,7 +48,8 @@ impl Loft {
             vertices.extend((0..sides).map(|side| {
                 let (position, weights) =
                     place(row, Vec2::from_yaw(TAU * side as f32 / sides as f32) * swell);
-                Vertex { position, normal: Vec3::ZERO, weights, region, extra: None, unless: None }
+                let chart = (self.tubes - 1, [side as f32 / sides as f32, ring as f32 / (rings - 1) as f32]);
+                Vertex { position, normal: Vec3::ZERO, weights, chart, region, extra: None, unless: None }
             }));
         }
         let triangles = stitch(&vertices, sides);

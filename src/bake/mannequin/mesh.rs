@@ -43,6 +43,8 @@ pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub weights: Weights,
+    /// Which tube it is on, and how far round and along that, from 0 to 1.
+    pub chart: (usize, [f32; 2]),
     pub region: Region,
     /// Only those who have this extra have the vertex.
     pub extra: Option<Extra>,

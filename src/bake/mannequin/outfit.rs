@@ -67,6 +67,10 @@ pub struct Outfit {
 }
 
 impl Extra {
+    pub const LEGWEAR: u16 = BareLegs.bit() | Shorts.bit() | Skirt.bit();
+    /// Those with a mesh that is worn over the rest.
+    pub const ADDED: [Self; 8] = [LongSleeves, Rucksack, Ponytail, Bob, LongHair, Bun, Cap, Beard];
+
     pub const fn bit(self) -> u16 {
         1 << self as u16
     }

@@ -23,6 +23,15 @@ impl Weights {
         Self(std::array::from_fn(|slot| (all[slot].0, all[slot].1 / total)))
     }
 
+    /// Those of a point that is some `share` of the way to one with `other` weights.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let add = |(sum, whole): (Self, f32), &(joint, weight): &(usize, f32)| {
+            let whole = whole + share * weight;
+            (if share * weight > 0.0 { sum.towards(joint, share * weight / whole) } else { sum }, whole)
+        };
+        other.0.iter().fold((self, 1.0 - share), add).0
+    }
+
     /// Linear blend skinning: where a `point` of the `standing` pose goes in `pose`, on a body of this `scale`.
     pub fn carry(&self, point: Vec3, standing: &[Transform], pose: &[Transform], scale: f32) -> Vec3 {
         self.0.iter().fold(Vec3::ZERO, |sum, &(joint, weight)| {

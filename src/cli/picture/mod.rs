@@ -10,14 +10,9 @@ pub use self::strip::{StripArgs, strip};
 use super::source::SourceArgs;
 use super::{console, stats};
 use crate::error::{Error, Result};
-use crate::render::Size;
 use crate::run::Source;
 use crate::viewer;
 use crate::viewer::{Recipe, Shown};
-
-const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
-/// A picture of 7680x4320 takes over a gigabyte to draw.
-const MAX_PIXELS: u32 = 7680 * 4320;
 
 /// The window, or an error.
 pub fn view(args: &SourceArgs) -> Result<()> {
@@ -39,21 +34,6 @@ fn show(args: &SourceArgs) -> Result<Shown> {
         Recipe { source: args.source.clone(), overrides: args.overrides(), keep: None },
         args.prepare()?,
     )
-}
-
-fn size(text: &str) -> Result<Size, String> {
-    let side = |text: &str| text.parse().ok().filter(|side| SIDES.contains(side));
-    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
-    let size = sides
-        .filter(|(width, height)| width * height <= MAX_PIXELS)
-        .map(|(width, height)| Size { width, height });
-    size.ok_or_else(|| {
-        format!(
-            "write a size such as 1920x1080, with sides of {} to {} and no more pixels than 7680x4320",
-            SIDES.start(),
-            SIDES.end()
-        )
-    })
 }
 
 fn is(path: &Path, extension: &str) -> bool {

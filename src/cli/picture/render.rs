@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use image::RgbaImage;
 
-use super::{absent, is, size};
+use super::{absent, is};
+use crate::camera::{Camera, Size};
 use crate::cli::console;
 use crate::cli::export::ShotArgs;
 use crate::cli::force::Force;
@@ -16,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::export::Shot;
 use crate::files::{Destination, Kind, Overwrite};
 use crate::math::TICK_RATE;
-use crate::render::{Camera, Director, Gpu, Moment, Offscreen, Plates, SUN, Size, Timing, Video, save_png};
+use crate::render::{Director, Gpu, Moment, Offscreen, Plates, SUN, Timing, Video, save_png};
 use crate::run::Source;
 
 #[derive(Args)]
@@ -30,7 +31,7 @@ pub struct RenderArgs {
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
     /// In pixels [default: the plate's, or 1280x720]
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// Draw the crowd and its shadows over an image, a folder of them, or a sequence such as plate.####.png
     #[arg(long, value_name = "PATH")]
@@ -133,11 +134,11 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     let mut plates = args.plate.as_ref().map(|path| Plates::find(path, numbers.clone())).transpose()?;
     let size = match (args.size, &plates) {
         (None, Some(plates)) => plates.size().and_then(|Size { width, height }| {
-            size(&format!("{width}x{height}")).map_err(|limits| {
+            format!("{width}x{height}").parse().map_err(|limits| {
                 Error::new(format!("the plate is {width}x{height}")).mend(format!("for --size, {limits}"))
             })
         })?,
-        (given, _) => given.unwrap_or(Size { width: 1280, height: 720 }),
+        (given, _) => given.unwrap_or(Size::USUAL),
     };
     console::catch_ctrl_c();
     let mut output = Output::create(args, size, shot.fps, numbers)?;

@@ -12,15 +12,16 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::{absent, is, size};
+use super::{absent, is};
 use crate::anim::feet::FeetMode;
+use crate::camera::Size;
 use crate::cli::console;
 use crate::cli::force::Force;
 use crate::cli::ranges::Span;
 use crate::cli::source::SourceArgs;
 use crate::error::{Error, Result};
 use crate::files::{Destination, Kind};
-use crate::render::{Gpu, Size, Strip, StripRow, save_png};
+use crate::render::{Gpu, Strip, StripRow, save_png};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -49,7 +50,7 @@ pub struct StripArgs {
     #[arg(long, value_name = "DEG", default_value_t = 0.0, value_parser = angle, allow_negative_numbers = true)]
     angle: f32,
     /// Of the whole picture, in pixels [default: what suits the step, about 2000 wide]
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     #[command(flatten)]
     force: Force,

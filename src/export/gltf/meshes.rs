@@ -1,62 +1,71 @@
 //! What stands still in a GLB: meshes, materials and the ground.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use serde_json::{Value, json};
 
 use super::document::{Document, Use};
-use crate::anim::figure::{Material, Texture, Wrap};
-use crate::export::prototypes::{Finish, Puppet};
+use crate::anim::figure::{Material, Primitive, Texture, Wrap};
+use crate::export::prototypes::{Garment, Prototypes, Puppet};
 use crate::export::scenery::Surface;
+use crate::export::wardrobe::BLEND_SHAPES;
 
-/// A puppet's numbers, which are in the file once however many walk as it.
-pub struct Shared {
-    pub inverse_binds: usize,
-    /// With no materials yet.
-    pub primitives: Vec<Value>,
-    /// The index of the first of its textures.
-    first_texture: usize,
+/// Writes a garment's numbers, which are in the file once however many wear it. Returns its primitives, with no
+/// materials yet.
+pub fn garment(file: &mut Document, garment: &Garment) -> io::Result<Vec<Value>> {
+    let vertices = || garment.mesh().vertices.iter();
+    let mut attributes = json!({
+        "POSITION": file.positions(vertices().map(|vertex| vertex.position))?,
+        "NORMAL": file.attribute(vertices().map(|vertex| vertex.normal.to_array()))?,
+        "TEXCOORD_0": file.attribute(vertices().map(|vertex| vertex.uv))?,
+        "JOINTS_0": file.attribute(vertices().map(|vertex| vertex.joints))?,
+        "WEIGHTS_0": file.attribute(vertices().map(|vertex| vertex.weights))?,
+    });
+    let colours = vertices().map(|vertex| vertex.colour);
+    if garment.has_vertex_opacity() {
+        attributes["COLOR_0"] = file.attribute(colours)?.into();
+    } else if garment.has_vertex_colours() {
+        attributes["COLOR_0"] = file.attribute(colours.map(|[colour @ .., _]| colour))?.into();
+    }
+    let mut shared = json!({ "attributes": attributes });
+    if let Some([shifts, ..]) = &garment.shifts {
+        let target = |shape: usize| {
+            let positions = file.positions(shifts.iter().map(|own| own[shape][0]))?;
+            let normals = file.attribute(shifts.iter().map(|own| own[shape][1].to_array()))?;
+            Ok(json!({ "POSITION": positions, "NORMAL": normals }))
+        };
+        shared["targets"] = (0..BLEND_SHAPES.len()).map(target).collect::<io::Result<_>>()?;
+    }
+    let primitive = |own: &Primitive| {
+        let mut primitive = shared.clone();
+        primitive["indices"] = file.indices(own.triangles.iter().copied())?.into();
+        Ok(primitive)
+    };
+    garment.mesh().primitives.iter().map(primitive).collect()
 }
 
-impl Shared {
-    pub fn write(file: &mut Document, puppet: &Puppet) -> io::Result<Self> {
-        let (mesh, figure) = (puppet.mesh(), &puppet.figure);
-        let vertices = || mesh.vertices.iter();
-        let mut attributes = json!({
-            "POSITION": file.positions(vertices().map(|vertex| vertex.position))?,
-            "NORMAL": file.attribute(vertices().map(|vertex| vertex.normal.to_array()))?,
-            "JOINTS_0": file.attribute(vertices().map(|vertex| vertex.joints))?,
-            "WEIGHTS_0": file.attribute(vertices().map(|vertex| vertex.weights))?,
-        });
-        if !figure.textures.is_empty() {
-            attributes["TEXCOORD_0"] = file.attribute(vertices().map(|vertex| vertex.uv))?.into();
-        }
-        let colours = vertices().map(|vertex| vertex.colour);
-        if puppet.has_vertex_opacity() {
-            attributes["COLOR_0"] = file.attribute(colours)?.into();
-        } else if puppet.has_vertex_colours() {
-            attributes["COLOR_0"] = file.attribute(colours.map(|[colour @ .., _]| colour))?.into();
-        }
-        let mut primitives = Vec::new();
-        for primitive in &mesh.primitives {
-            let indices = file.indices(primitive.triangles.iter().copied())?;
-            primitives.push(json!({ "attributes": attributes, "indices": indices }));
-        }
-        let first_texture = file.next("textures");
-        figure.textures.iter().try_for_each(|own| texture(file, own))?;
-        let unbind = puppet.rig.standing().into_iter().map(|joint| {
-            let [x, y, z] = (-joint.position).to_array();
-            [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, x, y, z, 1.0]
-        });
-        Ok(Self { inverse_binds: file.numbers(unbind, Use::Other, json!({}))?, primitives, first_texture })
-    }
+/// Returns their accessor.
+pub fn inverse_binds(file: &mut Document, puppet: &Puppet) -> io::Result<usize> {
+    let unbind = puppet.rig.standing().into_iter().map(|joint| {
+        let [x, y, z] = (-joint.position).to_array();
+        [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, x, y, z, 1.0]
+    });
+    file.numbers(unbind, Use::Other, json!({}))
+}
 
-    pub fn material(&self, puppet: &Puppet, finish: &Finish) -> Value {
-        material(
-            &Material { colour: finish.colour, ..puppet.figure.materials[finish.material].clone() },
-            self.first_texture,
-        )
+/// One for each finish, in their order.
+pub fn materials(file: &mut Document, prototypes: &Prototypes) -> io::Result<()> {
+    let mut first_textures = BTreeMap::new();
+    for garment in prototypes.palettes() {
+        first_textures.insert(&garment.palette, file.next("textures"));
+        garment.figure.textures.iter().try_for_each(|own| texture(file, own))?;
     }
+    for finish in &prototypes.finishes {
+        let first_texture = first_textures[&prototypes.garments[finish.garment].palette];
+        file.add("materials", material(&prototypes.material(finish), first_texture));
+    }
+    Ok(())
 }
 
 /// Returns its node.

@@ -9,13 +9,16 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use self::document::{Document, List, MAX_BYTES, Use};
-use self::meshes::Shared;
+use super::prototypes::Worn;
 use super::spool::{Curves, SceneFormat, Spool};
-use super::{cast, scenery};
+use super::viewing::views;
+use super::{cast, scenery, wardrobe};
 use crate::error::{Error, Result};
 use crate::math::Quat;
 
 const FILE: &str = "crowd.glb";
+/// The extension that a zoom needs.
+const POINTER: &str = "KHR_animation_pointer";
 /// Times are 32-bit floats, which tell frames well apart up to this one.
 const LAST_FRAME: i64 = 1 << 20;
 
@@ -42,18 +45,19 @@ fn check(spool: &Spool) -> Result<()> {
 fn write(spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
     let (stage, prototypes) = (&spool.stage, &spool.prototypes);
     let mut file = Document::new(spool.folder.scratch()?);
-    let shared = prototypes.puppets.iter().map(|puppet| Shared::write(&mut file, puppet));
-    let shared = shared.collect::<io::Result<Vec<_>>>()?;
-    for finish in &prototypes.finishes {
-        file.add("materials", shared[finish.puppet].material(&prototypes.puppets[finish.puppet], finish));
-    }
-    let (channels, samplers, clocks, meshes) = Default::default();
-    let mut writer = Writer { spool, file, shared, channels, samplers, clocks, meshes };
+    let binds = prototypes.puppets.iter().map(|puppet| meshes::inverse_binds(&mut file, puppet));
+    let binds = binds.collect::<io::Result<_>>()?;
+    let garments = prototypes.garments.iter().map(|garment| meshes::garment(&mut file, garment));
+    let garments = garments.collect::<io::Result<_>>()?;
+    meshes::materials(&mut file, prototypes)?;
+    let (channels, samplers, clocks, meshes, extensions) = Default::default();
+    let mut writer = Writer { spool, file, binds, garments, channels, samplers, clocks, meshes, extensions };
     let mut groups = BTreeMap::<usize, Vec<usize>>::new();
     for (walker, track) in spool.tracks.iter().enumerate() {
         groups.entry(track.sampler.member.group).or_default().push(writer.walker(walker)?);
     }
-    let Writer { mut file, channels, samplers, .. } = writer;
+    let camera = writer.camera()?;
+    let Writer { mut file, channels, samplers, extensions, .. } = writer;
     let mut roots = Vec::new();
     for (group, walkers) in groups {
         roots.push(file.add("nodes", json!({ "name": stage.groups[group], "children": walkers })));
@@ -62,6 +66,10 @@ fn write(spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
     scenery::textures(stage).iter().try_for_each(|texture| meshes::texture(&mut file, texture))?;
     for surface in scenery::surfaces(stage) {
         roots.push(meshes::surface(&mut file, &*surface, first_texture)?);
+    }
+    roots.push(camera);
+    for extension in extensions {
+        file.add("extensionsUsed", extension.into());
     }
     // Keys and vertices have 32 bits, so a far place is left to one node, whose numbers are text.
     if let Some(origin) = stage.exported_origin() {
@@ -80,19 +88,26 @@ fn write(spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
     file.finish(&members, out)
 }
 
+fn target(node: usize, path: &str) -> Value {
+    json!({ "node": node, "path": path })
+}
+
 struct Writer<'a> {
     spool: &'a Spool,
     file: Document,
-    shared: Vec<Shared>,
+    /// The inverse binds of each puppet, and the primitives of each garment.
+    binds: Vec<usize>,
+    garments: Vec<Vec<Value>>,
     channels: List,
     samplers: List,
     /// The accessor of each list of frames.
     clocks: BTreeMap<(usize, usize), usize>,
-    /// The mesh of each list of finishes.
-    meshes: BTreeMap<&'a [usize], usize>,
+    meshes: BTreeMap<&'a Worn, usize>,
+    /// Those that it has used.
+    extensions: Vec<&'static str>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// Returns its node.
     fn walker(&mut self, walker: usize) -> io::Result<usize> {
         let spool = self.spool;
@@ -111,7 +126,7 @@ impl Writer<'_> {
             let mut still = Some(puppet.rest[joint].to_array());
             if let Ok(column) = puppet.moving.binary_search(&joint) {
                 let curve = rotations[column..].iter().step_by(puppet.moving.len()).map(|own| own.to_array());
-                still = self.animate((first + joint, "rotation"), (clock, "LINEAR"), curve)?;
+                still = self.animate(target(first + joint, "rotation"), (clock, "LINEAR"), curve)?;
             }
             if let Some(rotation) = still.filter(|&rotation| rotation != Quat::IDENTITY.to_array()) {
                 node["rotation"] = rotation.map(|part| part.clamp(-1.0, 1.0)).into();
@@ -121,26 +136,29 @@ impl Writer<'_> {
             }
             self.file.add("nodes", node);
         }
-        let shared = &self.shared[costume.puppet];
         let joints: Vec<usize> = (first..self.file.next("nodes")).collect();
-        let skin = json!({ "name": name, "joints": joints, "inverseBindMatrices": shared.inverse_binds });
-        let skin = self.file.add("skins", skin);
-        let mesh = *self.meshes.entry(&costume.finishes).or_insert_with(|| {
-            let mut primitives = shared.primitives.clone();
-            primitives
-                .iter_mut()
-                .zip(&costume.finishes)
-                .for_each(|(own, &finish)| own["material"] = finish.into());
-            self.file.add("meshes", json!({ "name": puppet.figure.name, "primitives": primitives }))
-        });
-        // The mesh moves with its walker, so that engines which cull by the node's place see it.
-        let body =
-            self.file.add("nodes", json!({ "name": format!("{name}_mesh"), "mesh": mesh, "skin": skin }));
+        let skin =
+            json!({ "name": name, "joints": joints, "inverseBindMatrices": self.binds[costume.puppet] });
+        let (skin, mut children) = (self.file.add("skins", skin), vec![first]);
+        // The meshes move with their walker, so that engines which cull by a node's place see them.
+        for worn in &costume.worn {
+            let garment = &spool.prototypes.garments[worn.garment];
+            let part = if garment.is_body { "mesh" } else { &garment.name };
+            let mut node = json!({ "name": format!("{name}_{part}"), "mesh": self.mesh(worn), "skin": skin });
+            if garment.shifts.is_some() {
+                node["weights"] = wardrobe::weights(&sampler.member).into();
+            }
+            children.push(self.file.add("nodes", node));
+        }
         let (size, extras) = ([sampler.member.scale; 3], cast::entry(&spool.stage, &spool.shot, sampler));
         let place = path[0].to_array();
-        let node = json!({ "name": name, "children": [first, body], "translation": place, "scale": size, "extras": extras });
+        let node = json!({ "name": name, "children": children, "translation": place, "scale": size, "extras": extras });
         let node = self.file.add("nodes", node);
-        self.animate((node, "translation"), (clock, "LINEAR"), path.iter().map(|point| point.to_array()))?;
+        self.animate(
+            target(node, "translation"),
+            (clock, "LINEAR"),
+            path.iter().map(|point| point.to_array()),
+        )?;
 
         // glTF has no visibility, so a walker who is absent has no size.
         let mut sizes = vec![(0.0, if frames.start > 0 { [0.0; 3] } else { size })];
@@ -148,7 +166,52 @@ impl Writer<'_> {
         sizes.extend((frames.end < spool.shot.frames()).then_some((frames.end as f64 - 0.5, [0.0; 3])));
         if sizes.len() > 1 {
             let clock = self.clock(sizes.iter().map(|&(frame, _)| frame).collect())?;
-            self.animate((node, "scale"), (clock, "STEP"), sizes.iter().map(|&(_, size)| size))?;
+            self.animate(target(node, "scale"), (clock, "STEP"), sizes.iter().map(|&(_, size)| size))?;
+        }
+        Ok(node)
+    }
+
+    fn mesh(&mut self, worn: &'a Worn) -> usize {
+        let prototypes = &self.spool.prototypes;
+        *self.meshes.entry(worn).or_insert_with(|| {
+            let (garment, mut primitives) = (&prototypes.garments[worn.garment], self.garments[worn.garment].clone());
+            for (json, own) in primitives.iter_mut().zip(&garment.mesh().primitives) {
+                json["material"] = worn.finishes[&own.material].into();
+            }
+            let mut mesh = json!({ "name": garment.title(&prototypes.puppets[garment.puppet]), "primitives": primitives });
+            if garment.shifts.is_some() {
+                mesh["extras"] = json!({ "targetNames": wardrobe::BLEND_SHAPES });
+            }
+            self.file.add("meshes", mesh)
+        })
+    }
+
+    /// Returns its node.
+    fn camera(&mut self) -> io::Result<usize> {
+        let views = views(&self.spool.stage, &self.spool.shot, self.spool.size);
+        let lens = json!({ "yfov": views[0].field_of_view, "aspectRatio": self.spool.size.aspect(), "znear": 0.05, "zfar": 1e4 });
+        let camera =
+            self.file.add("cameras", json!({ "name": "camera", "type": "perspective", "perspective": lens }));
+        let (position, rotation) = (views[0].position.to_array(), views[0].rotation.to_array());
+        let node =
+            json!({ "name": "camera", "camera": camera, "translation": position, "rotation": rotation });
+        let node = self.file.add("nodes", node);
+        if views.iter().any(|view| *view != views[0]) {
+            let clock = (self.clock((0..views.len()).map(|frame| frame as f64).collect())?, "LINEAR");
+            self.animate(
+                target(node, "translation"),
+                clock,
+                views.iter().map(|view| view.position.to_array()),
+            )?;
+            self.animate(target(node, "rotation"), clock, views.iter().map(|view| view.rotation.to_array()))?;
+            let pointer = json!({ POINTER: { "pointer": format!("/cameras/{camera}/perspective/yfov") } });
+            let (zoom, angles) = (
+                json!({ "path": "pointer", "extensions": pointer }),
+                views.iter().map(|view| [view.field_of_view]),
+            );
+            if self.animate(zoom, clock, angles)?.is_none() {
+                self.extensions.push(POINTER);
+            }
         }
         Ok(node)
     }
@@ -164,7 +227,7 @@ impl Writer<'_> {
     /// Adds a channel. If its value never changes, returns that instead.
     fn animate<const N: usize>(
         &mut self,
-        (node, path): (usize, &str),
+        target: Value,
         (clock, interpolation): (usize, &str),
         values: impl Iterator<Item = [f32; N]> + Clone,
     ) -> io::Result<Option<[f32; N]>> {
@@ -175,7 +238,7 @@ impl Writer<'_> {
         let output = self.file.numbers(values, Use::Other, Value::Null)?;
         let sampler =
             self.samplers.add(&json!({ "input": clock, "output": output, "interpolation": interpolation }));
-        self.channels.add(&json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
+        self.channels.add(&json!({ "sampler": sampler, "target": target }));
         Ok(None)
     }
 }

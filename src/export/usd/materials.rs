@@ -1,68 +1,77 @@
 //! The colours of characters and sets as preview surfaces.
 //!
-//! Those have no way to multiply two inputs. So vertex colours are written with the material's colour and the tint
-//! already in them, and a texture is scaled by their mean.
+//! Those have no way to multiply two inputs. So `displayColor` has the material's colour and the tint already in it,
+//! and one material reads it for all walkers. A texture has to be scaled, so it has a material for each tint.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::text::{Number, array, quoted, tuple};
-use crate::anim::figure::{Material, Texture, Wrap};
-use crate::export::prototypes::{Costume, Finish, Prototypes, Puppet};
+use super::characters::mesh_prim;
+use super::text::{Number, array, quoted, tuple, write_levels};
+use crate::anim::figure::{Material, Mesh, SkinVertex, Texture, Wrap};
+use crate::export::prototypes::{Finish, Prototypes, Worn};
 
-/// `owner` is the number of a puppet, or [`SET`].
+/// `owner` is the palette of a garment, or [`SET`].
 pub fn texture_file(owner: impl Display, texture: usize, format: &str) -> String {
     format!("crowd.texture_{owner}_{texture}.{format}")
 }
 
 pub const SET: &str = "set";
 
-/// A prim with the vertex colours of all who wear a `costume`, for their meshes to reference.
-pub fn write_paint(
-    prototypes: &Prototypes,
-    costume: &Costume,
-    prim: &str,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let puppet = &prototypes.puppets[costume.puppet];
-    let (mesh, mut colours) = (puppet.mesh(), vec![[1.0; 4]; puppet.mesh().vertices.len()]);
-    for (primitive, &finish) in mesh.primitives.iter().zip(&costume.finishes) {
-        let mut colour = prototypes.finishes[finish].colour;
-        colour[3] = puppet.figure.materials[primitive.material].cut_off.map_or(1.0, |_| colour[3]);
-        for &corner in primitive.triangles.as_flattened() {
-            colours[corner as usize] = product(colour, mesh.vertices[corner as usize].colour);
+/// A prim with the vertex colours of a garment as it is `worn`, for walkers to reference.
+pub fn write_paint(prototypes: &Prototypes, worn: &Worn, prim: &str, out: &mut dyn Write) -> io::Result<()> {
+    let garment = &prototypes.garments[worn.garment];
+    write_levels(&format!("over \"{prim}\""), [""; 2], out, |level, out| {
+        let mesh = &garment.figure.levels[level];
+        let colour = |(vertex, material): (&SkinVertex, usize)| {
+            let mut colour = prototypes.finishes[worn.finishes[&material]].colour;
+            colour[3] = garment.figure.materials[material].cut_off.map_or(1.0, |_| colour[3]);
+            product(colour, vertex.colour)
+        };
+        let colours: Vec<[f32; 4]> = mesh.vertices.iter().zip(mesh.materials()).map(colour).collect();
+        let shades = array(colours.iter().map(|&[colour @ .., _]| tuple(colour)));
+        writeln!(out, "    over \"{}\"\n    {{", mesh_prim(garment))?;
+        writeln!(out, "        color3f[] primvars:displayColor = {shades} (interpolation = \"vertex\")")?;
+        if garment.has_vertex_opacity() {
+            let opacities = array(colours.iter().map(|colour| Number(colour[3])));
+            writeln!(
+                out,
+                "        float[] primvars:displayOpacity = {opacities} (interpolation = \"vertex\")"
+            )?;
         }
-    }
-    let shades = array(colours.iter().map(|&[colour @ .., _]| tuple(colour)));
-    writeln!(out, "\nover \"{prim}\"\n{{")?;
-    writeln!(out, "    color3f[] primvars:displayColor = {shades} (interpolation = \"vertex\")")?;
-    if puppet.has_vertex_opacity() {
-        let opacities = array(colours.iter().map(|colour| Number(colour[3])));
-        writeln!(out, "    float[] primvars:displayOpacity = {opacities} (interpolation = \"vertex\")")?;
-    }
-    writeln!(out, "}}")
+        writeln!(out, "    }}")
+    })
 }
 
 /// `path` is the material's own, in full.
-pub fn write_material(puppet: &Puppet, finish: &Finish, path: &str, out: &mut dyn Write) -> io::Result<()> {
-    let material = Material { colour: finish.colour, ..puppet.figure.materials[finish.material].clone() };
+pub fn write_material(
+    prototypes: &Prototypes,
+    finish: &Finish,
+    path: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let garment = &prototypes.garments[finish.garment];
+    let paint =
+        if garment.has_vertex_colours() { mean_paint(garment.mesh(), finish.material) } else { [1.0; 4] };
     write_look(
-        &material,
-        mean_paint(puppet, finish.material),
-        (finish.puppet, &puppet.figure.textures),
+        &prototypes.material(finish),
+        Some(paint),
+        (&garment.palette, &garment.figure.textures),
         path,
         out,
     )
 }
 
-/// The same of any `material`, on vertices whose mean colour is `paint`. `textures` are those of its `owner`.
+/// The same of any `material`. `paint` is the mean colour of its vertices, if its mesh has a `displayColor`.
+/// `textures` are those of its `owner`.
 pub fn write_look(
     material: &Material,
-    paint: [f32; 4],
+    paint: Option<[f32; 4]>,
     (owner, textures): (impl Display, &[Texture]),
     path: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let (is_painted, paint) = (paint.is_some(), paint.unwrap_or([1.0; 4]));
     let colour @ [red, green, blue, opacity] = product(material.colour, paint);
     let mut inputs = vec![format!("color3f inputs:diffuseColor = {}", tuple([red, green, blue]))];
     inputs.extend(
@@ -93,7 +102,7 @@ pub fn write_look(
         ];
         shaders.extend([shader("texture", "UsdUVTexture", &lines), reader("st", "float2")]);
         inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/texture.outputs:rgb>"));
-    } else if paint[..3] != [1.0; 3] {
+    } else if is_painted {
         shaders.push(reader("displayColor", "float3"));
         inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/displayColor.outputs:result>"));
     }
@@ -135,10 +144,10 @@ pub fn product(one: [f32; 4], other: [f32; 4]) -> [f32; 4] {
 }
 
 /// Of the vertex colours on one `material`.
-fn mean_paint(puppet: &Puppet, material: usize) -> [f32; 4] {
-    let own = puppet.mesh().primitives.iter().filter(|primitive| primitive.material == material);
+fn mean_paint(mesh: &Mesh, material: usize) -> [f32; 4] {
+    let own = mesh.primitives.iter().filter(|primitive| primitive.material == material);
     let corners = own.flat_map(|primitive| primitive.triangles.as_flattened());
-    let colours = corners.map(|&corner| puppet.mesh().vertices[corner as usize].colour);
+    let colours = corners.map(|&corner| mesh.vertices[corner as usize].colour);
     let sum = |band: usize| colours.clone().map(|colour| f64::from(colour[band])).sum::<f64>();
     std::array::from_fn(|band| (sum(band) / colours.clone().count() as f64) as f32)
 }

@@ -1,9 +1,12 @@
 //! Values as USD's text format spells them.
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter, Write as _};
+use std::io::{self, Write};
 
 use serde_json::Value;
+
+use crate::math::Quat;
 
 /// A number to five places: 0.01 mm, or 0.001 degrees of a rotation.
 pub struct Number(pub f32);
@@ -31,6 +34,49 @@ impl Display for Number {
         sign.into_iter().for_each(push);
         f.write_str(std::str::from_utf8(&text[first..]).map_err(|_| fmt::Error)?)
     }
+}
+
+/// Adds `[(w,x,y,z),...]`. These are nearly all of an export, so they have four places, which keep a foot within
+/// 0.2 mm, and no zero before the point.
+pub fn push_rotations(text: &mut Vec<u8>, rotations: &[Quat]) {
+    for (index, own) in rotations.iter().enumerate() {
+        text.push(if index == 0 { b'[' } else { b',' });
+        for (before, part) in b"(,,,".iter().zip([own.w, own.x, own.y, own.z]) {
+            let units = (part.abs() * 1e4 + 0.5) as u16;
+            let digit = |place: u16| b'0' + (units / place % 10) as u8;
+            let digits = [digit(10_000), b'.', digit(1000), digit(100), digit(10), digit(1)];
+            text.extend(&[*before, b'-'][..1 + usize::from(part < 0.0 && units > 0)]);
+            text.extend(
+                digits[2..]
+                    .iter()
+                    .rposition(|&own| own != b'0')
+                    .map_or(&digits[..1], |last| &digits[1..last + 3]),
+            );
+        }
+        text.push(b')');
+    }
+    text.push(b']');
+}
+
+/// A prim with a variant for each level of a mesh. `more` is its other metadata, each after a semicolon, and its properties.
+pub fn write_levels(
+    prim: &str,
+    more: [&str; 2],
+    out: &mut dyn Write,
+    write: impl Fn(usize, &mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let [metadata, properties] = more;
+    writeln!(
+        out,
+        "\n{prim} (variants = {{ string level = \"fine\" }}; prepend variantSets = \"level\"{metadata})"
+    )?;
+    writeln!(out, "{{\n{properties}  variantSet \"level\" = {{")?;
+    for (level, name) in ["fine", "medium", "coarse"].iter().enumerate() {
+        writeln!(out, "  \"{name}\" {{")?;
+        write(level, out)?;
+        writeln!(out, "  }}")?;
+    }
+    writeln!(out, "  }}\n}}")
 }
 
 /// `(1,2,3)`.
@@ -115,6 +161,9 @@ mod tests {
         );
         assert_eq!(quoted("\"é\\\n1"), r#""\"é\\\0121""#);
         assert_eq!(tuple([0.0, -1e-7, 20.0, -0.05]).to_string(), "(0,0,20,-0.05)");
+        let mut text = Vec::new();
+        push_rotations(&mut text, &[Quat::from_array([-1e-5, 0.6, -0.012_34, -1.0]); 2]);
+        assert_eq!(text, b"[(-1,0,.6,-.0123),(-1,0,.6,-.0123)]");
     }
 
     proptest! {

@@ -6,8 +6,8 @@ use image::RgbaImage;
 use wgpu::util::DeviceExt;
 
 use super::Gpu;
+use crate::camera::Size;
 use crate::error::{Error, Result};
-use crate::render::camera::Size;
 
 impl Gpu {
     pub fn buffer(&self, usage: wgpu::BufferUsages, contents: &[impl bytemuck::Pod]) -> wgpu::Buffer {

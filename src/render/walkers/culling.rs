@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3, Vec4};
 
 use super::limits::{LEVELS, PASSES};
-use crate::render::camera::{Camera, Frustum, Size};
+use crate::camera::{Camera, Frustum, Size};
 use crate::render::shadow::{MAPS, ShadowMap};
 
 /// The heights in pixels under which a walker takes the next level.

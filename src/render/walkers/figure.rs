@@ -10,7 +10,7 @@ use super::shaders;
 use super::shaders::{Shaders, Style};
 use crate::anim::Rig;
 use crate::anim::figure::{Figure, Material, Mesh, SkinVertex};
-use crate::render::camera::to_glam;
+use crate::camera::to_glam;
 use crate::render::gpu::{Gpu, wgsl};
 use crate::render::materials;
 

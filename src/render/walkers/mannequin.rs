@@ -8,7 +8,7 @@ use super::shaders;
 use super::shaders::{Shaders, Style};
 use crate::anim::Rig;
 use crate::bake::mannequin::{Build, Detail, Extra, Mannequin, Region, Vertex};
-use crate::render::camera::to_glam;
+use crate::camera::to_glam;
 use crate::render::gpu::{Gpu, wgsl};
 
 /// `Vertex` in the shader.

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use crate::anim::{ActionSet, LAYERS};
 use crate::bake::mannequin::{Outfit, Region};
+use crate::camera::to_glam;
 use crate::frame::{Adjustment, Record};
-use crate::render::camera::to_glam;
 use crate::stage::Member;
 
 /// `Actor` in the shaders.

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::anim::{ActionSet, Rig};
+use crate::camera::{Size, to_glam};
 use crate::frame::adjusted_joints;
-use crate::render::camera::{Size, to_glam};
 use crate::render::gpu::Gpu;
 
 /// `Bone` in the shader.

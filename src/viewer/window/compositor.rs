@@ -9,8 +9,9 @@ use egui_wgpu::ScreenDescriptor;
 use image::RgbaImage;
 use wgpu::TextureUsages;
 
+use crate::camera::Size;
 use crate::error::Result;
-use crate::render::{Gpu, Renderer, SUN, Size};
+use crate::render::{Gpu, Renderer, SUN};
 use crate::stage::Stage;
 use crate::viewer::view::View;
 

@@ -7,8 +7,9 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use crate::camera::Size;
 use crate::error::{Error, Result};
-use crate::render::{Gpu, Size};
+use crate::render::Gpu;
 
 /// The best first: egui's lettering is made to be blended without decoding.
 const FORMATS: [wgpu::TextureFormat; 4] = [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb];

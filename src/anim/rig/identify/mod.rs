@@ -120,7 +120,7 @@ fn find_ball(specimen: &Specimen, ankle: usize, leg_length: f32) -> Option<usize
         let below = (ankle + 1..skeleton.joints.len()).filter(|&joint| skeleton.carries(ankle, joint));
         below.filter(|&joint| !specimen.names[joint].is_helper && (0.06..0.6).contains(&out(joint)))
     };
-    joints().find(|&joint| specimen.names[joint].is_toe).or_else(|| {
+    joints().find(|&joint| specimen.names[joint].is_toe && !specimen.names[joint].is_end).or_else(|| {
         let farthest = joints().max_by(|&a, &b| out(a).total_cmp(&out(b)))?;
         let own_tip = skeleton.joints[ankle].tip.map_or(0.0, Vec3::length) / leg_length;
         joints().find(|&joint| skeleton.carries(joint, farthest) && out(joint) > own_tip.at_least(0.11))

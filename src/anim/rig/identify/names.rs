@@ -39,6 +39,8 @@ pub struct Name {
     pub is_helper: bool,
     pub is_head: bool,
     pub is_toe: bool,
+    /// It only marks where a bone ends.
+    pub is_end: bool,
     /// The limb, the place in it from 0 at the top, and how sure that is.
     role: Option<(Kind, usize, f32)>,
 }
@@ -64,6 +66,7 @@ impl Name {
             is_helper,
             is_head: stem.ends_with("head") && !stem.ends_with("forehead") && !is_helper,
             is_toe: stem.contains("toe") || stem.ends_with("ball"),
+            is_end: words.last().is_some_and(|word| ["nub", "end", "tip"].contains(&word.as_str())),
             role: role_in(SURE, SURE_WEIGHT).or_else(|| role_in(LIKELY, 2.0)),
         }
     }

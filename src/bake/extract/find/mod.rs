@@ -76,7 +76,7 @@ pub fn find_actions(set: &mut ClipSet) -> Result<()> {
         });
         return Err(no_walk(&rejections.collect::<Vec<_>>()));
     }
-    let whole = |found: &Found| footage[found.footage].cycle.is_none();
+    let whole = |found: &Found| footage[found.footage].cycle.is_none() || found.kind == ClipKind::Run;
     let others = [
         stands::stands(&takes, &retarget.rig),
         stands::starts(&takes, &strides),

@@ -36,7 +36,7 @@ fn primitive(
     let uvs = named.map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
     let uv = |corner: usize| {
         let (at, to) =
-            (uvs.exists.then(|| uvs[corner]).unwrap_or_default(), texture.map(|own| own.uv_to_texture));
+            (if uvs.exists { uvs[corner] } else { Default::default() }, texture.map(|own| own.uv_to_texture));
         let [u, v] = to.map_or([at.x, at.y], |to| {
             [to.m00 * at.x + to.m01 * at.y + to.m03, to.m10 * at.x + to.m11 * at.y + to.m13]
         });

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::camera::{Camera, to_glam};
+use super::horizon::ground_below;
+use super::lens::{Camera, to_glam};
 use super::orbit::CLEARANCE;
-use super::tiles::ground_below;
 use crate::scene::Viewpoint;
 use crate::world::Terrain;
 
@@ -60,8 +60,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::render::camera::Size;
-    use crate::render::tiles::tests::ridges;
+    use crate::camera::lens::Size;
+    use crate::testing::ridges;
 
     fn viewpoint(time: f32, position: [f32; 3]) -> Viewpoint {
         let (position, look_at) = (crate::math::Vec3::from_array(position), crate::math::Vec3::Y);

@@ -6,16 +6,24 @@ use glam::{Vec2, Vec3};
 
 use super::Orbit;
 use crate::anim::Ground;
+use crate::camera::dolly::camera_at;
+use crate::camera::horizon::ground_below;
+use crate::camera::lens::{Camera, FIELD_OF_VIEW, Size, to_glam};
 use crate::math::{Real, ramp};
-use crate::render::camera::{Camera, FIELD_OF_VIEW, Size, to_glam};
-use crate::render::dolly::camera_at;
-use crate::render::tiles::ground_below;
 use crate::stage::Stage;
 use crate::world::{Field, Terrain};
 
 /// Metres. From farther off, the walkers of a large field would be specks.
 const FARTHEST_OPENING: f32 = 120.0;
 const SCREEN: Size = Size { width: 1600, height: 900 };
+
+impl Camera {
+    /// The scene's camera after some `seconds`, or the opening view if it has none.
+    pub fn of_scene(stage: &Stage, seconds: f32, size: Size) -> Self {
+        camera_at(&stage.camera, &stage.terrain, seconds, size.aspect())
+            .unwrap_or_else(|| Orbit::overview(stage).camera(&stage.terrain, size))
+    }
+}
 
 impl Orbit {
     /// The opening view: the scene's camera at frame 0, if it has one.
@@ -140,7 +148,7 @@ mod tests {
 
     #[test]
     fn an_orbit_through_a_camera_gives_that_camera_back() {
-        let terrain = crate::render::tiles::tests::ridges();
+        let terrain = crate::testing::ridges();
         let camera = Camera {
             eye: Vec3::new(-7.0, 5.0, 3.0),
             focus: Vec3::new(2.0, 1.5, -4.0),

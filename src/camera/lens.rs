@@ -1,10 +1,15 @@
 //! A perspective camera, and the volume that it sees.
 
+use std::str::FromStr;
+
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 /// Metres from the eye to the nearest thing drawn. Depth is reversed, so there is no farthest.
 const NEAR: f32 = 0.05;
+const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
+/// A picture of 7680x4320 takes over a gigabyte to draw.
+const MAX_PIXELS: u32 = 7680 * 4320;
 
 /// A picture's, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,12 +19,34 @@ pub struct Size {
 }
 
 impl Size {
+    /// Of `render`, and of an exported camera, unless another is asked for.
+    pub const USUAL: Self = Self { width: 1280, height: 720 };
+
     pub fn aspect(self) -> f32 {
         self.width as f32 / self.height as f32
     }
 
-    pub(super) fn as_vec2(self) -> Vec2 {
+    pub fn as_vec2(self) -> Vec2 {
         Vec2::new(self.width as f32, self.height as f32)
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |text: &str| text.parse().ok().filter(|side| SIDES.contains(side));
+        let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+        let size = sides
+            .filter(|(width, height)| width * height <= MAX_PIXELS)
+            .map(|(width, height)| Self { width, height });
+        size.ok_or_else(|| {
+            format!(
+                "write a size such as 1920x1080, with sides of {} to {} and no more pixels than 7680x4320",
+                SIDES.start(),
+                SIDES.end()
+            )
+        })
     }
 }
 

@@ -4,8 +4,8 @@ mod opening;
 
 use glam::{Vec2, Vec3};
 
-use super::camera::{Camera, FIELD_OF_VIEW, Size};
-use super::tiles::ground_below;
+use super::horizon::ground_below;
+use super::lens::{Camera, FIELD_OF_VIEW, Size};
 use crate::math::{Place, Real};
 use crate::stage::Stage;
 use crate::world::{Field, Terrain};
@@ -130,7 +130,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::render::tiles::tests::ridges;
+    use crate::testing::ridges;
 
     const FIELD: Field =
         Field { centre: crate::math::Vec2::ZERO, half_size: crate::math::Vec2 { x: 20.0, z: 20.0 } };
