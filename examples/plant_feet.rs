@@ -6,7 +6,7 @@
 
 use std::f32::consts::PI;
 
-use surefoot::{Bone, Transform, plant_feet};
+use surefoot::{Bone, FootPlanter, Transform, plant_feet};
 
 const FRAMES: usize = 240;
 const FRAMES_PER_SECOND: f32 = 60.0;
@@ -47,14 +47,29 @@ fn main() -> surefoot::Result<()> {
     let skeleton = BONES.map(|(name, parent, offset)| Bone::new(name, parent, offset));
     let mut poses: Vec<Transform> = (0..FRAMES).flat_map(pose).collect();
     println!("As animated, the left foot slides {:.1} mm in a step.", slide(&poses));
+    println!("Planted frame by frame, it slides {:.1} mm.", slide(&live(&skeleton, poses.clone(), 0.0)?));
     plant_feet(&skeleton, &mut poses, FRAMES_PER_SECOND)?;
-    println!("Planted, it slides {:.1} mm.", slide(&poses));
+    println!("Planted all at once, it slides {:.1} mm.", slide(&poses));
     Ok(())
+}
+
+/// As a game would do it, on ground that rises by this `slope` along Z.
+fn live(skeleton: &[Bone], mut poses: Vec<Transform>, slope: f32) -> surefoot::Result<Vec<Transform>> {
+    let mut planter = FootPlanter::new(skeleton, &rest())?;
+    let root = Transform { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] };
+    for pose in poses.chunks_mut(BONES.len()) {
+        planter.plant(pose, root, 1.0 / FRAMES_PER_SECOND, None, |[_, _, z]| slope * z)?;
+    }
+    Ok(poses)
+}
+
+fn rest() -> [Transform; BONES.len()] {
+    BONES.map(|(.., position)| Transform { position, rotation: [0.0, 0.0, 0.0, 1.0] })
 }
 
 /// Every bone relative to its parent.
 fn pose(frame: usize) -> [Transform; BONES.len()] {
-    let mut pose = BONES.map(|(.., position)| Transform { position, rotation: [0.0, 0.0, 0.0, 1.0] });
+    let mut pose = rest();
     pose[0].position = [0.0, HIP_OVER_ANKLE + 0.13, 1.2 * STRIDE * frame as f32 / STANCE as f32];
     for (hip, time) in [(LEFT_HIP, frame % CYCLE), (RIGHT_HIP, (frame + CYCLE / 2) % CYCLE)] {
         let swing = time.saturating_sub(STANCE) as f32 / (CYCLE - STANCE) as f32;
@@ -71,11 +86,12 @@ fn pose(frame: usize) -> [Transform; BONES.len()] {
 
 /// The millimetres that the left toes move, forwards, while they are down in the second cycle.
 fn slide(poses: &[Transform]) -> f32 {
-    let toes = |frame: usize| {
-        let leg = poses[frame * BONES.len()..][..LEFT_HIP + 4].iter();
-        leg.rev().fold([0.0; 3], |point, bone| carry(bone, point))[2]
-    };
-    1000.0 * (toes(CYCLE + STANCE - 3) - toes(CYCLE + 3)).abs()
+    1000.0 * (toes(poses, CYCLE + STANCE - 3)[2] - toes(poses, CYCLE + 3)[2]).abs()
+}
+
+fn toes(poses: &[Transform], frame: usize) -> [f32; 3] {
+    let leg = poses[frame * BONES.len()..][..LEFT_HIP + 4].iter();
+    leg.rev().fold([0.0; 3], |point, bone| carry(bone, point))
 }
 
 /// Takes a point from a bone's space to its parent's.
@@ -96,4 +112,14 @@ fn planting_takes_out_the_slide_and_leaves_the_upper_body() {
         poses.chunks(BONES.len()).map(|pose| pose[9..].to_vec()).collect()
     };
     assert!(upper(&animated) == upper(&planted));
+}
+
+#[test]
+fn frame_by_frame_the_feet_hold_on_level_ground_and_on_a_slope() {
+    let skeleton = BONES.map(|(name, parent, offset)| Bone::new(name, parent, offset));
+    for slope in [0.0, 0.15, -0.15] {
+        let planted = live(&skeleton, (0..FRAMES).flat_map(pose).collect(), slope).unwrap();
+        let [_, y, z] = toes(&planted, CYCLE + STANCE / 2);
+        assert!(slide(&planted) < 5.0 && (y - slope * z - 0.021).abs() < 0.003, "{slope}: {} mm, at {y}", slide(&planted));
+    }
 }

@@ -14,8 +14,10 @@
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 //!
-//! [`plant_feet`] does for your own animation what `surefoot clip clean` does for a file. With
-//! `default-features = false` the library has no graphics dependencies.
+//! A [`Crowd`] can also be [directed](Crowd#directing) as it goes, and [recorded, measured and exported](Crowd#results).
+//! [`FootPlanter`] plants the feet of your own animation frame by frame, and [`plant_feet`] a whole take at once.
+//!
+//! The default features are `viewer`, which has all the graphics, `fbx` and `draco`.
 
 mod anim;
 #[warn(missing_docs)]
@@ -43,7 +45,7 @@ mod testing;
 mod viewer;
 mod world;
 
-pub use api::{Bone, Crowd, Frame, Joint, Transform, Walker, plant_feet};
+pub use api::{Bone, Crowd, Export, FootPlanter, Frame, Joint, Options, Transform, Walker, plant_feet};
 pub use error::{Error, Result};
 
 /// What the binary, the tests and the benchmarks need beyond the public API. It may change at any time.

@@ -32,6 +32,11 @@ pub fn foot_angles(ankle: Quat, yaw: f32) -> Vec3 {
     Vec3::new((-ahead.y).angle_with(ahead.z), yaw, bank)
 }
 
+/// How far a foot with standard axes has its heel up.
+pub fn foot_pitch(ankle: Transform) -> f32 {
+    foot_angles(ankle.rotation, ankle.rotation.yaw()).x
+}
+
 /// Its heel, ball and tip. The toes bend as the ground would bend them, since captured ones flail.
 pub fn recorded_sole(foot: &FootShape, ankle: Transform, pitch: f32) -> [Vec3; 3] {
     foot.sole(ankle, foot.ball(ankle, toe_bend(pitch)))

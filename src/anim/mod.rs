@@ -11,6 +11,7 @@ pub mod figure;
 mod foot_track;
 mod ground;
 mod leg_ik;
+mod limb;
 mod prop;
 mod rig;
 mod sampling;
@@ -19,10 +20,11 @@ mod stride;
 pub use self::action_set::{ActionSet, STRETCH};
 pub use self::carriage::{Carriage, Part};
 pub use self::clip::{Clip, ClipKind, Footfall, KEYS_PER_STEP, Key, LIFT_OFF, locate};
-pub use self::contacts::{find_contacts, find_stair_contacts, foot_angles, recorded_sole};
+pub use self::contacts::{find_contacts, find_stair_contacts, foot_angles, foot_pitch, recorded_sole};
 pub use self::foot_track::{FootTrack, Footing, roll, rolled_ankle, toe_bend};
 pub use self::ground::{Ground, Plane};
 pub use self::leg_ik::{EASY_KNEE, headroom, reach, reach_askew};
+pub use self::limb::{Limb, above};
 pub use self::prop::{Grip, Prop};
 pub use self::rig::{
     ArmJoints, FootShape, FoundArm, FoundLeg, Humanoid, Joint, LegJoints, LegPoints, LegPose, LegShape,

@@ -1,22 +1,27 @@
-//! Crowds, frame by frame.
+//! Opening a crowd, and going through its frames.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Transform;
-use crate::error::Result;
-use crate::frame::{Record, world_pose, world_poses};
-use crate::math::Width;
+use super::frame::Frame;
+use super::options::Options;
+use crate::error::{Error, Result};
+use crate::files::Inputs;
 use crate::run::{Source, is_run};
-use crate::scene::Scene;
+use crate::scene::{Overrides, Scene};
 use crate::stage::{Scenario, Stage};
 
 /// A crowd, simulated or played from a run, one frame after another.
 ///
 /// It works on the current `rayon` pool, and gives the same bits on any number of threads.
 pub struct Crowd {
-    stage: Arc<Stage>,
-    source: Source,
+    pub(super) source: Source,
+    /// That of the last frame. It is let go of before the crowd is directed, which would otherwise copy it.
+    pub(super) stage: Option<Arc<Stage>>,
+    /// As a command line would name it.
+    pub(super) typed: String,
+    inputs: Inputs,
+    is_interrupted: Box<dyn Fn() -> bool + Send + Sync>,
 }
 
 impl Crowd {
@@ -25,8 +30,18 @@ impl Crowd {
     /// # Errors
     /// If it, or a brain or capture that it names, is missing or malformed.
     pub fn open(source: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(source, &Options::default())
+    }
+
+    /// The same with some of its settings replaced.
+    ///
+    /// # Errors
+    /// Also if an option is out of range, or cannot apply to a run.
+    pub fn open_with(source: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = source.as_ref();
-        if is_run(path) { Source::open(path).map(Self::new) } else { Self::live(Scene::load(path)?) }
+        Self::load(path, options, |overrides| {
+            if is_run(path) { run(path, overrides) } else { live(Scene::load(path)?, overrides) }
+        })
     }
 
     /// Simulates the scene that this TOML describes. Paths in it start from the current folder.
@@ -34,15 +49,21 @@ impl Crowd {
     /// # Errors
     /// As for [`Crowd::open`].
     pub fn from_toml(scene: &str) -> Result<Self> {
-        Self::live(Scene::parse(scene)?)
+        Self::from_toml_with(scene, &Options::default())
     }
 
-    fn live(scene: Scene) -> Result<Self> {
-        Ok(Self::new(Source::live(Arc::new(Scenario::load(scene)?))))
+    /// The same with some of its settings replaced.
+    ///
+    /// # Errors
+    /// As for [`Crowd::open_with`].
+    pub fn from_toml_with(scene: &str, options: &Options) -> Result<Self> {
+        Self::load(Path::new("SCENE"), options, |overrides| live(Scene::parse(scene)?, overrides))
     }
 
-    fn new(source: Source) -> Self {
-        Self { stage: source.stage().clone(), source }
+    fn load(name: &Path, options: &Options, open: impl FnOnce(Overrides) -> Result<Source>) -> Result<Self> {
+        let overrides = options.overrides()?;
+        let (typed, (source, inputs)) = (overrides.as_typed(name), Inputs::of(|| open(overrides)));
+        Ok(Self { source: source?, stage: None, typed, inputs, is_interrupted: Box::new(|| false) })
     }
 
     /// Whether this is a run whose recording was stopped before the end of its scene.
@@ -50,89 +71,74 @@ impl Crowd {
         self.source.warning().is_some()
     }
 
+    /// What the program would warn of, such as a texture that is missing.
+    pub fn warnings(&self) -> Vec<String> {
+        self.source.warnings()
+    }
+
+    /// How many frames it has in all.
+    pub fn frame_count(&self) -> u32 {
+        self.source.frame_count().unwrap_or(u32::MAX)
+    }
+
     /// Moves on by a sixtieth of a second. Gives frame 0 at first, and `None` after the last.
     ///
     /// # Errors
     /// If a run is damaged at this frame.
     pub fn next_frame(&mut self) -> Result<Option<Frame<'_>>> {
-        Ok(self.source.next_frame()?.map(|frame| Frame { stage: &self.stage, frame }))
-    }
-}
-
-/// The crowd at one moment.
-#[derive(Clone, Copy)]
-pub struct Frame<'a> {
-    stage: &'a Stage,
-    frame: &'a crate::frame::Frame,
-}
-
-impl<'a> Frame<'a> {
-    /// Sixtieths of a second since the run began.
-    pub fn index(self) -> u32 {
-        self.frame.index
+        let stage = self.stage.insert(self.source.stage().clone());
+        Ok(self.source.next_frame()?.map(|frame| Frame { stage, frame }))
     }
 
-    /// Everyone who is present, in id order.
-    pub fn walkers(self) -> impl Iterator<Item = Walker<'a>> {
-        self.frame.records.iter().map(move |record| Walker { stage: self.stage, record })
+    /// Makes this `frame` come next. A run goes straight there. A scene is simulated up to it, from the start if that
+    /// is behind, and is told again all that it was told on the way.
+    ///
+    /// # Errors
+    /// If there is no such frame.
+    pub fn seek(&mut self, frame: u32) -> Result<()> {
+        self.check_frame(frame)?;
+        let (source, go_on) = (&mut self.source, |_| !(self.is_interrupted)());
+        if source.can_jump() || frame == 0 {
+            return source.skip_to(frame);
+        }
+        source.each([frame, frame - 1], go_on, |_| Ok(()))?.then_some(()).ok_or_else(interrupted)
     }
 
-    /// Replaces `joints` with those of all [`Frame::walkers`], one walker after another, as [`Walker::joints`] has
-    /// them. It uses every thread and SIMD lane, and is several times as fast as asking each walker.
-    pub fn pose_all(self, joints: &mut Vec<Transform>) {
-        world_poses(self.stage, &self.frame.records, Width::Widest, joints);
-    }
-}
-
-/// One walker at one moment.
-#[derive(Clone, Copy)]
-pub struct Walker<'a> {
-    stage: &'a Stage,
-    record: &'a Record,
-}
-
-impl<'a> Walker<'a> {
-    /// The same in every frame.
-    pub fn id(self) -> u32 {
-        self.record.id
+    /// Has all that takes many frames ask this at each, on the thread that called it, and end with an error on a yes.
+    pub fn interrupt_when(&mut self, is_interrupted: impl Fn() -> bool + Send + Sync + 'static) {
+        self.is_interrupted = Box::new(is_interrupted);
     }
 
-    /// The name of its group in the scene.
-    pub fn group(self) -> &'a str {
-        self.stage.group(self.stage.member(self.record.id))
+    pub(super) fn go_on(&self) -> impl Fn(u32) -> bool {
+        |_| !(self.is_interrupted)()
     }
 
-    /// How many joints it has.
-    pub fn joint_count(self) -> usize {
-        self.stage.set(self.stage.member(self.record.id)).rig.skeleton.joints.len()
-    }
-
-    /// Evaluates the whole pose. The pelvis comes first, and every joint after its parent.
-    pub fn joints(self) -> impl Iterator<Item = Joint<'a>> {
-        let Self { stage, record } = self;
-        let member = stage.member(record.id);
-        let set = stage.set(member);
-        let mut pose = set.rig.skeleton.rest_pose();
-        world_pose(set, member, record, &mut pose);
-        set.rig.skeleton.joints.iter().zip(pose).map(|(joint, posed)| Joint {
-            name: &joint.name,
-            parent: joint.parent,
-            position: posed.position.to_array(),
-            rotation: posed.rotation.to_array(),
+    pub(super) fn check_frame(&self, frame: u32) -> Result<()> {
+        let last = self.frame_count() - 1;
+        (frame <= last).then_some(()).ok_or_else(|| {
+            Error::new(format!("there is no frame {frame}"))
+                .mend(format!("the frames are 0..{last}, with both ends included"))
         })
     }
+
+    /// For the Python package. It may change at any time.
+    #[doc(hidden)]
+    pub fn internals(&self) -> (&Stage, &Inputs) {
+        (self.source.stage(), &self.inputs)
+    }
 }
 
-/// A joint in the world, which is right-handed with Y up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Joint<'a> {
-    /// As the clip set calls it.
-    pub name: &'a str,
-    /// An index into [`Walker::joints`].
-    pub parent: Option<usize>,
-    /// In metres.
-    pub position: [f32; 3],
-    /// A unit quaternion, x, y, z, w. With none, the walker stands upright and faces +Z.
-    pub rotation: [f32; 4],
+fn live(scene: Scene, overrides: Overrides) -> Result<Source> {
+    Ok(Source::live(Arc::new(Scenario::load(scene.with(overrides)?)?)))
+}
+
+fn run(path: &Path, overrides: Overrides) -> Result<Source> {
+    overrides.check_for_run(path)?;
+    let Overrides { characters, feet, .. } = overrides;
+    let mut run = if characters.is_empty() { Source::open(path) } else { Source::recast(path, characters) }?;
+    run.restart(feet).map(|()| run)
+}
+
+pub(super) fn interrupted() -> Error {
+    Error::new("interrupted")
 }

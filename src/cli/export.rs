@@ -1,6 +1,5 @@
 //! `export`.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -21,8 +20,6 @@ Examples:
   surefoot export walk.run --format usd --frames 300..600 --fps 24 --handles 8 --visible -o shot
   surefoot export --character hero.glb --agents 20 --format gltf -o game
   surefoot export walk.run --format bvh --only 0,3,10..20 --frames 600..1200 -o takes";
-
-const FRAME_RATES: RangeInclusive<f64> = 1.0..=240.0;
 
 #[derive(Args)]
 pub struct ExportArgs {
@@ -72,8 +69,8 @@ impl ShotArgs {
 }
 
 fn frame_rate(text: &str) -> Result<f64, String> {
-    let rate = text.parse().ok().filter(|rate| FRAME_RATES.contains(rate));
-    rate.ok_or_else(|| format!("write a number from {} to {}", FRAME_RATES.start(), FRAME_RATES.end()))
+    let rate = text.parse().ok().filter(|rate| Shot::RATES.contains(rate));
+    rate.ok_or_else(|| format!("write a number from {} to {}", Shot::RATES.start(), Shot::RATES.end()))
 }
 
 pub fn export(args: &ExportArgs) -> Result<()> {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console;
-use super::source::quoted;
 use crate::error::{Error, Result};
 use crate::run::is_run;
 use crate::scene::Scene;
+use crate::scene::quoted;
 
 #[derive(Args)]
 pub struct InitArgs {

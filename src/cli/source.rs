@@ -91,14 +91,7 @@ impl SourceArgs {
     pub fn prepare(&self) -> Result<Box<dyn FnOnce() -> Result<Source> + Send>> {
         self.threads.start()?;
         if is_run(&self.source) {
-            if let Some((flag, _)) = self.scene_flags().find(|&(flag, _)| flag != "--character") {
-                let error = Error::new(format!("{flag} cannot change a run that is already recorded"));
-                console::refuse(
-                    &error
-                        .in_file(&self.source)
-                        .mend("on a run only --character, --feet and --threads apply"),
-                );
-            }
+            self.overrides().check_for_run(&self.source).unwrap_or_else(|error| console::refuse(&error));
             let (run, Self { source, characters, feet, .. }) = (open_run(&self.source)?, self.clone());
             return Ok(Box::new(move || {
                 let mut run =
@@ -138,35 +131,6 @@ impl SourceArgs {
 
     /// The same source as it would be typed into a shell.
     pub fn as_typed(&self) -> String {
-        let dashed = self.source.as_os_str().as_encoded_bytes().starts_with(b"-");
-        let source = if dashed { Path::new(".").join(&self.source) } else { self.source.clone() };
-        let feet = self.feet.map(|feet| ("--feet", feet.name().to_owned()));
-        self.scene_flags().chain(feet).fold(quoted(&source.to_string_lossy()), |typed, (flag, value)| {
-            format!("{typed} {flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quoted(&value))
-        })
-    }
-
-    /// The given flags that change a scene, with their values.
-    fn scene_flags(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let flags = [
-            ("--seed", self.seed.map(|seed| seed.to_string())),
-            ("--agents", self.agents.map(|agents| agents.to_string())),
-            ("--seconds", self.seconds.map(|seconds| seconds.to_string())),
-            ("--clips", self.clips.clone()),
-            ("--brain", self.brain.clone()),
-        ];
-        let characters = self.characters.iter().map(|name| ("--character", name.clone()));
-        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))).chain(characters)
-    }
-}
-
-/// `word` as one argument to this system's shell.
-pub fn quoted(word: &str) -> String {
-    if !cfg!(windows) {
-        shlex::try_quote(word).expect("an argument holds no NUL").into_owned()
-    } else if word.chars().all(|c| c.is_alphanumeric() || r"_-.:/\".contains(c)) {
-        word.into()
-    } else {
-        format!("\"{word}\"")
+        self.overrides().as_typed(&self.source)
     }
 }

@@ -1,6 +1,6 @@
 //! A stretch of a run, at another frame rate.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use crate::error::{Error, Result};
 use crate::math::TICK_RATE;
@@ -24,6 +24,9 @@ pub struct Shot {
 }
 
 impl Shot {
+    /// Frames a second.
+    pub const RATES: RangeInclusive<f64> = 1.0..=240.0;
+
     /// Without a `start_frame`, frames are numbered from the start of the run.
     pub fn new([first, last]: [u32; 2], fps: f64, start_frame: Option<i32>) -> Self {
         let counted = (f64::from(first) * fps / f64::from(TICK_RATE)).round() as i64;

@@ -10,7 +10,7 @@ mod read;
 mod rename;
 
 pub use self::destination::{Destination, Overwrite};
-pub use self::inputs::{open, protect};
+pub use self::inputs::{Inputs, open, protect};
 pub use self::kind::Kind;
 pub use self::lock::FolderLock;
 pub use self::read::{decode_text, line_at, parse_toml, read_bytes, read_text, read_text_from};

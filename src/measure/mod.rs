@@ -15,6 +15,7 @@ mod plot;
 mod recorded;
 mod speed;
 mod stance;
+mod stats;
 mod take;
 mod tally;
 #[cfg(test)]
@@ -33,6 +34,7 @@ pub use self::glitch::{Glitch, GlitchKind};
 use self::journey::Sighting;
 pub use self::plot::plot;
 pub use self::speed::{Speed, Speedometer};
+pub use self::stats::{GlitchRow, Stats};
 pub use self::take::Info;
 pub use self::tally::Footprint;
 use self::tally::Tally;
@@ -123,19 +125,20 @@ impl Meter {
     pub fn so_far(&self) -> Report {
         let present = self.walkers.iter().map(|walker| &walker.tally);
         let mut tallies: Vec<Tally> = self.tallies.iter().chain(present).cloned().collect();
-        tallies.sort_by_key(|tally| tally.id);
+        tallies.sort_by_key(|tally| (self.stage.member(tally.id).group, tally.id));
         Report { tallies }
     }
 
     pub fn finish(mut self) -> Report {
         self.tallies.par_extend(self.walkers.into_par_iter().map(Walker::finish));
-        self.tallies.sort_by_key(|tally| tally.id);
+        self.tallies.sort_by_key(|tally| (self.stage.member(tally.id).group, tally.id));
         Report { tallies: self.tallies }
     }
 }
 
 /// What a [`Meter`] found.
 pub struct Report {
+    /// Group after group.
     tallies: Vec<Tally>,
 }
 
@@ -153,7 +156,9 @@ impl Report {
 
     /// The id and figures of each walker who was seen.
     pub fn walkers(&self) -> impl Iterator<Item = (u32, Figures<'_>)> {
-        self.tallies.iter().map(|tally| (tally.id, Figures(std::slice::from_ref(tally))))
+        let mut tallies: Vec<&Tally> = self.tallies.iter().collect();
+        tallies.sort_by_key(|tally| tally.id);
+        tallies.into_iter().map(|tally| (tally.id, Figures(std::slice::from_ref(tally))))
     }
 
     /// The share of all walkers' time that went to each action.

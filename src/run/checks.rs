@@ -45,7 +45,7 @@ pub fn check_stage(stage: &Stage) -> Result<(), Fault> {
     let is_camera = camera.iter().all(is_view) && camera.is_sorted_by(|one, next| one.time < next.time);
     ensure(is_camera, "its camera is out of range")?;
     let is_cast = |member: &Member| member.set < sets.len() && member.group < groups.len();
-    let is_in_order = !cast.is_empty() && cast.is_sorted_by_key(|member| member.group);
+    let is_in_order = stage.walk_ons < cast.len() && stage.billed().is_sorted_by_key(|member| member.group);
     ensure(is_in_order && cast.iter().all(is_cast), "a walker has no clip set or no group")?;
     let is_in_a_party = |member: &Member| {
         member.party == member.id

@@ -8,13 +8,13 @@ use super::container::{Hash, Hasher};
 use super::reader::Reader;
 use super::retake::{Report, Retake, plan, plan_recast};
 use crate::anim::feet::FeetMode;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::frame::Frame;
+use crate::math::TICK_RATE;
 use crate::sim::{Crowd, Planting, REVISION};
 use crate::stage::{Scenario, Stage};
 
 pub struct Source {
-    stage: Arc<Stage>,
     origin: Origin,
     /// The index of the frame that comes next.
     next: u32,
@@ -38,6 +38,7 @@ enum Origin {
 
 struct Playback {
     reader: Reader,
+    stage: Arc<Stage>,
     frame: Frame,
     /// Present when the feet are not planted as they were recorded.
     planting: Option<Planting>,
@@ -46,16 +47,18 @@ struct Playback {
 impl Source {
     /// Simulates a scenario for as long as its stage says.
     pub fn live(scenario: Arc<Scenario>) -> Self {
-        let (stage, origin) = (scenario.stage.clone(), Origin::Live(Box::new(Crowd::new(scenario))));
-        Self { frame_count: Some(stage.frames()), stage, origin, next: 0, hasher: None }
+        let (frame_count, origin) =
+            (Some(scenario.stage.frames()), Origin::Live(Box::new(Crowd::new(scenario))));
+        Self { frame_count, origin, next: 0, hasher: None }
     }
 
     /// Plays a run file. See [`Source::warning`].
     pub fn open(path: &Path) -> Result<Self> {
         let reader = Reader::open(path)?;
         let (stage, frame_count) = (reader.stage.clone(), Some(reader.frames));
-        let origin = Origin::Run(Box::new(Playback { reader, frame: Frame::default(), planting: None }));
-        Ok(Self { stage, origin, next: 0, frame_count, hasher: None })
+        let origin =
+            Origin::Run(Box::new(Playback { reader, stage, frame: Frame::default(), planting: None }));
+        Ok(Self { origin, next: 0, frame_count, hasher: None })
     }
 
     /// Keeps of the run in a `file` all that an edited `scenario` allows, but for those to `redo`, and simulates the rest.
@@ -74,12 +77,38 @@ impl Source {
     /// This run, made anew as it first was. Of a retake, that leaves those who were kept as they are.
     pub(super) fn again(&self) -> Result<Self> {
         let scenario = self.scenario()?;
-        match self.path().filter(|_| !self.stage.fates.is_empty()) {
+        match self.path().filter(|_| !self.stage().fates.is_empty()) {
             Some(path) => {
                 Ok(Self::of_retake((Retake::again(Reader::open(path)?, scenario)?, Report::default())))
             }
             None => Ok(Self::live(scenario)),
         }
+    }
+
+    /// The same frames from the first, while this stays where it is.
+    pub fn twin(&self) -> Result<Self> {
+        let mut twin = match &self.origin {
+            Origin::Live(crowd) => return Ok(Self::live(crowd.afresh())),
+            Origin::Run(playback) => Self::open(&playback.reader.path)?,
+            Origin::Retake(retake, _) => Self::of_retake((retake.maker()()?, Report::default())),
+        };
+        twin.restart(Some(self.stage().feet)).map(|()| twin)
+    }
+
+    /// To be directed.
+    pub fn crowd(&mut self) -> Result<&mut Crowd> {
+        match &mut self.origin {
+            Origin::Live(crowd) => Ok(crowd),
+            _ => Err(Error::new("a run that is already recorded cannot be directed").mend("open its scene")),
+        }
+    }
+
+    /// Ends a live crowd's scene with the frames so far, or with the three that the shortest has.
+    pub fn cut(&mut self) -> Result<()> {
+        let frames = self.next.max(3);
+        self.crowd()?.stage_mut().seconds = frames as f32 / TICK_RATE as f32;
+        self.frame_count = Some(frames);
+        Ok(())
     }
 
     /// If it is a retake, what gives its frames again on any thread, with no need to plan it again.
@@ -95,8 +124,8 @@ impl Source {
     }
 
     fn of_retake((retake, report): (Retake, Report)) -> Self {
-        let (stage, origin) = (retake.stage.clone(), Origin::Retake(Box::new(retake), report));
-        Self { frame_count: Some(stage.frames()), stage, origin, next: 0, hasher: None }
+        let (frame_count, origin) = (Some(retake.stage.frames()), Origin::Retake(Box::new(retake), report));
+        Self { frame_count, origin, next: 0, hasher: None }
     }
 
     /// Who changed and why, in lines, if it is a retake that is being made.
@@ -111,7 +140,11 @@ impl Source {
 
     /// It has the feet mode of the frames that come out.
     pub fn stage(&self) -> &Arc<Stage> {
-        &self.stage
+        match &self.origin {
+            Origin::Live(crowd) => crowd.stage(),
+            Origin::Run(playback) => &playback.stage,
+            Origin::Retake(retake, _) => &retake.stage,
+        }
     }
 
     /// A run's is made anew from the texts that it keeps, which can fail where playing does not.
@@ -119,7 +152,7 @@ impl Source {
         match &self.origin {
             Origin::Live(crowd) => Ok(crowd.scenario().clone()),
             Origin::Retake(retake, _) if let Some(scenario) = retake.scenario() => Ok(scenario.clone()),
-            Origin::Run(_) | Origin::Retake(..) => Scenario::recall(self.stage.clone()).map(Arc::new),
+            Origin::Run(_) | Origin::Retake(..) => Scenario::recall(self.stage().clone()).map(Arc::new),
         }
     }
 
@@ -196,7 +229,7 @@ impl Source {
             Origin::Run(playback) => {
                 playback.reader.fill(index, &mut playback.frame)?;
                 if let Some(planting) = &mut playback.planting {
-                    planting.apply(&self.stage, &mut playback.frame);
+                    planting.apply(&playback.stage, &mut playback.frame);
                     self.hasher.iter_mut().for_each(|hasher| hasher.add(&playback.frame));
                 } else {
                     self.hasher.iter_mut().for_each(|hasher| playback.reader.add_to(hasher, index));
@@ -262,12 +295,12 @@ impl Source {
         [first, last]: [u32; 2],
         go_on: impl FnMut(u32) -> bool,
     ) -> Result<Option<Vec<Lifetime>>> {
-        let last = last.min(self.frame_count.unwrap_or(self.stage.frames()) - 1);
-        if !self.stage.has_comings_and_goings {
-            let shown = self.stage.cast.iter().filter(|member| !member.hidden);
+        let last = last.min(self.frame_count.unwrap_or(self.stage().frames()) - 1);
+        if !self.stage().has_comings_and_goings {
+            let shown = self.stage().cast.iter().filter(|member| !member.hidden);
             return Ok(Some(shown.map(|member| Lifetime { id: member.id, frames: [first, last] }).collect()));
         }
-        let mut lives: Vec<Option<Lifetime>> = vec![None; self.stage.cast.len()];
+        let mut lives: Vec<Option<Lifetime>> = vec![None; self.stage().cast.len()];
         let is_whole = self.each([first, last], go_on, |frame| {
             for id in frame.ids() {
                 lives[id as usize].get_or_insert(Lifetime { id, frames: [frame.index; 2] }).frames[1] =
@@ -280,22 +313,24 @@ impl Source {
 
     /// Goes back to frame 0, with another feet mode if one is given. Nothing is loaded or baked again.
     pub fn restart(&mut self, feet: Option<FeetMode>) -> Result<()> {
-        if let Some(feet) = feet.filter(|&feet| feet != self.stage.feet) {
-            Arc::make_mut(&mut self.stage).feet = feet;
+        let mut stage = self.stage().clone();
+        if let Some(feet) = feet.filter(|&feet| feet != stage.feet) {
+            Arc::make_mut(&mut stage).feet = feet;
         }
         self.next = 0;
         match &mut self.origin {
             Origin::Live(crowd) => {
-                let mut scenario = crowd.scenario().clone();
-                if !Arc::ptr_eq(&scenario.stage, &self.stage) {
-                    Arc::make_mut(&mut scenario).stage = self.stage.clone();
+                let mut scenario = crowd.afresh();
+                if !Arc::ptr_eq(&scenario.stage, &stage) {
+                    Arc::make_mut(&mut scenario).stage = stage;
                 }
                 **crowd = Crowd::new(scenario);
             }
-            Origin::Retake(retake, _) => retake.stage = self.stage.clone(),
+            Origin::Retake(retake, _) => retake.stage = stage,
             Origin::Run(playback) => {
-                let (feet, recorded) = (self.stage.feet, playback.reader.stage.feet);
-                playback.planting = (feet != recorded).then(|| Planting::new(feet));
+                playback.planting =
+                    (stage.feet != playback.reader.stage.feet).then(|| Planting::new(stage.feet));
+                playback.stage = stage;
             }
         }
         Ok(())

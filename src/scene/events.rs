@@ -18,7 +18,9 @@ const SPREAD: Quantity<f32> = Quantity { key: "spread", range: 0.1..=1000.0, ..S
 /// Something that happens at one place and second, and what people do about it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
-    /// Seconds from frame 0, and those for which it goes on reaching whoever comes.
+    /// What a program raises it by.
+    pub name: Option<String>,
+    /// Seconds from frame 0, or infinity if it waits to be raised; and those for which it goes on reaching whoever comes.
     pub at: f32,
     pub lasts: f32,
     /// A point with no height is at eye level.
@@ -54,7 +56,7 @@ impl Event {
 
     fn read(table: &Table, groups: &[Group], landmarks: &mut Landmarks) -> Result<Self> {
         let keys = [AT.key, LASTS.key, RADIUS.key, SPREAD.key, REACTION.key, LOOK.key, SPEED.key];
-        table.allow(&[&["place", "groups"], &keys[..], &Itinerary::KEYS].concat())?;
+        table.allow(&[&["name", "place", "groups"], &keys[..], &Itinerary::KEYS].concat())?;
         let names = groups.iter().map(|group| group.name.as_str());
         let group =
             |value: Value| value.among("group", names.clone()).map(|index| groups[index].name.clone());
@@ -64,8 +66,13 @@ impl Event {
         })?;
         let spread = |of: &Quantity<f32>| table.read(of.key, |value| Spread::read(value, of));
         let redirects = Itinerary::KEYS.iter().any(|key| table.get(key).is_some());
+        let name = table.text("name")?;
+        if name.is_none() {
+            table.need(AT.key, "20")?;
+        }
         Ok(Self {
-            at: table.need(AT.key, "20")?.real(&AT)?,
+            name,
+            at: table.real(&AT)?.unwrap_or(f32::INFINITY),
             lasts: table.real(&LASTS)?.unwrap_or(0.0),
             place: spot(table.need("place", "[0, 0]")?)?,
             radius: table.real(&RADIUS)?.unwrap_or(f32::INFINITY),

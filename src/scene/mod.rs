@@ -12,6 +12,7 @@ mod inserts;
 mod itinerary;
 mod landmarks;
 mod landscape;
+mod overrides;
 mod places;
 mod plan;
 mod props;
@@ -38,6 +39,7 @@ pub use self::inserts::SIZE_LIMIT;
 pub use self::itinerary::{End, Itinerary, Stop};
 pub use self::landmarks::Facility;
 use self::landscape::Landscape;
+pub use self::overrides::{Overrides, quoted};
 pub use self::places::{Area, Spot};
 pub use self::plan::Plan;
 use self::props::PropSource;
@@ -60,6 +62,7 @@ use crate::math::{Real, TICK_RATE, Vec3};
 use crate::world::Field;
 use crate::world::obstacles::Obstacle;
 
+pub const MAX_WALKERS: u32 = *AGENTS.range.end();
 /// The most pairs of a clip set and a character.
 pub const MAX_BODIES: usize = 256;
 const BUILT_IN: [(&str, &str); 9] = [
@@ -110,27 +113,19 @@ pub struct Scene {
     pub inserts: Vec<PathBuf>,
 }
 
-/// Settings that replace a scene's own.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Overrides {
-    pub seed: Option<u64>,
-    pub agents: Option<u32>,
-    pub seconds: Option<f32>,
-    pub clips: Option<String>,
-    /// Walkers are shared evenly among these, if there are any.
-    pub characters: Vec<String>,
-    pub brain: Option<String>,
-    pub feet: Option<FeetMode>,
-}
-
 impl Scene {
     /// Of those that are built in.
     pub fn names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.into_iter().map(|(name, _)| name)
     }
 
+    /// The text of one.
+    pub fn built_in(source: &Path) -> Option<&'static str> {
+        BUILT_IN.into_iter().find(|(name, _)| source.as_os_str() == *name).map(|(_, text)| text)
+    }
+
     pub fn is_built_in(source: &Path) -> bool {
-        Self::names().any(|name| source.as_os_str() == name)
+        Self::built_in(source).is_some()
     }
 
     /// A built-in scene by its name, or else a scene file.
@@ -238,7 +233,7 @@ impl Scene {
     }
 
     /// The text of a set that comes with the scene, as that of a built-in one does.
-    fn built_in_set(&self) -> Option<&'static str> {
+    pub fn built_in_set(&self) -> Option<&'static str> {
         let is_station = self.file.as_deref() == Some(Path::new("station"));
         is_station.then_some(include_str!("../../data/scenes/station.obj"))
     }

@@ -5,6 +5,7 @@ mod kept;
 mod locomotion;
 mod perception;
 mod planting;
+mod prompter;
 mod recasting;
 mod rerouting;
 mod root;

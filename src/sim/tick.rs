@@ -8,15 +8,17 @@ use rayon::prelude::*;
 use super::kept::Kept;
 use super::locomotion::{Catalogue, Gait, RUN_UP};
 use super::planting::{PlantAll, plant};
+use super::prompter::{Between, Prompter};
 use super::root::Root;
 use super::steering::{Steering, Thinker};
 use super::stopwatch::{Pass, Stopwatch};
 use super::tasks::Task;
 use super::traffic::Traffic;
 use crate::anim::feet::Planter;
+use crate::error::Result;
 use crate::frame::{BLOCK, Frame, Intent, Record};
-use crate::math::{Kernel, Lanes, Real, Vec2, Width, enter, prefetch};
-use crate::stage::{Scenario, Stage};
+use crate::math::{Kernel, Lanes, Real, Vec2, Vec3, Width, enter, prefetch};
+use crate::stage::{Directive, Scenario, Stage};
 
 /// The simulation. It runs on the current rayon pool, and gives the same bits on any number of threads and lanes.
 pub struct Crowd {
@@ -25,6 +27,7 @@ pub struct Crowd {
     scenario: Arc<Scenario>,
     catalogue: Catalogue,
     traffic: Traffic,
+    prompter: Prompter,
     /// These three have an entry for each of the traffic. Even a hidden walker's brain senses what its body does.
     gaits: Vec<Gait>,
     planters: Vec<Planter>,
@@ -56,11 +59,21 @@ impl Crowd {
         let mut traffic = Traffic::among(&scenario, kept);
         (embodied..warm_up).for_each(|_| _ = traffic.tick_at(width, &scenario));
         traffic.active.forget();
-        let (stopwatch, gaits, planters, everyone) = Default::default();
+        let (stopwatch, prompter, gaits, planters, everyone) = Default::default();
         let shown = stage.cast.iter().any(|member| member.hidden).then(Frame::default);
         let catalogue = Catalogue::new(&stage.sets);
-        let mut crowd =
-            Self { width, stopwatch, scenario, catalogue, traffic, gaits, planters, everyone, shown };
+        let mut crowd = Self {
+            width,
+            stopwatch,
+            scenario,
+            catalogue,
+            traffic,
+            prompter,
+            gaits,
+            planters,
+            everyone,
+            shown,
+        };
         crowd.embody(&[]);
         if embodied == 0 {
             crowd.move_bodies::<f32>();
@@ -87,8 +100,38 @@ impl Crowd {
         self.shown.as_ref().unwrap_or(&self.everyone)
     }
 
+    /// Copies it first, if others share it.
+    pub fn stage_mut(&mut self) -> &mut Stage {
+        Arc::make_mut(&mut self.scenario).stage_mut()
+    }
+
+    /// What gives the same frames again.
+    pub fn afresh(&self) -> Arc<Scenario> {
+        self.prompter.afresh(&self.scenario)
+    }
+
+    /// Adds a walker to a `group`, and returns its id. It enters once there is room.
+    pub fn add(&mut self, group: &str, at: Vec3) -> Result<u32> {
+        let (prompter, mut between) = self.between();
+        prompter.add(&mut between, group, at)
+    }
+
+    pub fn direct(&mut self, directive: Directive) -> Result<()> {
+        let (prompter, mut between) = self.between();
+        prompter.give(&mut between, directive)
+    }
+
+    fn between(&mut self) -> (&mut Prompter, Between<'_>) {
+        (
+            &mut self.prompter,
+            Between { scenario: &mut self.scenario, traffic: &mut self.traffic, frame: self.everyone.index },
+        )
+    }
+
     /// Moves on by one frame.
     pub fn tick(&mut self) {
+        let (prompter, mut between) = self.between();
+        prompter.replay(&mut between);
         self.everyone.index += 1;
         // Waking the pool takes as long as ticking dozens of walkers, so that is done once for all the passes.
         rayon::scope(|_| self.width.run(Tick(self)));

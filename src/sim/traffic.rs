@@ -10,7 +10,7 @@ use super::root::Root;
 use super::schedule::THINK_PERIOD;
 use super::steering::Steering;
 use super::stopwatch::{Pass, Stopwatch};
-use super::tasks::{Emitter, Surroundings, Task, Usher};
+use super::tasks::{Emitter, Surroundings, Task, Usher, has_room};
 use crate::frame::{Action, ActiveSet, BLOCK, Record};
 use crate::math::{DT, Kernel, Real, TICK_RATE, Width};
 use crate::stage::{Fate, Scenario};
@@ -20,6 +20,8 @@ pub struct Traffic {
     pub active: ActiveSet,
     pub tasks: Vec<Task>,
     pub steering: Steering,
+    /// The walk-ons who have been called, and wait for room. Each may have an errand.
+    pub(super) wings: Vec<(u32, Option<usize>)>,
     emitters: Vec<Emitter>,
     usher: Usher,
     /// Since the warm-up began.
@@ -43,6 +45,7 @@ impl Traffic {
             active,
             tasks,
             steering,
+            wings: Vec::new(),
             emitters: Emitter::all(scenario),
             usher,
             ticks: 0,
@@ -140,9 +143,22 @@ impl Traffic {
             });
             emitter.emit(scenario, self.ticks, (&self.steering.roots, foreseen), &mut newcomers);
         }
+        let enters = |&mut (id, _): &mut (u32, _)| {
+            let member = scenario.stage.member(id);
+            let root = Root::paced((member.start, member.storey), 0.0, member.pace);
+            let enters =
+                has_room(&root, self.steering.roots.iter().chain(newcomers.iter().map(|(_, root)| root)));
+            newcomers.extend(enters.then_some((id, root)));
+            enters
+        };
+        let entering: Vec<_> = self.wings.extract_if(.., enters).collect();
         let is_change = !newcomers.is_empty() || has_anyone_left;
         if is_change {
             self.turn_over(scenario, newcomers, &[]);
+        }
+        for (id, errand) in entering {
+            let slot = self.tasks.partition_point(|task| task.id < id);
+            errand.into_iter().for_each(|errand| self.tasks[slot].send(scenario, errand));
         }
         is_change
     }

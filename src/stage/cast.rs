@@ -13,7 +13,7 @@ use crate::math::{Real, TICK_RATE};
 use crate::scene::{Flow, Group, Named, Scene, Spread, Traits};
 
 /// Stirred first, or neighbouring seeds would share their walkers under other indices.
-fn branch(seed: u64, twig: u64) -> u64 {
+pub(super) fn branch(seed: u64, twig: u64) -> u64 {
     Xoshiro256PlusPlus::seed_from_u64(seed).random::<u64>() ^ twig
 }
 

@@ -90,7 +90,7 @@ impl Line {
         let mut taken = Occupancy::default();
         places.iter().for_each(|post| taken.take(post.on_floor(), 0));
         let mut last = places.last().copied().unwrap_or(Post::facing(head, ahead));
-        while places.len() <= stage.cast.len().min(LONGEST) {
+        while places.len() <= stage.billed().len().min(LONGEST) {
             let bent = BENDS.map(|bend| -Vec2::from_yaw(last.place.yaw + bend));
             let next = bent.into_iter().find_map(|way| {
                 let at = onwards(last.on_floor(), last.place.position + way * queue.spacing)?;

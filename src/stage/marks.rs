@@ -30,7 +30,7 @@ impl Scenario {
         };
         let stops = self
             .stage
-            .cast
+            .billed()
             .iter()
             .filter(leads)
             .flat_map(|member| self.itinerary(member).stops.iter().map(move |stop| (member, stop)));

@@ -6,6 +6,7 @@
 mod bodies;
 mod cast;
 mod cues;
+mod directives;
 mod girth;
 mod lines;
 mod manner;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 pub use self::bodies::recast;
 pub use self::cast::{draw, group_seed};
+pub use self::directives::Directive;
 pub use self::girth::Girth;
 pub use self::lines::{Line, Post};
 pub use self::manner::{LegManner, Manner};
@@ -69,6 +71,8 @@ pub struct Stage {
     pub obstacles: Obstacles,
     /// Everyone who ever takes part, in id order.
     pub cast: Vec<Member>,
+    /// How many of them, at the end, were added to it live.
+    pub walk_ons: usize,
     /// For each of them if this is a retake, and otherwise none.
     pub fates: Vec<Fate>,
     pub script: Script,
@@ -86,11 +90,13 @@ pub struct Goal {
     pub is_exit: bool,
 }
 
-/// The texts that a stage was made from. Only [`Scenario::recall`] reads them.
+/// The texts that a stage was made from, and what its crowd was told. Only a simulation reads them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     pub scene: String,
     pub brains: Vec<String>,
+    /// Each with the frame after which it was given, in order.
+    pub directives: Vec<(u32, Directive)>,
 }
 
 impl Stage {
@@ -130,6 +136,11 @@ impl Stage {
         [Vec2::ZERO, aside, -aside]
             .iter()
             .all(|&by| !self.obstacles.on(from.y).crosses(from.flat() + by, to + by))
+    }
+
+    /// Those of the cast whom its scene calls for, in order of group.
+    pub fn billed(&self) -> &[Member] {
+        &self.cast[..self.cast.len() - self.walk_ons]
     }
 
     pub fn fate(&self, id: u32) -> Fate {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Stage;
+use super::directives::Errand;
 use super::girth::Girth;
 use super::lines::Line;
 use super::member::Member;
@@ -22,8 +23,9 @@ pub struct Scenario {
     pub scene: Scene,
     /// Groups that name the same brain share it.
     pub brains: Vec<Brain>,
-    /// To each of the scene's goals.
+    /// To each of the scene's goals, and then for each of the errands.
     pub routes: Vec<Route>,
+    pub errands: Vec<Errand>,
     pub floors: Arc<Floors>,
     /// For each of the action sets.
     pub girths: Vec<Girth>,
@@ -46,9 +48,12 @@ impl Scenario {
         let is_cast = |(listed, member): (Member, &Member)| {
             (listed.group, listed.index, listed.party) == (member.group, member.index, member.party)
                 && member.due.is_some() == scene.groups[listed.group].flow.is_some()
-                && member.brain < brains.len()
         };
-        if !Member::roster(&scene).zip(&stage.cast).all(is_cast) || stage.goals.len() != scene.goals.len() {
+        let has_brain = |member: &Member| member.brain < brains.len() && member.group < scene.groups.len();
+        if !Member::roster(&scene).zip(&stage.cast).all(is_cast)
+            || !stage.cast.iter().all(has_brain)
+            || stage.goals.len() != scene.goals.len()
+        {
             return Err(Error::new("its cast is not its scene's"));
         }
         let floors = stage.venue.as_ref().map(|venue| Floors::of(venue, stage.field)).transpose();
@@ -62,7 +67,7 @@ impl Scenario {
     pub fn scene_of(stage: &Stage) -> Result<Scene> {
         let overrides = Overrides {
             seed: Some(stage.seed),
-            agents: Some(stage.cast.len() as u32),
+            agents: Some(stage.billed().len() as u32),
             seconds: Some(stage.seconds),
             ..Overrides::default()
         };
@@ -90,7 +95,19 @@ impl Scenario {
         let is_directed = scene.events.len() + lines.len() + seating.all.len() > 0
             || stage.cast.iter().any(|member| member.party != member.id)
             || has_cues;
-        Ok(Self { stage, scene, brains, routes, floors, girths, seating, lines, is_directed, warnings })
+        Ok(Self {
+            stage,
+            scene,
+            brains,
+            routes,
+            errands: Vec::new(),
+            floors,
+            girths,
+            seating,
+            lines,
+            is_directed,
+            warnings,
+        })
     }
 
     /// Copies the stage first, if others share it.

@@ -72,10 +72,12 @@ impl Scenario {
             offset: scene.terrain.placement.offset,
             obstacles,
             cast,
+            walk_ons: 0,
             fates: Vec::new(),
             script: Script {
                 scene: scene.text.clone(),
                 brains: brains.iter().map(|brain| brain.source.clone()).collect(),
+                directives: Vec::new(),
             },
         };
         let mut scenario = Self::assemble(Arc::new(stage), scene, brains, routes, floors).map_err(explain)?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Barrier;
 
 use serde_json::{Value, json};
+use surefoot::internal::camera::Size;
 use surefoot::internal::error::Result;
 use surefoot::internal::export::{Format, Shot, Target};
 use surefoot::internal::files::{Destination, FolderLock, Kind, Overwrite};
@@ -74,8 +75,12 @@ fn export(desk: &Desk, run: &str, overwrite: Overwrite, meanwhile: impl FnOnce()
     let mut source = Source::open(&desk.path(run))?;
     let frames = [0, source.frame_count().unwrap() - 1];
     let (target, walkers) = (Target { path: desk.path("out"), overwrite }, source.lifetimes(frames)?);
-    let mut export =
-        Format::Bvh.create(target, source.stage().clone(), Shot::new(frames, 60.0, None), &walkers)?;
+    let mut export = Format::Bvh.create(
+        target,
+        source.stage().clone(),
+        (Shot::new(frames, 60.0, None), Size::USUAL),
+        &walkers,
+    )?;
     while let Some(frame) = source.next_frame()? {
         export.push(frame)?;
     }

@@ -7,6 +7,7 @@ mod goal;
 mod heel;
 mod hips;
 mod hold;
+pub mod live;
 pub mod offline;
 mod plant;
 mod planter;

@@ -63,6 +63,11 @@ impl Skeleton {
             .collect()
     }
 
+    /// One joint of a `pose` that is relative to each parent, in the root's outer space.
+    pub fn world_of(&self, pose: &[Transform], joint: usize) -> Transform {
+        self.joints[joint].parent.map_or(pose[joint], |parent| self.world_of(pose, parent) * pose[joint])
+    }
+
     /// Forward kinematics in place: from transforms relative to each parent to the root's outer space.
     #[inline(always)]
     pub fn to_world<R: Real>(&self, pose: &mut [Transform<R>]) {

@@ -1,22 +1,18 @@
 //! Taking the slide out of a capture's feet.
 
 use super::followed::{Followed, Goal};
-use super::footwork::{Foot, pitch};
-use super::limb::{Limb, above};
+use super::footwork::Foot;
 use super::replay;
+use crate::anim::feet::live::{Animated, Live, STRAIGHTEST, stood_on};
 use crate::anim::feet::offline::{Factors, Recorded};
 use crate::anim::feet::{FeetMode, offline};
-use crate::anim::{LegPoints, Side};
+use crate::anim::{Ground, LegPoints, Limb, Side, above, foot_pitch};
 use crate::bake::source::Take;
 use crate::error::{Error, Result};
 use crate::import::Capture;
 use crate::math::series::{quantile, smoothed};
 use crate::math::{Quat, Real, Transform, Vec3};
 
-/// The cosine of half the bend of the straightest knee that cleaning leaves: 5 degrees.
-const STRAIGHTEST: f32 = 0.999;
-/// The pitches, in radians, between which a foot stands on its ball rather than on its heel or its toe tip.
-const ON_BALL: [f32; 2] = [-0.03, 0.3];
 /// Metres from the floor beyond which a step is on something else, such as a stair.
 const OFF_FLOOR: f32 = 0.03;
 /// A foot creeps under so many metres per second, and metres above the floor.
@@ -28,16 +24,17 @@ const TOE_EASING: f32 = 0.03;
 pub enum Method {
     #[default]
     Offline,
+    Live,
     Inertial,
     Plant,
     Off,
 }
 
 impl Method {
-    pub const ALL: [Self; 4] = [Self::Offline, Self::Inertial, Self::Plant, Self::Off];
+    pub const ALL: [Self; 5] = [Self::Offline, Self::Live, Self::Inertial, Self::Plant, Self::Off];
 
     pub const fn name(self) -> &'static str {
-        ["offline", "inertial", "plant", "off"][self as usize]
+        ["offline", "live", "inertial", "plant", "off"][self as usize]
     }
 }
 
@@ -72,20 +69,21 @@ pub fn clean(take: &Take, freedoms: &[[usize; 2]], cleaning: Cleaning) -> Result
     let shifts: Vec<Vec3> = (0..followed.frames.len()).map(scaled).collect();
     let goals = match cleaning.method {
         Method::Offline => offline_goals(&followed, &shifts, cleaning.factors),
+        Method::Live => live_goals(&followed, &shifts),
         Method::Inertial => replay::goals(&followed, &shifts, FeetMode::Inertial)?,
         Method::Plant => replay::goals(&followed, &shifts, FeetMode::Plant)?,
         Method::Off => shifts.iter().map(|&shift| Goal { shift, feet: None }).collect(),
     };
 
+    let some = || (take.skip..take.capture.frames()).step_by(followed.frames.len().div_ceil(200));
     let limbs = Side::BOTH.map(|side| {
-        let [own, other] = [side, side.other()].map(|side| actor.joints.legs[side as usize]);
-        Limb::measure(&take.capture, take.skip, own, other.hip, side.sign())
+        Limb::measure(skeleton, some().map(|frame| take.capture.local(frame)), actor.joints.legs, side, 0.01)
     });
     let mut cleaned = (*take.capture).clone();
     let poses = cleaned.poses.chunks_mut(skeleton.joints.len()).enumerate().skip(take.skip);
     for (((frame, pose), goal), &travel) in poses.zip(goals).zip(&followed.travel) {
         let in_file = |position: Vec3, rotation: Quat| actor.to_file(Transform { position, rotation });
-        let outer = above(skeleton, &take.capture.world(frame), root);
+        let outer = above(skeleton, take.capture.local(frame), root);
         pose[root].position += outer.inverse() * in_file(goal.shift, outer).position;
         for (limb, (ankle, toes)) in limbs.iter().zip(goal.feet.into_iter().flatten()) {
             limb.reach(
@@ -97,6 +95,36 @@ pub fn clean(take: &Take, freedoms: &[[usize; 2]], cleaning: Cleaning) -> Result
         }
     }
     Ok(cleaned)
+}
+
+/// The feet and the floor are measured beforehand, as a program would know its own. The frames come one by one.
+fn live_goals(followed: &Followed, shifts: &[Vec3]) -> Vec<Goal> {
+    let feet = Side::BOTH.map(|side| Foot::measure(followed, side));
+    let mut live = Live::new(feet.each_ref().map(|foot| foot.shape), followed.actor.leg);
+    let goal = |(frame, &shift): (&Vec<Transform>, &Vec3)| {
+        // Each leg is put over a floor at 0, and back over its own.
+        let floors = feet.each_ref().map(|foot| foot.floor.height(foot.leg(frame).ball.position.flat()));
+        let animated = |side: usize| {
+            let by = Transform { position: shift - Vec3::Y * floors[side], ..Transform::IDENTITY };
+            let LegPoints { hip, knee, ankle, ball, tip } = feet[side].leg(frame);
+            let leg = LegPoints {
+                hip: by * hip,
+                knee: by * knee,
+                ankle: by * ankle,
+                ball: by * ball,
+                tip: by * tip,
+            };
+            Animated { leg, floor: 0.0, contact: None }
+        };
+        let (rise, planted) = live.solve([0, 1].map(animated), followed.dt, &|_| 0.0);
+        let foot = |side: usize| {
+            let ((ankle, toes), axes) = (planted[side], feet[side].axes);
+            let position = ankle.position + Vec3::Y * floors[side];
+            (Transform { position, rotation: ankle.rotation * axes[0].inverse() }, toes * axes[1].inverse())
+        };
+        Goal { shift: shift + Vec3::Y * rise, feet: Some([0, 1].map(foot)) }
+    };
+    followed.frames.iter().zip(shifts).map(goal).collect()
 }
 
 fn offline_goals(followed: &Followed, shifts: &[Vec3], factors: Factors) -> Vec<Goal> {
@@ -127,19 +155,8 @@ fn record(followed: &Followed, foot: &Foot, legs: &[LegPoints], shifts: &[Vec3])
     let recorded = |frame: usize| {
         let (before, LegPoints { hip, knee, ankle, .. }) = (frame.saturating_sub(1), legs[frame]);
         let (thigh, shin) = (knee.position - hip.position, ankle.position - knee.position);
-        // A foot that rolls over its heel or its toe tip moves its toe joint, and does not slide.
-        let stood_on = |frame: usize| {
-            let (own, pitch) = (legs[frame], pitch(legs[before].ankle).mix(pitch(ankle), 0.5));
-            let [heel, _, tip] = foot.sole(own.ankle);
-            shifts[frame]
-                + if pitch < ON_BALL[0] {
-                    heel
-                } else if pitch < ON_BALL[1] {
-                    own.ball.position
-                } else {
-                    tip
-                }
-        };
+        let pitch = foot_pitch(legs[before].ankle).mix(foot_pitch(ankle), 0.5);
+        let stood_on = |frame: usize| shifts[frame] + stood_on(&foot.shape, legs[frame].ankle, pitch);
         Recorded {
             reach: thigh + shin,
             longest: (thigh.length() + shin.length()) * STRAIGHTEST,

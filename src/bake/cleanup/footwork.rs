@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::followed::Followed;
 use crate::anim::{
-    FootShape, Ground, LegJoints, LegPoints, STANDARD, Side, find_contacts, foot_angles, recorded_sole,
+    FootShape, Ground, LegJoints, LegPoints, STANDARD, Side, find_contacts, foot_pitch, recorded_sole,
     toe_bend,
 };
 use crate::bake::analyse::{flat_axes, flat_frames, resampled, upsampling};
@@ -69,12 +69,12 @@ impl Foot {
 
     /// The ball, with the toes bent as the ground would bend them. Captured ones flail.
     pub fn grounded_ball(&self, ankle: Transform) -> Transform {
-        self.shape.ball(ankle, toe_bend(pitch(ankle)))
+        self.shape.ball(ankle, toe_bend(foot_pitch(ankle)))
     }
 
     /// Heel, ball and tip.
     pub fn sole(&self, ankle: Transform) -> [Vec3; 3] {
-        recorded_sole(&self.shape, ankle, pitch(ankle))
+        recorded_sole(&self.shape, ankle, foot_pitch(ankle))
     }
 
     /// Of the sole's lowest point above the floor.
@@ -97,11 +97,6 @@ impl Foot {
         let soles: Vec<_> = legs.iter().enumerate().map(sole).collect();
         Trace { contacts: find_contacts(&soles, dt), legs, factor, dt }
     }
-}
-
-/// How far a foot with standard axes has its heel up.
-pub fn pitch(ankle: Transform) -> f32 {
-    foot_angles(ankle.rotation, ankle.rotation.yaw()).x
 }
 
 impl Floor {

@@ -3,7 +3,6 @@
 mod clean;
 mod followed;
 mod footwork;
-mod limb;
 mod replay;
 
 pub use self::clean::{Cleaning, Method, clean};

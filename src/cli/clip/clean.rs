@@ -29,7 +29,7 @@ pub struct CleanArgs {
     /// The BVH to write, with the same hierarchy, units and rate
     #[arg(short, long, value_name = "F.bvh")]
     output: PathBuf,
-    /// offline solves the whole take at once; inertial and plant are the solvers that walkers use
+    /// offline solves the whole take at once, and live frame by frame; inertial and plant are the solvers that walkers use
     #[arg(long, default_value = "offline", value_parser = method())]
     method: Method,
     /// Multiply the root's travel by this first, which makes the feet slide

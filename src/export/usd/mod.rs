@@ -72,7 +72,8 @@ impl Layers<'_> {
         write: impl Fn(usize, &mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         let group = |&walker: &usize| self.spool.tracks[walker].sampler.member.group;
-        let walkers: Vec<usize> = (0..self.spool.tracks.len()).collect();
+        let mut walkers: Vec<usize> = (0..self.spool.tracks.len()).collect();
+        walkers.sort_by_key(group);
         writeln!(out, "    {specifier} \"Walkers\" (kind = \"group\")\n    {{")?;
         for walkers in walkers.chunk_by(|one, next| group(one) == group(next)) {
             let group = group(&walkers[0]);

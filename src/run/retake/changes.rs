@@ -84,7 +84,7 @@ impl<'a> Edit<'a> {
             .events
             .iter()
             .filter(|other| !old.1.events.iter().any(|one| edit.is_same_event(one, other)));
-        edit.events = gone.chain(come).collect();
+        edit.events = gone.chain(come).filter(|event| event.at.is_finite()).collect();
         edit
     }
 

@@ -32,6 +32,10 @@ pub fn plan(
     redo: impl Fn(u32) -> bool + Sync,
 ) -> Result<(Retake, Report)> {
     let (mut old, scene, paths) = open(file)?;
+    if !old.stage.script.directives.is_empty() {
+        let error = Error::new("its walkers cannot be kept, since a program directed them live");
+        return Err(error.in_file(file).mend("run that program on the edited scene"));
+    }
     let (was, is) = (old.stage.clone(), scenario.stage.clone());
     let name = |stage: &crate::stage::Stage, member: &Member| {
         (stage.group(member).to_owned(), member.index, member.seed)
@@ -235,8 +239,11 @@ impl Cuts<'_> {
     /// The latest period, up to a `last` frame, that the paths of some walkers allow.
     fn latest(&self, ids: &[usize], last: u32) -> Option<u32> {
         let selves: Vec<&Member> = ids.iter().map(|&id| self.selves[id]).collect::<Option<_>>()?;
-        let events =
-            self.scene.events.iter().filter(|event| event.is_for(&self.scene.groups[selves[0].group]));
+        let events = self
+            .scene
+            .events
+            .iter()
+            .filter(|event| event.at.is_finite() && event.is_for(&self.scene.groups[selves[0].group]));
         let busy: Vec<_> = events
             .flat_map(|event| selves.iter().filter_map(|own| heeding(event, &self.paths[own.id as usize])))
             .collect();

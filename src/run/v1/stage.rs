@@ -114,8 +114,9 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         offset: [0.0; 3],
         obstacles: checked_obstacles(scene.obstacles, rough, Vec::new())?,
         cast,
+        walk_ons: 0,
         fates: Vec::new(),
-        script: Script { scene: text, brains },
+        script: Script { scene: text, brains, directives: Vec::new() },
     };
     Ok(Contents { version, revision: 1, stage, layout: Layout::new(&channels(), false, 128)? })
 }

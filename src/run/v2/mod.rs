@@ -1,6 +1,7 @@
 //! Format 2, which this version writes.
 
 mod cast;
+mod directives;
 mod figure;
 mod ground;
 mod numbers;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{cast, figure, ground, set, venue};
+use super::{cast, directives, figure, ground, set, venue};
 use crate::anim::feet::FeetMode;
 use crate::anim::{Grip, Prop};
 use crate::frame::Record;
@@ -42,6 +42,7 @@ struct Head {
     actors: usize,
     sets: usize,
     walkers: usize,
+    walk_ons: usize,
     /// Each its joint and its grip. Their meshes follow the clip sets.
     props: Vec<(String, Option<String>)>,
 }
@@ -61,6 +62,7 @@ struct StoredViewpoint {
 struct StoredScript {
     scene: String,
     brains: Vec<String>,
+    directives: Vec<(u32, directives::Stored)>,
 }
 
 /// `revision` is that of the simulation whose frames are to follow.
@@ -92,15 +94,17 @@ pub fn write(stage: &Stage, revision: u32, out: &mut impl Write) -> io::Result<(
         actors: actors.len(),
         sets: stage.sets.len(),
         walkers: stage.cast.len(),
+        walk_ons: stage.walk_ons,
         props: stage
             .props
             .iter()
             .map(|prop| (prop.joint.clone(), prop.grip.map(|grip| grip.name().into())))
             .collect(),
     };
-    let Script { scene, brains } = stage.script.clone();
+    let Script { scene, brains, directives } = stage.script.clone();
+    let directives = directives.into_iter().map(|(frame, own)| (frame, own.into())).collect();
     out.write_all(&encode_named(HEAD, &head)?)?;
-    out.write_all(&encode_named(SCRIPT, &StoredScript { scene, brains })?)?;
+    out.write_all(&encode_named(SCRIPT, &StoredScript { scene, brains, directives })?)?;
     figures.iter().try_for_each(|figure| figure::write(figure, out))?;
     actors
         .iter()
@@ -124,7 +128,8 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
     )?;
     let feet = FeetMode::ALL.into_iter().find(|mode| mode.name() == head.feet);
     let feet = feet.ok_or_else(|| Fault::Damaged("its feet are of no known mode".into()))?;
-    let StoredScript { scene, brains } = file.read_named(SCRIPT, MAX_SCRIPT_BYTES)?;
+    let StoredScript { scene, brains, directives } = file.read_named(SCRIPT, MAX_SCRIPT_BYTES)?;
+    let directives = directives.into_iter().map(|(frame, own)| (frame, own.into())).collect();
     let figures =
         (0..head.figures).map(|_| figure::read(file).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
     let actor = |_| {
@@ -171,8 +176,9 @@ pub fn read(file: &mut Sections<impl Read + Seek>) -> Result<Contents, Fault> {
         offset: head.offset,
         obstacles,
         cast,
+        walk_ons: head.walk_ons,
         fates,
-        script: Script { scene, brains },
+        script: Script { scene, brains, directives },
     };
     Ok(Contents {
         version: head.version,

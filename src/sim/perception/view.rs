@@ -3,6 +3,7 @@
 use super::foreknowledge::Foreknowledge;
 use super::habits::Habits;
 use super::neighbours::Neighbours;
+use super::outsiders::Outsider;
 use super::presence::Presence;
 use super::reach::{QUEUE, SIGHT, course, reach};
 use super::surface::Surface;
@@ -29,9 +30,18 @@ pub struct World<'a> {
     pub everyone: &'a [Presence],
     pub simulated: usize,
     pub foreknowledge: Option<&'a Foreknowledge>,
+    pub outsiders: &'a [Outsider],
     pub neighbours: &'a Neighbours,
     /// By route.
     pub congestion: &'a [Congestion],
+}
+
+impl<'a> World<'a> {
+    /// Those on the floor of a `root`.
+    pub fn outsiders_by(self, root: &Root) -> impl Iterator<Item = &'a Outsider> + use<'a> {
+        let storey = self.scenario.floors.has_storeys().then_some(root.storey);
+        self.outsiders.iter().filter(move |own| own.is_on(storey))
+    }
 }
 
 /// It is filled afresh for each thought, and keeps only the room in its lists.
@@ -144,6 +154,10 @@ impl View {
                 .near(me.position, SIGHT)
                 .map(|(&segment, gap)| Surface { segment, gap }),
         );
+        let outsiders = world
+            .outsiders_by(root)
+            .map(|own| Surface { segment: own.shape, gap: own.shape.gap(me.position) });
+        self.surfaces.extend(outsiders.filter(|own| own.gap.distance < SIGHT));
         if let Aim::Dock(Dock { place, backs_up: true, .. }) = task.aim {
             let is_seat =
                 |gap: &Gap| gap.away.dot(Vec2::from_yaw(place.yaw)) > 0.5 && gap.distance < BY_ITS_SEAT;

@@ -1,17 +1,20 @@
-//! Keeping clear of those whom a retake keeps. They give way to nobody, but all that they will do is known.
+//! Keeping clear of those who give way to nobody: the walkers whom a retake keeps, and outside bodies.
 //!
 //! A walker tries some ways of going in its head, each for a few seconds, and takes the one that comes nearest to its
 //! wish without meeting any of them.
 
 use crate::math::{Real, TICK_RATE, Vec2, ramp};
-use crate::sim::perception::{Foreknowledge, HORIZON, View};
+use crate::sim::perception::{HORIZON, Outsider, View, World};
 use crate::sim::root::{Command, Root};
 use crate::sim::schedule::THOUGHT;
+use crate::world::Segment;
 use crate::world::obstacles::STOREY;
 
 const STEPS: usize = (HORIZON / THOUGHT) as usize;
 /// Metres between roots from which a meeting begins to cost, and those further in at which it costs 2 a thought.
 const BERTH: (f32, f32) = (0.6, 0.15);
+/// Metres of an outside body's radius that the berth allows for already.
+const ALLOWED_FOR: f32 = 0.1;
 /// The radians off its wish, and the shares of its pace, that it tries.
 const TURNS: [f32; 12] = [0.0, 0.2, -0.2, 0.45, -0.45, 0.8, -0.8, 1.3, -1.3, 2.0, -2.0, 3.1];
 const SPEEDS: [f32; 4] = [0.35, 0.65, 1.0, 1.35];
@@ -32,21 +35,8 @@ struct Course {
 }
 
 /// A `wish`, or the nearest to it that is clear. None is a wish to stand.
-pub fn clear_of_the_kept(known: &Foreknowledge, view: &View, wish: Option<Command>) -> Option<Command> {
-    let (root, pace) = (&view.own.root, view.own.pace.at_least(1.0));
-    let mut others: [Vec<Vec2>; STEPS] = std::array::from_fn(|_| Vec::new());
-    for path in known.paths_near(root.place.position) {
-        for (step, others) in (1u8..).zip(&mut others) {
-            let seconds = f32::from(step) * THOUGHT;
-            let reach = BERTH.0 + seconds * (SPEEDS[3] * pace).at_least(root.velocity.value.z);
-            let way = path
-                .at(known.frame + seconds * TICK_RATE as f32)
-                .map(|(point, _)| point.body() - root.on_floor());
-            let near =
-                way.filter(|way| way.y.magnitude() < STOREY + 0.5 * seconds && way.flat().length() < reach);
-            others.extend(near.map(|way| root.place.position + way.flat()));
-        }
-    }
+pub fn clear_of_the_unyielding(world: World, view: &View, wish: Option<Command>) -> Option<Command> {
+    let (root, pace, others) = (&view.own.root, view.own.pace.at_least(1.0), to_come(world, view));
     let wished = wish.unwrap_or_default();
     let yaw = root.rest().yaw + wished.turn_rate * STEERING.1;
     let own =
@@ -71,6 +61,43 @@ pub fn clear_of_the_kept(known: &Foreknowledge, view: &View, wish: Option<Comman
     best.1
 }
 
+/// For each thought to come, where those are whom it could then meet.
+fn to_come(world: World, view: &View) -> [Vec<Segment>; STEPS] {
+    let (root, pace) = (&view.own.root, view.own.pace.at_least(1.0));
+    let mut others: [Vec<Segment>; STEPS] = std::array::from_fn(|_| Vec::new());
+    let steps = || (1u8..).map(|step| f32::from(step) * THOUGHT);
+    let reach = |seconds: f32| BERTH.0 + seconds * (SPEEDS[3] * pace).at_least(root.velocity.value.z);
+    for (known, path) in world
+        .foreknowledge
+        .iter()
+        .flat_map(|known| known.paths_near(root.place.position).map(move |path| (known, path)))
+    {
+        for (others, seconds) in others.iter_mut().zip(steps()) {
+            let way = path
+                .at(known.frame + seconds * TICK_RATE as f32)
+                .map(|(point, _)| point.body() - root.on_floor());
+            let near = way.filter(|way| {
+                way.y.magnitude() < STOREY + 0.5 * seconds && way.flat().length() < reach(seconds)
+            });
+            others.extend(near.map(|way| root.place.position + way.flat()).map(|at| Segment {
+                from: at,
+                to: at,
+                radius: 0.0,
+            }));
+        }
+    }
+    let could_come = |own: &&Outsider| {
+        own.shape.gap(root.place.position).distance < reach(HORIZON) + HORIZON * own.velocity.length()
+    };
+    for outsider in world.outsiders_by(root).filter(could_come) {
+        for (others, seconds) in others.iter_mut().zip(steps()) {
+            let shape = Segment { radius: outsider.shape.radius - ALLOWED_FOR, ..outsider.after(seconds) };
+            others.extend((shape.gap(root.place.position).distance < reach(seconds)).then_some(shape));
+        }
+    }
+    others
+}
+
 impl Course {
     fn command(&self, root: &Root) -> Command {
         let own = self.velocity.turned(-root.place.yaw);
@@ -86,7 +113,7 @@ impl Course {
     }
 
     /// What it costs in meetings with `others`, who are given for each thought to come.
-    fn meetings(&self, view: &View, others: &[Vec<Vec2>; STEPS]) -> f32 {
+    fn meetings(&self, view: &View, others: &[Vec<Segment>; STEPS]) -> f32 {
         let (mut root, mut cost) = (view.own.root, 0.0);
         let walls =
             view.surfaces.iter().filter(|wall| wall.gap.distance < HORIZON * self.velocity.length() + 1.0);
@@ -104,8 +131,8 @@ impl Course {
             command.velocity = if is_walled || is_there { Vec2::ZERO } else { command.velocity };
             root.steer(command, view.own.top_speed, root.slope);
             root.advance_by(THOUGHT);
-            for &other in others {
-                let depth = (BERTH.0 - (other - root.place.position).length()).at_least(0.0) / BERTH.1;
+            for other in others {
+                let depth = (BERTH.0 - other.gap(root.place.position).distance).at_least(0.0) / BERTH.1;
                 cost += depth * depth * (1.0 + depth * depth) / (1.0 + f32::from(step) * THOUGHT);
             }
         }

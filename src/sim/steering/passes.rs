@@ -10,7 +10,9 @@ use super::thought::{Due, Thinker, Thought};
 use crate::brain::{Brain, Senses};
 use crate::frame::{Action, ActiveSet, BLOCK};
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch};
-use crate::sim::perception::{Air, Claim, Foreknowledge, Habits, Neighbours, Presence, View, World};
+use crate::sim::perception::{
+    Air, Claim, Foreknowledge, Habits, Neighbours, Outsider, Presence, View, World,
+};
 use crate::sim::rerouting::Rerouting;
 use crate::sim::root::Root;
 use crate::sim::schedule::Schedule;
@@ -34,6 +36,7 @@ pub struct Steering {
     pub schedule: Schedule,
     /// In a retake.
     pub foreknowledge: Option<Foreknowledge>,
+    pub outsiders: Vec<Outsider>,
     presences: Vec<Presence>,
     /// Where there are seats: from each root to where others find its walker.
     offsets: Vec<Vec2>,
@@ -117,6 +120,7 @@ impl Steering {
                 everyone: presences,
                 simulated,
                 foreknowledge,
+                outsiders: &self.outsiders,
                 neighbours,
                 congestion: &rerouting.congestion,
             },

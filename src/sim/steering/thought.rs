@@ -4,7 +4,7 @@ use super::avoid::{Intent, safe_part};
 use super::command_filter::CommandFilter;
 use super::docking::{dock, face};
 use super::expression::MEMORY;
-use super::foresight::clear_of_the_kept;
+use super::foresight::clear_of_the_unyielding;
 use super::mind::Mind;
 use crate::brain::{Decision, Senses};
 use crate::frame::Action;
@@ -137,8 +137,10 @@ impl Thought<'_> {
                 thinker.mind.cue = task.orders.play;
                 *wish = as_directed(task, view, *wish).filter(|_| !thinker.mind.sitter.is_rooted);
             }
-            if let Some(known) = self.world.foreknowledge.filter(|_| !thinker.mind.sitter.is_rooted) {
-                *wish = clear_of_the_kept(known, view, *wish);
+            if (self.world.foreknowledge.is_some() || !self.world.outsiders.is_empty())
+                && !thinker.mind.sitter.is_rooted
+            {
+                *wish = clear_of_the_unyielding(self.world, view, *wish);
             }
         }
         wishes

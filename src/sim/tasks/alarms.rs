@@ -2,6 +2,7 @@
 
 use super::aim::Aim;
 use super::task::{Alarm, PERIOD, Task};
+use crate::frame::Purpose;
 use crate::math::Real;
 use crate::scene::Event;
 use crate::sim::root::Root;
@@ -19,9 +20,7 @@ impl Task {
     pub(super) fn heed_events(&mut self, scenario: &Scenario, root: &Root, now: f32) {
         self.part.alarm.iter_mut().for_each(|alarm| alarm.age += PERIOD);
         let seed = scenario.stage.member(self.id).seed;
-        for (index, event) in
-            scenario.scene.events.iter().enumerate().take_while(|(_, event)| event.at <= now)
-        {
+        for (index, event) in scenario.scene.events.iter().enumerate().filter(|(_, event)| event.at <= now) {
             if self.part.past >> index & 1 == 1 {
                 continue;
             }
@@ -67,11 +66,35 @@ impl Task {
             self.orders.pace = self.part.pace;
         }
         if event.itinerary.is_some() {
-            (self.part.event, self.next) = (Some(index), 0);
-            self.give_up(None);
-            self.aim_at(Aim::Wait);
-            self.move_on(scenario);
+            (self.part.event, self.part.errand) = (Some(index), None);
+            self.begin_again(scenario);
         }
+    }
+
+    /// Has it drop what it is doing for an `errand`. A follower goes with its leader.
+    pub fn send(&mut self, scenario: &Scenario, errand: usize) {
+        self.part.errand = Some(errand);
+        if !self.part.follows {
+            self.begin_again(scenario);
+        }
+    }
+
+    /// The one that it is on its way for.
+    pub fn errand(&self) -> Option<usize> {
+        self.part.errand.filter(|_| self.purpose() != Purpose::Arrived)
+    }
+
+    /// Lets an `event` that has been raised anew reach it again.
+    pub fn rearm(&mut self, scenario: &Scenario, event: usize) {
+        let is_for_it = scenario.scene.events[event].is_for(scenario.group(scenario.stage.member(self.id)));
+        self.part.past &= !(u64::from(is_for_it) << event);
+    }
+
+    fn begin_again(&mut self, scenario: &Scenario) {
+        self.next = 0;
+        self.give_up(None);
+        self.aim_at(Aim::Wait);
+        self.move_on(scenario);
     }
 }
 

@@ -45,7 +45,7 @@ impl Emitter {
                 random: Draw::Layout.stream(group_seed(&scenario.scene, scenario.group(first))),
             })
         };
-        scenario.stage.cast.chunk_by(|one, next| one.group == next.group).filter_map(emitter).collect()
+        scenario.stage.billed().chunk_by(|one, next| one.group == next.group).filter_map(emitter).collect()
     }
 
     /// Adds those who enter at `tick` to `newcomers`, in id order. One who is blocked holds back the rest. `foreseen` are
@@ -131,6 +131,15 @@ impl Emitter {
         };
         entrances.find(|roots| roots.iter().all(has_room))
     }
+}
+
+/// Whether one who is at rest is clear of where all `others` are going.
+pub fn has_room<'a>(root: &Root, others: impl Iterator<Item = &'a Root>) -> bool {
+    let is_within = |at: Vec3, metres: f32| (at - root.on_floor()).length() < metres;
+    !others
+        .filter(|other| is_within(other.on_floor(), LONGEST_PATH + ROOM))
+        .flat_map(path)
+        .any(|at| is_within(at, ROOM))
 }
 
 /// Points from a root to where it could stop, with the way that it goes before it next thinks.

@@ -13,6 +13,6 @@ mod timing;
 
 pub use self::aim::{Aim, Dock};
 pub use self::directing::Usher;
-pub use self::emitter::{Emitter, RUN_UP};
+pub use self::emitter::{Emitter, RUN_UP, has_room};
 pub use self::parties::Surroundings;
 pub use self::task::Task;

@@ -109,8 +109,13 @@ impl Party<'_> {
     /// Has the others take the leader's stop, and leave what it has left.
     fn muster(&mut self) {
         let chief = &self.tasks[self.leader];
-        let (next, purpose, pace, script, event) =
-            (chief.next, chief.purpose(), chief.part.pace, chief.part.script, chief.part.event);
+        let (next, purpose, pace, script, event) = (
+            chief.next,
+            chief.purpose(),
+            chief.part.pace,
+            chief.part.script,
+            (chief.part.event, chief.part.errand),
+        );
         let (facility, waited) = (chief.part.facility, chief.part.waited);
         let is_booked = chief.part.seat.is_some() || matches!(chief.part.turn, Some(Turn::Place(_)));
         for (one, task) in
@@ -118,7 +123,7 @@ impl Party<'_> {
         {
             (task.next, task.is_led, task.orders.purpose) = (next, true, Some(purpose));
             let part = &mut task.part;
-            (part.follows, part.pace, part.script, part.event) = (true, pace, script, event);
+            (part.follows, part.pace, part.script, (part.event, part.errand)) = (true, pace, script, event);
             if !is_booked || part.facility != facility {
                 task.give_up(facility);
             }

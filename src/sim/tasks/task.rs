@@ -69,9 +69,10 @@ pub struct Task {
 pub struct Part {
     /// Metres per second: its own, or an event's.
     pub pace: f32,
-    /// The walker whose itinerary it follows, unless it follows that of an event.
+    /// The walker whose itinerary it follows, unless it follows that of an event or of an errand.
     pub script: u32,
     pub event: Option<usize>,
+    pub errand: Option<usize>,
     /// Whether another leads its party.
     pub follows: bool,
     /// Of its stop, and what it has there.
@@ -216,7 +217,8 @@ impl Task {
             return scenario.itinerary(scenario.stage.member(self.id));
         }
         let redirected = self.part.event.and_then(|event| scenario.scene.events[event].itinerary.as_ref());
-        redirected.unwrap_or_else(|| scenario.itinerary(scenario.stage.member(self.part.script)))
+        let sent = self.part.errand.map(|errand| &scenario.errands[errand].itinerary);
+        sent.or(redirected).unwrap_or_else(|| scenario.itinerary(scenario.stage.member(self.part.script)))
     }
 
     /// The one that it is bound for, or is at.
@@ -232,6 +234,11 @@ impl Task {
 
     pub fn has_left(&self) -> bool {
         self.has_left
+    }
+
+    /// It is gone at the end of the period.
+    pub fn leave(&mut self) {
+        self.has_left = true;
     }
 
     /// Takes in where the walker has got to. It is called once in every [`THINK_PERIOD`].
@@ -319,7 +326,7 @@ impl Task {
             return lead.distance < braking + PROGRESS || self.clock > PATIENCE;
         }
         // Further off than the whole cast would reach, standing round the goal, something else holds it up.
-        let throng = (scenario.stage.cast.len() as f32).sqrt();
+        let throng = (scenario.stage.billed().len() as f32).sqrt();
         let enough = match () {
             () if self.is_last_before(scenario, End::Leave) => 0.0,
             () if self.lingers(scenario) => ((self.clock - PATIENCE) * SETTLING).at_most(throng),
@@ -430,5 +437,5 @@ impl Task {
 }
 
 fn waypoint_reach(scenario: &Scenario) -> f32 {
-    NEAR_ENOUGH.0.at_least(NEAR_ENOUGH.1 * (scenario.stage.cast.len() as f32).sqrt())
+    NEAR_ENOUGH.0.at_least(NEAR_ENOUGH.1 * (scenario.stage.billed().len() as f32).sqrt())
 }
