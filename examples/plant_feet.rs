@@ -120,6 +120,10 @@ fn frame_by_frame_the_feet_hold_on_level_ground_and_on_a_slope() {
     for slope in [0.0, 0.15, -0.15] {
         let planted = live(&skeleton, (0..FRAMES).flat_map(pose).collect(), slope).unwrap();
         let [_, y, z] = toes(&planted, CYCLE + STANCE / 2);
-        assert!(slide(&planted) < 5.0 && (y - slope * z - 0.021).abs() < 0.003, "{slope}: {} mm, at {y}", slide(&planted));
+        assert!(
+            slide(&planted) < 5.0 && (y - slope * z - 0.021).abs() < 0.003,
+            "{slope}: {} mm, at {y}",
+            slide(&planted)
+        );
     }
 }

@@ -8,13 +8,16 @@ pub mod container;
 use std::sync::LazyLock;
 
 use surefoot::internal::anim::feet::FeetMode;
+use surefoot::internal::bake::character::Character;
 use surefoot::internal::brain::{Brain, Decision, Senses};
 use surefoot::internal::files::Overwrite;
 use surefoot::internal::files::decode_text;
 use surefoot::internal::frame::world_poses;
 use surefoot::internal::import::gltf::Model;
 use surefoot::internal::import::ground::parse_obj;
-use surefoot::internal::import::{Asf, Capture, parse_amc, parse_bvh, parse_starts, set};
+use surefoot::internal::import::{
+    Asf, Capture, parse_amc, parse_bvh, parse_starts, read_animations, read_camera, set,
+};
 use surefoot::internal::math::{Lanes, Transform, Vec2, Width};
 use surefoot::internal::measure::Meter;
 use surefoot::internal::run::{Recorder, Source};
@@ -98,6 +101,15 @@ pub fn set(bytes: &[u8]) {
         {
             assert!(floors.brinks().iter().flatten().all(|corner| corner.y.is_finite()));
         }
+    }
+}
+
+/// A model, as glTF and as FBX: its body, its takes, its camera and its faces.
+pub fn model(bytes: &[u8]) {
+    let empty = tempfile::tempdir().unwrap();
+    for model in ["a.glb", "a.fbx"].iter().flat_map(|name| Model::parse(bytes, &empty.path().join(name))) {
+        _ = (Character::of(&model, "a"), read_camera(&model, None), set::from_model(&model, None));
+        read_animations(&model).iter().flatten().for_each(|take| check(&take.capture));
     }
 }
 

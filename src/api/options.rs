@@ -7,7 +7,6 @@ use clap::ValueEnum;
 use crate::anim::feet::FeetMode;
 use crate::camera::Size;
 use crate::error::{Error, Result};
-use crate::export::Format;
 use crate::files::Overwrite;
 use crate::math::TICK_RATE;
 use crate::scene::Overrides;
@@ -70,6 +69,8 @@ pub struct Export {
     pub visible: bool,
     /// The width and height of the camera's picture. At first it is 1280 by 720.
     pub size: [u32; 2],
+    /// How finely walkers are cut: `fine` at first, `medium` or `coarse`.
+    pub level: String,
     /// Whether to replace files that no export wrote.
     pub force: bool,
 }
@@ -79,14 +80,25 @@ impl Export {
     pub fn new(format: impl Into<String>) -> Self {
         let (frames, start_frame, handles, only, visible, force) = Default::default();
         let (fps, size) = (TICK_RATE.into(), [Size::USUAL.width, Size::USUAL.height]);
-        Self { format: format.into(), frames, fps, start_frame, handles, only, visible, size, force }
+        Self {
+            format: format.into(),
+            frames,
+            fps,
+            start_frame,
+            handles,
+            only,
+            visible,
+            size,
+            level: "fine".into(),
+            force,
+        }
     }
+}
 
-    pub(super) fn checked_format(&self) -> Result<Format> {
-        let names = Format::value_variants().iter().map(|own| own.name()).collect::<Vec<_>>();
-        Format::from_str(&self.format, false)
-            .map_err(|_| Error::unknown("format", &self.format, names.iter().map(String::as_str)))
-    }
+/// The `kind` of thing that has this `name` on the command line.
+pub(super) fn named<T: ValueEnum>(kind: &str, name: &str) -> Result<T> {
+    let known: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
+    T::from_str(name, false).map_err(|_| Error::unknown(kind, name, known.iter().map(|own| own.get_name())))
 }
 
 pub(super) fn overwrite(force: bool) -> Overwrite {

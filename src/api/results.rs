@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::crowd::{Crowd, interrupted};
-use super::options::{Export, overwrite};
+use super::options::{Export, named, overwrite};
 use crate::error::{Error, Result};
-use crate::export::{Order, Shot, Target};
+use crate::export::{Order, Picture, Shot, Target};
 use crate::measure::Stats;
 use crate::run::Recorder;
 
@@ -64,10 +64,13 @@ impl Crowd {
             return Err(Error::new(format!("there is no walker {id}")));
         }
         let order = Order {
-            format: export.checked_format()?,
+            format: named("format", &export.format)?,
             target: Target { path: folder.as_ref().into(), overwrite: overwrite(force) },
             shot: Shot::new([first, last], fps, start_frame).with_handles(handles, self.frame_count())?,
-            size: format!("{width}x{height}").parse().map_err(Error::new)?,
+            picture: Picture {
+                size: format!("{width}x{height}").parse().map_err(Error::new)?,
+                level: named("level", &export.level)?,
+            },
             is_culled: visible,
             chosen: &|id| only.as_ref().is_none_or(|only| only.contains(&id)),
         };

@@ -10,7 +10,7 @@ use super::ranges::Span;
 use super::source::SourceArgs;
 use crate::camera::Size;
 use crate::error::Result;
-use crate::export::{Exported, Format, Order, Shot, Target};
+use crate::export::{Exported, Format, Level, Order, Picture, Shot, Target};
 use crate::math::TICK_RATE;
 use crate::run::Source;
 
@@ -37,6 +37,9 @@ pub struct ExportArgs {
     /// The picture that the camera is for, as in `render` [default: 1280x720]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
+    /// How finely walkers are cut; USD has all three as variants, and selects this one
+    #[arg(long, default_value = "fine")]
+    level: Level,
     /// Write so many more frames before and after --frames
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     handles: u32,
@@ -81,7 +84,7 @@ pub fn export(args: &ExportArgs) -> Result<()> {
         format: args.format,
         target: Target { path: args.output.clone(), overwrite: args.force.overwrite() },
         shot,
-        size: args.size.unwrap_or(Size::USUAL),
+        picture: Picture { size: args.size.unwrap_or(Size::USUAL), level: args.level },
         is_culled: args.visible,
         chosen: &|id| args.only.is_empty() || args.only.iter().any(|span| span.contains(id)),
     };

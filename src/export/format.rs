@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::bvh::BvhExport;
 use super::folder::Target;
+use super::picture::Picture;
 use super::shot::Shot;
 use super::sink::Export;
 use super::spool::Spool;
 use super::trajectories::{Dialect, TrajectoryExport};
 use super::{cast, gltf, terrain, usd, walkable};
-use crate::camera::Size;
 use crate::error::Result;
 use crate::run::Lifetime;
 use crate::stage::Stage;
@@ -50,13 +50,13 @@ impl Format {
         self,
         target: Target,
         stage: Arc<Stage>,
-        (shot, size): (Shot, Size),
+        (shot, picture): (Shot, Picture),
         lifetimes: &[Lifetime],
     ) -> Result<Box<dyn Export>> {
         Ok(match self {
             Self::Bvh => Box::new(BvhExport::create(target, stage, shot, lifetimes)?),
-            Self::Gltf => Box::new(Spool::create(target, stage, (shot, size), lifetimes, gltf::GLTF)?),
-            Self::Usd => Box::new(Spool::create(target, stage, (shot, size), lifetimes, usd::USD)?),
+            Self::Gltf => Box::new(Spool::create(target, stage, (shot, picture), lifetimes, gltf::GLTF)?),
+            Self::Usd => Box::new(Spool::create(target, stage, (shot, picture), lifetimes, usd::USD)?),
             Self::Csv => Box::new(TrajectoryExport::create(target, stage, shot, lifetimes, Dialect::Csv)?),
             Self::Pedpy => {
                 Box::new(TrajectoryExport::create(target, stage, shot, lifetimes, Dialect::Pedpy)?)

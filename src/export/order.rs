@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::folder::Target;
 use super::format::Format;
+use super::picture::Picture;
 use super::shot::Shot;
 use super::viewing::note_seen;
-use crate::camera::Size;
 use crate::error::Result;
 use crate::run::Source;
 
@@ -14,8 +14,7 @@ pub struct Order<'a> {
     pub format: Format,
     pub target: Target,
     pub shot: Shot,
-    /// Of the camera's picture.
-    pub size: Size,
+    pub picture: Picture,
     /// Whether to leave out those whom the camera never sees.
     pub is_culled: bool,
     pub chosen: &'a dyn Fn(u32) -> bool,
@@ -34,19 +33,20 @@ impl Order<'_> {
         source: &mut Source,
         mut go_on: impl FnMut(u32) -> bool,
     ) -> Result<Option<Exported>> {
-        let (Self { format, target, shot, size, is_culled, chosen }, stage) = (self, source.stage().clone());
+        let (Self { format, target, shot, picture, is_culled, chosen }, stage) =
+            (self, source.stage().clone());
         format.check(&target)?;
         let (frames, mut seen) = ([shot.first, shot.last], BTreeSet::new());
         let Some(mut lifetimes) = source.lifetimes_while(frames, &mut go_on)? else { return Ok(None) };
         let look = |frame: &_| {
-            note_seen(&stage, frame, size, &mut seen);
+            note_seen(&stage, frame, picture.size, &mut seen);
             Ok(())
         };
         if is_culled && !source.each(frames, &mut go_on, look)? {
             return Ok(None);
         }
         lifetimes.retain(|life| chosen(life.id) && (!is_culled || seen.contains(&life.id)));
-        let mut export = format.create(target, stage, (shot, size), &lifetimes)?;
+        let mut export = format.create(target, stage, (shot, picture), &lifetimes)?;
         if !source.each(frames, go_on, |frame| export.push(frame))? {
             return Ok(None);
         }

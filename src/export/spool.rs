@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::folder::{Folder, Target};
+use super::picture::Picture;
 use super::prototypes::{Prototypes, Puppet};
 use super::sampler::Sampler;
 use super::shot::Shot;
 use super::sink::{Export, buffer_for_each};
-use crate::camera::Size;
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::math::{Quat, Transform, Vec3};
@@ -31,8 +31,7 @@ pub struct SceneFormat {
 pub struct Spool {
     pub(super) stage: Arc<Stage>,
     pub(super) shot: Shot,
-    /// Of the camera's picture.
-    pub(super) size: Size,
+    pub(super) picture: Picture,
     pub(super) prototypes: Prototypes,
     pub(super) tracks: Vec<Track>,
     pub(super) folder: Folder,
@@ -61,7 +60,7 @@ impl Spool {
     pub fn create(
         target: Target,
         stage: Arc<Stage>,
-        (shot, size): (Shot, Size),
+        (shot, picture): (Shot, Picture),
         walkers: &[Lifetime],
         format: SceneFormat,
     ) -> Result<Self> {
@@ -75,7 +74,7 @@ impl Spool {
         }
         let folder = Folder::prepare(target, &[], |_| false)?;
         let file = Mutex::new(folder.scratch().map_err(|error| folder.failure(format.file, &error))?);
-        let spool = Self { stage, shot, size, prototypes, tracks, folder, format, file };
+        let spool = Self { stage, shot, picture, prototypes, tracks, folder, format, file };
         (format.check)(&spool).map(|()| spool)
     }
 

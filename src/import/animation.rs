@@ -15,7 +15,7 @@ use crate::math::{Quat, Real, Transform, Vec3, hermite};
 const SAMPLED_FPS: std::ops::RangeInclusive<f32> = 12.0..=241.0;
 const DEFAULT_FPS: f32 = 30.0;
 
-pub fn read(model: &Model) -> Result<Vec<Recording>> {
+pub fn read_animations(model: &Model) -> Result<Vec<Recording>> {
     if model.root.animations.is_empty() {
         return Err(Error::new("it has no animations")
             .mend("export it with its animations, or use it as a character: --character"));

@@ -22,6 +22,6 @@ pub use self::capture::{Capture, MAX_FILE_BYTES, Recording, check_size};
 pub use self::image::decode_texture;
 pub use self::recordings::{asf_beside, extension, files_in, read_as_bvh, read_file};
 
-pub use self::animation::{CameraKey, read_camera};
+pub use self::animation::{CameraKey, read_animations, read_camera};
 pub use self::palette::Palette;
 pub use self::starts::{Start, parse_starts};

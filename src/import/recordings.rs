@@ -24,7 +24,7 @@ pub fn read_file(path: &Path, asf: Option<&Asf>) -> Result<Vec<Recording>> {
             Err(Error::new("it holds a skeleton but no motion").in_file(path).mend("name an AMC file"))
         }
         _ if Model::is_named(path) => {
-            animation::read(&Model::open(path)?).map_err(|error| error.in_file(path))
+            animation::read_animations(&Model::open(path)?).map_err(|error| error.in_file(path))
         }
         _ => Bvh::read(path).and_then(|bvh| only(bvh.capture, bvh.warnings)),
     }

@@ -8,6 +8,7 @@ mod cast;
 mod cues;
 mod directives;
 mod girth;
+mod improvising;
 mod lines;
 mod manner;
 mod marks;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Stage;
-use super::directives::Errand;
 use super::girth::Girth;
 use super::lines::Line;
 use super::member::Member;
 use super::seating::Seating;
 use crate::brain::Brain;
 use crate::error::{Error, Result};
+use crate::math::Vec3;
 use crate::scene::{Group, Itinerary, Overrides, Queue, Role, Scene};
 use crate::world::obstacles::Obstacles;
 use crate::world::{Field, Floors, Route, Router};
@@ -36,6 +36,13 @@ pub struct Scenario {
     pub is_directed: bool,
     /// Where the stage falls short of its scene.
     pub warnings: Vec<String>,
+}
+
+/// The walk to a point that someone was sent to.
+#[derive(Clone, Debug)]
+pub struct Errand {
+    pub to: Vec3,
+    pub itinerary: Itinerary,
 }
 
 impl Scenario {

@@ -9,9 +9,8 @@ use image::RgbaImage;
 
 use super::backstage;
 use super::show::Show;
-use crate::camera::Size;
 use crate::error::{Error, Result};
-use crate::export::{Format, Order, Shot, Target};
+use crate::export::{Format, Order, Picture, Shot, Target};
 use crate::files::{Destination, Kind, Overwrite};
 use crate::render::save_png;
 use crate::run::{Recorder, Source};
@@ -101,7 +100,7 @@ impl Saver {
         self.start("Exporting", show, shot.last + 1, move |mut source, progress| {
             let target = Target { path: folder.clone(), overwrite: Overwrite::Nothing };
             let chosen = &|id| only.is_none_or(|own| own == id);
-            let order = Order { format, target, shot, size: Size::USUAL, is_culled: false, chosen };
+            let order = Order { format, target, shot, picture: Picture::default(), is_culled: false, chosen };
             Ok(match order.carry_out(&mut source, |frame| progress.reach(frame))? {
                 Some(_) => format!("Exported frames {}..{} to {}", shot.first, shot.last, folder.display()),
                 None => "Stopped: nothing was exported".into(),

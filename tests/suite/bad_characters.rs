@@ -24,14 +24,11 @@ fn what_is_no_character_is_refused_with_the_cause_and_a_mend() {
         (changed("/skins/0/joints", json!([0, 1])), "a vertex uses joint 2 of 2"),
         (changed("/skins/0/joints/3", json!(999)), "joint 999 is not in the scene"),
         (changed("/accessors/1/count", json!(3)), "accessor 1 is too short"),
-        (changed("/images/0/bufferView", json!(0)), "neither a PNG nor a JPEG"),
+        (changed("/images/0/bufferView", json!(0)), "not a PNG, a JPEG or a WebP"),
         (changed("/images/0", json!({ "uri": "lost.png" })), "lost.png: cannot read it"),
     ] {
         assert!(message.contains(expected), "{message}");
     }
-    desk.write("hero.FBX", "Kaydara FBX Binary");
-    desk.fail("stats --character hero.FBX", 1, &["hero.FBX", "import_scene.fbx", "export_scene.gltf"]);
-    desk.fail("stats --clips hero.FBX", 1, &["hero.FBX", "import_scene.fbx"]);
     desk.fail("stats --character manequin", 1, &["did you mean `mannequin`?"]);
     desk.write("doll.glb", ADULT.glb());
     desk.fail("stats --clips doll.glb", 1, &["doll.glb", "no animations", "--character"]);

@@ -316,8 +316,7 @@ fn props_are_shared_out_and_exported_with_each_walker_and_its_party() {
         .collect();
     for prop in ["bag", "suitcase", "phone", "flag"] {
         assert!(
-            agents.iter().any(|agent| agent["prop"] == prop)
-                && usd.contains(&format!("mannequin_with_{prop}")),
+            agents.iter().any(|agent| agent["prop"] == prop) && usd.contains(&format!("mannequin_{prop}")),
             "{prop}"
         );
     }

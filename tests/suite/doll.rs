@@ -47,12 +47,12 @@ pub const ADULT: Doll = Doll {
 pub const PIXELS: [u8; 6] = [200, 40, 30, 20, 60, 220];
 
 #[derive(Default)]
-struct Build {
+pub struct Build {
     /// Each with its parent and its place.
-    joints: Vec<(String, usize, Vec3)>,
-    vertices: Vec<(Vec3, [u8; 4], [f32; 4])>,
+    pub joints: Vec<(String, usize, Vec3)>,
+    pub vertices: Vec<(Vec3, [u8; 4], [f32; 4])>,
     /// Of the clothes, and of the skin.
-    triangles: [Vec<u16>; 2],
+    pub triangles: [Vec<u16>; 2],
 }
 
 impl Build {
@@ -94,7 +94,7 @@ impl Doll {
         glb(&json, buffer)
     }
 
-    fn build(&self) -> Build {
+    pub fn build(&self) -> Build {
         let (mut build, hips) = (Build::default(), 0.08 + 0.84 * self.legs);
         let up = |height: f32| Vec3::Y * (hips + height);
         let root = build.joint("Root", 0, Vec3::ZERO);
@@ -234,7 +234,7 @@ pub fn glb(json: &Value, buffer: Vec<u8>) -> Vec<u8> {
         .unwrap()
 }
 
-fn png() -> Vec<u8> {
+pub fn png() -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, 2, 1);
     encoder.set_color(png::ColorType::Rgb);

@@ -14,6 +14,7 @@ fn no_kept_case_makes_a_reader_panic() {
         ("scene", readers::scene),
         ("obj", readers::obj),
         ("set", readers::set),
+        ("model", readers::model),
         ("plan", readers::plan),
         ("starts", readers::starts),
         ("run", readers::run),

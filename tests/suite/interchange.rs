@@ -1,11 +1,16 @@
 //! glTF and USD exports, as their makers' own libraries see them.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use surefoot::internal::import::read_file;
+use surefoot::internal::bake::mannequin::Extra;
+use surefoot::internal::camera::{Camera, Size};
+use surefoot::internal::import::gltf::Model;
+use surefoot::internal::import::{read_camera, read_file};
 use surefoot::internal::math::Vec3;
 use surefoot::internal::run::Source;
+use surefoot::internal::stage::Stage;
 
 use crate::characters::skinned;
 use crate::common::{Desk, Outcome, checker, play};
@@ -23,7 +28,9 @@ fn recorded() -> Desk {
         "name = {name}\nseconds = 4\n[terrain]\nkind = 'waves'\n[[obstacle]]\ncircle = [204, 0]\nradius = 1\n\
          [[group]]\nname = {name}\ncount = 3\narea = {{ circle = [200, 0], radius = 1.5 }}\n\
          character = \"=d'oll.glb\"\ntint = '#ff8000'\nrate = 1\nexit = {{ circle = [200, 4], radius = 2.4 }}\n\
-         [[group]]\nname = 'terrain'\ncount = 1\narea = [200, -5]"
+         [[group]]\nname = 'terrain'\ncount = 1\narea = [200, -5]\n\
+         [[camera]]\ntime = 0\nposition = [206, 2, 3]\nlook_at = [200, 1, 0]\nroll = 10\n\
+         [[camera]]\ntime = 4\nposition = [204, 3, -4]\nlook_at = [200, 1, 2]\nfield_of_view = 20"
     );
     desk.write("scene.toml", scene);
     desk.succeed("record scene.toml -o a.run");
@@ -57,7 +64,12 @@ fn a_glb_shares_meshes_names_its_walkers_and_leaves_out_constant_channels() {
         [&["rotation"][..], &[]]
     );
     let meshes: Vec<_> = json["meshes"].as_array().unwrap().iter().map(|mesh| &mesh["name"]).collect();
-    assert_eq!(meshes, ["=d'oll", "mannequin", "terrain", "obstacles"]);
+    let (ground, walkers) = (&meshes[meshes.len() - 2..], &meshes[..meshes.len() - 2]);
+    assert_eq!(ground, ["terrain", "obstacles"]);
+    assert!(
+        walkers[0] == "=d'oll"
+            && walkers[1..].iter().all(|name| name.as_str().unwrap().starts_with("mannequin"))
+    );
     let tinted = &json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"];
     assert!((tinted[1].as_f64().unwrap() - 0.216).abs() < 1e-3 && tinted[2] == 0.0);
     desk.fail("export a.run --format gltf --start-frame -5 -o out", 1, &["--start-frame"]);
@@ -77,6 +89,93 @@ fn a_glbs_joints_are_where_the_run_has_them() {
         let joints = capture.world(2 * index).into_iter().zip(ours);
         let miss = joints.map(|(read, ours)| (read.position - ours.position).length()).fold(0.0, f32::max);
         assert!(miss < 2e-4, "{miss} m in frame {}", frame.index);
+    }
+}
+
+/// `project` takes a point of the world to the picture, which runs from -1 to 1.
+fn assert_sees_as_render_does(stage: &Stage, frame: usize, project: impl Fn(glam::Vec3) -> glam::Vec2) {
+    let ours = Camera::of_scene(stage, frame as f32 / 60.0, Size::USUAL).world_to_clip(Size::USUAL);
+    for point in [[200.0, 0.0, 0.0], [201.0, 1.7, 1.0], [198.0, 1.0, 2.0]].map(glam::Vec3::from) {
+        let miss = (project(point) - ours.project_point3(point).truncate()).length();
+        assert!(miss < 1e-3, "{miss} of the picture in frame {frame}");
+    }
+}
+
+#[test]
+fn a_glbs_camera_moves_as_renders_does_and_handles_keep_the_numbers_of_the_cut() {
+    let desk = recorded();
+    desk.succeed(
+        "export a.run --frames 20..200 --fps 24 --start-frame 1001 --handles 4 --format gltf -o out",
+    );
+    let json = json_of(&desk.read("out/crowd.glb"));
+    let extras = &json["scenes"][0]["extras"];
+    assert!(extras["first_frame"] == 997 && extras["last_frame"] == 1077 && extras["handles"] == 4);
+    assert_eq!(json["extensionsUsed"], json!(["KHR_animation_pointer"]));
+    let keys = read_camera(&Model::open(&desk.path("out/crowd.glb")).unwrap(), None).unwrap();
+    let stage = Source::open(&desk.path("a.run")).unwrap().stage().clone();
+    for index in [0, 40, 80] {
+        let (frame, eye) = (10 + index * 5 / 2, keys[index].eye.inverse());
+        let slope = (0.5 * Camera::of_scene(&stage, frame as f32 / 60.0, Size::USUAL).field_of_view).tan();
+        assert_sees_as_render_does(&stage, frame, |point| {
+            let Vec3 { x, y, z } = eye * Vec3::from_array(point.into());
+            glam::Vec2::new(x / keys[0].aspect.unwrap(), y) / (-z * slope)
+        });
+    }
+    desk.fail("export a.run --handles 2 --format bvh -o out", 1, &["handles of 2", "--frames"]);
+}
+
+#[test]
+fn only_those_whom_the_camera_sees_are_exported_on_request() {
+    let desk = Desk::new();
+    let group = |name: &str, x: i32, z: i32| {
+        format!("[[group]]\nname = '{name}'\ncount = 1\narea = [{x}, {z}]\nthen = 'stand'\n")
+    };
+    let camera =
+        "seconds = 1\nfield = { size = [60, 60] }\n[camera]\nposition = [0, 2, 10]\nlook_at = [0, 1, 0]\n";
+    desk.write(
+        "a.toml",
+        [
+            camera.into(),
+            group("ahead", 0, 0),
+            group("behind", 0, 20),
+            group("aside", 20, 0),
+            group("edge", 6, 0),
+        ]
+        .concat(),
+    );
+    desk.succeed("export a.toml --format bvh --visible -o out");
+    assert_eq!(desk.list("out"), ["agent_00000.bvh", "agent_00003.bvh", "cast.json", "terrain.obj"]);
+}
+
+#[test]
+fn each_mannequin_has_its_own_build_clothes_and_hair_in_a_glb_at_any_level() {
+    let desk = Desk::new();
+    desk.succeed("record flat --agents 30 --seconds 0.1 -o a.run");
+    let stage = Source::open(&desk.path("a.run")).unwrap().stage().clone();
+    let size = |level: &str| {
+        desk.succeed(&format!("export a.run --format gltf --level {level} -o out"));
+        desk.read("out/crowd.glb").len()
+    };
+    assert!(size("coarse") < size("medium") && size("medium") < size("fine"));
+    let json = json_of(&desk.read("out/crowd.glb"));
+    for member in &stage.cast {
+        let node = |part: &str| {
+            json["nodes"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|own| own["name"] == format!("agent_{:05}_{part}", member.id))
+        };
+        let (outfit, body) = (member.outfit(), node("mesh").unwrap());
+        assert!(Extra::ADDED.iter().all(|&extra| outfit.has(extra) == node(&format!("{extra:?}")).is_some()));
+        let [stout, slight, curved]: [f32; 3] = serde_json::from_value(body["weights"].clone()).unwrap();
+        assert_eq!([stout - slight, curved], [outfit.build.stout, outfit.build.curved]);
+        let mesh = &json["meshes"][body["mesh"].as_u64().unwrap() as usize];
+        assert_eq!(mesh["name"] == "mannequin_Skirt", outfit.has(Extra::Skirt));
+        let materials = mesh["primitives"].as_array().unwrap().iter().map(|own| own["material"].as_u64());
+        let is_patterned = outfit.has(Extra::Stripes) || outfit.has(Extra::Jacket);
+        assert_eq!(BTreeSet::from_iter(materials).len(), 8 + usize::from(is_patterned));
+        assert!(mesh["primitives"][0]["attributes"]["TEXCOORD_0"].is_u64());
     }
 }
 
@@ -154,6 +253,18 @@ fn usd_core_opens_the_stage_and_skins_it_to_within_a_millimetre() {
     );
     assert!(first["mesh_source"] == walkers[2]["mesh_source"] && first["animated_joints"] == 21);
 
+    assert_eq!(walkers[2]["primvars"], json!({ "id": 2, "group": NAME, "party": 2 }));
+    assert!(
+        !stage["layers_before_loading"].to_string().contains("animation") && stage["materials"] == 2 + 8 + 2
+    );
+    let levels: Vec<u32> = serde_json::from_value(walkers[3]["levels"].clone()).unwrap();
+    assert!(2 * levels[0] < levels[1] && 2 * levels[1] < levels[2], "{levels:?}");
+    for (number, rows) in numbers.iter().zip(stage["camera"].as_array().unwrap()) {
+        let matrix = glam::Mat4::from_cols_array_2d(&serde_json::from_value(rows.clone()).unwrap());
+        assert_sees_as_render_does(run.stage(), 10 + number * 5 / 2, |point| {
+            matrix.project_point3(point).truncate()
+        });
+    }
     let (mut worst, mut absences) = (0.0_f32, 0);
     for (id, walker) in (0..4).map(|id| (id, &walkers[id as usize])) {
         assert_eq!(walker["id"], id);

@@ -7,6 +7,7 @@ mod brains;
 mod captures;
 mod characters;
 mod common;
+mod compression;
 mod damage;
 mod directing;
 mod doll;
@@ -15,6 +16,10 @@ mod downloads;
 mod drawing;
 mod export;
 mod expression;
+#[cfg(feature = "fbx")]
+mod fbx;
+#[cfg(feature = "fbx")]
+mod fbx_text;
 #[cfg(feature = "viewer")]
 mod films;
 mod flows;
@@ -28,6 +33,7 @@ mod interruption;
 mod layout;
 mod library;
 mod likeness;
+mod live;
 mod locomotion;
 mod lone;
 mod materials;
@@ -36,6 +42,7 @@ mod overwriting;
 #[cfg(feature = "viewer")]
 mod pictures;
 mod plans;
+mod planter;
 mod released;
 mod retakes;
 mod running;

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Barrier;
 
 use serde_json::{Value, json};
-use surefoot::internal::camera::Size;
 use surefoot::internal::error::Result;
 use surefoot::internal::export::{Format, Shot, Target};
 use surefoot::internal::files::{Destination, FolderLock, Kind, Overwrite};
@@ -78,7 +77,7 @@ fn export(desk: &Desk, run: &str, overwrite: Overwrite, meanwhile: impl FnOnce()
     let mut export = Format::Bvh.create(
         target,
         source.stage().clone(),
-        (Shot::new(frames, 60.0, None), Size::USUAL),
+        (Shot::new(frames, 60.0, None), Default::default()),
         &walkers,
     )?;
     while let Some(frame) = source.next_frame()? {

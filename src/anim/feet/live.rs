@@ -15,6 +15,8 @@ const SLOW: (f32, f32) = (0.6, 1.1);
 const HURRY: f32 = 0.3;
 /// The same of its height.
 const LOW: (f32, f32) = (0.035, 0.07);
+/// That a free foot keeps from the ground.
+const CLEARANCE: f32 = 0.015;
 /// Seconds in which a contact that is given takes hold.
 const TAKING_HOLD: f32 = 0.03;
 /// The half-lives of a free foot's offset, of its height, of the hips, and of the body's velocity.
@@ -22,6 +24,8 @@ const RELEASE: f32 = 0.08;
 const SETTLING: f32 = 0.02;
 const HIPS: f32 = 0.04;
 const PACE: f32 = 0.15;
+/// The share of the last step's slip that a foot lands ahead by. A leg reaches further behind, where the heel lifts.
+const READY: f32 = 0.35;
 /// A foot that has been left further than this from its animation is dragged along.
 const LEASH: f32 = 0.25;
 /// A body that goes further in a frame has been put somewhere else.
@@ -69,8 +73,9 @@ struct Foot {
     /// That as it came down, and then how far it gained on the body by the time that it lifted, and at what speed.
     landed: Vec2,
     gained: (f32, f32),
-    /// The height of the ground over the floor, less that of a sole that is held above it.
-    rise: Spring,
+    /// The height of the ground under it, and what its own is changed by to meet that or to clear it.
+    ground: Spring,
+    settle: Spring,
     slope: Spring<Vec2>,
     heel_lift: f32,
 }
@@ -96,18 +101,24 @@ impl Live {
         }
         self.last = Some(hips);
         let velocity = self.velocity.follow(moved.unwrap_or_default().flat() / dt, PACE, dt);
-        let step = Step { dt, size: self.size, velocity, rise: self.lift.value + self.drop.value };
+        // A heel lifts before the hips go far down for it.
+        let rise = self.lift.value + self.drop.value.at_least(-0.5 * MOST_HIP_DROP * self.size);
+        let step = Step { dt, size: self.size, velocity, rise };
         let ankles = [0, 1].map(|side| self.feet[side].place(&frame[side], step, ground));
 
-        let lower = self.feet[0].rise.value.at_most(self.feet[1].rise.value);
-        self.lift = if moved.is_some() { self.lift } else { Spring::at_rest(lower) };
-        let lift = self.lift.follow(lower, 2.0 * HIPS, dt);
-        let room = |side: usize| {
+        let [left, right] = [0, 1].map(|side| self.feet[side].ground.value - frame[side].floor);
+        self.lift = if moved.is_some() { self.lift } else { Spring::at_rest(left.mix(right, 0.5)) };
+        let lift = self.lift.follow(left.mix(right, 0.5), HIPS, dt);
+        let room = |side: usize, share: f32| {
             let leg = &frame[side].leg;
-            headroom(leg.hip.position + Vec3::Y * lift, ankles[side].position, span(leg, EASY_REACH))
+            headroom(leg.hip.position + Vec3::Y * lift, ankles[side].position, span(leg, share))
         };
-        let rise = lift
-            + self.drop.follow(room(0).at_most(room(1)).within(-MOST_HIP_DROP * self.size, 0.0), HIPS, dt);
+        // They may follow the lower foot's ground down, and go only a little further.
+        let deepest = (left.at_most(right) - lift).at_most(0.0) - MOST_HIP_DROP * self.size;
+        self.drop.follow(room(0, EASY_REACH).at_most(room(1, EASY_REACH)).within(deepest, 0.0), HIPS, dt);
+        let ceiling = |side: usize| room(side, 1.0).at_least(deepest) * self.feet[side].grip;
+        self.drop.value = self.drop.value.at_most(ceiling(0).at_most(ceiling(1)));
+        let rise = lift + self.drop.value;
         (
             rise,
             [0, 1].map(|side| self.feet[side].reach(&frame[side].leg, ankles[side], Step { rise, ..step })),
@@ -134,8 +145,8 @@ fn span(LegPoints { hip, knee, ankle, .. }: &LegPoints, share: f32) -> f32 {
 
 impl Foot {
     fn new(shape: FootShape) -> Self {
-        let (last, grip, offset, landed, gained, rise, slope, heel_lift) = Default::default();
-        Self { shape, last, grip, offset, landed, gained, rise, slope, heel_lift }
+        let (last, grip, offset, landed, gained, ground, settle, slope, heel_lift) = Default::default();
+        Self { shape, last, grip, offset, landed, gained, ground, settle, slope, heel_lift }
     }
 
     /// Where the ankle would be if the leg could reach it.
@@ -156,16 +167,22 @@ impl Foot {
             |is_down: bool| (self.grip + if is_down { dt } else { -dt } / TAKING_HOLD).within(0.0, 1.0);
         self.take_hold(contact.map_or(found, given), velocity);
 
-        let under = self.survey(sole, step, ground);
-        let wanted = under - floor - height * self.grip;
-        self.rise = if is_new { Spring::at_rest(wanted) } else { self.rise };
-        let rise = self.rise.follow(wanted, SETTLING, dt).at_least(under - floor - height.at_least(0.0));
+        let under = self.survey(
+            sole[1] + Vec3::Y * if is_new { 0.0 } else { self.ground.value - floor },
+            step,
+            ground,
+        );
+        self.ground = if is_new { Spring::at_rest(under) } else { self.ground };
+        let under = self.ground.follow(under, SETTLING, dt).at_least(under);
+        let clear = (CLEARANCE * size * (1.0 - self.grip) - height).at_least(0.0);
+        let settled = self.settle.follow(clear.mix(-height, ramp(self.grip, 0.8, 1.0)), SETTLING, dt);
+        let rise = under - floor + settled.at_least(-height);
         let turned = self.lift_heel(&leg, rise, step);
         let slip = self.slip(self.last.map_or(turned, |(_, ankle)| ankle), turned);
         self.last = Some((sole, turned));
 
         let ready =
-            velocity * (-0.5 * self.gained.0 / self.gained.1.at_least(velocity.length()).at_least(1e-6));
+            velocity * (-READY * self.gained.0 / self.gained.1.at_least(velocity.length()).at_least(1e-6));
         let was = self.offset.value;
         let value = self.offset.follow(ready, RELEASE, dt).mix(was - slip, self.grip).capped(LEASH * size);
         self.offset = Spring { value, velocity: self.offset.velocity.mix((value - was) / dt, self.grip) };
@@ -184,9 +201,9 @@ impl Foot {
         self.grip = grip;
     }
 
-    /// Notes the slope under a `sole`, and returns the height there. Over an edge that is the higher side's.
-    fn survey(&mut self, sole: [Vec3; 3], step: Step, ground: &impl Fn(Vec3) -> f32) -> f32 {
-        let (middle, reach) = (sole[1] + self.offset.value.at_height(self.rise.value), 0.08 * step.size);
+    /// Notes the slope under a `ball`, and returns the height there. Over an edge that is the higher side's.
+    fn survey(&mut self, ball: Vec3, step: Step, ground: &impl Fn(Vec3) -> f32) -> f32 {
+        let (middle, reach) = (ball + self.offset.value.at_height(0.0), 0.08 * step.size);
         let [centre, east, west, south, north] =
             [Vec3::ZERO, Vec3::X, -Vec3::X, Vec3::Z, -Vec3::Z].map(|way| ground(middle + way * reach));
         let slope = Vec2::new(east - west, south - north) / (2.0 * reach);
@@ -207,11 +224,11 @@ impl Foot {
         let lifted = |angle: f32| about(ball, Quat::from_axis_angle(side, angle), leg.ankle);
         let hip = leg.hip.position
             - (self.offset.value + self.offset.velocity * step.dt).at_height(rise - step.rise);
-        let is_passed = (hip - ball).flat().dot(side.cross(Vec3::Y).flat()) > 0.0;
+        let is_passed = (hip - leg.ankle.position).flat().dot(side.cross(Vec3::Y).flat()) > 0.0;
         let (mut low, mut high) = (0.0, if is_passed { HEEL_LIFT.0 * self.grip } else { 0.0 });
         for _ in 0..10 {
             let middle = low.mix(high, 0.5);
-            if (lifted(middle).position - hip).length() > span(leg, EASY_REACH) {
+            if (self.tilted(lifted(middle), ball.y).position - hip).length() > span(leg, EASY_REACH) {
                 low = middle
             } else {
                 high = middle

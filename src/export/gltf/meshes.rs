@@ -7,14 +7,19 @@ use serde_json::{Value, json};
 
 use super::document::{Document, Use};
 use crate::anim::figure::{Material, Primitive, Texture, Wrap};
+use crate::export::picture::Level;
 use crate::export::prototypes::{Garment, Prototypes, Puppet};
 use crate::export::scenery::Surface;
 use crate::export::wardrobe::BLEND_SHAPES;
 
 /// Writes a garment's numbers, which are in the file once however many wear it. Returns its primitives, with no
-/// materials yet.
-pub fn garment(file: &mut Document, garment: &Garment) -> io::Result<Vec<Value>> {
-    let vertices = || garment.mesh().vertices.iter();
+/// materials yet. A small garment may have none at a coarse level.
+pub fn garment(file: &mut Document, garment: &Garment, level: Level) -> io::Result<Vec<Value>> {
+    let mesh = &garment.figure.levels[level as usize];
+    if mesh.vertices.is_empty() {
+        return Ok(Vec::new());
+    }
+    let vertices = || mesh.vertices.iter();
     let mut attributes = json!({
         "POSITION": file.positions(vertices().map(|vertex| vertex.position))?,
         "NORMAL": file.attribute(vertices().map(|vertex| vertex.normal.to_array()))?,
@@ -29,7 +34,7 @@ pub fn garment(file: &mut Document, garment: &Garment) -> io::Result<Vec<Value>>
         attributes["COLOR_0"] = file.attribute(colours.map(|[colour @ .., _]| colour))?.into();
     }
     let mut shared = json!({ "attributes": attributes });
-    if let Some([shifts, ..]) = &garment.shifts {
+    if let Some(shifts) = garment.shifts.as_ref().map(|all| &all[level as usize]) {
         let target = |shape: usize| {
             let positions = file.positions(shifts.iter().map(|own| own[shape][0]))?;
             let normals = file.attribute(shifts.iter().map(|own| own[shape][1].to_array()))?;
@@ -42,7 +47,7 @@ pub fn garment(file: &mut Document, garment: &Garment) -> io::Result<Vec<Value>>
         primitive["indices"] = file.indices(own.triangles.iter().copied())?.into();
         Ok(primitive)
     };
-    garment.mesh().primitives.iter().map(primitive).collect()
+    mesh.primitives.iter().map(primitive).collect()
 }
 
 /// Returns their accessor.

@@ -47,7 +47,8 @@ fn write(spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
     let mut file = Document::new(spool.folder.scratch()?);
     let binds = prototypes.puppets.iter().map(|puppet| meshes::inverse_binds(&mut file, puppet));
     let binds = binds.collect::<io::Result<_>>()?;
-    let garments = prototypes.garments.iter().map(|garment| meshes::garment(&mut file, garment));
+    let garments =
+        prototypes.garments.iter().map(|garment| meshes::garment(&mut file, garment, spool.picture.level));
     let garments = garments.collect::<io::Result<_>>()?;
     meshes::materials(&mut file, prototypes)?;
     let (channels, samplers, clocks, meshes, extensions) = Default::default();
@@ -143,6 +144,9 @@ impl<'a> Writer<'a> {
         // The meshes move with their walker, so that engines which cull by a node's place see them.
         for worn in &costume.worn {
             let garment = &spool.prototypes.garments[worn.garment];
+            if self.garments[worn.garment].is_empty() {
+                continue;
+            }
             let part = if garment.is_body { "mesh" } else { &garment.name };
             let mut node = json!({ "name": format!("{name}_{part}"), "mesh": self.mesh(worn), "skin": skin });
             if garment.shifts.is_some() {
@@ -175,7 +179,7 @@ impl<'a> Writer<'a> {
         let prototypes = &self.spool.prototypes;
         *self.meshes.entry(worn).or_insert_with(|| {
             let (garment, mut primitives) = (&prototypes.garments[worn.garment], self.garments[worn.garment].clone());
-            for (json, own) in primitives.iter_mut().zip(&garment.mesh().primitives) {
+            for (json, own) in primitives.iter_mut().zip(&garment.figure.levels[self.spool.picture.level as usize].primitives) {
                 json["material"] = worn.finishes[&own.material].into();
             }
             let mut mesh = json!({ "name": garment.title(&prototypes.puppets[garment.puppet]), "primitives": primitives });
@@ -188,8 +192,8 @@ impl<'a> Writer<'a> {
 
     /// Returns its node.
     fn camera(&mut self) -> io::Result<usize> {
-        let views = views(&self.spool.stage, &self.spool.shot, self.spool.size);
-        let lens = json!({ "yfov": views[0].field_of_view, "aspectRatio": self.spool.size.aspect(), "znear": 0.05, "zfar": 1e4 });
+        let views = views(&self.spool.stage, &self.spool.shot, self.spool.picture.size);
+        let lens = json!({ "yfov": views[0].field_of_view, "aspectRatio": self.spool.picture.size.aspect(), "znear": 0.05, "zfar": 1e4 });
         let camera =
             self.file.add("cameras", json!({ "name": "camera", "type": "perspective", "perspective": lens }));
         let (position, rotation) = (views[0].position.to_array(), views[0].rotation.to_array());

@@ -9,8 +9,8 @@ use crate::export::viewing::{View, views};
 /// A full frame's 36 mm, in USD's tenths of the stage's unit.
 const APERTURE: f32 = 0.36;
 
-pub fn write(Spool { stage, shot, size, .. }: &Spool, out: &mut dyn Write) -> io::Result<()> {
-    let (views, height) = (views(stage, shot, *size), APERTURE / size.aspect());
+pub fn write(Spool { stage, shot, picture, .. }: &Spool, out: &mut dyn Write) -> io::Result<()> {
+    let (views, height) = (views(stage, shot, picture.size), APERTURE / picture.size.aspect());
     writeln!(out, "    def Camera \"camera\"\n    {{\n        float2 clippingRange = (0.05,10000)")?;
     writeln!(
         out,

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use super::text::{Identifiers, array, quoted, tuple, unused, write_levels};
 use crate::anim::Skeleton;
+use crate::export::picture::Level;
 use crate::export::prototypes::{Garment, Puppet};
 use crate::export::wardrobe::BLEND_SHAPES;
 use crate::import::gltf::bounds;
@@ -77,6 +78,7 @@ pub fn write_garment(
     garment: &Garment,
     puppet: &Puppet,
     [prim, skeleton]: [&str; 2],
+    chosen: Level,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (mut metadata, mut properties) = (String::new(), String::new());
@@ -88,7 +90,7 @@ pub fn write_garment(
         (metadata, properties) =
             (format!("; references = </{skeleton}>"), format!("    float3[] extent = {}\n", array(roam)));
     }
-    write_levels(&format!("def SkelRoot \"{prim}\""), [&metadata, &properties], out, |level, out| {
+    write_levels(&format!("def SkelRoot \"{prim}\""), chosen, [&metadata, &properties], out, |level, out| {
         write_mesh(garment, level, prim, out)
     })
 }

@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use super::characters::mesh_prim;
 use super::text::{Number, array, quoted, tuple, write_levels};
 use crate::anim::figure::{Material, Mesh, SkinVertex, Texture, Wrap};
+use crate::export::picture::Level;
 use crate::export::prototypes::{Finish, Prototypes, Worn};
 
 /// `owner` is the palette of a garment, or [`SET`].
@@ -19,9 +20,15 @@ pub fn texture_file(owner: impl Display, texture: usize, format: &str) -> String
 pub const SET: &str = "set";
 
 /// A prim with the vertex colours of a garment as it is `worn`, for walkers to reference.
-pub fn write_paint(prototypes: &Prototypes, worn: &Worn, prim: &str, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_paint(
+    prototypes: &Prototypes,
+    worn: &Worn,
+    prim: &str,
+    chosen: Level,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let garment = &prototypes.garments[worn.garment];
-    write_levels(&format!("over \"{prim}\""), [""; 2], out, |level, out| {
+    write_levels(&format!("over \"{prim}\""), chosen, [""; 2], out, |level, out| {
         let mesh = &garment.figure.levels[level];
         let colour = |(vertex, material): (&SkinVertex, usize)| {
             let mut colour = prototypes.finishes[worn.finishes[&material]].colour;

@@ -123,10 +123,13 @@ impl Layers<'_> {
                 garment,
                 &prototypes.puppets[garment.puppet],
                 [prim, &skeletons[garment.puppet]],
+                self.spool.picture.level,
                 out,
             )?;
         }
-        paints.iter().try_for_each(|(worn, prim)| write_paint(prototypes, worn, prim, out))
+        paints
+            .iter()
+            .try_for_each(|(worn, prim)| write_paint(prototypes, worn, prim, self.spool.picture.level, out))
     }
 
     fn samples(

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write as _};
 use std::io::{self, Write};
 
+use clap::ValueEnum;
 use serde_json::Value;
 
+use crate::export::picture::Level;
 use crate::math::Quat;
 
 /// A number to five places: 0.01 mm, or 0.001 degrees of a rotation.
@@ -61,6 +63,7 @@ pub fn push_rotations(text: &mut Vec<u8>, rotations: &[Quat]) {
 /// A prim with a variant for each level of a mesh. `more` is its other metadata, each after a semicolon, and its properties.
 pub fn write_levels(
     prim: &str,
+    chosen: Level,
     more: [&str; 2],
     out: &mut dyn Write,
     write: impl Fn(usize, &mut dyn Write) -> io::Result<()>,
@@ -68,10 +71,11 @@ pub fn write_levels(
     let [metadata, properties] = more;
     writeln!(
         out,
-        "\n{prim} (variants = {{ string level = \"fine\" }}; prepend variantSets = \"level\"{metadata})"
+        "\n{prim} (variants = {{ string level = \"{}\" }}; prepend variantSets = \"level\"{metadata})",
+        chosen.name()
     )?;
     writeln!(out, "{{\n{properties}  variantSet \"level\" = {{")?;
-    for (level, name) in ["fine", "medium", "coarse"].iter().enumerate() {
+    for (level, name) in Level::value_variants().iter().map(|own| own.name()).enumerate() {
         writeln!(out, "  \"{name}\" {{")?;
         write(level, out)?;
         writeln!(out, "  }}")?;

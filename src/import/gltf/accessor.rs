@@ -10,6 +10,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::validation::USize64;
 use gltf::json::{Accessor, Index};
 
+use super::json::bytes_of;
 use super::{Model, damaged};
 use crate::error::Result;
 use crate::math::Real;
@@ -120,12 +121,8 @@ impl Model {
 
     pub fn view(&self, index: Index<View>) -> Result<&[u8]> {
         let view = self.get("buffer view", index)?;
-        let bytes = || {
-            let [offset, length] = [view.byte_offset.unwrap_or_default(), view.byte_length]
-                .map(|size| usize::try_from(size.0).ok());
-            self.buffers.get(view.buffer.value())?.get(offset?..)?.get(..length?)
-        };
-        bytes().ok_or_else(|| damaged(format!("buffer view {index} does not fit its buffer")))
+        bytes_of(view, &self.buffers)
+            .ok_or_else(|| damaged(format!("buffer view {index} does not fit its buffer")))
     }
 
     /// One of a primitive's attributes, if it has it, with at least `width` numbers for each of `count` vertices.

@@ -6,12 +6,12 @@ use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, Point
 use gltf::json::buffer::View;
 use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked::{self, Valid};
-use gltf::json::{Accessor, Index};
+use gltf::json::{Accessor, Index, Root};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::limit::too_large;
-use super::{Model, damaged};
+use super::faults::{damaged, too_large};
+use super::json::bytes_of;
 use crate::error::Result;
 
 pub const EXTENSION: &str = "KHR_draco_mesh_compression";
@@ -23,54 +23,57 @@ struct Packed {
     attributes: BTreeMap<String, u32>,
 }
 
-impl Model {
-    /// Gives each such primitive plain accessors, and takes their size from `room`.
-    pub(super) fn unpack_meshes(&mut self, room: &mut usize) -> Result<()> {
-        let mut meshes = std::mem::take(&mut self.root.meshes);
-        for primitive in meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
-            let Some(json) = primitive.extensions.as_ref().and_then(|all| all.others.get(EXTENSION)) else {
-                continue;
+/// Gives each such primitive plain accessors, and takes their size from `room`.
+pub fn unpack(root: &mut Root, buffers: &mut Vec<Vec<u8>>, room: &mut usize) -> Result<()> {
+    let mut meshes = std::mem::take(&mut root.meshes);
+    for primitive in meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+        let Some(json) = primitive.extensions.as_ref().and_then(|all| all.others.get(EXTENSION)) else {
+            continue;
+        };
+        let packed = Packed::deserialize(json).map_err(damaged)?;
+        let bytes = root.get(packed.buffer_view).and_then(|view| bytes_of(view, buffers));
+        let mesh = decode(bytes.ok_or_else(|| damaged("a Draco mesh does not fit its buffer"))?, *room)?;
+        for (name, id) in packed.attributes {
+            let name = Checked::<Semantic>::deserialize(Value::from(name)).map_err(damaged)?;
+            let Some(accessor) = primitive.attributes.get_mut(&name) else { continue };
+            let attribute = mesh.attribute_by_unique_id(id).and_then(|own| Some((own, shape(own)?)));
+            let (attribute, mut shape) =
+                attribute.ok_or_else(|| damaged(format!("Draco lacks attribute {id}")))?;
+            shape["normalized"] = root.get(*accessor).is_some_and(|own| own.normalized).into();
+            let size = usize::from(attribute.num_components()) * attribute.data_type().byte_length();
+            *room = room.checked_sub(size * mesh.num_points()).ok_or_else(too_large)?;
+            let value = |point: usize| {
+                let at = (attribute.mapped_index(PointIndex(point as u32)).0 as usize)
+                    .checked_mul(attribute.byte_stride() as usize)?;
+                attribute.buffer().data().get(at..)?.get(..size)
             };
-            let packed = Packed::deserialize(json).map_err(damaged)?;
-            let mesh = decode(self.view(packed.buffer_view)?, *room)?;
-            for (name, id) in packed.attributes {
-                let name = Checked::<Semantic>::deserialize(Value::from(name)).map_err(damaged)?;
-                let Some(accessor) = primitive.attributes.get_mut(&name) else { continue };
-                let attribute = mesh.attribute_by_unique_id(id).and_then(|own| Some((own, shape(own)?)));
-                let (attribute, mut shape) =
-                    attribute.ok_or_else(|| damaged(format!("Draco lacks attribute {id}")))?;
-                shape["normalized"] = self.get("accessor", *accessor)?.normalized.into();
-                let size = usize::from(attribute.num_components()) * attribute.data_type().byte_length();
-                *room = room.checked_sub(size * mesh.num_points()).ok_or_else(too_large)?;
-                let value = |point: usize| {
-                    let at = (attribute.mapped_index(PointIndex(point as u32)).0 as usize)
-                        .checked_mul(attribute.byte_stride() as usize)?;
-                    attribute.buffer().data().get(at..)?.get(..size)
-                };
-                let values: Option<Vec<&[u8]>> = (0..mesh.num_points()).map(value).collect();
-                let values = values.ok_or_else(|| damaged(format!("Draco's attribute {id} is too short")))?;
-                *accessor = self.append(values.concat(), values.len(), shape)?;
-            }
-            let corners = 3 * mesh.num_faces();
-            *room = room.checked_sub(4 * corners).ok_or_else(too_large)?;
-            let bytes =
-                mesh.faces().as_flattened().iter().flat_map(|corner| corner.0.to_le_bytes()).collect();
-            primitive.indices =
-                Some(self.append(bytes, corners, json!({ "componentType": 5125, "type": "SCALAR" }))?);
-            primitive.mode = Valid(Mode::Triangles);
+            let values: Option<Vec<&[u8]>> = (0..mesh.num_points()).map(value).collect();
+            let values = values.ok_or_else(|| damaged(format!("Draco's attribute {id} is too short")))?;
+            *accessor = append(root, buffers, values.concat(), values.len(), shape)?;
         }
-        self.root.meshes = meshes;
-        Ok(())
+        let corners = 3 * mesh.num_faces();
+        *room = room.checked_sub(4 * corners).ok_or_else(too_large)?;
+        let bytes = mesh.faces().as_flattened().iter().flat_map(|corner| corner.0.to_le_bytes()).collect();
+        primitive.indices =
+            Some(append(root, buffers, bytes, corners, json!({ "componentType": 5125, "type": "SCALAR" }))?);
+        primitive.mode = Valid(Mode::Triangles);
     }
+    root.meshes = meshes;
+    Ok(())
+}
 
-    /// An accessor of `count` items of some `shape`, in a buffer of their own.
-    fn append(&mut self, bytes: Vec<u8>, count: usize, mut shape: Value) -> Result<Index<Accessor>> {
-        let view = View::deserialize(json!({ "buffer": self.buffers.len(), "byteLength": bytes.len() }));
-        self.buffers.push(bytes);
-        (shape["bufferView"], shape["count"]) =
-            (self.root.push(view.map_err(damaged)?).value().into(), count.into());
-        Ok(self.root.push(Accessor::deserialize(shape).map_err(damaged)?))
-    }
+/// An accessor of `count` items of some `shape`, in a buffer of their own.
+fn append(
+    root: &mut Root,
+    buffers: &mut Vec<Vec<u8>>,
+    bytes: Vec<u8>,
+    count: usize,
+    mut shape: Value,
+) -> Result<Index<Accessor>> {
+    let view = View::deserialize(json!({ "buffer": buffers.len(), "byteLength": bytes.len() }));
+    buffers.push(bytes);
+    (shape["bufferView"], shape["count"]) = (root.push(view.map_err(damaged)?).value().into(), count.into());
+    Ok(root.push(Accessor::deserialize(shape).map_err(damaged)?))
 }
 
 fn decode(bytes: &[u8], room: usize) -> Result<Mesh> {

@@ -1,6 +1,7 @@
 //! A model's JSON, including the valid forms that the `gltf` crate's types do not take.
 
 use gltf::json::Root;
+use gltf::json::buffer::View;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -27,6 +28,13 @@ pub fn parse(text: &[u8]) -> Result<(Root, Vec<Precise>)> {
     });
     let root = root.map_err(invalid)?;
     Ok((root, serde_json::from_slice::<Transforms>(text).map_err(invalid)?.nodes))
+}
+
+/// None if a `view` does not fit its buffer.
+pub fn bytes_of<'a>(view: &View, buffers: &'a [Vec<u8>]) -> Option<&'a [u8]> {
+    let [offset, length] =
+        [view.byte_offset.unwrap_or_default(), view.byte_length].map(|size| usize::try_from(size.0).ok());
+    buffers.get(view.buffer.value())?.get(offset?..)?.get(..length?)
 }
 
 fn plainer(mut root: Value) -> Value {

@@ -1,13 +1,12 @@
 //! Buffer views that meshoptimizer has compressed.
 
-use gltf::json::Index;
 use gltf::json::buffer::View;
 use gltf::json::validation::USize64;
+use gltf::json::{Index, Root};
 use meshopt::ffi;
 use serde::Deserialize;
 
-use super::limit::too_large;
-use super::{Model, damaged};
+use super::faults::{damaged, too_large};
 use crate::error::Result;
 
 pub const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -45,24 +44,20 @@ enum Filter {
     Color,
 }
 
-impl Model {
-    /// Points each such view at a new buffer with its contents, and takes their size from `room`.
-    pub(super) fn unpack_views(&mut self, room: &mut usize) -> Result<()> {
-        for (index, view) in self.root.buffer_views.iter_mut().enumerate() {
-            let Some(json) = extension(view) else { continue };
-            let fault = || damaged(format!("buffer view {index} cannot be unpacked"));
-            let packed = Packed::deserialize(json).ok().filter(Packed::is_allowed).ok_or_else(fault)?;
-            *room =
-                room.checked_sub(packed.count.saturating_mul(packed.byte_stride)).ok_or_else(too_large)?;
-            let source =
-                || self.buffers.get(packed.buffer)?.get(packed.byte_offset..)?.get(..packed.byte_length);
-            let bytes = source().and_then(|source| packed.decode(source)).ok_or_else(fault)?;
-            (view.buffer, view.byte_offset) = (Index::new(self.buffers.len() as u32), None);
-            view.byte_length = USize64::from(bytes.len());
-            self.buffers.push(bytes);
-        }
-        Ok(())
+/// Points each such view at a new buffer with its contents, and takes their size from `room`.
+pub fn unpack(root: &mut Root, buffers: &mut Vec<Vec<u8>>, room: &mut usize) -> Result<()> {
+    for (index, view) in root.buffer_views.iter_mut().enumerate() {
+        let Some(json) = extension(view) else { continue };
+        let fault = || damaged(format!("buffer view {index} cannot be unpacked"));
+        let packed = Packed::deserialize(json).ok().filter(Packed::is_allowed).ok_or_else(fault)?;
+        *room = room.checked_sub(packed.count.saturating_mul(packed.byte_stride)).ok_or_else(too_large)?;
+        let source = || buffers.get(packed.buffer)?.get(packed.byte_offset..)?.get(..packed.byte_length);
+        let bytes = source().and_then(|source| packed.decode(source)).ok_or_else(fault)?;
+        (view.buffer, view.byte_offset) = (Index::new(buffers.len() as u32), None);
+        view.byte_length = USize64::from(bytes.len());
+        buffers.push(bytes);
     }
+    Ok(())
 }
 
 fn extension(view: &View) -> Option<&serde_json::Value> {

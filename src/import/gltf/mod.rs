@@ -7,10 +7,10 @@ mod affine;
 mod armature;
 #[cfg(feature = "draco")]
 mod draco;
+mod faults;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod json;
-mod limit;
 mod meshopt;
 mod precise;
 mod skinning;
@@ -26,7 +26,8 @@ use gltf::json::{Index, Node, Root};
 pub use self::accessor::Items;
 pub use self::affine::Affine;
 pub use self::armature::{Armature, bounds};
-use self::limit::MAX_BYTES;
+use self::faults::MAX_BYTES;
+pub use self::faults::damaged;
 pub use self::precise::Precise;
 pub use self::skinning::{Influences, Piece};
 use crate::error::{Error, Result};
@@ -130,9 +131,9 @@ impl Model {
             room = room.saturating_sub(data.len());
             model.buffers.push(data);
         }
-        model.unpack_views(&mut room)?;
+        meshopt::unpack(&mut model.root, &mut model.buffers, &mut room)?;
         #[cfg(feature = "draco")]
-        model.unpack_meshes(&mut room)?;
+        draco::unpack(&mut model.root, &mut model.buffers, &mut room)?;
         Ok(Self { nodes: model.place_nodes()?, ..model })
     }
 
@@ -221,8 +222,4 @@ fn split(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>)> {
         }
         [0xEF, 0xBB, 0xBF, ref json @ ..] | ref json => Ok((json.into(), None)),
     }
-}
-
-pub fn damaged(why: impl std::fmt::Display) -> Error {
-    Error::new(format!("the model is damaged: {why}")).mend("export it again")
 }

@@ -1,7 +1,7 @@
 //! Bodies that someone else moves, such as a player or a car.
 
 use crate::math::{DT, Real, Vec2, Vec3};
-use crate::world::Segment;
+use crate::world::{Lead, Segment};
 
 /// Frames for which one that has not been moved again is taken to go on.
 const COASTING: u32 = 12;
@@ -9,6 +9,10 @@ const COASTING: u32 = 12;
 const FASTEST: f32 = 40.0;
 /// Metres up or down within which one is on a walker's floor.
 const ON_ITS_FLOOR: f32 = 1.5;
+/// Metres per second under which one is walked round, the metres ahead at which that begins, and those kept from it.
+const PARKED: f32 = 0.3;
+const AHEAD: f32 = 8.0;
+const BERTH: f32 = 0.65;
 
 #[derive(Clone, Copy)]
 pub struct Outsider {
@@ -47,6 +51,41 @@ impl Outsider {
     /// `storey` is a walker's, in a place that has storeys.
     pub fn is_on(&self, storey: Option<f32>) -> bool {
         storey.is_none_or(|own| (own - self.height).magnitude() < ON_ITS_FLOOR)
+    }
+
+    /// A `lead` from a point, past its nearer end if it stands across that. Routes know nothing of it.
+    pub fn way_round(&self, at: Vec2, heading: Vec2, lead: Lead) -> Lead {
+        let Segment { from, to, radius } = self.shape;
+        if self.velocity.length() > PARKED || self.shape.gap(at).distance > AHEAD {
+            return lead;
+        }
+        let ways = [from, to].map(|end| (end - at).seen_along(lead.direction));
+        let edges = |side: f32| {
+            ways.map(|way| {
+                let sine = ((radius + BERTH) / way.length()).at_most(1.0);
+                side * way.yaw() + sine.angle_with((1.0 - sine * sine).sqrt())
+            })
+        };
+        let [left, right] = [1.0, -1.0].map(|side| edges(side)[0].at_least(edges(side)[1]));
+        let line = Segment {
+            from: at,
+            to: at + lead.direction * (lead.distance - BERTH).within(0.0, AHEAD),
+            radius: 0.0,
+        };
+        let is_ahead = (0..=16u8)
+            .any(|step| self.shape.gap(line.from.mix(line.to, f32::from(step) / 16.0)).distance < BERTH);
+        if !is_ahead
+            || left.at_most(right) <= 0.0
+            || self.shape.gap(line.to).distance < BERTH && lead.distance < AHEAD
+        {
+            return lead;
+        }
+        // One who has begun to go round one end keeps to that.
+        let turned = heading.seen_along(lead.direction).yaw();
+        Lead {
+            direction: lead.direction.turned(if left - turned < right + turned { left } else { -right }),
+            ..lead
+        }
     }
 
     /// Where it will be, if it goes on as it does.

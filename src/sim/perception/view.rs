@@ -103,6 +103,9 @@ impl View {
             sight,
         };
         self.lead = task.aim.lead(scenario, root.on_floor()).map(onwards);
+        self.lead = self.lead.map(|lead| {
+            world.outsiders_by(root).fold(lead, |lead, own| own.way_round(me.position, me.heading, lead))
+        });
         self.route = if let Aim::Goal(goal) = task.aim { Some(goal) } else { None };
         (self.is_waiting, self.is_timed) = (task.keeps_a_place(), task.orders.is_timed);
         if self.is_timed {

@@ -15,6 +15,8 @@ const STEPS: usize = (HORIZON / THOUGHT) as usize;
 const BERTH: (f32, f32) = (0.6, 0.15);
 /// Metres of an outside body's radius that the berth allows for already.
 const ALLOWED_FOR: f32 = 0.1;
+/// Seconds ahead of itself at which it is kept clear of. One who left only just in time would be late.
+const BERTH_AHEAD: [f32; 3] = [0.0, 0.6, 1.2];
 /// The radians off its wish, and the shares of its pace, that it tries.
 const TURNS: [f32; 12] = [0.0, 0.2, -0.2, 0.45, -0.45, 0.8, -0.8, 1.3, -1.3, 2.0, -2.0, 3.1];
 const SPEEDS: [f32; 4] = [0.35, 0.65, 1.0, 1.35];
@@ -87,12 +89,18 @@ fn to_come(world: World, view: &View) -> [Vec<Segment>; STEPS] {
         }
     }
     let could_come = |own: &&Outsider| {
-        own.shape.gap(root.place.position).distance < reach(HORIZON) + HORIZON * own.velocity.length()
+        own.shape.gap(root.place.position).distance
+            < reach(HORIZON) + (HORIZON + BERTH_AHEAD[2]) * own.velocity.length()
     };
     for outsider in world.outsiders_by(root).filter(could_come) {
         for (others, seconds) in others.iter_mut().zip(steps()) {
-            let shape = Segment { radius: outsider.shape.radius - ALLOWED_FOR, ..outsider.after(seconds) };
-            others.extend((shape.gap(root.place.position).distance < reach(seconds)).then_some(shape));
+            let shapes = BERTH_AHEAD.map(|ahead| Segment {
+                radius: outsider.shape.radius - ALLOWED_FOR,
+                ..outsider.after(seconds + ahead)
+            });
+            others.extend(
+                shapes.into_iter().filter(|shape| shape.gap(root.place.position).distance < reach(seconds)),
+            );
         }
     }
     others

@@ -23,7 +23,11 @@ fn text(desk: &Desk, name: &str) -> String {
 fn assert_names_kept(run: Run, part: &str, found: impl IntoIterator<Item = String>) {
     let pinned: BTreeSet<String> = serde_json::from_value(run.pinned(part)).unwrap();
     let found = found.into_iter().collect();
-    let lost: Vec<_> = pinned.difference(&found).collect();
+    // Of USD's prims, those of the stage are promised. Materials were one to a colour, and are now shared.
+    let is_promised = |name: &&String| {
+        part != "usd prims" || name.starts_with("/Crowd") && !name.starts_with("/Crowd/Looks/")
+    };
+    let lost: Vec<_> = pinned.difference(&found).filter(is_promised).collect();
     assert!(!pinned.is_empty() && lost.is_empty(), "{} has lost these {part}: {lost:?}", run.0);
 }
 

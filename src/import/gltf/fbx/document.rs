@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::error::Result;
-use crate::import::gltf::limit::{MAX_BYTES, too_large};
+use crate::import::gltf::faults::{MAX_BYTES, too_large};
 
 #[derive(Default)]
 pub struct Document {

@@ -3,7 +3,7 @@
 use ufbx::{AllocatorOpts, ErrorType};
 
 use crate::error::Error;
-use crate::import::gltf::limit::{MAX_BYTES, too_large};
+use crate::import::gltf::faults::{MAX_BYTES, too_large};
 
 pub fn capped() -> AllocatorOpts {
     AllocatorOpts { memory_limit: MAX_BYTES, ..AllocatorOpts::default() }

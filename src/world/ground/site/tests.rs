@@ -277,7 +277,7 @@ fn bad_files_are_refused_with_their_name_and_the_cause() {
         (refusal("a.obj", "v 0 0 0"), "a.obj: the mesh has no faces"),
         (refusal("a.obj", "v 0 0 0\nv 1 0,5 0"), "a.obj:2: `0,5` has a comma, and OBJ has no decimal comma"),
         (refusal("a.tif", "II*\0 and so on"), "a.tif: this is not a readable TIFF"),
-        (refusal("a.fbx", "x"), "name a .obj, .gltf or .glb"),
+        (refusal("a.stl", "x"), "name a .obj, .gltf, .glb or .fbx"),
         (refusal("a.png", "GIF89a and so on"), "a.png: this is not a readable PNG"),
         (refusal("a.gltf", "{\n\"asset\": 3}"), "a.gltf:2: this is not valid glTF"),
         (refusal("a.glb", b"glTF\x02\0\0\0\x03\0\0\0"), "too short"),
@@ -285,7 +285,7 @@ fn bad_files_are_refused_with_their_name_and_the_cause() {
         (changed("/accessors/0/count", json!(u64::MAX)), "accessor 0 does not fit"),
         (changed("/accessors/0/count", json!(3)), "vertex 3 of 3"),
         (changed("/meshes/0/primitives/0/attributes/POSITION", json!(9)), "no accessor 9"),
-        (changed("/extensionsRequired/0", json!("KHR_draco_mesh_compression")), "without compression"),
+        (changed("/extensionsRequired/0", json!("EXT_mesh_gpu_instancing")), "is not supported"),
     ] {
         assert!(message.contains(expected), "{message}");
     }

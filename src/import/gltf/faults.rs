@@ -1,4 +1,4 @@
-//! How large a model may be.
+//! What can be wrong with a model as a whole.
 
 use crate::error::Error;
 
@@ -8,4 +8,8 @@ pub const MAX_BYTES: usize = 256 << 20;
 pub fn too_large() -> Error {
     Error::new(format!("unpacked, it is over the limit of {} MiB", MAX_BYTES >> 20))
         .mend("decimate it, or export only the part that is needed")
+}
+
+pub fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::new(format!("the model is damaged: {why}")).mend("export it again")
 }
