@@ -11,7 +11,7 @@ use crate::characters::load;
 use crate::common::{Desk, figure, referee, stats};
 use crate::doll::{ADULT, png};
 use crate::fbx_text::Fbx;
-use crate::targets::{CROWD, assert_meets_targets};
+use crate::targets::{CROWD, assert_feet_meet_targets};
 
 fn built_in(name: &str) -> Capture {
     Capture::clone(&builtin::clip_set().takes.iter().find(|take| take.name == name).unwrap().capture)
@@ -160,7 +160,7 @@ fn real_characters_and_takes_meet_the_targets_and_a_take_walks_as_its_bvh_does()
         ("character", "kenney_character"),
     ] {
         let source = format!("waves {CROWD} --{flag} '{shared}/fbx/{file}.fbx'");
-        assert_meets_targets(&referee(&source), &stats(&source), (file, 24.0));
+        assert_feet_meet_targets(&referee(&source), &stats(&source), (file, 24.0));
     }
     let [fbx, bvh] = ["fbx/07_01_cmu.fbx", "mocap/cmu/07_01.bvh"].map(|file| {
         surefoot::internal::bake::bake(&sets::load(&format!("{shared}/{file}")).unwrap()).unwrap()

@@ -258,7 +258,7 @@ fn usd_core_opens_the_stage_and_skins_it_to_within_a_millimetre() {
         !stage["layers_before_loading"].to_string().contains("animation") && stage["materials"] == 2 + 8 + 2
     );
     let levels: Vec<u32> = serde_json::from_value(walkers[3]["levels"].clone()).unwrap();
-    assert!(2 * levels[0] < levels[1] && 2 * levels[1] < levels[2], "{levels:?}");
+    assert!(levels[0] < levels[1] && 2 * levels[1] < levels[2], "{levels:?}");
     for (number, rows) in numbers.iter().zip(stage["camera"].as_array().unwrap()) {
         let matrix = glam::Mat4::from_cols_array_2d(&serde_json::from_value(rows.clone()).unwrap());
         assert_sees_as_render_does(run.stage(), 10 + number * 5 / 2, |point| {

@@ -41,7 +41,7 @@ const AT_MOST: [(&str, f64); 21] = [
 
 /// `judge` has the figures that the referee gives, and `stats` the rest.
 #[track_caller]
-pub fn assert_meets_targets(judge: &Value, stats: &Value, (set, stance_knee): (&str, f64)) {
+pub fn assert_feet_meet_targets(judge: &Value, stats: &Value, (set, stance_knee): (&str, f64)) {
     for (name, limit) in AT_MOST.into_iter().chain([("stance_knee_deg", stance_knee)]) {
         let value = figure(if name == "hip_drop_max_mm" { &stats["crowd"] } else { judge }, name);
         assert!(value <= limit, "{set}: {name} is {value}, over {limit}");
@@ -50,6 +50,12 @@ pub fn assert_meets_targets(judge: &Value, stats: &Value, (set, stance_knee): (&
         figure(judge, "lift_median_mm") >= 15.0 && figure(judge, "mean_speed_m_s") >= 0.5,
         "{set}: {judge}"
     );
+}
+
+/// The same, of a set that has every action.
+#[track_caller]
+pub fn assert_meets_targets(judge: &Value, stats: &Value, (set, stance_knee): (&str, f64)) {
+    assert_feet_meet_targets(judge, stats, (set, stance_knee));
     for action in ["stand", "start", "walk", "turn", "stop"] {
         assert!(figure(&stats["actions"], action) > 0.005, "{set}: {}", stats["actions"]);
     }

@@ -17,7 +17,7 @@ const SKATING: f32 = 0.2;
 const GRIPPING: f32 = 0.3;
 /// Running steps in a second, over a take that is mostly a run.
 const RUNNING: f32 = 1.5;
-/// Per second: nobody walks so fast.
+/// Per second: the slowest run.
 const RUNNING_PACE: f32 = 2.3;
 /// The share of a run in which a foot is surely down.
 const SURELY_DOWN: f32 = 0.3;
@@ -36,7 +36,10 @@ pub fn missing(frames: &[Vec<Transform>], leg: f32, dt: f32) -> Option<Vec<Vec3>
     let path = |joint: usize| frames.iter().map(|frame| frame[joint].position).collect::<Vec<_>>();
     let [left, right] = legs.map(|leg| path(leg.ball));
     let pace = belt([&left, &right]);
-    if is_on_the_spot(frames, leg) && pace.length() > RUNNING_PACE * leg * dt {
+    if is_on_the_spot(frames, leg)
+        && pace.length() > RUNNING_PACE * leg * dt
+        && flies(&path(0), [&left, &right])
+    {
         return Some((0..frames.len()).map(|frame| (pace * frame as f32).at_height(0.0)).collect());
     }
     let contacts = running_contacts(&path(0), [&left, &right], leg, dt);
@@ -77,6 +80,15 @@ pub fn missing(frames: &[Vec<Transform>], leg: f32, dt: f32) -> Option<Vec<Vec3>
             .chain(wanted.into_iter().zip(recorded()).scan(Vec3::ZERO, onwards))
             .collect(),
     )
+}
+
+/// A runner is highest with the feet apart, where a walker is lowest.
+fn flies(pelvis: &[Vec3], [left, right]: [&[Vec3]; 2]) -> bool {
+    let height = mean(pelvis.iter().map(|at| at.y));
+    (0..pelvis.len())
+        .map(|frame| (pelvis[frame].y - height) * (left[frame] - right[frame]).flat().length())
+        .sum::<f32>()
+        > 0.0
 }
 
 /// How far the ground would have to go back in a frame, under feet with these `paths`, as a treadmill's belt does.
