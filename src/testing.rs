@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::math::Vec2;
-use crate::world::{Heights, Terrain};
-
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::math::Width;
+use crate::math::{Vec2, Width};
 use crate::scene::{Overrides, Scene};
 use crate::stage::Scenario;
+use crate::world::{Heights, Terrain};
 
 /// No test reaches the network, whatever set it loads.
 #[allow(unsafe_code)]

@@ -2,7 +2,7 @@
 
 use super::norm::{Hedge, SNorm, TNorm, keywords};
 use super::shape::{MAX_TERMS, bounded};
-use crate::math::{Mask, Real};
+use crate::math::{Mask, Real, enter};
 
 /// The most samples of an output's range.
 pub const MAX_RESOLUTION: usize = 1000;
@@ -44,7 +44,7 @@ pub enum Method {
     Mamdani {
         defuzzifier: Defuzzifier,
         points: Vec<f32>,
-        terms: Vec<Vec<f32>>,
+        terms: Vec<Sampled>,
     },
     Sugeno {
         average: bool,
@@ -52,6 +52,13 @@ pub enum Method {
     },
     /// The index of the truest term, if it is at least half true. There is no mean of a wave and a clap.
     Choice,
+}
+
+/// A term's memberships, from the `first` point at which it has any to the last.
+#[derive(Clone, Debug)]
+pub struct Sampled {
+    first: usize,
+    memberships: Vec<f32>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,11 +86,9 @@ impl Output {
     #[inline(always)]
     pub fn result<R: Real>(&self, inputs: &[R], degrees: &[R], previous: R) -> R {
         let found = match &self.method {
-            Method::Mamdani { defuzzifier, points, terms } => R::from_fn(|lane| {
-                let degree =
-                    |conclusion: &Conclusion| conclusion.degree(degrees[conclusion.rule].to_lanes()[lane]);
-                self.mamdani(degree, *defuzzifier, points, terms).unwrap_or(f32::NAN)
-            }),
+            Method::Mamdani { defuzzifier, points, terms } => {
+                enter!(R, self.mamdani(degrees, *defuzzifier, points, terms))
+            }
             Method::Sugeno { average, terms } => self.sugeno(degrees, *average, terms, inputs),
             Method::Choice => self.choice(degrees),
         };
@@ -141,32 +146,59 @@ impl Output {
         total.above(0.0).either(if average { sum / total } else { sum }, f32::NAN)
     }
 
-    /// For one walker: its curve is long enough for the compiler to use every lane on.
-    fn mamdani(
-        &self,
-        degree: impl Fn(&Conclusion) -> f32,
-        method: Defuzzifier,
-        points: &[f32],
-        terms: &[Vec<f32>],
-    ) -> Option<f32> {
-        let curve = &mut [0.0; MAX_RESOLUTION][..points.len()];
-        for conclusion in &self.conclusions {
-            let degree = degree(conclusion);
-            if degree > 0.0 {
-                for (y, &membership) in curve.iter_mut().zip(&terms[conclusion.term]) {
-                    *y = self.aggregation.of(*y, conclusion.implication.of(degree, membership));
+    #[inline(always)]
+    fn mamdani<R: Real>(&self, degrees: &[R], method: Defuzzifier, points: &[f32], terms: &[Sampled]) -> R {
+        let curve = &mut [R::zero(); MAX_RESOLUTION][..points.len()];
+        // Under a maximum, only the truest rule about a term leaves a mark.
+        let merges = |one: &Conclusion, next: &Conclusion| {
+            (one.term, one.implication, self.aggregation) == (next.term, next.implication, SNorm::Maximum)
+                && matches!(one.implication, TNorm::Minimum | TNorm::AlgebraicProduct)
+        };
+        for group in self.conclusions.chunk_by(merges) {
+            let (mut degree, implication, Sampled { first, memberships }) =
+                (R::zero(), group[0].implication, &terms[group[0].term]);
+            for conclusion in group {
+                degree = conclusion.degree(degrees[conclusion.rule]).at_least(degree);
+            }
+            let fires = degree.above(0.0);
+            if fires.any() {
+                for (y, &membership) in curve[*first..].iter_mut().zip(memberships) {
+                    *y = fires.either(self.aggregation.of(*y, implication.of(degree, membership.into())), *y);
                 }
             }
         }
-        let area: f32 = curve.iter().sum();
-        (area > 0.0).then(|| defuzzify(method, points, curve, area))?
+        let (mut area, mut moment) = (R::zero(), R::zero());
+        for (&y, &x) in curve.iter().zip(points) {
+            (area, moment) = (area + y, moment + y * x);
+        }
+        let found = match method {
+            Defuzzifier::Centroid => moment / area,
+            _ => R::from_fn(|lane| {
+                let samples = points.iter().zip(&*curve).map(|(&x, y)| (x, y.to_lanes()[lane]));
+                defuzzify(method, samples, area.to_lanes()[lane]).unwrap_or(f32::NAN)
+            }),
+        };
+        area.above(0.0).either(found, f32::NAN)
     }
 }
 
-fn defuzzify(method: Defuzzifier, points: &[f32], curve: &[f32], area: f32) -> Option<f32> {
-    let samples = points.iter().copied().zip(curve.iter().copied());
+impl FromIterator<f32> for Sampled {
+    fn from_iter<T: IntoIterator<Item = f32>>(all: T) -> Self {
+        let mut memberships: Vec<f32> = all.into_iter().collect();
+        memberships.truncate(memberships.iter().rposition(|&own| own != 0.0).map_or(0, |last| last + 1));
+        let first = memberships.drain(..memberships.iter().take_while(|&&own| own == 0.0).count()).len();
+        Self { first, memberships }
+    }
+}
+
+/// By a `method` that has to search one walker's curve.
+fn defuzzify(
+    method: Defuzzifier,
+    samples: impl DoubleEndedIterator<Item = (f32, f32)> + Clone,
+    area: f32,
+) -> Option<f32> {
     let peaks = || {
-        let peak = curve.iter().fold(0.0, |peak, &y| y.at_least(peak));
+        let peak = samples.clone().fold(0.0, |peak, (_, y)| y.at_least(peak));
         // Rounding in a sum leaves a plateau not quite level.
         samples.clone().filter(move |&(_, y)| y >= 0.999_999_5 * peak).map(|(x, _)| x)
     };
@@ -177,8 +209,7 @@ fn defuzzify(method: Defuzzifier, points: &[f32], curve: &[f32], area: f32) -> O
         }
         Defuzzifier::SmallestOfMaximum => peaks().next(),
         Defuzzifier::LargestOfMaximum => peaks().next_back(),
-        Defuzzifier::MeanOfMaximum => Some(peaks().sum::<f32>() / peaks().count() as f32),
-        _ => Some(samples.clone().map(|(x, y)| x * y).sum::<f32>() / area),
+        _ => Some(peaks().sum::<f32>() / peaks().count() as f32),
     }
 }
 

@@ -2,20 +2,18 @@
 #![allow(unsafe_code, reason = "these instructions may run only on a processor that has them")]
 
 use std::arch::x86_64::*;
-use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+use std::ops::{Neg, Not};
 
 use bytemuck::{Pod, Zeroable, must_cast};
 
+use super::four::Four;
 use super::prefetch::prefetch_line;
+use super::wide::{copy_some, operators};
 use super::{Kernel, Lanes, Mask, Real, WIDEST, Whole};
 
-pub fn is_available() -> bool {
-    is_x86_feature_detected!("avx2")
-}
-
-/// Runs `kernel` eight wide if this processor can, and otherwise one wide.
+/// Runs `kernel` eight wide if this processor can, and otherwise four wide.
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
-    if is_available() { kernel.run::<Eight>() } else { kernel.run::<f32>() }
+    if is_x86_feature_detected!("avx2") { kernel.run::<Eight>() } else { kernel.run::<Four>() }
 }
 
 /// Private, so only [`run`] can hand it out. Any code that is given this type thus runs where AVX2 does.
@@ -34,50 +32,12 @@ macro_rules! avx2 {
     };
 }
 
-macro_rules! operators {
-    ($name:ident: $($operator:ident $call:ident $instruction:ident),*) => {$(
-        impl $operator for $name {
-            type Output = Self;
-            #[inline(always)]
-            fn $call(self, other: Self) -> Self {
-                Self(avx2!($instruction(self.0, other.0)))
-            }
-        }
-    )*};
-    (@broadcast $($operator:ident $call:ident),*) => {$(
-        impl $operator<f32> for Eight {
-            type Output = Self;
-            #[inline(always)]
-            fn $call(self, other: f32) -> Self {
-                self.$call(Self::from(other))
-            }
-        }
-    )*};
-}
-
-operators!(Eight: Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps);
-operators!(EightMask: BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps);
-operators!(@broadcast Add add, Sub sub, Mul mul, Div div);
-
-impl From<f32> for Eight {
-    #[inline(always)]
-    fn from(number: f32) -> Self {
-        must_cast([number; WIDEST])
-    }
-}
-
-impl Default for Eight {
-    #[inline(always)]
-    fn default() -> Self {
-        0.0.into()
-    }
-}
-
-impl PartialEq for Eight {
-    fn eq(&self, other: &Self) -> bool {
-        self.to_lanes() == other.to_lanes()
-    }
-}
+operators!(
+    avx2,
+    Eight,
+    EightMask,
+    [_mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_div_ps, _mm256_and_ps, _mm256_or_ps]
+);
 
 impl Neg for Eight {
     type Output = Self;
@@ -105,16 +65,6 @@ impl Mask<Eight> for EightMask {
     fn either(self, then: impl Into<Eight>, otherwise: impl Into<Eight>) -> Eight {
         let (then, otherwise) = (then.into(), otherwise.into());
         Eight(avx2!(_mm256_blendv_ps(otherwise.0, then.0, self.0)))
-    }
-}
-
-impl Lanes for Eight {
-    type Real = Self;
-    type One = f32;
-
-    #[inline(always)]
-    fn zero() -> Self {
-        0.0.into()
     }
 }
 
@@ -266,14 +216,6 @@ impl Real for Eight {
                 one.numbers_mut()[at..][..step].copy_from_slice(&row[first..][..step]);
             }
         }
-    }
-}
-
-/// Writes out a pack that is not full.
-#[inline(never)]
-fn copy_some(columns: &[Eight], ones: [Option<&mut [f32]>; WIDEST]) {
-    for (lane, one) in ones.into_iter().enumerate() {
-        one.into_iter().flatten().zip(columns).for_each(|(number, column)| *number = column.to_lanes()[lane]);
     }
 }
 

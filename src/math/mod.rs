@@ -9,6 +9,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod banded;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod four;
 mod grid;
 mod lanes;
 mod macros;
@@ -20,6 +22,8 @@ pub mod series;
 mod smooth;
 mod srgb;
 mod vector;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod wide;
 mod width;
 
 pub use banded::Banded;

@@ -2,11 +2,13 @@
 
 use super::{Kernel, Real};
 
-/// Both give the same bits.
+/// All give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Width {
     /// The reference.
     One,
+    /// What an x86-64 processor with no AVX2 runs, and an Arm one. Others run one lane.
+    Four,
     /// The most that this processor has.
     #[default]
     Widest,
@@ -14,11 +16,15 @@ pub enum Width {
 
 impl Width {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[cfg(target_arch = "x86_64")]
-        if self == Self::Widest {
-            return super::avx2::run(kernel);
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Widest => super::avx2::run(kernel),
+            #[cfg(target_arch = "aarch64")]
+            Self::Widest => kernel.run::<super::four::Four>(),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Self::Four => kernel.run::<super::four::Four>(),
+            _ => kernel.run::<f32>(),
         }
-        kernel.run::<f32>()
     }
 
     pub fn lanes(self) -> usize {
@@ -93,20 +99,28 @@ mod tests {
     }
 
     #[test]
-    #[cfg_attr(not(target_arch = "x86_64"), ignore = "needs a processor that has lanes")]
+    #[cfg_attr(
+        not(any(target_arch = "x86_64", target_arch = "aarch64")),
+        ignore = "needs a processor that has lanes"
+    )]
     fn a_bad_index_gives_the_same_at_every_width() {
         for index in [-1.0, 6.0, 1e9, -3e9, f32::INFINITY, f32::NAN] {
             assert_eq!(Width::One.run(LookUp(index))[0], 15.0, "{index}");
-            assert_eq!(Width::One.run(LookUp(index)), widest().run(LookUp(index)), "{index}");
+            for width in [Width::Four, widest()] {
+                assert_eq!(Width::One.run(LookUp(index)), width.run(LookUp(index)), "{index}");
+            }
         }
     }
 
     #[test]
-    #[cfg_attr(not(target_arch = "x86_64"), ignore = "needs a processor that has lanes")]
+    #[cfg_attr(
+        not(any(target_arch = "x86_64", target_arch = "aarch64")),
+        ignore = "needs a processor that has lanes"
+    )]
     fn a_pack_of_any_length_and_any_size_of_struct_survives_the_round_trip() {
         for count in 1..=8 {
             macro_rules! sizes {
-                ($($size:literal)*) => { $(widest().run(RoundTrip::<$size>(count));)* };
+                ($($size:literal)*) => { $([Width::Four, widest()].iter().for_each(|width| width.run(RoundTrip::<$size>(count)));)* };
             }
             sizes!(1 2 3 4 5 7 8 13);
         }
@@ -121,12 +135,13 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        #[cfg_attr(not(target_arch = "x86_64"), ignore = "needs a processor that has lanes")]
+        #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), ignore = "needs a processor that has lanes")]
         fn every_width_gives_the_same_bits(pairs in prop::collection::vec([number(), number()], 1..20)) {
             let bits = |width: Width| -> Vec<_> {
                 let results = width.run(Everything(&pairs)).into_iter().flatten();
                 results.map(|number| (!number.is_nan()).then(|| number.to_bits())).collect()
             };
+            prop_assert_eq!(bits(Width::One), bits(Width::Four));
             prop_assert_eq!(bits(Width::One), bits(widest()));
         }
     }

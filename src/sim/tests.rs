@@ -187,20 +187,22 @@ fn the_first_frame_shows_a_living_crowd_out_of_step() {
 }
 
 #[test]
-#[cfg_attr(not(target_arch = "x86_64"), ignore = "needs a processor that has lanes")]
-fn one_lane_and_the_widest_give_the_same_frames() {
+#[cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    ignore = "needs a processor that has lanes"
+)]
+fn one_lane_four_and_the_widest_give_the_same_frames() {
     let scenes = [("hills", 61, 400), ("plaza", 70, 400), ("bottleneck", 90, 600), ("ripple", 45, 300)];
     for (name, agents, ticks) in scenes {
         let overrides = Overrides { agents: Some(agents), ..Overrides::default() };
         let scene = Scene::load(name).unwrap().with(overrides).unwrap();
         let brains = scene.brains().into_iter().map(|brain| Brain::load(brain).unwrap()).collect();
         let scenario = Arc::new(Scenario::new(scene, brains, vec![SET.clone()]).unwrap());
-        let [mut one, mut widest] =
-            [Width::One, crate::testing::widest()].map(|width| Crowd::at_width(scenario.clone(), width));
+        let mut crowds = [Width::One, Width::Four, crate::testing::widest()]
+            .map(|width| Crowd::at_width(scenario.clone(), width));
         for tick in 0..ticks {
-            assert!(one.frame() == widest.frame(), "{name}, frame {tick}");
-            one.tick();
-            widest.tick();
+            assert!(crowds.iter().all(|own| own.frame() == crowds[0].frame()), "{name}, frame {tick}");
+            crowds.iter_mut().for_each(Crowd::tick);
         }
     }
 }

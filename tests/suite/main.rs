@@ -49,6 +49,7 @@ mod running;
 mod runs;
 mod scenes;
 mod sets;
+mod shaders;
 mod staging;
 mod stairs;
 mod stats;

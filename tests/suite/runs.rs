@@ -25,10 +25,31 @@ fn one_seed_gives_one_hash_on_any_number_of_threads_live_or_recorded() {
 }
 
 /// Any change to the simulation changes these. A platform that disagrees with them is a fault.
+fn assert_pinned_hashes(shared: Option<&str>) {
+    let (desk, mut checked) = (Desk::new(), 0);
+    let lines = include_str!("../fixtures/hashes.txt").lines().filter(|line| !line.starts_with('#'));
+    for line in lines.filter(|line| line.contains("SHARED") == shared.is_some()) {
+        let (root, outside) = (env!("CARGO_MANIFEST_DIR"), shared.unwrap_or_default());
+        let line = line.replace("ROOT", &format!("'{root}'")).replace("SHARED", &format!("'{outside}'"));
+        let [name, hash, arguments] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        assert_eq!(desk.succeed(&format!("record {arguments} -o {name}.run")), hash, "{name}");
+        checked += 1;
+    }
+    assert!(checked > 1);
+}
+
 #[test]
+#[cfg(all(feature = "draco", feature = "fbx"))]
 fn a_seed_gives_the_same_hash_on_every_machine() {
-    assert_eq!(stats("waves --agents 20 --seconds 10 --seed 104")["hash"], "5f4ecd800ba01e68");
-    assert_eq!(stats("crossing --seconds 5 --seed 104")["hash"], "572a54d33b85d0c0");
+    assert_pinned_hashes(None);
+}
+
+#[test]
+#[ignore = "needs the captures and the characters in $SUREFOOT_SHARED"]
+fn so_it_does_with_real_capture() {
+    assert_pinned_hashes(Some(
+        &std::env::var("SUREFOOT_SHARED").expect("SUREFOOT_SHARED must name the shared folder"),
+    ));
 }
 
 #[test]
