@@ -67,6 +67,8 @@ pub fn record(args: &RecordArgs) -> Result<()> {
             break;
         }
     }
+    // It may be the run that is replaced, which not every file system allows while it is open.
+    drop(source);
     let Recording { path, frames, bytes, hash } = recorder.finish()?;
     drop(progress);
     console::warn(&misses[..misses.len().min(MOST_MISSES)]);

@@ -59,17 +59,19 @@ fn a_file_a_folder_and_the_set_written_from_them_drive_the_same_crowd() {
 fn info_describes_a_capture_plots_it_and_warns_of_a_cut_file() {
     let desk = desk_with_take();
     let whole = desk.read(TAKE);
-    desk.write("a<b & c.bvh", &whole[..whole.len() - 100]);
+    let (name, escaped) =
+        if cfg!(windows) { ("b & c.bvh", "b &amp; c") } else { ("a<b & c.bvh", "a&lt;b &amp; c") };
+    desk.write(name, &whole[..whole.len() - 100]);
     let facts = &info(&desk, TAKE)[0];
     let numbers = ["frames", "fps", "joints", "metres_per_unit", "jumps"].map(|name| figure(facts, name));
     assert_eq!((numbers, facts["up"].as_str()), ([600.0, 60.0, 22.0, 1.0, 0.0], Some("Y")));
     let steps = figure(&desk.stats("flat --agents 1 --seconds 10 --feet off")["crowd"], "steps");
     assert!((figure(facts, "steps") - steps).abs() <= 1.0, "{facts} against {steps}");
 
-    let outcome = desk.run("clip info 'a<b & c.bvh' --plot feet.svg");
+    let outcome = desk.run(&format!("clip info '{name}' --plot feet.svg"));
     assert!(outcome.stdout.contains(" 599 ") && outcome.stderr.contains("cut short"), "{}", outcome.stderr);
     let plot = String::from_utf8(desk.read("feet.svg")).unwrap();
-    assert!(plot.contains("a&lt;b &amp; c.bvh") && plot.matches("<polyline").count() == 8);
+    assert!(plot.contains(escaped) && plot.matches("<polyline").count() == 8);
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub struct Outcome {
 }
 
 /// A program that ends with the test.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub struct Running(pub Child);
 
 impl Drop for Running {

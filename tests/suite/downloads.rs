@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::process::Command;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 
@@ -136,7 +135,7 @@ fn a_proxy_that_fails_is_named_without_its_password_and_never_gone_round() {
 fn a_server_is_trusted_if_and_only_if_the_system_has_its_certificate() {
     let desk = Desk::new();
     let openssl = |args: &str| {
-        let mut command = Command::new("openssl");
+        let mut command = std::process::Command::new("openssl");
         command.current_dir(desk.path("")).args(args.split(' '));
         command
     };

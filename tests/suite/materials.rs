@@ -116,8 +116,7 @@ fn the_opacity_of_vertices_reaches_runs_and_exports_where_the_material_is_not_op
     let model = Model::parse(&exported(&desk, doll(), "gltf", "crowd.glb"), &desk.path("")).unwrap();
     let written =
         model.attribute(&model.root.meshes[0].primitives[0], Semantic::Colors(0), 4, 0).unwrap().unwrap();
-    let run = Source::open(&desk.path("a.run")).unwrap();
-    let mesh = &run.stage().figures()[0].levels[0];
+    let mesh = Source::open(&desk.path("a.run")).unwrap().stage().figures()[0].levels[0].clone();
     for (primitive, opacity) in mesh.primitives.iter().zip([0.25, 1.0]) {
         let vertex = primitive.triangles[9][0] as usize;
         assert_eq!([mesh.vertices[vertex].colour, written.get(vertex)], [[1.0, 1.0, 1.0, opacity]; 2]);
