@@ -17,6 +17,11 @@ macro_rules! senses {
             /// In the order of [`Senses::to_array`].
             pub const NAMES: [&str; Self::COUNT] = [$(stringify!($name)),*];
 
+            /// Of one of those.
+            pub fn index(name: &str) -> usize {
+                Self::NAMES.iter().position(|&known| known == name).expect("it is a sense")
+            }
+
             pub fn to_array(self) -> [f32; Self::COUNT] {
                 [$(self.$name),*]
             }

@@ -160,13 +160,16 @@ impl Record {
 
     /// One of those below, by its name.
     pub fn sense(&self, name: &str) -> f32 {
-        let sense = Senses::NAMES.iter().position(|&known| known == name).expect("it is a sense");
-        self.values[SENSES_AT + sense] as f32 / PER_SENSE
+        self.sense_at(Senses::index(name))
+    }
+
+    pub fn sense_at(&self, index: usize) -> f32 {
+        self.values[SENSES_AT + index] as f32 / PER_SENSE
     }
 
     /// The brain's inputs at its last thought.
     pub fn senses(&self) -> [f32; SENSES] {
-        std::array::from_fn(|sense| self.values[SENSES_AT + sense] as f32 / PER_SENSE)
+        std::array::from_fn(|sense| self.sense_at(sense))
     }
 
     pub fn set_motion(&mut self, motion: Motion) {

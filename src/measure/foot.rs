@@ -1,7 +1,7 @@
 //! What one leg does from one frame to the next.
 
 use crate::anim::{FootShape, LegPoints};
-use crate::math::{DT, Quat, Real, Vec2, Vec3};
+use crate::math::{DT, Mask, Quat, Real, Vec2, Vec3, inlined, lanewise};
 
 /// Points on the sole, in metres behind the ankle, any of which a foot may roll on.
 const HEEL_POINTS: [f32; 4] = [0.0, 0.03, 0.06, 0.09];
@@ -31,39 +31,61 @@ const UNDER_ANKLE: usize = 5;
 const UNDER_HEEL: usize = 7;
 const POINTS: usize = 5 + HEEL_POINTS.len();
 
-/// One leg in one frame. Points have the world's axes and heights, but x and z count from the walker's root,
-/// where an `f32` is fine enough however large the field.
-#[derive(Clone, Copy, Debug)]
-pub struct Leg {
-    root: Vec2,
-    pub hip: Vec3,
-    /// The three joints of the foot, then its sole.
-    points: [Vec3; POINTS],
-    rotation: Quat,
-    /// The knee's axis, as long as the sine of its bend.
-    pub hinge: Vec3,
-    pub bend: f32,
-    pub length: f32,
-    /// The lowest of the sole from under the ankle to the tip.
-    pub lowest: f32,
-    /// The same with the heel.
-    contact: f32,
-    /// The least that any point is above where it would be with the foot flat on the ground.
-    gap: f32,
-    ball_height: f32,
-    ball_lift: f32,
+lanewise! {
+    /// One leg in one frame. Points have the world's axes and heights, but x and z count from the walker's root,
+    /// where an `f32` is fine enough however large the field.
+    pub struct Leg<R = f32> {
+        root: Vec2<R>,
+        pub hip: Vec3<R>,
+        /// The three joints of the foot, then its sole.
+        points: [Vec3<R>; POINTS],
+        rotation: Quat<R>,
+        /// The knee's axis, as long as the sine of its bend.
+        pub hinge: Vec3<R>,
+        pub bend: R,
+        pub length: R,
+        /// The lowest of the sole from under the ankle to the tip.
+        pub lowest: R,
+        /// The same with the heel.
+        contact: R,
+        /// The least that any point is above where it would be with the foot flat on the ground.
+        gap: R,
+        ball_height: R,
+        ball_lift: R,
+    }
+
+    /// How far the parts of a leg move in one frame.
+    pub struct Travel<R = f32> {
+        /// The horizontally slowest point of the foot, so that a roll or a pivot is no slide.
+        slowest: Vec2<R>,
+        pub hip: Vec3<R>,
+        pub ankle: Vec3<R>,
+        ball_speed: R,
+        turn: R,
+        next_contact: R,
+        /// Of the sole from the ground.
+        pub rise: R,
+    }
 }
 
-impl Leg {
+impl<R: Real> Leg<R> {
     /// `ground` gives the height that a point of the world is over, or is sunk in.
-    pub fn new(joints: &LegPoints, foot: &FootShape, root: Vec2, ground: &impl Fn(Vec3) -> f32) -> Self {
+    #[inline(always)]
+    pub fn new(joints: &LegPoints<R>, foot: &FootShape<R>, root: Vec2<R>, ground: &impl Fn(Vec3<R>) -> R) -> Self {
         let LegPoints { hip, knee, ankle, ball, tip } = *joints;
-        let under = |ahead: f32| ankle * Vec3::new(0.0, -foot.ankle_height, ahead);
+        let under = inlined!(|ahead: R| ankle * Vec3::new(R::zero(), -foot.ankle_height, ahead));
         let [heel, _, under_tip] = foot.sole(ankle, ball);
-        let [under_ankle, a, b, c] = HEEL_POINTS.map(|back| under(-back));
-        let points = [ankle.position, ball.position, tip, under_tip, under(foot.arch), under_ankle, a, b, c];
-        let height = |point: Vec3| point.y - ground(point + root.at_height(0.0));
-        let [ankle_height, ball_height, tip_height, sole @ ..] = points.map(height);
+        let mut points = [under(foot.arch); POINTS];
+        points[..=UNDER_TIP].copy_from_slice(&[ankle.position, ball.position, tip, under_tip]);
+        for (point, back) in points[UNDER_ANKLE..].iter_mut().zip(HEEL_POINTS) {
+            *point = under((-back).into());
+        }
+        let height = inlined!(|point: Vec3<R>| point.y - ground(point + root.at_height(R::zero())));
+        let mut heights = [R::zero(); POINTS];
+        for (own, &point) in heights.iter_mut().zip(&points) {
+            *own = height(point);
+        }
+        let [ankle_height, ball_height, tip_height, sole @ ..] = heights;
         let ball_lift = ball_height - foot.ball_height;
         let joints_lift =
             least(&[ankle_height - foot.ankle_height, ball_lift, tip_height - foot.ball_height]);
@@ -85,29 +107,35 @@ impl Leg {
         }
     }
 
-    pub fn is_aloft(&self) -> bool {
-        self.gap > FLIGHT_HEIGHT
-    }
-
-    pub fn ankle(&self) -> Vec3 {
+    #[inline(always)]
+    pub fn ankle(&self) -> Vec3<R> {
         self.points[ANKLE]
     }
 
-    /// From here to `next`, while the root moves by `shift`.
-    pub fn travel_to(&self, next: &Self, shift: Vec2) -> Travel {
-        let moves: [Vec2; POINTS] =
-            std::array::from_fn(|at| (next.points[at] - self.points[at]).flat() + shift);
-        let slower = |a: Vec2, b: Vec2| if b.dot(b) < a.dot(a) { b } else { a };
-        let shift = shift.at_height(0.0);
+    /// From here to `next`.
+    #[inline(always)]
+    pub fn travel_to(&self, next: &Self) -> Travel<R> {
+        let shift = next.root - self.root;
+        let moved = inlined!(|at: usize| (next.points[at] - self.points[at]).flat() + shift);
+        let mut slowest = moved(0);
+        for at in 1..POINTS {
+            slowest = moved(at).dot(moved(at)).below(slowest.dot(slowest)).pick(moved(at), slowest);
+        }
         Travel {
-            slowest: moves.into_iter().fold(moves[0], slower),
-            hip: next.hip - self.hip + shift,
-            ankle: next.ankle() - self.ankle() + shift,
-            ball_speed: moves[BALL].length() / DT,
+            slowest,
+            hip: next.hip - self.hip + shift.at_height(R::zero()),
+            ankle: next.ankle() - self.ankle() + shift.at_height(R::zero()),
+            ball_speed: moved(BALL).length() / DT,
             turn: (next.rotation * self.rotation.inverse()).positive().to_rotation_vector().y,
             next_contact: next.contact,
             rise: next.gap - self.gap,
         }
+    }
+}
+
+impl Leg {
+    pub fn is_aloft(&self) -> bool {
+        self.gap > FLIGHT_HEIGHT
     }
 
     pub fn sample(&self, travel: &Travel) -> Sample {
@@ -143,22 +171,9 @@ impl Leg {
     }
 }
 
-fn least(values: &[f32]) -> f32 {
-    values.iter().fold(f32::INFINITY, |least, &value| value.at_most(least))
-}
-
-/// How far the parts of a leg move in one frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Travel {
-    /// The horizontally slowest point of the foot, so that a roll or a pivot is no slide.
-    slowest: Vec2,
-    pub hip: Vec3,
-    pub ankle: Vec3,
-    ball_speed: f32,
-    turn: f32,
-    next_contact: f32,
-    /// Of the sole from the ground.
-    pub rise: f32,
+#[inline(always)]
+fn least<R: Real>(values: &[R]) -> R {
+    values.iter().fold(f32::INFINITY.into(), inlined!(|least: R, value: &R| value.at_most(least)))
 }
 
 /// What stances and swings are measured from: one foot in one frame.

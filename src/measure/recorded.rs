@@ -17,7 +17,7 @@ pub fn stance_slide(legs: [(&[LegPoints], FootShape, &impl Ground); 2]) -> (u64,
             .collect();
         let mut steps = Steps::new(side);
         for ([leg, next], frame) in legs.array_windows().zip(0..) {
-            steps.push(frame, leg.sample(&leg.travel_to(next, Vec2::ZERO)), &mut tally);
+            steps.push(frame, leg.sample(&leg.travel_to(next)), &mut tally);
         }
         steps.finish(&mut tally);
     }

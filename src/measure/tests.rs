@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::Report;
 use super::glitch::GlitchKind;
+use super::moment::Moment;
 use super::walker::Walker;
 use crate::anim::feet::Body;
 use crate::anim::{Rig, Side};
@@ -16,11 +17,13 @@ fn measure(frames: u32, change: impl Fn(u32, &mut Body)) -> Report {
     let (mut motion, mut standing) = (Motion::default(), Body::default());
     motion.root.position = Vec2::new(400.0, -300.0);
     standing.pelvis.position.y = 5.0 + rig.pelvis_height();
-    let mut walker = Walker::new(7, rig.leg);
+    let mut walker = Walker::new(7, false);
     for frame in 0..frames {
         let mut body = standing;
         change(frame, &mut body);
-        walker.observe(frame, &motion, &body, &standing, &|_: Vec3| 5.0);
+        let ground = |_: Vec3| 5.0;
+        let now = Moment::new(&rig.leg, &motion, [&body, &standing], &ground);
+        walker.observe(frame, motion.action, &now, &walker.latest.change_to(&now), &ground);
     }
     Report { tallies: vec![walker.finish()] }
 }

@@ -21,7 +21,7 @@ mod traffic;
 
 pub use self::kept::{Kept, Path, Waypoint};
 pub use self::locomotion::{Catalogue, Gait, can_resume};
-pub use self::planting::{Physique, Planting, plant, unplanted};
+pub use self::planting::{Physique, Planting, animations, plant, unplanted};
 pub use self::recasting::Recasting;
 pub use self::root::{Command, Root};
 pub use self::schedule::THINK_PERIOD;

@@ -134,7 +134,13 @@ fn plant_packs<R: Real>(
 
 /// The body before inverse kinematics.
 pub fn unplanted(stage: &Stage, record: &Record) -> Body {
-    animate_one(stage, Physique::of(stage.member(record.id)), record).body()
+    animations::<f32>(stage, std::slice::from_ref(record)).body()
+}
+
+/// What planting is given for a `pack` of records.
+#[inline(always)]
+pub fn animations<R: Real>(stage: &Stage, pack: &[Record]) -> Animation<R> {
+    animate(stage, &R::per_lane(|lane| Physique::of(stage.member(pack[lane.min(pack.len() - 1)].id))), pack)
 }
 
 fn animate_one(stage: &Stage, physique: Physique, record: &Record) -> Animation {
