@@ -35,21 +35,23 @@ impl<'a> Layers<'a> {
     /// A layer with no weight is added like the rest. A branch could not be predicted, and would keep the
     /// processor from fetching several walkers' keys at once.
     #[inline(always)]
-    pub fn sum<T: Lanes<Real = f32>>(&self, lane: usize, keys: fn(&Clip) -> &[T], sum: &mut [T]) {
+    pub fn sum<R: Real, T: Lanes<Real = f32>>(&self, lane: usize, keys: fn(&Clip) -> &[T], sum: &mut [T]) {
         let sum: &mut [f32] = must_cast_slice_mut(sum);
-        let mut terms: [[(&[f32], f32); 2]; LAYERS] = Default::default();
+        let (length, mut terms) = (sum.len(), [[(&[][..], R::zero()); 2]; LAYERS]);
         for (term, layer) in terms.iter_mut().zip(&self.0) {
             let numbers: &[f32] = must_cast_slice(keys(layer.clips[lane]));
-            let pair = &numbers[layer.keys[lane] as usize * sum.len()..][..2 * sum.len()];
-            let (before, after) = pair.split_at(sum.len());
-            *term = [(before, layer.weights[0][lane]), (&after[..sum.len()], layer.weights[1][lane])];
+            let (before, after) =
+                numbers[layer.keys[lane] as usize * length..][..2 * length].split_at(length);
+            *term =
+                [(before, layer.weights[0][lane].into()), (&after[..length], layer.weights[1][lane].into())];
         }
-        for (at, sum) in sum.iter_mut().enumerate() {
-            let mut total = 0.0;
+        for pack in 0..length.div_ceil(R::WIDTH) {
+            // The last overlaps the one before it.
+            let (at, mut total) = ((pack * R::WIDTH).min(length - R::WIDTH), R::zero());
             for [(before, early), (after, late)] in terms {
-                total += early * before[at] + late * after[at];
+                total = total + (early * R::read(&before[at..]) + late * R::read(&after[at..]));
             }
-            *sum = total;
+            sum[at..][..R::WIDTH].copy_from_slice(&total.to_lanes()[..R::WIDTH]);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::folder::{Appender, Folder, Target};
-use super::sampler::Sampler;
+use super::sampler::{Sampler, sample};
 use super::shot::Shot;
 use super::sink::{Export, buffer_for_each};
 use super::{cast, terrain};
@@ -27,6 +27,12 @@ pub struct BvhExport {
 struct Track {
     sampler: Sampler,
     writer: BvhWriter<BufWriter<Appender>>,
+}
+
+impl AsMut<Sampler> for Track {
+    fn as_mut(&mut self) -> &mut Sampler {
+        &mut self.sampler
+    }
 }
 
 fn file_name(member: &Member) -> String {
@@ -69,10 +75,8 @@ impl Export for BvhExport {
     }
 
     fn push(&mut self, frame: &Frame) -> Result<()> {
-        self.tracks.par_iter_mut().try_for_each_init(Default::default, |poses, Track { sampler, writer }| {
-            sampler
-                .push((&self.stage, &self.shot), frame, poses, |pose| writer.write_pose(pose))
-                .map_err(|error| self.folder.failure(&file_name(&sampler.member), &error))
+        sample(&mut self.tracks, (&self.stage, &self.shot), frame, |Track { sampler, writer }, pose| {
+            writer.write_pose(pose).map_err(|error| self.folder.failure(&file_name(&sampler.member), &error))
         })
     }
 

@@ -4,17 +4,17 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::prelude::*;
+use bytemuck::{bytes_of, cast_slice_mut};
 
 use super::folder::{Folder, Target};
 use super::picture::Picture;
 use super::prototypes::{Prototypes, Puppet};
-use super::sampler::Sampler;
+use super::sampler::{Sampler, sample};
 use super::shot::Shot;
 use super::sink::{Export, buffer_for_each};
 use crate::error::Result;
 use crate::frame::Frame;
-use crate::math::{Quat, Transform, Vec3};
+use crate::math::{Quat, Vec3};
 use crate::run::Lifetime;
 use crate::stage::Stage;
 
@@ -41,6 +41,7 @@ pub struct Spool {
 
 pub(super) struct Track {
     pub sampler: Sampler,
+    puppet: usize,
     /// Where its rows begin in the file, and where those in `buffer` will go.
     start: u64,
     next: u64,
@@ -69,7 +70,7 @@ impl Spool {
         let (mut tracks, mut start) = (Vec::new(), 0);
         for (sampler, costume) in samplers.into_iter().zip(&prototypes.costumes) {
             let bytes = sampler.frames.len() * row_bytes(&prototypes.puppets[costume.puppet]);
-            tracks.push(Track { sampler, start, next: start, buffer: Vec::new() });
+            tracks.push(Track { sampler, puppet: costume.puppet, start, next: start, buffer: Vec::new() });
             start += bytes as u64;
         }
         let folder = Folder::prepare(target, &[], |_| false)?;
@@ -79,7 +80,7 @@ impl Spool {
     }
 
     pub(super) fn puppet(&self, walker: usize) -> &Puppet {
-        &self.prototypes.puppets[self.prototypes.costumes[walker].puppet]
+        &self.prototypes.puppets[self.tracks[walker].puppet]
     }
 
     /// The size of a walker's curves.
@@ -88,17 +89,15 @@ impl Spool {
     }
 
     pub(super) fn curves(&self, walker: usize) -> io::Result<Curves> {
-        let (puppet, mut bytes) = (self.puppet(walker), vec![0; self.bytes(walker)]);
+        let (puppet, mut numbers) = (self.puppet(walker), vec![0f32; self.bytes(walker) / size_of::<f32>()]);
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(self.tracks[walker].start))?;
-        file.read_exact(&mut bytes)?;
-        let (mut path, mut rotations) = (Vec::new(), Vec::<Quat>::new());
-        for row in bytes.chunks(row_bytes(puppet)) {
-            let mut numbers = row.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-            let mut next = |_| numbers.next().unwrap_or_default();
-            path.push(Vec3::from_array(std::array::from_fn(&mut next)));
-            for _ in &puppet.moving {
-                let own = std::array::from_fn(&mut next);
+        file.read_exact(cast_slice_mut(&mut numbers))?;
+        drop(file);
+        let (mut path, mut rotations) = (Vec::new(), Vec::<Quat>::with_capacity(numbers.len() / 4));
+        for row in numbers.chunks(row_bytes(puppet) / size_of::<f32>()) {
+            path.push(Vec3::new(row[0], row[1], row[2]));
+            for &own in row[3..].as_chunks().0 {
                 let before = rotations.len().checked_sub(puppet.moving.len()).map(|at| rotations[at]);
                 let is_far = before.is_some_and(|before| before.dot(Quat::from_array(own)) < 0.0);
                 rotations.push(Quat::from_array(if is_far { own.map(|part| -part) } else { own }));
@@ -110,6 +109,12 @@ impl Spool {
 
 fn row_bytes(puppet: &Puppet) -> usize {
     size_of::<Vec3>() + puppet.moving.len() * size_of::<Quat>()
+}
+
+impl AsMut<Sampler> for Track {
+    fn as_mut(&mut self) -> &mut Sampler {
+        &mut self.sampler
+    }
 }
 
 impl Track {
@@ -130,19 +135,17 @@ impl Export for Spool {
 
     fn push(&mut self, frame: &Frame) -> Result<()> {
         let room = buffer_for_each(self.tracks.len());
-        let walkers = self.tracks.par_iter_mut().zip(&self.prototypes.costumes);
-        let pushed = walkers.try_for_each_init(Default::default, |poses, (track, costume)| {
-            let (puppet, scale) = (&self.prototypes.puppets[costume.puppet], track.sampler.member.scale);
-            track.sampler.push((&self.stage, &self.shot), frame, poses, |pose: &[Transform]| {
-                let origin = (pose[0].position - puppet.offset(0) * scale).to_array();
-                let rotations =
-                    puppet.moving.iter().flat_map(|&joint| pose[joint].rotation.normalized().to_array());
-                track.buffer.extend(origin.into_iter().chain(rotations).flat_map(f32::to_le_bytes));
-                Ok(())
-            })?;
-            if track.buffer.len() + row_bytes(puppet) > room { track.flush(&self.file) } else { Ok(()) }
-        });
-        pushed.map_err(|error| self.folder.failure(self.format.file, &error))
+        sample(&mut self.tracks, (&self.stage, &self.shot), frame, |track, pose| {
+            let (puppet, scale) = (&self.prototypes.puppets[track.puppet], track.sampler.member.scale);
+            track.buffer.extend(bytes_of(&(pose[0].position - puppet.offset(0) * scale)));
+            for &joint in &puppet.moving {
+                track.buffer.extend(bytes_of(&pose[joint].rotation.normalized()));
+            }
+            if track.buffer.len() + row_bytes(puppet) > room {
+                track.flush(&self.file).map_err(|error| self.folder.failure(self.format.file, &error))?;
+            }
+            Ok(())
+        })
     }
 
     fn finish(mut self: Box<Self>) -> Result<usize> {

@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::folder::{Appender, Folder, Target};
 use super::shot::Shot;
 use super::sink::Export;
 use super::walkable;
 use crate::error::Result;
-use crate::frame::{ActiveSet, Frame, Record};
+use crate::files::push_decimal;
+use crate::frame::{ActiveSet, BLOCK, Frame, Record};
 use crate::math::{Real, TICK_RATE, Vec3};
 use crate::run::Lifetime;
 use crate::stage::Stage;
@@ -29,11 +32,13 @@ pub struct TrajectoryExport {
     dialect: Dialect,
     /// In order.
     chosen: Vec<u32>,
+    /// For each group, the last cell of a row and its end.
+    groups: Vec<Vec<u8>>,
     active: ActiveSet,
     /// Of those present, in the frame before.
     previous: Vec<Option<Point>>,
     // Before the folder, since it still writes what it has buffered when it is dropped.
-    out: csv::Writer<BufWriter<Appender>>,
+    out: BufWriter<Appender>,
     folder: Folder,
 }
 
@@ -60,21 +65,28 @@ impl TrajectoryExport {
     ) -> Result<Self> {
         let shown = walkers.iter().filter(|life| !shot.frames_within(life.frames).is_empty());
         let folder = Folder::prepare(target, &[], |_| false)?;
-        let mut file = BufWriter::with_capacity(BUFFERED_BYTES, folder.appender(dialect.file_name()));
+        let mut out = BufWriter::with_capacity(BUFFERED_BYTES, folder.appender(dialect.file_name()));
         // PedPy looks for words anywhere in these comments, so nothing of the user's goes in them.
         let heading = match dialect {
-            Dialect::Csv => writeln!(file, "{}", CSV_COLUMNS.join(",")),
-            Dialect::Pedpy => writeln!(file, "# Surefoot\n# framerate: {}\n# id frame x/m y/m z/m", shot.fps),
+            Dialect::Csv => writeln!(out, "{}", CSV_COLUMNS.join(",")),
+            Dialect::Pedpy => writeln!(out, "# Surefoot\n# framerate: {}\n# id frame x/m y/m z/m", shot.fps),
         };
         heading.map_err(|error| folder.failure(dialect.file_name(), &error))?;
-        let delimiter = if dialect == Dialect::Csv { b',' } else { b' ' };
-        let out = csv::WriterBuilder::new().delimiter(delimiter).from_writer(file);
+        let cell = |name: &String| {
+            let mut cell = csv::Writer::from_writer(Vec::new());
+            cell.write_field(&*text_cell(name))?;
+            cell.write_record(None::<&str>)?;
+            cell.into_inner().map_err(csv::IntoInnerError::into_error)
+        };
+        let groups = stage.groups.iter().map(cell).collect::<io::Result<_>>();
+        let groups = groups.map_err(|error| folder.failure(dialect.file_name(), &error))?;
         let chosen = shown.map(|life| life.id).collect();
         Ok(Self {
             stage,
             shot,
             dialect,
             chosen,
+            groups,
             active: ActiveSet::default(),
             previous: Vec::new(),
             out,
@@ -87,43 +99,44 @@ impl TrajectoryExport {
             frame.records.iter().filter(|record| self.chosen.binary_search(&record.id).is_ok()).collect();
         self.active.update(records.iter().map(|record| record.id));
         self.active.follow(&mut self.previous, |_| None);
-        let points: Vec<Point> = records
-            .iter()
-            .map(|record| Point { pelvis: record.pelvis(), yaw: record.motion().root.yaw })
-            .collect();
+        let point = |record: &&Record| Point { pelvis: record.pelvis(), yaw: record.motion().root.yaw };
+        let points: Vec<Point> = records.par_iter().with_min_len(BLOCK).map(point).collect();
         for (index, share) in self.shot.frames_up_to(frame.index).zip(self.shot.shares_up_to(frame.index)) {
-            for (walker, (record, &now)) in records.iter().zip(&points).enumerate() {
-                match self.previous[walker] {
-                    Some(then) => self.write_row(record, index, then.mix(now, share))?,
-                    // Any earlier in the interval, a newcomer had not yet come.
-                    None if self.shot.frames_within([frame.index; 2]).contains(&index) => {
-                        self.write_row(record, index, now)?;
-                    }
-                    None => {}
-                }
-            }
+            // Any earlier in the interval, a newcomer had not yet come.
+            let shows_newcomers = self.shot.frames_within([frame.index; 2]).contains(&index);
+            let walkers = (&records, &points, &self.previous).into_par_iter().with_min_len(BLOCK);
+            let rows = walkers.fold(Vec::new, |mut text, (record, &now, then)| {
+                let point = then.map(|then| then.mix(now, share)).or(shows_newcomers.then_some(now));
+                point.into_iter().for_each(|point| self.push_row(&mut text, record, index, point));
+                text
+            });
+            rows.collect::<Vec<_>>().iter().try_for_each(|text| self.out.write_all(text))?;
         }
         self.previous.iter_mut().zip(points).for_each(|(previous, point)| *previous = Some(point));
         Ok(())
     }
 
-    fn write_row(&mut self, record: &Record, index: usize, Point { pelvis, yaw }: Point) -> csv::Result<()> {
-        self.out.write_field(record.id.to_string())?;
-        self.out.write_field((self.shot.start_frame + index as i64).to_string())?;
+    fn push_row(&self, text: &mut Vec<u8>, record: &Record, index: usize, Point { pelvis, yaw }: Point) {
+        let delimiter = if self.dialect == Dialect::Csv { b',' } else { b' ' };
+        text.extend(itoa::Buffer::new().format(record.id).bytes());
+        text.push(delimiter);
+        text.extend(itoa::Buffer::new().format(self.shot.start_frame + index as i64).bytes());
         let [x, y, z] = self.stage.exported(pelvis);
+        let seconds = f64::from(self.shot.first) / f64::from(TICK_RATE) + index as f64 / self.shot.fps;
         // A quarter turn about X brings Y up to Z. Merely swapping the two would mirror the crowd.
-        for metres in [x, 0.0 - z, y] {
-            self.out.write_field(format!("{metres:.4}"))?;
+        for number in [x, -z, y].into_iter().chain((self.dialect == Dialect::Csv).then_some(seconds)) {
+            text.push(delimiter);
+            push_decimal::<4>(text, number);
         }
-        if self.dialect == Dialect::Csv {
-            let seconds = f64::from(self.shot.first) / f64::from(TICK_RATE) + index as f64 / self.shot.fps;
-            let heading = (yaw - std::f32::consts::FRAC_PI_2).wrapped().to_degrees();
-            self.out.write_field(format!("{seconds:.4}"))?;
-            self.out.write_field(format!("{heading:.2}"))?;
-            self.out.write_field(record.motion().action.name())?;
-            self.out.write_field(&*text_cell(self.stage.group(self.stage.member(record.id))))?;
+        if self.dialect == Dialect::Pedpy {
+            return text.push(b'\n');
         }
-        self.out.write_record(None::<&str>)
+        text.push(delimiter);
+        push_decimal::<2>(text, (yaw - std::f32::consts::FRAC_PI_2).wrapped().to_degrees().into());
+        let group = &self.groups[self.stage.member(record.id).group];
+        for part in [b",", record.action().name().as_bytes(), b",", group] {
+            text.extend(part);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Every input is opened here, which is how a [`Destination`] knows them all without being told.
 
+mod decimal;
 mod destination;
 mod inputs;
 mod kind;
@@ -9,6 +10,7 @@ mod lock;
 mod read;
 mod rename;
 
+pub use self::decimal::{ZEROS, four_digits, push_bytes, push_decimal};
 pub use self::destination::{Destination, Overwrite};
 pub use self::inputs::{Inputs, open, protect};
 pub use self::kind::Kind;

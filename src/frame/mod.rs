@@ -11,6 +11,8 @@ mod pose;
 mod record;
 mod tint;
 
+use rayon::prelude::*;
+
 pub use self::active_set::ActiveSet;
 pub use self::batch::{BLOCK, Batch, PACKS, room};
 pub use self::bearing::{Adjustment, Bearing, Overlay, adjusted_joints};
@@ -18,7 +20,7 @@ pub use self::channels::recorded_steps;
 pub use self::climb::Climb;
 pub use self::intent::{Booking, Intent, Progress};
 pub use self::motion::{Action, Lean, Motion, Purpose};
-pub use self::pose::{local_pose, world_pose, world_poses};
+pub use self::pose::{local_poses, world_pose, world_poses};
 pub use self::record::{CHANNELS, Record};
 pub use self::tint::{COLOURS, Tint};
 
@@ -34,6 +36,12 @@ pub struct Frame {
 impl Frame {
     pub fn ids(&self) -> impl Iterator<Item = u32> {
         self.records.iter().map(|record| record.id)
+    }
+
+    /// Becomes an `other`, in the memory that it has, on every thread.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.index = other.index;
+        other.records.par_iter().with_min_len(4 * BLOCK).copied().collect_into_vec(&mut self.records);
     }
 
     pub fn find(&self, id: u32) -> Option<&Record> {

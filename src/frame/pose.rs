@@ -11,20 +11,24 @@ use crate::anim::{ActionSet, Layers};
 use crate::math::{Kernel, Lanes, Mask, Quat, Real, Transform, Vec3, WIDEST, Width, enter, prefetch};
 use crate::stage::{Manner, Member, Stage};
 
-/// Fills `pose` with every joint relative to its parent, at the walker's size. The pelvis is in the world.
-pub fn local_pose(set: &ActionSet, member: &Member, record: &Record, pose: &mut [Transform]) {
-    blend(set, &[Walker { member, record, joints: &mut [] }], pose, &mut Vec::new());
-}
-
 /// Fills `pose` with every joint in the world.
 pub fn world_pose(set: &ActionSet, member: &Member, record: &Record, pose: &mut [Transform]) {
-    local_pose(set, member, record, pose);
+    blend(set, &[Walker { member, record, joints: &mut [] }], pose, &mut Vec::new());
     set.rig.skeleton.to_world(pose);
 }
 
 /// Replaces `joints` with the [`world_pose`] of each of `records` in turn. It gives the same bits, in packs and on
 /// every thread. `T` is laid out as a [`Transform`].
 pub fn world_poses<T: Pod>(stage: &Stage, records: &[Record], width: Width, joints: &mut Vec<T>) {
+    poses(stage, records, true, width, joints);
+}
+
+/// The same with every joint relative to its parent, at the walker's size. The pelvis is in the world.
+pub fn local_poses(stage: &Stage, records: &[Record], joints: &mut Vec<Transform>) {
+    poses(stage, records, false, Width::Widest, joints);
+}
+
+fn poses<T: Pod>(stage: &Stage, records: &[Record], in_world: bool, width: Width, joints: &mut Vec<T>) {
     let mut starts = vec![0; records.len() + 1];
     for (index, record) in records.iter().enumerate() {
         // Most crowds have one set, and then no record has to be fetched for this.
@@ -32,12 +36,13 @@ pub fn world_poses<T: Pod>(stage: &Stage, records: &[Record], width: Width, join
         starts[index + 1] = starts[index] + set.rig.skeleton.joints.len();
     }
     joints.resize(starts[records.len()], T::zeroed());
-    width.run(Posing { stage, records, starts: &starts, joints: bytemuck::cast_slice_mut(joints) });
+    width.run(Posing { stage, records, in_world, starts: &starts, joints: bytemuck::cast_slice_mut(joints) });
 }
 
 struct Posing<'a> {
     stage: &'a Stage,
     records: &'a [Record],
+    in_world: bool,
     /// Where each walker's joints begin, and then where the last one's end.
     starts: &'a [usize],
     joints: &'a mut [Transform],
@@ -47,12 +52,18 @@ impl Kernel for Posing<'_> {
     type Output = ();
 
     fn run<R: Real>(self) {
-        let Self { stage, records, starts, joints } = self;
+        let Self { stage, records, in_world, starts, joints } = self;
         if records.len() > BLOCK {
             let half = (records.len() / 2).next_multiple_of(WIDEST);
             let (first, second) = joints.split_at_mut(starts[half] - starts[0]);
-            let first = Posing { stage, records: &records[..half], starts, joints: first };
-            let second = Posing { stage, records: &records[half..], starts: &starts[half..], joints: second };
+            let first = Posing { stage, records: &records[..half], in_world, starts, joints: first };
+            let second = Posing {
+                stage,
+                records: &records[half..],
+                in_world,
+                starts: &starts[half..],
+                joints: second,
+            };
             rayon::join(|| first.run::<R>(), || second.run::<R>());
             return;
         }
@@ -71,10 +82,10 @@ impl Kernel for Posing<'_> {
             for first in (0..alike.len()).step_by(R::WIDTH) {
                 alike.iter().skip(first + R::WIDTH).take(R::WIDTH).for_each(|next| {
                     prefetch(&next.record.id);
-                    next.record.prefetch();
+                    next.record.prefetch(0);
                 });
                 let pack = alike[first..].chunks_mut(R::WIDTH).next().unwrap_or_default();
-                enter!(R, pose_pack(set, pack, &mut pose, &mut sums, &mut apart));
+                enter!(R, pose_pack(set, pack, in_world, &mut pose, &mut sums, &mut apart));
             }
         }
     }
@@ -90,12 +101,15 @@ struct Walker<'a> {
 fn pose_pack<R: Real>(
     set: &ActionSet,
     pack: &mut [Walker],
+    in_world: bool,
     pose: &mut [Transform<R>],
     sums: &mut Vec<Quat>,
     apart: &mut Vec<Transform>,
 ) {
     blend(set, pack, pose, sums);
-    set.rig.skeleton.to_world(pose);
+    if in_world {
+        set.rig.skeleton.to_world(pose);
+    }
     // Memory that is not in the cache takes one run of writes much better than eight at a time.
     let joints = pose.len();
     apart.resize(R::WIDTH * joints, Transform::zero());
@@ -121,7 +135,7 @@ fn blend<R: Real>(set: &ActionSet, pack: &[Walker], pose: &mut [Transform<R>], s
     let joints = rig.skeleton.joints.len();
     sums.resize(R::WIDTH * joints, Quat::ZERO);
     for (lane, sum) in sums.chunks_exact_mut(joints).enumerate() {
-        layers.sum(lane, |clip| &clip.upper, sum);
+        layers.sum::<R, _>(lane, |clip| &clip.upper, sum);
     }
     let sums = R::per_lane(|lane| &sums[lane * joints..][..joints]);
     for (index, (local, joint)) in pose.iter_mut().zip(&rig.skeleton.joints[..joints]).enumerate() {

@@ -12,7 +12,7 @@ use super::tint::Tint;
 use crate::anim::feet::Body;
 use crate::anim::{Ground, LAYERS, LegPose};
 use crate::brain::Senses;
-use crate::math::{Lanes, Real, Transform, Vec3, Whole, prefetch};
+use crate::math::{Lanes, Real, Transform, Vec3, Whole, prefetch_ahead};
 use crate::stage::Stage;
 
 const INTENT_CHANNELS: usize = 14;
@@ -221,15 +221,15 @@ impl Record {
     #[inline(always)]
     pub fn set_senses<R: Real>(&mut self, senses: &[f32]) {
         for first in (0..SENSES).step_by(R::WIDTH).map(|first| first.min(SENSES - R::WIDTH)) {
-            let counts = nearest(R::from_fn(|lane| senses[first + lane]) * PER_SENSE).to_lanes();
+            let counts = nearest(R::read(&senses[first..]) * PER_SENSE).to_lanes();
             self.bits_mut::<SENSES>(SENSES_AT)[first..][..R::WIDTH].copy_from_slice(&counts[..R::WIDTH]);
         }
     }
 
-    /// A hint that its motion and body are soon to be used.
+    /// A hint that the motion and body of the record so many `places` on are soon to be used.
     #[inline]
-    pub fn prefetch(&self) {
-        prefetch(&self.values[MOTION_AT..OVERLAY_AT]);
+    pub fn prefetch(&self, places: usize) {
+        prefetch_ahead(&self.values[MOTION_AT..CLIMB_AT], places * (1 + CHANNELS));
     }
 
     /// For each of [`Record::values`]: its part and its place there, as in `root.2`, or else its sense.

@@ -79,12 +79,9 @@ impl<T: Copy + Default> Grid<T> {
         for run in &runs {
             let mut first = run.start;
             while first < run.end {
-                let [x, z] = self.places.each_ref().map(|axis| axis[first..first + WIDEST].as_chunks().0[0]);
+                let [x, z] = self.places.each_ref().map(|axis| R::read(&axis[first..]));
                 let next = run.end.min(first + R::WIDTH);
-                look(
-                    Vec2::new(R::from_lanes(x), R::from_lanes(z)) - Vec2::splat(at),
-                    &self.things[first..next],
-                );
+                look(Vec2::new(x, z) - Vec2::splat(at), &self.things[first..next]);
                 first = next;
             }
         }

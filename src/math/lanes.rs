@@ -223,6 +223,12 @@ pub trait Real:
         Self::from_lanes(Self::per_lane(number))
     }
 
+    /// The first of some `numbers`.
+    #[inline(always)]
+    fn read(numbers: &[f32]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::must_cast_slice(&numbers[..Self::WIDTH]))
+    }
+
     /// The whole part of each lane, none of which is negative.
     #[inline(always)]
     fn indices(self) -> [u32; WIDEST] {

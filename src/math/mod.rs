@@ -32,7 +32,7 @@ pub(crate) use lanes::inlined;
 pub use lanes::{Kernel, Lanes, Mask, Real, WIDEST, Whole};
 pub(crate) use macros::{enter, lanewise, whole};
 pub use place::{Place, Transform};
-pub use prefetch::{prefetch, prefetch_next};
+pub use prefetch::{prefetch, prefetch_ahead};
 pub use quat::Quat;
 pub use smooth::{Inertializer, Spring, decay, hermite, ramp, soft_max, soft_min};
 pub use srgb::{from_srgb, to_srgb};

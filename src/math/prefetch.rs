@@ -10,10 +10,10 @@ pub fn prefetch<T: ?Sized>(value: &T) {
     prefetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
 }
 
-/// The same for whatever follows `values`, to the same length.
+/// The same for those that lie so many `places` on from some `values`, if any do.
 #[inline(always)]
-pub fn prefetch_next<T>(values: &[T]) {
-    prefetch_bytes(values.as_ptr_range().end.cast(), size_of_val(values));
+pub fn prefetch_ahead<T>(values: &[T], places: usize) {
+    prefetch_bytes(values.as_ptr().wrapping_add(places).cast(), size_of_val(values));
 }
 
 #[inline(always)]

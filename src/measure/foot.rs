@@ -71,7 +71,12 @@ lanewise! {
 impl<R: Real> Leg<R> {
     /// `ground` gives the height that a point of the world is over, or is sunk in.
     #[inline(always)]
-    pub fn new(joints: &LegPoints<R>, foot: &FootShape<R>, root: Vec2<R>, ground: &impl Fn(Vec3<R>) -> R) -> Self {
+    pub fn new(
+        joints: &LegPoints<R>,
+        foot: &FootShape<R>,
+        root: Vec2<R>,
+        ground: &impl Fn(Vec3<R>) -> R,
+    ) -> Self {
         let LegPoints { hip, knee, ankle, ball, tip } = *joints;
         let under = inlined!(|ahead: R| ankle * Vec3::new(R::zero(), -foot.ankle_height, ahead));
         let [heel, _, under_tip] = foot.sole(ankle, ball);

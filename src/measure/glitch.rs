@@ -86,6 +86,7 @@ pub fn around(frame: u32) -> [u32; 2] {
 pub struct Worst([[Option<Glitch>; KEPT]; GlitchKind::ALL.len()]);
 
 impl Worst {
+    #[inline(always)]
     pub fn offer(&mut self, glitch: Glitch) {
         let kept = &mut self.0[glitch.kind as usize];
         let value = |slot: &Option<Glitch>| slot.map_or(0.0, |glitch| glitch.severity());

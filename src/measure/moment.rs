@@ -41,7 +41,8 @@ impl<R: Real> Moment<R> {
         [body, before]: [&Body<R>; 2],
         ground: &impl Fn(Vec3<R>) -> R,
     ) -> Self {
-        let mut now = Self { hip_drop: body.hip_drop, dangle: motion.dangle, flights: motion.flights, ..Self::zero() };
+        let mut now =
+            Self { hip_drop: body.hip_drop, dangle: motion.dangle, flights: motion.flights, ..Self::zero() };
         for (index, side) in Side::BOTH.into_iter().enumerate() {
             let leg = Leg::new(&joints(shape, motion, body, side), &shape.foot, motion.root.position, ground);
             now.corrections[index] = leg.ankle() - joints(shape, motion, before, side).ankle.position;

@@ -30,8 +30,10 @@ const UNDECIDED: usize =
     ((WALKING.shortest_stance - 1 - WALKING.edge) + (SHORTEST_SWING - 1) + WALKING.shortest_spell) as usize;
 
 /// A path's widths along these give its diameter to 0.1%, without the path being kept.
-static DIRECTIONS: LazyLock<[Vec2; 32]> =
-    LazyLock::new(|| std::array::from_fn(|index| Vec2::from_yaw(index as f32 * PI / 32.0)));
+static DIRECTIONS: LazyLock<[[f32; 32]; 2]> = LazyLock::new(|| {
+    let directions = std::array::from_fn(|index| Vec2::from_yaw(index as f32 * PI / 32.0));
+    [directions.map(|own| own.x), directions.map(|own| own.z)]
+});
 
 #[derive(Clone, Debug)]
 pub struct Steps {
@@ -83,8 +85,9 @@ impl Steps {
 
     fn decide_all_but(&mut self, latest: usize, tally: &mut Tally) {
         let stance = self.spell.filter(|(first, last, rules)| last - first + 1 >= rules.shortest_stance);
-        let count = self.undecided.len().saturating_sub(latest);
-        for (frame, sample) in self.undecided.drain(..count) {
+        while self.undecided.len() > latest
+            && let Some((frame, sample)) = self.undecided.pop_front()
+        {
             let standing = stance.is_some_and(|(first, last, Rules { edge, .. })| {
                 (first + edge..=last - edge).contains(&frame)
             });
@@ -131,7 +134,8 @@ impl Extent {
 struct Stance {
     first: u32,
     drift: Vec2,
-    drift_along: [Extent; 32],
+    /// The least and the greatest, along each direction.
+    drift_along: [[f32; 32]; 2],
     turn: f32,
     spin: Extent,
     float: f32,
@@ -157,8 +161,10 @@ impl Stance {
 
     fn add(&mut self, frame: u32, sample: &Sample) {
         self.drift += sample.slip;
-        for (extent, direction) in self.drift_along.iter_mut().zip(DIRECTIONS.iter()) {
-            extent.include(self.drift.dot(*direction));
+        let ([lows, highs], [x, z]) = (&mut self.drift_along, &*DIRECTIONS);
+        for at in 0..lows.len() {
+            let along = self.drift.dot(Vec2::new(x[at], z[at]));
+            (lows[at], highs[at]) = (along.at_most(lows[at]), along.at_least(highs[at]));
         }
         self.turn += sample.turn;
         self.spin.include(self.turn);
@@ -172,7 +178,8 @@ impl Stance {
     }
 
     fn count(&self, side: Side, last: u32, tally: &mut Tally) {
-        let slide = self.drift_along.iter().fold(0.0, |widest, extent| extent.width().at_least(widest));
+        let [lows, highs] = &self.drift_along;
+        let slide = lows.iter().zip(highs).fold(0.0, |widest, (low, high)| (high - low).at_least(widest));
         // The last sample's slip ends in the frame after it.
         tally.note(GlitchKind::Slide, side, [self.first, last + 1], slide);
         tally.note(GlitchKind::Float, side, around(self.floats_most_at), self.float);

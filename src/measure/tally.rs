@@ -121,6 +121,7 @@ impl Tally {
     }
 
     /// Counts a value that is a glitch if it is among the worst.
+    #[inline(always)]
     pub fn note(&mut self, kind: GlitchKind, foot: Side, [first, last]: [u32; 2], value: f32) {
         let histogram = match kind {
             GlitchKind::Slide => &mut self.slide,

@@ -36,7 +36,14 @@ impl Walker {
     }
 
     /// Takes the next frame, and the `change` to it from the latest.
-    pub fn observe(&mut self, frame: u32, action: Action, now: &Moment, change: &Change, ground: &impl Fn(Vec3) -> f32) {
+    pub fn observe(
+        &mut self,
+        frame: u32,
+        action: Action,
+        now: &Moment,
+        change: &Change,
+        ground: &impl Fn(Vec3) -> f32,
+    ) {
         self.tally.runs = now.flights != [0.0; 2];
         self.tally.actions[action as usize] += 1;
         self.count_pose(frame, now);

@@ -98,9 +98,7 @@ impl Recorder {
         if self.waiting == 0 {
             self.walkers = frame.records.len();
         }
-        let slot = &mut self.chunk[self.waiting];
-        slot.index = frame.index;
-        slot.records.clone_from(&frame.records);
+        self.chunk[self.waiting].copy_from(frame);
         self.waiting += 1;
         Ok(())
     }

@@ -6,7 +6,9 @@ use rayon::prelude::*;
 use crate::anim::feet::{Animation, Body, FeetMode, Plant, Planter};
 use crate::anim::{ActionSet, FootTrack, Ground, Key, Layer, Layers, LegShape, Side, track_ahead};
 use crate::frame::{ActiveSet, BLOCK, Batch, Frame, Motion, PACKS, Record, room};
-use crate::math::{Kernel, Lanes, Mask, Real, Transform, WIDEST, Width, enter, inlined, prefetch, ramp};
+use crate::math::{
+    Kernel, Lanes, Mask, Real, Transform, WIDEST, Width, enter, inlined, prefetch_ahead, ramp,
+};
 use crate::stage::{Member, Stage};
 
 /// The radians by which feet that dangle tip down, and the metres over which they come to.
@@ -104,7 +106,7 @@ fn plant_packs<R: Real>(
         physiques.chunks(R::WIDTH).zip(planters.chunks(R::WIDTH)).zip(records.chunks(R::WIDTH))
     {
         let physiques = R::per_lane(|lane| physiques[lane.min(physiques.len() - 1)]);
-        prefetch(planters);
+        prefetch_ahead(planters, BLOCK);
         enter!(R, animations.push(animate::<R>(stage, &physiques, records)));
     }
     for ((planters, records), animation) in
@@ -119,7 +121,8 @@ fn plant_packs<R: Real>(
             });
         });
     }
-    for (pack, plant) in plants.iter_mut().enumerate() {
+    for (pack, (plant, records)) in plants.iter_mut().zip(records.chunks(R::WIDTH)).enumerate() {
+        records.iter().for_each(|record| record.prefetch(BLOCK));
         enter!(R, legs.push(plant.fit_legs(&animations[pack], &feet[pack])));
     }
     for (pack, (planters, records)) in
@@ -155,7 +158,7 @@ fn animate<R: Real>(stage: &Stage, physiques: &[Physique; WIDEST], pack: &[Recor
         (R::per_lane(|lane| &stage.sets[physiques[lane].set]), R::from_fn(|lane| physiques[lane].scale));
     let (layers, mut keys) = (Layers::of(sets, &motion.layers), [[Key::ZERO]; WIDEST]);
     for (lane, key) in keys[..R::WIDTH].iter_mut().enumerate() {
-        layers.sum(lane, |clip| &clip.keys, key);
+        layers.sum::<R, _>(lane, |clip| &clip.keys, key);
     }
     let Key { pelvis, mut legs, mut feet, .. } = Key::<R>::gather(&keys, |[key]| key).normalized();
     let step = motion.step();

@@ -12,6 +12,8 @@ mod walker;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use rayon::prelude::*;
+
 use self::characters::{write_garment, write_skeleton};
 use self::materials::{SET, texture_file, write_material, write_paint};
 pub use self::names::LAYERS;
@@ -20,6 +22,9 @@ use self::text::{quoted, typed};
 use super::spool::{SceneFormat, Spool};
 use super::{cast, scenery};
 use crate::error::Result;
+
+/// The most curves that are turned into text at once, unless one walker has more.
+const BATCH_BYTES: usize = 4 << 20;
 
 pub const USD: SceneFormat = SceneFormat { file: ROOT, check, write };
 
@@ -41,12 +46,16 @@ fn check(spool: &Spool) -> Result<()> {
 fn write(spool: &Spool) -> Result<()> {
     let (layers, folder) = (Layers { spool, names: Names::new(spool) }, &spool.folder);
     textures(spool).try_for_each(|(name, file)| folder.write(&name, |out| out.write_all(file)))?;
-    folder.write(ROOT, |out| layers.root(out))?;
-    folder.write(CHARACTERS, |out| layers.characters(out))?;
-    folder.write(ANIMATION, |out| layers.samples(walker::write_rotations, out))?;
-    folder.write(PATHS, |out| layers.samples(walker::write_path, out))?;
-    folder.write(LOOKS, |out| layers.looks(out))?;
-    folder.write(TERRAIN, |out| layers.terrain(out))
+    type Fill<'a> = &'a (dyn Fn(&mut dyn Write) -> io::Result<()> + Sync);
+    let files: [(&str, Fill); _] = [
+        (ANIMATION, &|out| layers.samples(walker::write_rotations, out)),
+        (PATHS, &|out| layers.samples(walker::write_path, out)),
+        (ROOT, &|out| layers.root(out)),
+        (CHARACTERS, &|out| layers.characters(out)),
+        (LOOKS, &|out| layers.looks(out)),
+        (TERRAIN, &|out| layers.terrain(out)),
+    ];
+    files.into_par_iter().try_for_each(|(name, fill)| folder.write(name, fill))
 }
 
 struct Layers<'a> {
@@ -69,7 +78,7 @@ impl Layers<'_> {
         &self,
         specifier: &str,
         out: &mut dyn Write,
-        write: impl Fn(usize, &mut dyn Write) -> io::Result<()>,
+        write: impl Fn(usize, &mut Vec<u8>) -> io::Result<()> + Sync,
     ) -> io::Result<()> {
         let group = |&walker: &usize| self.spool.tracks[walker].sampler.member.group;
         let mut walkers: Vec<usize> = (0..self.spool.tracks.len()).collect();
@@ -82,7 +91,20 @@ impl Layers<'_> {
                 out,
                 "        {specifier} \"{prim}\" (kind = \"group\"; displayName = {name})\n        {{"
             )?;
-            walkers.iter().try_for_each(|&walker| write(walker, out))?;
+            let most = walkers.iter().map(|&walker| self.spool.bytes(walker)).fold(1, usize::max);
+            let text = |&walker: &usize| {
+                let mut text = Vec::new();
+                write(walker, &mut text).map(|()| text)
+            };
+            // One batch is written while the next is made.
+            let mut made: io::Result<Vec<Vec<u8>>> = Ok(Vec::new());
+            for batch in walkers.chunks((BATCH_BYTES / most).max(1)).chain([&[][..]]) {
+                let texts = std::mem::replace(&mut made, Ok(Vec::new()))?;
+                rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| made = batch.par_iter().map(text).collect());
+                    texts.iter().try_for_each(|text| out.write_all(text))
+                })?;
+            }
             writeln!(out, "        }}")?;
         }
         writeln!(out, "    }}\n}}")
@@ -134,7 +156,7 @@ impl Layers<'_> {
 
     fn samples(
         &self,
-        write: fn(&Spool, usize, &mut dyn Write) -> io::Result<()>,
+        write: fn(&Spool, usize, &mut Vec<u8>) -> io::Result<()>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         self.begin("", out)?;

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use serde_json::Value;
 
 use crate::export::picture::Level;
+use crate::files::{ZEROS, four_digits, push_bytes};
 use crate::math::Quat;
 
 /// A number to five places: 0.01 mm, or 0.001 degrees of a rotation.
@@ -44,15 +45,15 @@ pub fn push_rotations(text: &mut Vec<u8>, rotations: &[Quat]) {
     for (index, own) in rotations.iter().enumerate() {
         text.push(if index == 0 { b'[' } else { b',' });
         for (before, part) in b"(,,,".iter().zip([own.w, own.x, own.y, own.z]) {
-            let units = (part.abs() * 1e4 + 0.5) as u16;
-            let digit = |place: u16| b'0' + (units / place % 10) as u8;
-            let digits = [digit(10_000), b'.', digit(1000), digit(100), digit(10), digit(1)];
-            text.extend(&[*before, b'-'][..1 + usize::from(part < 0.0 && units > 0)]);
-            text.extend(
-                digits[2..]
-                    .iter()
-                    .rposition(|&own| own != b'0')
-                    .map_or(&digits[..1], |last| &digits[1..last + 3]),
+            let units = (part.abs() * 1e4 + 0.5) as i32 as u32;
+            let (digits, sign) = (four_digits(units % 10_000), usize::from((part < 0.0) & (units > 0)));
+            let first = if digits == 0 { b'0' + u8::from(units > 0) } else { b'.' };
+            let number = u64::from(first) | u64::from(digits | ZEROS) << 8;
+            let signed = (number << 8 | u64::from(b'-')) >> (8 * (1 - sign));
+            push_bytes(
+                text,
+                signed << 8 | u64::from(*before),
+                6 + sign - digits.leading_zeros() as usize / 8,
             );
         }
         text.push(b')');

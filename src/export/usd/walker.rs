@@ -109,7 +109,7 @@ fn colours(Spool { prototypes, .. }: &Spool, names: &Names, worn: &Worn) -> Vec<
     lines.into_iter().chain(["}".into()]).collect()
 }
 
-pub fn write_path(spool: &Spool, walker: usize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_path(spool: &Spool, walker: usize, out: &mut Vec<u8>) -> io::Result<()> {
     let (name, frames) = timed(spool, walker);
     writeln!(out, "over \"{name}\" {{\ndouble3 xformOp:translate.timeSamples = {{")?;
     frames
@@ -118,8 +118,9 @@ pub fn write_path(spool: &Spool, walker: usize, out: &mut dyn Write) -> io::Resu
     writeln!(out, "}}\n}}")
 }
 
-pub fn write_rotations(spool: &Spool, walker: usize, out: &mut dyn Write) -> io::Result<()> {
-    let ((name, frames), mut text) = (timed(spool, walker), Vec::new());
+pub fn write_rotations(spool: &Spool, walker: usize, text: &mut Vec<u8>) -> io::Result<()> {
+    text.reserve(2 * spool.bytes(walker));
+    let (name, frames) = timed(spool, walker);
     writeln!(
         text,
         "over \"{name}\" {{\nover \"Skeleton\" {{\nover \"Animation\" {{\nquatf[] rotations.timeSamples = {{"
@@ -127,11 +128,11 @@ pub fn write_rotations(spool: &Spool, walker: usize, out: &mut dyn Write) -> io:
     for (frame, pose) in frames.zip(spool.curves(walker)?.rotations.chunks(spool.puppet(walker).moving.len()))
     {
         write!(text, "{frame}:")?;
-        push_rotations(&mut text, pose);
+        push_rotations(text, pose);
         text.extend(b",\n");
     }
     text.extend(b"}\n}\n}\n}\n");
-    out.write_all(&text)
+    Ok(())
 }
 
 /// Its name, and the numbers of its frames.

@@ -4,6 +4,9 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use crate::math::Quat;
 
+/// Adding this leaves no room for a fraction, which rounds to the nearest whole number.
+const ROUND: f64 = 1.5 / f64::EPSILON;
+
 /// The angles in radians about three axes, outermost first, that make `rotation` and lie nearest to `near`.
 ///
 /// The method is Bernardes and Viollet's, which stays exact where the gimbal locks.
@@ -26,7 +29,7 @@ pub fn nearest_angles(rotation: Quat, [i, j, k]: [usize; 3], near: [f64; 3]) -> 
 
     let both = [[outer, middle - quarter, inner], [outer + PI, -middle - quarter, inner + PI]];
     let [one, other] = both.map(|angles| {
-        std::array::from_fn(|axis| angles[axis] + libm::rint((near[axis] - angles[axis]) / TAU) * TAU)
+        std::array::from_fn(|axis| angles[axis] + ((near[axis] - angles[axis]) / TAU + ROUND - ROUND) * TAU)
     });
     let distance = |angles: [f64; 3]| angles.iter().zip(near).map(|(a, b)| (a - b).abs()).sum::<f64>();
     if distance(other) < distance(one) { other } else { one }

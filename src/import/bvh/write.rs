@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use super::euler::nearest_angles;
 use crate::anim::Skeleton;
+use crate::files::push_decimal;
 use crate::math::{Transform, Vec3};
 
 const DECIMALS: usize = 6;
@@ -120,25 +121,14 @@ fn safe_name(name: &str, taken: &mut BTreeSet<String>) -> String {
     unique
 }
 
-/// Each after a space, with [`DECIMALS`] places. Done in integers, as `{:.6}` would dominate an export's time.
+/// Each after a space, with [`DECIMALS`] places.
 fn push_numbers(text: &mut Vec<u8>, numbers: [f64; 3]) -> io::Result<()> {
     for number in numbers {
         if !(-1e9..=1e9).contains(&number) {
             return Err(io::Error::other(format!("a pose holds the number {number}")));
         }
-        let mut units = (number.abs() * 10u32.pow(DECIMALS as u32) as f64 + 0.5) as u64;
-        text.extend_from_slice(if number < 0.0 && units > 0 { b" -" } else { b" " });
-        let mut digits = [b'0'; 16];
-        let mut first = digits.len();
-        while units > 0 {
-            first -= 1;
-            digits[first] += (units % 10) as u8;
-            units /= 10;
-        }
-        let point = digits.len() - DECIMALS;
-        text.extend_from_slice(&digits[first.min(point - 1)..point]);
-        text.push(b'.');
-        text.extend_from_slice(&digits[point..]);
+        text.push(b' ');
+        push_decimal::<DECIMALS>(text, number);
     }
     Ok(())
 }

@@ -146,17 +146,30 @@ pub fn write(frames: &[impl Borrow<Frame>], donor: Option<Donor>, out: &mut impl
         if let Some(packed) = donor.and_then(|(old, _)| old.packed(band, &slots)) {
             return packed.sealed();
         }
-        let mut table = Table::default();
-        for &channel in band {
-            let packed = donor.and_then(|(old, _)| old.columns(channel));
-            for ((stay, track), slot) in block.iter().zip(&slots) {
-                if let Some((order, column)) = packed.as_ref().zip(*slot).map(|(packed, slot)| packed(slot)) {
-                    table.push_as(order, column);
-                    continue;
+        let olds: Vec<_> =
+            band.iter().map(|&channel| donor.and_then(|(old, _)| old.columns(channel))).collect();
+        let (rows, mut table) = (frames.len(), Table::default());
+        // Channel after channel, but filled walker by walker, so that each record is fetched once.
+        let mut columns = vec![0; band.len() * block.len() * rows];
+        for (place, (stay, track)) in block.iter().enumerate() {
+            // Before and after its stay a walker's values are held, which compresses to next to nothing.
+            let held = |row: usize| track[row.saturating_sub(stay.rows.start.into()).min(track.len() - 1)];
+            let records: Vec<&Record> = (0..rows).map(held).collect();
+            for ((&channel, old), columns) in
+                band.iter().zip(&olds).zip(columns.chunks_mut(block.len() * rows))
+            {
+                if old.is_none() || slots[place].is_none() {
+                    let cells = columns[place * rows..].iter_mut();
+                    cells.zip(&records).for_each(|(cell, record)| *cell = record.values[channel]);
                 }
-                // Before and after its stay a walker's values are held, which compresses to next to nothing.
-                let at = |row: usize| row.saturating_sub(stay.rows.start.into()).min(track.len() - 1);
-                table.push((0..frames.len()).map(|row| track[at(row)].values[channel]));
+            }
+        }
+        for (old, columns) in olds.iter().zip(columns.chunks(block.len() * rows)) {
+            for (column, slot) in columns.chunks(rows).zip(&slots) {
+                match old.as_ref().zip(*slot).map(|(old, slot)| old(slot)) {
+                    Some((order, column)) => table.push_as(order, column),
+                    None => table.push(column.iter().copied()),
+                }
             }
         }
         encode(BLOCK, &table)

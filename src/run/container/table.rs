@@ -88,7 +88,9 @@ impl Table {
 
 /// Roughly what `numbers` cost once compressed.
 fn bits(numbers: &[i32]) -> u64 {
-    numbers.iter().map(|number| u64::from(u32::BITS - number.unsigned_abs().leading_zeros())).sum()
+    // A float's exponent tells the length, and any processor finds several at once.
+    let length = |&number: &i32| (((number as f32).to_bits() >> 23) & 0xff).saturating_sub(126);
+    numbers.chunks(1 << 20).map(|part| u64::from(part.iter().map(length).sum::<u32>())).sum()
 }
 
 fn difference(numbers: &mut [i32]) {

@@ -1,5 +1,6 @@
 //! One walker's actions, and the pass that moves them on.
 
+use arrayvec::ArrayVec;
 use rand::RngExt;
 
 use super::acting::Acting;
@@ -7,12 +8,12 @@ use super::catalogue::Catalogue;
 use super::climbing::Climber;
 use super::dodging::{Soles, dodge, sole};
 use super::guide::Guide;
-use super::player::Player;
+use super::player::{Mix, Player};
 use super::upper_body::UpperBody;
 use super::walker::Walker;
 use crate::anim::{ClipKind, Ground, Layer};
-use crate::frame::{Action, Batch, Bearing, Climb, Overlay, PACKS, Record, room};
-use crate::math::{DT, Lanes, Place, Real, TICK_RATE, Vec2, Vec3, enter, prefetch_next};
+use crate::frame::{Action, BLOCK, Batch, Bearing, Climb, Overlay, PACKS, Record, room};
+use crate::math::{DT, Lanes, Place, Real, TICK_RATE, Vec2, Vec3, WIDEST, enter, prefetch, prefetch_ahead};
 use crate::sim::direction::Direction;
 use crate::sim::planting::Physique;
 use crate::sim::root::Root;
@@ -24,6 +25,15 @@ use crate::world::Segment;
 pub const RUN_UP: u32 = (tasks::RUN_UP * TICK_RATE as f32) as u32;
 /// Metres between two heels beyond which no dodge could bring the feet together.
 const WITHIN_A_DODGE: f32 = 0.55;
+
+/// What the parts of [`Gait::advance`] hand on to each other. It is large, so a thread keeps one and never clears it.
+pub struct Workspace<R: Real>(Vec<(Player<R>, Mix<R>)>);
+
+impl<R: Real> Default for Workspace<R> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
 
 /// One walker's actions.
 #[derive(Clone, Debug)]
@@ -67,6 +77,7 @@ impl Gait {
             root
         };
         let mut gait = [Self::new(stage, catalogue, member, &earlier(run_up), offset(member))];
+        let mut workspace = Workspace::default();
         for ticks in (1..run_up).rev() {
             Self::advance::<f32>(
                 stage,
@@ -74,6 +85,7 @@ impl Gait {
                 &mut gait,
                 &[earlier(ticks)],
                 &mut [Record::new(member.id)],
+                &mut workspace,
             );
         }
         let [mut gait] = gait;
@@ -159,12 +171,14 @@ impl Gait {
         gaits: &mut [Self],
         roots: &[Root],
         records: &mut [Record],
+        Workspace(packs): &mut Workspace<R>,
     ) {
         let group = PACKS * R::WIDTH;
+        packs.resize_with(gaits.len().min(group).div_ceil(R::WIDTH), || (Player::zero(), Mix::zero()));
         for ((gaits, roots), records) in
             gaits.chunks_mut(group).zip(roots.chunks(group)).zip(records.chunks_mut(group))
         {
-            Self::advance_packs::<R>(stage, catalogue, gaits, roots, records);
+            Self::advance_packs::<R>(stage, catalogue, gaits, roots, records, packs);
         }
     }
 
@@ -174,6 +188,7 @@ impl Gait {
         gaits: &mut [Self],
         roots: &[Root],
         records: &mut [Record],
+        packs: &mut [(Player<R>, Mix<R>)],
     ) {
         let mut guides = Batch::<Guide<R>>::new();
         for pack in gaits.chunks(R::WIDTH).filter(|_| stage.edges.is_some()) {
@@ -186,42 +201,45 @@ impl Gait {
                     .guide)
             );
         }
-        let (mut players, mut walkers, mut mixes) = (Batch::new(), Batch::new(), Batch::new());
-        for ((pack, roots), records) in
-            gaits.chunks_mut(R::WIDTH).zip(roots.chunks(R::WIDTH)).zip(records.chunks_mut(R::WIDTH))
-        {
-            prefetch_next(pack);
-            prefetch_next(roots);
-            for ((gait, root), record) in pack.iter_mut().zip(roots).zip(records) {
-                if !gait.player.is_content(root) || gait.asked.is_some() || gait.is_acting {
-                    record.set_overlay(gait.change_action(stage, catalogue, root));
-                }
+        let mut walkers = Batch::new();
+        let mut changing = ArrayVec::<_, { PACKS * WIDEST }>::new();
+        for (place, (gait, root)) in gaits.iter().zip(roots).enumerate() {
+            if !gait.player.is_content(root) || gait.asked.is_some() || gait.is_acting {
+                prefetch(&*gait.acting);
+                changing.push(place);
             }
+        }
+        for place in changing {
+            records[place].set_overlay(gaits[place].change_action(stage, catalogue, &roots[place]));
+        }
+        for (pack, roots) in gaits.chunks(R::WIDTH).zip(roots.chunks(R::WIDTH)) {
             enter!(R, {
-                let (player, root) = (room::<Player<R>>(&mut players), Root::gather(roots, |root| root));
+                let ((player, mix), root) = (&mut packs[walkers.len()], Root::gather(roots, |root| root));
                 player.load(pack, |gait| &gait.player);
                 let walker = Walker {
                     guide: guides.get(walkers.len()),
                     ..Walker::new(stage, catalogue, player.set, player.scale, root)
                 };
-                player.mix(&walker, room(&mut mixes));
+                player.mix(&walker, mix);
                 walkers.push(walker);
             });
         }
-        for (pack, player) in players.iter_mut().enumerate() {
+        for (((player, mix), walker), pack) in packs.iter_mut().zip(&walkers).zip(gaits.chunks(R::WIDTH)) {
+            prefetch_ahead(&pack[..pack.len() / 2], BLOCK);
             enter!(R, {
-                player.footsteps.foresee(&walkers[pack], player.step());
-                player.play(&walkers[pack], &mut mixes[pack]);
+                player.footsteps.foresee(walker, player.step());
+                player.play(walker, mix);
             });
         }
         for (pack, (gaits, records)) in
             gaits.chunks_mut(R::WIDTH).zip(records.chunks_mut(R::WIDTH)).enumerate()
         {
-            records.iter().for_each(Record::prefetch);
+            prefetch_ahead(&gaits[gaits.len() / 2..], BLOCK);
             enter!(R, {
-                Record::set_motions(records, players[pack].aim(&walkers[pack], &mixes[pack]));
-                Record::set_bearings(records, players[pack].upper_body.bearing());
-                players[pack].scatter(gaits.iter_mut().map(|gait| &mut gait.player));
+                let (player, mix) = &mut packs[pack];
+                Record::set_motions(records, player.aim(&walkers[pack], mix));
+                Record::set_bearings(records, player.upper_body.bearing());
+                player.scatter(gaits.iter_mut().map(|gait| &mut gait.player));
             });
         }
         for ((gait, root), record) in

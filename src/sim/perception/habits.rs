@@ -21,6 +21,8 @@ pub struct Habits {
     /// Metres from its root to any other, unless it is in a crush.
     pub personal_space: f32,
     pub time_gap: f32,
+    /// The most metres per second that its clips can do.
+    pub top_speed: f32,
     pub reroutes: bool,
     /// Its own taste in routes, so that no two wear the same trail. One who marches in a formation has none.
     pub corner_berth: f32,
@@ -39,6 +41,7 @@ impl Habits {
                 .personal_space
                 .map_or(PERSONAL_SPACE, |metres| draw(metres, &mut random)),
             time_gap: role.traits.time_gap.map_or(TIME_GAP, |seconds| draw(seconds, &mut random)),
+            top_speed: scenario.stage.top_speed(member),
             reroutes: !role.keeps_its_route && member.party == member.id,
             corner_berth: own * CORNERS.0.mix(CORNERS.1, berth),
             drift: own * DRIFT * (2.0 * drift - 1.0),

@@ -99,7 +99,7 @@ impl View {
             root: *root,
             me,
             pace: task.orders.pace,
-            top_speed: scenario.stage.top_speed(member).at_most(Decision::FASTEST * task.orders.pace),
+            top_speed: self.habits.top_speed.at_most(Decision::FASTEST * task.orders.pace),
             sight,
         };
         self.lead = task.aim.lead(scenario, root.on_floor()).map(onwards);

@@ -43,6 +43,7 @@ impl Due<'_> {
     pub fn prefetch(&self, world: World) {
         prefetch(self.thinker);
         prefetch(self.root);
+        prefetch(self.task);
         prefetch(&world.everyone[self.slot as usize]);
         prefetch(world.scenario.stage.member(self.task.id));
     }

@@ -150,7 +150,7 @@ impl Surveyor {
     }
 
     pub fn publish(&mut self) {
-        if let Some(report) = self.meter.as_ref().map(Meter::so_far) {
+        if let Some(report) = self.meter.as_mut().map(Meter::so_far) {
             self.tell(&report);
         }
     }
