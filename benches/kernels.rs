@@ -86,7 +86,7 @@ impl Kernel for Run<'_> {
                 scenario.brains[0].think_for(&senses, &mut decisions);
                 black_box(decisions);
             }),
-            Job::Gait => Gait::advance::<R>(stage, catalogue, gaits, roots, records, &mut Default::default()),
+            Job::Gait => Gait::advance::<R>(stage, catalogue, gaits, roots, records),
             Job::Plant => plant::<R>(stage, physiques, planters, records),
         }
     }

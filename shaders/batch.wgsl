@@ -24,8 +24,8 @@ struct Actor {
 
 // What culling made of a walker.
 struct Sighting {
-    // Four bits for each pass: a level of the mesh, or UNSEEN.
-    levels: u32,
+    // For each pass: a level of the mesh, or UNSEEN. Between two levels, one is dissolving into the other.
+    levels: array<f32, PASSES>,
     actor: u32,
     // The sRGB colour of its top, and its opacity.
     top: u32,
@@ -34,6 +34,6 @@ struct Sighting {
 // The rows of the matrix that carries a point of the standing rig into the world.
 alias Joint = mat3x4f;
 
-const UNSEEN = 15u;
+const UNSEEN = -1.0;
 // There is a list of walkers for each level in each pass.
 const LISTS = PASSES * LEVELS;

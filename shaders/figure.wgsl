@@ -20,6 +20,7 @@ struct Vertex {
     @location(4) weights: vec4f,
     @location(5) uv: vec2f,
     @location(6) colour: vec4f,
+    @location(10) beyond: f32,
 }
 
 struct Surface {
@@ -30,23 +31,27 @@ struct Surface {
     @location(2) @interpolate(perspective, centroid) uv: vec3f,
     @location(3) @interpolate(perspective, centroid) colour: vec4f,
     @location(4) @interpolate(perspective, centroid) opacity: f32,
+    @location(5) @interpolate(flat, either) beyond: f32,
 }
 
 struct Outline {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) opacity: f32,
+    @location(2) @interpolate(flat, either) beyond: f32,
 }
 
 @vertex
 fn shadow_vertex(vertex: Vertex) -> Outline {
     let position = vec4f(vertex.position, 1.0) * skinning(vertex.slot, vertex.joints, vertex.weights);
-    return Outline(view.world_to_clip * vec4f(position, 1.0), vertex.uv, material.colour.a * vertex.colour.a);
+    let opacity = material.colour.a * vertex.colour.a;
+    return Outline(view.world_to_clip * vec4f(position, 1.0), vertex.uv, opacity, vertex.beyond);
 }
 
 @fragment
 fn shadow_fragment(outline: Outline) {
-    if outline.opacity * textureSample(base_colour, base_sampler, outline.uv).a < material.cut_off {
+    let opacity = outline.opacity * textureSample(base_colour, base_sampler, outline.uv).a;
+    if opacity < material.cut_off || !has_pixel(outline.clip.xy, outline.beyond) {
         discard;
     }
 }
@@ -63,6 +68,7 @@ fn vertex(vertex: Vertex) -> Surface {
         vec3f(vertex.uv, vertex.position.y / batch.height),
         vec4f(material.colour.rgb * vertex.colour.rgb * mix(vec3f(1.0), linear(top.rgb), material.tinted), top.a),
         material.colour.a * vertex.colour.a,
+        vertex.beyond,
     );
 }
 
@@ -74,5 +80,6 @@ fn fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0
     let inside = saturate(0.5 + (opacity - material.cut_off) / max(fwidth(opacity), 1e-4));
     let normal = normalize(select(-surface.normal, surface.normal, front));
     let colour = lit_walker(surface.colour.rgb * texel.rgb, surface.position, normal, surface.uv.z);
-    return vec4f(colour, surface.colour.a * select(1.0, inside, material.cut_off > 0.0));
+    let shown = surface.colour.a * f32(has_pixel(surface.clip.xy, surface.beyond));
+    return vec4f(colour, shown * select(1.0, inside, material.cut_off > 0.0));
 }

@@ -12,10 +12,16 @@ struct Draw {
     first_instance: u32,
 }
 
+struct Entry {
+    slot: u32,
+    // How far the walker's level is beyond the list's, between -1 and 1.
+    beyond: f32,
+}
+
 @group(0) @binding(0) var<uniform> batch: Batch;
 @group(0) @binding(1) var<storage, read> sightings: array<Sighting>;
 @group(0) @binding(2) var<storage, read> tallies: array<u32>;
-@group(0) @binding(3) var<storage, read_write> lists: array<u32>;
+@group(0) @binding(3) var<storage, read_write> lists: array<Entry>;
 @group(0) @binding(4) var<storage, read_write> draws: array<Draw>;
 
 // One thread for each list, in one group for each block of walkers.
@@ -27,8 +33,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) li
     }
     let end = min((group.x + 1u) * BLOCK, batch.walkers);
     for (var slot = group.x * BLOCK; slot < end; slot++) {
-        if extractBits(sightings[slot].levels, 4u * (list / LEVELS), 4u) == list % LEVELS {
-            lists[list * batch.capacity + listed] = slot;
+        let beyond = sightings[slot].levels[list / LEVELS] - f32(list % LEVELS);
+        if abs(beyond) < 1.0 {
+            lists[list * batch.capacity + listed] = Entry(slot, beyond);
             listed++;
         }
     }

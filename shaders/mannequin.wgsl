@@ -13,6 +13,7 @@ struct Vertex {
     @location(7) curved: vec3f,
     @location(8) stout_normal: vec4f,
     @location(9) curved_normal: vec4f,
+    @location(10) beyond: f32,
 }
 
 struct Surface {
@@ -24,6 +25,12 @@ struct Surface {
     @location(3) @interpolate(flat, either) colour: vec4f,
     // The extras that are painted on it.
     @location(4) @interpolate(flat, either) pattern: u32,
+    @location(5) @interpolate(flat, either) beyond: f32,
+}
+
+struct Outline {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(flat, either) beyond: f32,
 }
 
 // All corners at one point make a triangle with nothing to draw.
@@ -39,13 +46,20 @@ fn built(vertex: Vertex, build: vec2f) -> vec4f {
 }
 
 @vertex
-fn shadow_vertex(vertex: Vertex) -> @builtin(position) vec4f {
+fn shadow_vertex(vertex: Vertex) -> Outline {
     let actor = &actors[sightings[vertex.slot].actor];
     if !is_worn(vertex, actor.extras) {
-        return NOWHERE;
+        return Outline(NOWHERE, 0.0);
     }
     let position = built(vertex, actor.build) * skinning(vertex.slot, vertex.joints, vertex.weights);
-    return view.world_to_clip * vec4f(position, 1.0);
+    return Outline(view.world_to_clip * vec4f(position, 1.0), vertex.beyond);
+}
+
+@fragment
+fn shadow_fragment(outline: Outline) {
+    if !has_pixel(outline.clip.xy, outline.beyond) {
+        discard;
+    }
 }
 
 @vertex
@@ -53,7 +67,7 @@ fn vertex(vertex: Vertex) -> Surface {
     let actor = &actors[sightings[vertex.slot].actor];
     let extras = actor.extras;
     if !is_worn(vertex, extras) {
-        return Surface(NOWHERE, vec3f(0.0), vec3f(0.0), vec3f(0.0), vec4f(0.0), 0u);
+        return Surface(NOWHERE, vec3f(0.0), vec3f(0.0), vec3f(0.0), vec4f(0.0), 0u, 0.0);
     }
     let build = actor.build;
     let joint = skinning(vertex.slot, vertex.joints, vertex.weights);
@@ -69,6 +83,7 @@ fn vertex(vertex: Vertex) -> Surface {
         vertex.position / batch.height,
         vec4f(linear(colour.rgb), top.a),
         select(0u, extras & (JACKET | STRIPES), is_top),
+        vertex.beyond,
     );
 }
 
@@ -86,5 +101,6 @@ fn fragment(surface: Surface) -> @location(0) vec4f {
         let under = UNDERSHIRT * mix(1.0, 0.55, saturate(1.0 + past_lapel / 0.008));
         colour = mix(under, colour, saturate(0.5 + past_lapel / pixel.x));
     }
-    return vec4f(lit_walker(colour, surface.position, normalize(surface.normal), at.y), surface.colour.a);
+    let opacity = surface.colour.a * f32(has_pixel(surface.clip.xy, surface.beyond));
+    return vec4f(lit_walker(colour, surface.position, normalize(surface.normal), at.y), opacity);
 }

@@ -77,6 +77,9 @@ struct Transform {
 // How many of each block of walkers are in each list.
 @group(1) @binding(5) var<storage, read_write> tallies: array<atomic<u32>>;
 
+// A level dissolves into the next from so much of its height in pixels over the threshold to as much under.
+const DISSOLVING = 0.1;
+
 const X = vec3f(1.0, 0.0, 0.0);
 const Y = vec3f(0.0, 1.0, 0.0);
 const Z = vec3f(0.0, 0.0, 1.0);
@@ -191,14 +194,16 @@ fn meets(index: u32, start: vec3f, end: vec3f, radius: f32) -> bool {
     return all(max(vec4f(start, 1.0) * sides, vec4f(end, 1.0) * sides) > vec4f(-radius));
 }
 
-fn level_at(index: u32, metres: f32) -> u32 {
+// In 256ths, which any sum with a whole level keeps exactly.
+fn level_at(index: u32, metres: f32) -> f32 {
     let pixels = metres * culling.passes[index].pixels_per_metre;
-    return u32(dot(vec3f(vec3f(pixels) < culling.coarser_under), vec3f(1.0)));
+    let past = saturate(0.5 + (1.0 - pixels / culling.coarser_under) / (2.0 * DISSOLVING));
+    return round(256.0 * (past.x + past.y + past.z)) / 256.0;
 }
 
-fn level_in(index: u32, pelvis: vec3f, scale: f32) -> u32 {
+fn level_in(index: u32, pelvis: vec3f, scale: f32) -> f32 {
     if culling.shortcuts == 0u {
-        return 0u;
+        return 0.0;
     }
     let tall = batch.height * scale;
     let radius = batch.reach * scale;
@@ -210,7 +215,7 @@ fn level_in(index: u32, pelvis: vec3f, scale: f32) -> u32 {
         return UNSEEN;
     }
     let level = level_at(0u, tall / away);
-    return select(max(level, level_at(index, tall)), level, index == 0u);
+    return select(max(level, round(level_at(index, tall))), level, index == 0u);
 }
 
 // 0 for a walker in the way from the eye to the followed one, rising smoothly to 1 beside it.
@@ -233,13 +238,15 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let earlier = postures[slot + select(0u, batch.walkers, culling.share < 1.0)];
     let pelvis = mix(earlier.pelvis, now.pelvis, culling.share);
     let scale = actors[now.actor].scale;
-    var levels = 0u;
+    var levels: array<f32, PASSES>;
     var seen = false;
     for (var index = 0u; index < PASSES; index++) {
         let level = level_in(index, pelvis, scale);
-        levels |= level << (4u * index);
+        levels[index] = level;
         if level != UNSEEN {
-            atomicAdd(&tallies[slot / BLOCK * LISTS + index * LEVELS + level], 1u);
+            for (var drawn = u32(level); drawn <= u32(ceil(level)); drawn++) {
+                atomicAdd(&tallies[slot / BLOCK * LISTS + index * LEVELS + drawn], 1u);
+            }
             seen = true;
         }
     }

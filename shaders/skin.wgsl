@@ -15,6 +15,13 @@ fn skinning(slot: u32, influences: vec4u, weights: vec4f) -> Joint {
     return sum;
 }
 
+// Whether a level of the mesh has a `pixel`, when the walker's is so far `beyond` it. The next level has the rest.
+// Neighbouring pixels get numbers far apart, from the R2 sequence.
+fn has_pixel(pixel: vec2f, beyond: f32) -> bool {
+    let rank = fract(dot(floor(pixel), vec2f(0.7548777, 0.5698403)));
+    return rank >= beyond && rank < beyond + 1.0;
+}
+
 fn linear(srgb: vec3f) -> vec3f {
     return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb < vec3f(0.04045));
 }

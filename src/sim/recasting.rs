@@ -69,7 +69,7 @@ impl Kernel for Following<'_> {
                 root.place = old.motion().root;
                 root.slope = if thinks { slope(stage, root) } else { root.slope };
             }
-            Gait::advance::<R>(stage, catalogue, gaits, roots, records, &mut Default::default());
+            Gait::advance::<R>(stage, catalogue, gaits, roots, records);
             for (((gait, root), record), old) in gaits.iter_mut().zip(&*roots).zip(records).zip(olds) {
                 let (intent, tuck) = (old.intent(), Record::bearings::<f32>(&[*old]).tuck);
                 let obstacles = stage.obstacles.on(root.storey);

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
 use super::kept::Kept;
-use super::locomotion::{Catalogue, Gait, RUN_UP, Workspace};
+use super::locomotion::{Catalogue, Gait, RUN_UP};
 use super::planting::{PlantAll, plant};
 use super::prompter::{Between, Prompter};
 use super::root::Root;
@@ -210,39 +210,36 @@ impl Crowd {
             actions.par_chunks_mut(BLOCK),
             roots.par_chunks(BLOCK),
         );
-        blocks.into_par_iter().enumerate().for_each_init(
-            Workspace::default,
-            |workspace, (block, (gaits, planters, records, actions, roots))| {
-                stopwatch.time(Pass::Pose, || {
-                    let thought =
-                        |place: usize| (&thinkers[block * BLOCK + place], &tasks[block * BLOCK + place]);
-                    schedule.due(block).for_each(|place| {
-                        prefetch(thought(place).0);
-                        prefetch(thought(place).1);
-                        prefetch(&records[place]);
-                    });
-                    Gait::advance::<R>(stage, catalogue, gaits, roots, records, workspace);
-                    for place in schedule.due(block) {
-                        let (thinker, task) = thought(place);
-                        gaits[place].direct(thinker.mind.direction(scenario));
-                        enter!(
-                            R,
-                            note_thought::<R>(
-                                scenario,
-                                &mut records[place],
-                                (thinker, task, &roots[place]),
-                                *now
-                            )
-                        );
-                    }
-                    schedule.next(block).for_each(|place| actions[place] = records[place].action());
+        blocks.into_par_iter().enumerate().for_each(|(block, (gaits, planters, records, actions, roots))| {
+            stopwatch.time(Pass::Pose, || {
+                let thought =
+                    |place: usize| (&thinkers[block * BLOCK + place], &tasks[block * BLOCK + place]);
+                schedule.due(block).for_each(|place| {
+                    prefetch(thought(place).0);
+                    prefetch(thought(place).1);
+                    prefetch(&records[place]);
                 });
-                stopwatch.time(Pass::Plant, || {
-                    let physiques: ArrayVec<_, BLOCK> = gaits.iter().map(Gait::physique).collect();
-                    plant::<R>(stage, &physiques, planters, records);
-                });
-            },
-        );
+                Gait::advance::<R>(stage, catalogue, gaits, roots, records);
+                for place in schedule.due(block) {
+                    let (thinker, task) = thought(place);
+                    gaits[place].direct(thinker.mind.direction(scenario));
+                    enter!(
+                        R,
+                        note_thought::<R>(
+                            scenario,
+                            &mut records[place],
+                            (thinker, task, &roots[place]),
+                            *now
+                        )
+                    );
+                }
+                schedule.next(block).for_each(|place| actions[place] = records[place].action());
+            });
+            stopwatch.time(Pass::Plant, || {
+                let physiques: ArrayVec<_, BLOCK> = gaits.iter().map(Gait::physique).collect();
+                plant::<R>(stage, &physiques, planters, records);
+            });
+        });
     }
 
     fn show(&mut self) {

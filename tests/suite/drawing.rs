@@ -134,6 +134,35 @@ fn a_walker_takes_each_level_in_turn_as_it_shrinks_and_none_behind_the_camera() 
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn a_walker_and_its_shadow_go_from_level_to_level_without_a_pop() {
+    let (stage, records) = alone();
+    let mut offscreen = offscreen(&stage);
+    let change = |one: &RgbaImage, other: &RgbaImage| -> u32 {
+        one.iter().zip(other.iter()).map(|(one, other)| u32::from(one.abs_diff(*other))).sum()
+    };
+    for (level, about) in [2.7, 8.6, 21.5].into_iter().enumerate() {
+        // The camera draws back. Each picture is held against one with the finest level, for the walker's size in it.
+        let (mut errors, mut seen) = (Vec::new(), Vec::new());
+        for far in (-4..=4).map(|step| 1.0 + 0.03 * step as f32) {
+            let camera = facing_the_origin(Vec3::new(0.6, 0.0, 0.8) * about * far + Vec3::Y * 1.3);
+            let [finest, picture] = [false, true].map(|shortcuts| {
+                offscreen.renderer.shortcuts = shortcuts;
+                offscreen.picture(&camera, SUN, Moment::at(&records)).unwrap()
+            });
+            errors.push(change(&finest, &picture) as f32 * far * far);
+            seen.push(offscreen.renderer.census().unwrap().walkers[0]);
+        }
+        assert_eq!(
+            [0, 4, 8].map(|step| [seen[step][level], seen[step][level + 1]]),
+            [[1, 0], [1, 1], [0, 1]]
+        );
+        let jump = errors.array_windows().map(|[one, next]| next - one).fold(0.0, f32::max);
+        assert!(jump < 0.5 * (errors[8] - errors[0]), "from level {level}: {errors:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn a_crowd_too_large_for_one_buffer_is_split_and_drawn_the_same() {
     let (stage, records) = staged("agents = 600\nwarm_up = 0.5\ndensity = 0.5");
     let camera = Orbit::overview(&stage).camera(&stage.terrain, SIZE);

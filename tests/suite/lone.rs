@@ -98,14 +98,7 @@ impl Lone {
         root.steer(command, stage.top_speed(member), terrain.slope(root.place.position));
         root.advance();
         let mut frame = Frame { index: self.moments.len() as u32, records: vec![Record::new(0)] };
-        Gait::advance::<f32>(
-            stage,
-            &self.catalogue,
-            &mut self.gait,
-            &[*root],
-            &mut frame.records,
-            &mut Default::default(),
-        );
+        Gait::advance::<f32>(stage, &self.catalogue, &mut self.gait, &[*root], &mut frame.records);
         self.planting.apply(stage, &mut frame);
         self.meter.observe(&frame);
 

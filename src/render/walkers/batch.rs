@@ -13,7 +13,9 @@ const LISTS: usize = PASSES * LEVELS;
 /// `Joint` in the shaders: the rows of a matrix.
 pub type Joint = [[f32; 4]; 3];
 /// `Sighting` in the shaders.
-type Sighting = [u32; 3];
+type Sighting = [u32; PASSES + 2];
+/// `Entry` in `lists.wgsl`.
+pub type Entry = [u32; 2];
 
 /// `Batch` in the shaders.
 #[repr(C)]
@@ -101,7 +103,7 @@ impl Batch {
         let joints = buffer(Usage::COPY_SRC, capacity * joints * size_of::<Joint>());
         let sightings = buffer(Usage::empty(), capacity * size_of::<Sighting>());
         let tallies = buffer(Usage::empty(), capacity.div_ceil(BLOCK) * LISTS * size_of::<u32>());
-        let lists = buffer(Usage::VERTEX, LISTS * capacity * size_of::<u32>());
+        let lists = buffer(Usage::VERTEX, LISTS * capacity * size_of::<Entry>());
         let bind = |layout: &wgpu::BindGroupLayout, buffers: &[&wgpu::Buffer]| {
             gpu.bind(layout, &buffers.iter().map(|buffer| buffer.as_entire_binding()).collect::<Vec<_>>())
         };
@@ -148,7 +150,7 @@ impl Batch {
         let (list, level) = (index * LEVELS + level, &costume.levels[level]);
         pass.set_bind_group(1, &room.skin_group, &[]);
         // An offset in the buffer works everywhere, which a first instance in an indirect draw does not.
-        pass.set_vertex_buffer(0, room.lists.slice((list * room.capacity * size_of::<u32>()) as u64..));
+        pass.set_vertex_buffer(0, room.lists.slice((list * room.capacity * size_of::<Entry>()) as u64..));
         for (draw, part) in (list * costume.most_parts()..).zip(&level.parts) {
             pass.set_vertex_buffer(1, part.buffers[0].slice(..));
             pass.set_index_buffer(part.buffers[1].slice(..), wgpu::IndexFormat::Uint32);

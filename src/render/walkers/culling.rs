@@ -6,7 +6,7 @@ use super::limits::{LEVELS, PASSES};
 use crate::camera::{Camera, Frustum, Size};
 use crate::render::shadow::{MAPS, ShadowMap};
 
-/// The heights in pixels under which a walker takes the next level.
+/// The heights in pixels about which a walker dissolves into the next level.
 const COARSER_UNDER: [f32; LEVELS - 1] = [190.0, 60.0, 24.0];
 /// Shadows are filtered, so a texel shows less than a pixel does.
 const PIXELS_PER_TEXEL: f32 = 0.5;

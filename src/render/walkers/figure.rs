@@ -32,8 +32,8 @@ pub struct Tailor<'a> {
     shaders: &'a Shaders,
     shader: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
-    /// By whether they are double-sided, and cut out.
-    pipelines: HashMap<(bool, bool), [wgpu::RenderPipeline; 2]>,
+    /// By whether they are double-sided.
+    pipelines: HashMap<bool, [wgpu::RenderPipeline; 2]>,
 }
 
 impl<'a> Tailor<'a> {
@@ -73,8 +73,8 @@ impl<'a> Tailor<'a> {
     }
 
     fn fabric(&mut self, material: &Material, group: wgpu::BindGroup) -> Fabric {
-        let (double_sided, cut_out) = (material.double_sided, material.cut_off.is_some());
-        let pipelines = self.pipelines.entry((double_sided, cut_out)).or_insert_with(|| {
+        let double_sided = material.double_sided;
+        let pipelines = self.pipelines.entry(double_sided).or_insert_with(|| {
             let vertex = wgpu::VertexBufferLayout {
                 array_stride: size_of::<Textured>() as u64,
                 step_mode: wgpu::VertexStepMode::Vertex,
@@ -82,7 +82,7 @@ impl<'a> Tailor<'a> {
                     1 => Float32x3, 2 => Float32x3, 3 => Uint16x4, 4 => Float32x4, 5 => Float32x2, 6 => Float32x4
                 ],
             };
-            let style = Style { shader: &self.shader, vertex, material: Some(&self.layout), double_sided, cut_out };
+            let style = Style { shader: &self.shader, vertex, material: Some(&self.layout), double_sided };
             self.shaders.pipelines(self.gpu, style)
         });
         Fabric { pipelines: pipelines.clone(), material: Some(group) }

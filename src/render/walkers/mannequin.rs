@@ -39,7 +39,7 @@ pub fn pipelines(gpu: &Gpu, shaders: &Shaders) -> [wgpu::RenderPipeline; 2] {
             6 => Float32x3, 7 => Float32x3, 8 => Snorm8x4, 9 => Snorm8x4
         ],
     };
-    shaders.pipelines(gpu, Style { shader, vertex, material: None, double_sided: false, cut_out: false })
+    shaders.pipelines(gpu, Style { shader, vertex, material: None, double_sided: false })
 }
 
 pub fn costume(gpu: &Gpu, rig: &Rig, pipelines: &[wgpu::RenderPipeline; 2]) -> Costume {

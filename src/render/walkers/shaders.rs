@@ -2,6 +2,7 @@
 
 use wgpu::ShaderStages;
 
+use super::batch::Entry;
 use super::limits::{BLOCK, LEVELS, PASSES};
 use crate::render::gpu::{Gpu, Output, READ, UNIFORM, WRITE, image_binding, wgsl};
 
@@ -23,8 +24,6 @@ pub struct Style<'a> {
     pub vertex: wgpu::VertexBufferLayout<'a>,
     pub material: Option<&'a wgpu::BindGroupLayout>,
     pub double_sided: bool,
-    /// Whether its shadow has holes.
-    pub cut_out: bool,
 }
 
 impl Shaders {
@@ -52,9 +51,9 @@ impl Shaders {
     /// For the camera's pass, and for a shadow map's.
     pub fn pipelines(&self, gpu: &Gpu, style: Style) -> [wgpu::RenderPipeline; 2] {
         let slots = wgpu::VertexBufferLayout {
-            array_stride: size_of::<u32>() as u64,
+            array_stride: size_of::<Entry>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Uint32],
+            attributes: &wgpu::vertex_attr_array![0 => Uint32, 10 => Float32],
         };
         let buffers = [Some(slots), Some(style.vertex)];
         let cull = (!style.double_sided).then_some(wgpu::Face::Back);
@@ -65,7 +64,7 @@ impl Shaders {
         };
         [
             pipeline(0, ("vertex", Some("fragment")), Output { fades: true, ..self.output.clone() }),
-            pipeline(1, ("shadow_vertex", style.cut_out.then_some("shadow_fragment")), Output::SHADOW),
+            pipeline(1, ("shadow_vertex", Some("shadow_fragment")), Output::SHADOW),
         ]
     }
 }

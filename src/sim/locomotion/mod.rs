@@ -24,4 +24,4 @@ mod upper_body;
 mod walker;
 
 pub use self::catalogue::Catalogue;
-pub use self::gait::{Gait, RUN_UP, Workspace, can_resume};
+pub use self::gait::{Gait, RUN_UP, can_resume};
