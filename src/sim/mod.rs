@@ -20,7 +20,7 @@ mod tick;
 mod traffic;
 
 pub use self::kept::{Kept, Path, Waypoint};
-pub use self::locomotion::{Catalogue, Gait, Workspace, can_resume};
+pub use self::locomotion::{Catalogue, Gait, can_resume};
 pub use self::planting::{Physique, Planting, animations, plant, unplanted};
 pub use self::recasting::Recasting;
 pub use self::root::{Command, Root};

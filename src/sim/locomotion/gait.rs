@@ -8,7 +8,7 @@ use super::catalogue::Catalogue;
 use super::climbing::Climber;
 use super::dodging::{Soles, dodge, sole};
 use super::guide::Guide;
-use super::player::{Mix, Player};
+use super::player::Player;
 use super::upper_body::UpperBody;
 use super::walker::Walker;
 use crate::anim::{ClipKind, Ground, Layer};
@@ -25,15 +25,6 @@ use crate::world::Segment;
 pub const RUN_UP: u32 = (tasks::RUN_UP * TICK_RATE as f32) as u32;
 /// Metres between two heels beyond which no dodge could bring the feet together.
 const WITHIN_A_DODGE: f32 = 0.55;
-
-/// What the parts of [`Gait::advance`] hand on to each other. It is large, so a thread keeps one and never clears it.
-pub struct Workspace<R: Real>(Vec<(Player<R>, Mix<R>)>);
-
-impl<R: Real> Default for Workspace<R> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
 
 /// One walker's actions.
 #[derive(Clone, Debug)]
@@ -77,7 +68,6 @@ impl Gait {
             root
         };
         let mut gait = [Self::new(stage, catalogue, member, &earlier(run_up), offset(member))];
-        let mut workspace = Workspace::default();
         for ticks in (1..run_up).rev() {
             Self::advance::<f32>(
                 stage,
@@ -85,7 +75,6 @@ impl Gait {
                 &mut gait,
                 &[earlier(ticks)],
                 &mut [Record::new(member.id)],
-                &mut workspace,
             );
         }
         let [mut gait] = gait;
@@ -171,14 +160,12 @@ impl Gait {
         gaits: &mut [Self],
         roots: &[Root],
         records: &mut [Record],
-        Workspace(packs): &mut Workspace<R>,
     ) {
         let group = PACKS * R::WIDTH;
-        packs.resize_with(gaits.len().min(group).div_ceil(R::WIDTH), || (Player::zero(), Mix::zero()));
         for ((gaits, roots), records) in
             gaits.chunks_mut(group).zip(roots.chunks(group)).zip(records.chunks_mut(group))
         {
-            Self::advance_packs::<R>(stage, catalogue, gaits, roots, records, packs);
+            Self::advance_packs::<R>(stage, catalogue, gaits, roots, records);
         }
     }
 
@@ -188,7 +175,6 @@ impl Gait {
         gaits: &mut [Self],
         roots: &[Root],
         records: &mut [Record],
-        packs: &mut [(Player<R>, Mix<R>)],
     ) {
         let mut guides = Batch::<Guide<R>>::new();
         for pack in gaits.chunks(R::WIDTH).filter(|_| stage.edges.is_some()) {
@@ -201,7 +187,7 @@ impl Gait {
                     .guide)
             );
         }
-        let mut walkers = Batch::new();
+        let (mut players, mut walkers, mut mixes) = (Batch::new(), Batch::new(), Batch::new());
         let mut changing = ArrayVec::<_, { PACKS * WIDEST }>::new();
         for (place, (gait, root)) in gaits.iter().zip(roots).enumerate() {
             if !gait.player.is_content(root) || gait.asked.is_some() || gait.is_acting {
@@ -214,17 +200,19 @@ impl Gait {
         }
         for (pack, roots) in gaits.chunks(R::WIDTH).zip(roots.chunks(R::WIDTH)) {
             enter!(R, {
-                let ((player, mix), root) = (&mut packs[walkers.len()], Root::gather(roots, |root| root));
+                let (player, root) = (room::<Player<R>>(&mut players), Root::gather(roots, |root| root));
                 player.load(pack, |gait| &gait.player);
                 let walker = Walker {
                     guide: guides.get(walkers.len()),
                     ..Walker::new(stage, catalogue, player.set, player.scale, root)
                 };
-                player.mix(&walker, mix);
+                player.mix(&walker, room(&mut mixes));
                 walkers.push(walker);
             });
         }
-        for (((player, mix), walker), pack) in packs.iter_mut().zip(&walkers).zip(gaits.chunks(R::WIDTH)) {
+        for (((player, mix), walker), pack) in
+            players.iter_mut().zip(&mut mixes).zip(&walkers).zip(gaits.chunks(R::WIDTH))
+        {
             prefetch_ahead(&pack[..pack.len() / 2], BLOCK);
             enter!(R, {
                 player.footsteps.foresee(walker, player.step());
@@ -236,7 +224,7 @@ impl Gait {
         {
             prefetch_ahead(&gaits[gaits.len() / 2..], BLOCK);
             enter!(R, {
-                let (player, mix) = &mut packs[pack];
+                let (player, mix) = (&mut players[pack], &mixes[pack]);
                 Record::set_motions(records, player.aim(&walkers[pack], mix));
                 Record::set_bearings(records, player.upper_body.bearing());
                 player.scatter(gaits.iter_mut().map(|gait| &mut gait.player));
