@@ -1,12 +1,13 @@
-//! What version 0.1.0 gave its users, which every later one must go on giving.
+//! What each release gave its users, which every later one must go on giving.
 //!
 //! These tests go only through the command line and the public API, and hold nothing that a new simulation decides.
-//! If one fails, mend the program: the files in `tests/fixtures/format-1` are never made again.
+//! If one fails, mend the program: the files in `tests/fixtures/format-*` are never made again.
 
 mod api;
 mod commands;
 mod exports;
 mod fixtures;
+mod format_2;
 mod joints;
 mod keys;
 #[cfg(feature = "viewer")]

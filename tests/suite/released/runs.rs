@@ -5,7 +5,7 @@ use surefoot::Crowd;
 use super::fixtures::{RUNS, Run, assert_holds, json};
 
 /// Counts are exact. The rest leaves room for other rounding and other bins.
-fn tolerance(at: &str) -> f64 {
+pub fn tolerance(at: &str) -> f64 {
     match at.rsplit('_').next() {
         Some("mm" | "deg") => 1.0,
         _ => 0.02,
