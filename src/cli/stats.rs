@@ -153,7 +153,9 @@ fn write_heading(stats: &Stats, out: &mut dyn Write) -> io::Result<()> {
     let seconds = f64::from(stats.frames) / f64::from(TICK_RATE);
     let walkers = console::counted(cast.len(), "walker");
     writeln!(out, "Scene   {}, seed {}, {walkers}, {seconds:.1} s", stage.name, stage.seed)?;
-    for set in sets {
+    for (_, set) in
+        sets.iter().enumerate().filter(|(at, set)| sets[..*at].iter().all(|other| other.name != set.name))
+    {
         if set.synthetic {
             writeln!(
                 out,
