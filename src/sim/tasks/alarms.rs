@@ -1,7 +1,8 @@
 //! Events, as they reach one walker.
 
 use super::aim::Aim;
-use super::task::{Alarm, PERIOD, Task};
+use super::part::Alarm;
+use super::task::{PERIOD, Task};
 use crate::frame::Purpose;
 use crate::math::Real;
 use crate::scene::Event;
@@ -62,8 +63,8 @@ impl Task {
                 .iter()
                 .take_while(|own| own.party == member.party);
             let top = party.map(|own| scenario.stage.top_speed(own)).fold(f32::MAX, Real::at_most);
-            self.part.pace = draw(speed, &mut stream(event, !member.seed)).at_most(top);
-            self.orders.pace = self.part.pace;
+            self.pace = draw(speed, &mut stream(event, !member.seed)).at_most(top);
+            self.orders.pace = self.pace;
         }
         if event.itinerary.is_some() {
             (self.part.event, self.part.errand) = (Some(index), None);

@@ -18,7 +18,7 @@ const NOTICE: f32 = 2.0;
 impl Task {
     /// Gives it its own orders, at a second of the run. `action` is its body's.
     pub fn direct(&mut self, scenario: &Scenario, root: &Root, action: Action, now: f32) {
-        self.orders = Orders { pace: self.part.pace, ..Orders::default() };
+        self.orders = Orders { pace: self.pace, ..Orders::default() };
         if self.aim == Aim::Wait && !self.part.follows {
             self.orders.facing = self.stop(scenario).and_then(|stop| stop.facing);
             let is_turned =

@@ -4,6 +4,7 @@ mod aim;
 mod alarms;
 mod directing;
 mod emitter;
+mod part;
 mod parties;
 mod progress;
 mod queues;

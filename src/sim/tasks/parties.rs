@@ -6,7 +6,8 @@ use arrayvec::ArrayVec;
 use rand::RngExt;
 
 use super::aim::{Aim, Dock, Orders};
-use super::task::{Task, Turn};
+use super::part::Turn;
+use super::task::Task;
 use crate::frame::Purpose;
 use crate::math::{Place, Real, Vec2, ramp};
 use crate::scene::{Group, Spot};
@@ -109,21 +110,16 @@ impl Party<'_> {
     /// Has the others take the leader's stop, and leave what it has left.
     fn muster(&mut self) {
         let chief = &self.tasks[self.leader];
-        let (next, purpose, pace, script, event) = (
-            chief.next,
-            chief.purpose(),
-            chief.part.pace,
-            chief.part.script,
-            (chief.part.event, chief.part.errand),
-        );
+        let (next, purpose, pace, script, event) =
+            (chief.next, chief.purpose(), chief.pace, chief.script, (chief.part.event, chief.part.errand));
         let (facility, waited) = (chief.part.facility, chief.part.waited);
         let is_booked = chief.part.seat.is_some() || matches!(chief.part.turn, Some(Turn::Place(_)));
         for (one, task) in
             self.tasks.iter_mut().enumerate().filter(|(one, task)| *one != self.leader && !task.has_left())
         {
             (task.next, task.is_led, task.orders.purpose) = (next, true, Some(purpose));
-            let part = &mut task.part;
-            (part.follows, part.pace, part.script, (part.event, part.errand)) = (true, pace, script, event);
+            let part = &mut *task.part;
+            (part.follows, task.pace, task.script, (part.event, part.errand)) = (true, pace, script, event);
             if !is_booked || part.facility != facility {
                 task.give_up(facility);
             }
@@ -318,7 +314,7 @@ impl Party<'_> {
         let chief = &self.tasks[self.leader];
         if count < 2
             || chief.look_at(self.scenario).is_some()
-            || chief.purpose() == Purpose::Travel && chief.part.pace > 2.0
+            || chief.purpose() == Purpose::Travel && chief.pace > 2.0
         {
             return;
         }

@@ -31,7 +31,7 @@ impl Task {
         };
         Progress {
             event: part.event.map_or(0.0, |event| scenario.scene.events[event].at + 1.0),
-            pace: if part.pace == scenario.stage.member(self.id).pace { 0.0 } else { part.pace },
+            pace: if self.pace == scenario.stage.member(self.id).pace { 0.0 } else { self.pace },
             booking,
             post,
             ..progress
@@ -55,8 +55,8 @@ impl Task {
                 || (own.place.at - record.motion().root.position).length() <= own.radius;
             task.part.past |= u64::from(is_heeded) << index;
         }
-        task.part.pace = if pace > 0.0 { pace } else { member.pace };
-        (task.next, task.orders.pace) = (stops.min(task.itinerary(scenario).stops.len()), task.part.pace);
+        task.pace = if pace > 0.0 { pace } else { member.pace };
+        (task.next, task.orders.pace) = (stops.min(task.itinerary(scenario).stops.len()), task.pace);
         if until != 0.0 {
             let seat = intent.seat().and_then(|edge| scenario.seating.at(edge));
             let seats = scenario

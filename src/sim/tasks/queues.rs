@@ -3,7 +3,8 @@
 //! Who is where is read from the tasks afresh in each period, so anyone may leave at any time.
 
 use super::aim::{Aim, Dock};
-use super::task::{PERIOD, Task, Turn};
+use super::part::Turn;
+use super::task::{PERIOD, Task};
 use crate::math::{Real, Vec2};
 use crate::scene::Facility;
 use crate::sim::root::Root;

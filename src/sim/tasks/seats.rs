@@ -131,7 +131,7 @@ impl Task {
                 metres if metres > 1.5 => Aim::Towards(aisle, metres),
                 _ => Aim::Dock(Dock { place: Place { position: place.position + out, ..place }, ..dock }),
             };
-            self.orders.pace = self.part.pace.at_most(WALKING_UP);
+            self.orders.pace = self.pace.at_most(WALKING_UP);
         } else if !(self.part.follows && is_under_way) {
             self.aim = seat.route.map_or(self.aim, Aim::Goal);
         }

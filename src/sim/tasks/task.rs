@@ -4,13 +4,14 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::aim::{Aim, Orders};
+use super::part::{Alarm, LazyPart};
 use crate::anim::ClipKind;
 use crate::frame::Purpose;
 use crate::math::{DT, Real, Vec2, ramp};
 use crate::scene::{End, Facility, Itinerary, Layout, Spot, Stop};
 use crate::sim::root::Root;
 use crate::sim::schedule::THINK_PERIOD;
-use crate::stage::{Draw, Line, Member, Post, Scenario, draw, is_open};
+use crate::stage::{Draw, Member, Scenario, draw, is_open};
 use crate::world::{Lead, Route};
 
 /// Seconds between looks at a walker's progress.
@@ -60,63 +61,11 @@ pub struct Task {
     /// Whether its party, a queue or some seats say where it goes.
     pub(super) is_led: bool,
     pub(super) random: Xoshiro256PlusPlus,
-    /// Kept apart, since most scenes never touch it.
-    pub(super) part: Box<Part>,
-}
-
-/// What a task needs only in a scene that is directed.
-#[derive(Clone, Debug, Default)]
-pub struct Part {
     /// Metres per second: its own, or an event's.
-    pub pace: f32,
+    pub(super) pace: f32,
     /// The walker whose itinerary it follows, unless it follows that of an event or of an errand.
-    pub script: u32,
-    pub event: Option<usize>,
-    pub errand: Option<usize>,
-    /// Whether another leads its party.
-    pub follows: bool,
-    /// Of its stop, and what it has there.
-    pub facility: Option<Facility>,
-    pub turn: Option<Turn>,
-    pub seat: Option<usize>,
-    /// The seat that it has left, until it is clear of it.
-    pub vacated: Option<usize>,
-    /// The most seconds until its wait begins, and those since.
-    pub settling: f32,
-    pub waited: f32,
-    /// A bit for each event that it has done with.
-    pub past: u64,
-    pub alarm: Option<Alarm>,
-    /// The pace that its mark takes, or 0 while it is too early to set off.
-    pub marking: f32,
-    /// Of the crowd that its party has lately been in.
-    pub density: f32,
-}
-
-/// Where someone is in a queue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Turn {
-    Desk(usize),
-    Place(usize),
-}
-
-impl Turn {
-    pub fn post(self, line: &Line) -> Post {
-        match self {
-            Self::Desk(desk) => line.desks[desk],
-            Self::Place(place) => line.places[place],
-        }
-    }
-}
-
-/// The last event that has reached a walker.
-#[derive(Clone, Copy, Debug)]
-pub struct Alarm {
-    pub event: usize,
-    /// Seconds since it did.
-    pub age: f32,
-    /// Whether the walker is still only looking.
-    pub is_pending: bool,
+    pub(super) script: u32,
+    pub(super) part: LazyPart,
 }
 
 impl Task {
@@ -128,7 +77,10 @@ impl Task {
             .iter()
             .enumerate()
             .filter(|(_, event)| !event.is_for(scenario.group(member)));
-        let past = others.map(|(index, _)| 1 << index).sum();
+        let mut part = LazyPart::default();
+        if scenario.is_directed {
+            part.past = others.map(|(index, _)| 1 << index).sum();
+        }
         Self {
             id: member.id,
             aim: Aim::Wait,
@@ -142,7 +94,9 @@ impl Task {
             has_left: false,
             is_led: false,
             random: Draw::Task.stream(member.seed),
-            part: Box::new(Part { pace: member.pace, script: member.id, past, ..Part::default() }),
+            pace: member.pace,
+            script: member.id,
+            part,
         }
     }
 
@@ -218,7 +172,7 @@ impl Task {
         }
         let redirected = self.part.event.and_then(|event| scenario.scene.events[event].itinerary.as_ref());
         let sent = self.part.errand.map(|errand| &scenario.errands[errand].itinerary);
-        sent.or(redirected).unwrap_or_else(|| scenario.itinerary(scenario.stage.member(self.part.script)))
+        sent.or(redirected).unwrap_or_else(|| scenario.itinerary(scenario.stage.member(self.script)))
     }
 
     /// The one that it is bound for, or is at.
@@ -422,10 +376,12 @@ impl Task {
 
     /// Leaves any seat or place in a queue, for those of another `facility` or for none.
     pub(super) fn give_up(&mut self, facility: Option<Facility>) {
-        let part = &mut self.part;
-        part.vacated = part.seat.take().filter(|_| self.aim == Aim::Sit).or(part.vacated);
-        (part.facility, part.turn, part.settling, part.waited) = (facility, None, 0.0, 0.0);
-        self.is_led = facility.is_some() || part.follows;
+        if facility.is_some() || !self.part.is_blank() {
+            let part = &mut *self.part;
+            part.vacated = part.seat.take().filter(|_| self.aim == Aim::Sit).or(part.vacated);
+            (part.facility, part.turn, part.settling, part.waited) = (facility, None, 0.0, 0.0);
+        }
+        self.is_led = facility.is_some() || self.part.follows;
         if self.aim == Aim::Sit {
             self.aim_at(Aim::Wait);
         }

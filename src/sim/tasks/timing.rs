@@ -43,7 +43,7 @@ impl Task {
         );
         let waits = Scenario::waits(before)[1] + if is_waiting { self.clock } else { 0.0 };
         let seconds = time - now - waits - if rests { RESTING.0 } else { 0.0 } - root.braking_time();
-        let (own, old) = (self.part.pace, self.part.marking);
+        let (own, old) = (self.pace, self.part.marking);
         let needed = if seconds > TOO_LATE {
             (metres - root.braking().z) / seconds
         } else if old > 0.0 {
