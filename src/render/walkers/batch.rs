@@ -4,7 +4,7 @@ use wgpu::BufferUsages as Usage;
 use wgpu::util::DrawIndexedIndirectArgs as Draw;
 
 use super::costume::Costume;
-use super::limits::{BLOCK, LEVELS, PASSES};
+use super::limits::{BLOCK, Entry, LEVELS, PASSES};
 use super::posture::{Actor, Posture};
 use super::shaders::Shaders;
 use crate::render::gpu::Gpu;
@@ -14,8 +14,6 @@ const LISTS: usize = PASSES * LEVELS;
 pub type Joint = [[f32; 4]; 3];
 /// `Sighting` in the shaders.
 type Sighting = [u32; PASSES + 2];
-/// `Entry` in `lists.wgsl`.
-pub type Entry = [u32; 2];
 
 /// `Batch` in the shaders.
 #[repr(C)]

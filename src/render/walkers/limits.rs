@@ -10,3 +10,6 @@ pub const LEVELS: usize = Detail::ALL.len();
 
 /// Walkers whom one thread of `lists.wgsl` goes through.
 pub const BLOCK: usize = 256;
+
+/// `Entry` in that shader.
+pub type Entry = [u32; 2];

@@ -2,8 +2,7 @@
 
 use wgpu::ShaderStages;
 
-use super::batch::Entry;
-use super::limits::{BLOCK, LEVELS, PASSES};
+use super::limits::{BLOCK, Entry, LEVELS, PASSES};
 use crate::render::gpu::{Gpu, Output, READ, UNIFORM, WRITE, image_binding, wgsl};
 
 pub struct Shaders {
