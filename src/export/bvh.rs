@@ -1,6 +1,5 @@
 //! One BVH file for each walker, with the ground and the cast beside them.
 
-use std::io::BufWriter;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,7 +7,7 @@ use rayon::prelude::*;
 use super::folder::{Appender, Folder, Target};
 use super::sampler::{Sampler, sample};
 use super::shot::Shot;
-use super::sink::{Export, buffer_for_each};
+use super::sink::Export;
 use super::{cast, terrain};
 use crate::error::Result;
 use crate::frame::Frame;
@@ -19,14 +18,13 @@ use crate::stage::{Member, Stage};
 pub struct BvhExport {
     stage: Arc<Stage>,
     shot: Shot,
-    // Before the folder, since a dropped track still writes what it has buffered.
     tracks: Vec<Track>,
     folder: Folder,
 }
 
 struct Track {
     sampler: Sampler,
-    writer: BvhWriter<BufWriter<Appender>>,
+    writer: BvhWriter<Appender>,
 }
 
 impl AsMut<Sampler> for Track {
@@ -50,7 +48,6 @@ impl BvhExport {
         let samplers = Sampler::each(&stage, &shot, walkers);
         let names: Vec<_> = samplers.iter().map(|sampler| file_name(&sampler.member)).collect();
         let folder = Folder::prepare(target, &names, is_file_name)?;
-        let buffer = buffer_for_each(samplers.len());
         let track = |sampler: Sampler| {
             let (member, frames) = (sampler.member, &sampler.frames);
             let mut skeleton = stage.set(&member).rig.skeleton.clone();
@@ -59,7 +56,7 @@ impl BvhExport {
                 joint.tip = joint.tip.map(|tip| tip * member.scale);
             }
             let name = file_name(&member);
-            let out = BufWriter::with_capacity(buffer, folder.appender(&name));
+            let out = folder.appender(&name);
             let writer = BvhWriter::new(out, &skeleton, frames.len(), (1.0 / shot.fps) as f32)
                 .map_err(|error| folder.failure(&name, &error))?;
             Ok(Track { sampler, writer: writer.with_origin(stage.exported_origin().unwrap_or_default()) })
@@ -75,8 +72,10 @@ impl Export for BvhExport {
     }
 
     fn push(&mut self, frame: &Frame) -> Result<()> {
-        sample(&mut self.tracks, (&self.stage, &self.shot), frame, |Track { sampler, writer }, pose| {
-            writer.write_pose(pose).map_err(|error| self.folder.failure(&file_name(&sampler.member), &error))
+        sample(&mut self.tracks, (&self.stage, &self.shot), frame, |Track { sampler, writer }, poses| {
+            writer
+                .write_poses(poses)
+                .map_err(|error| self.folder.failure(&file_name(&sampler.member), &error))
         })
     }
 
@@ -88,7 +87,7 @@ impl Export for BvhExport {
             Some(venue) => terrain::write_set(&venue.mesh, |at| stage.exported(at), out),
             None => terrain::write_obj(&stage.terrain, |at| stage.exported(at), out),
         })?;
-        tracks.into_par_iter().try_for_each(|track| {
+        tracks.into_iter().try_for_each(|track| {
             track
                 .writer
                 .finish()

@@ -3,11 +3,6 @@
 use crate::error::Result;
 use crate::frame::Frame;
 
-/// The bytes that each of so many `walkers` may keep waiting: 64 MiB over all, unless that leaves each too little.
-pub fn buffer_for_each(walkers: usize) -> usize {
-    ((64 << 20) / walkers.max(1)).clamp(4 << 10, 64 << 10)
-}
-
 /// An export in progress. Dropping it leaves its folder as it was.
 pub trait Export {
     fn walkers(&self) -> usize;

@@ -4,17 +4,17 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use bytemuck::{bytes_of, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::folder::{Folder, Target};
 use super::picture::Picture;
 use super::prototypes::{Prototypes, Puppet};
 use super::sampler::{Sampler, sample};
 use super::shot::Shot;
-use super::sink::{Export, buffer_for_each};
+use super::sink::Export;
 use crate::error::Result;
 use crate::frame::Frame;
-use crate::math::{Quat, Vec3};
+use crate::math::{Quat, Transform, Vec3};
 use crate::run::Lifetime;
 use crate::stage::Stage;
 
@@ -42,10 +42,9 @@ pub struct Spool {
 pub(super) struct Track {
     pub sampler: Sampler,
     puppet: usize,
-    /// Where its rows begin in the file, and where those in `buffer` will go.
+    /// Where its rows begin in the file, and where the next will go.
     start: u64,
     next: u64,
-    buffer: Vec<u8>,
 }
 
 /// One walker through all its frames.
@@ -70,7 +69,7 @@ impl Spool {
         let (mut tracks, mut start) = (Vec::new(), 0);
         for (sampler, costume) in samplers.into_iter().zip(&prototypes.costumes) {
             let bytes = sampler.frames.len() * row_bytes(&prototypes.puppets[costume.puppet]);
-            tracks.push(Track { sampler, puppet: costume.puppet, start, next: start, buffer: Vec::new() });
+            tracks.push(Track { sampler, puppet: costume.puppet, start, next: start });
             start += bytes as u64;
         }
         let folder = Folder::prepare(target, &[], |_| false)?;
@@ -118,13 +117,16 @@ impl AsMut<Sampler> for Track {
 }
 
 impl Track {
-    fn flush(&mut self, file: &Mutex<File>) -> io::Result<()> {
+    fn write(&mut self, puppet: &Puppet, poses: &[Transform], file: &Mutex<File>) -> io::Result<()> {
+        let mut rows = Vec::with_capacity(4 * poses.len());
+        for pose in poses.chunks(puppet.rest.len()) {
+            rows.extend((pose[0].position - puppet.offset(0) * self.sampler.member.scale).to_array());
+            puppet.moving.iter().for_each(|&joint| rows.extend(pose[joint].rotation.normalized().to_array()));
+        }
         let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(self.next))?;
-        file.write_all(&self.buffer)?;
-        self.next += self.buffer.len() as u64;
-        self.buffer.clear();
-        Ok(())
+        self.next += size_of_val(&rows[..]) as u64;
+        file.write_all(cast_slice(&rows))
     }
 }
 
@@ -134,23 +136,13 @@ impl Export for Spool {
     }
 
     fn push(&mut self, frame: &Frame) -> Result<()> {
-        let room = buffer_for_each(self.tracks.len());
-        sample(&mut self.tracks, (&self.stage, &self.shot), frame, |track, pose| {
-            let (puppet, scale) = (&self.prototypes.puppets[track.puppet], track.sampler.member.scale);
-            track.buffer.extend(bytes_of(&(pose[0].position - puppet.offset(0) * scale)));
-            for &joint in &puppet.moving {
-                track.buffer.extend(bytes_of(&pose[joint].rotation.normalized()));
-            }
-            if track.buffer.len() + row_bytes(puppet) > room {
-                track.flush(&self.file).map_err(|error| self.folder.failure(self.format.file, &error))?;
-            }
-            Ok(())
+        sample(&mut self.tracks, (&self.stage, &self.shot), frame, |track, poses| {
+            let written = track.write(&self.prototypes.puppets[track.puppet], poses, &self.file);
+            written.map_err(|error| self.folder.failure(self.format.file, &error))
         })
     }
 
-    fn finish(mut self: Box<Self>) -> Result<usize> {
-        let flushed = self.tracks.iter_mut().try_for_each(|track| track.flush(&self.file));
-        flushed.map_err(|error| self.folder.failure(self.format.file, &error))?;
+    fn finish(self: Box<Self>) -> Result<usize> {
         (self.format.write)(&self)?;
         self.folder.commit()
     }

@@ -1,11 +1,12 @@
 //! Numbers as text. Formatting floats would dominate an export's time, so this is done in integers.
 
-/// Adds a `number` that is finite and under 10¹², with from one to seven places.
-#[inline]
+/// Adds a `number` that is finite, with from one to seven places and under sixteen digits in all.
+#[inline(always)]
 pub fn push_decimal<const PLACES: usize>(text: &mut Vec<u8>, number: f64) {
     let scale = 10u64.pow(PLACES as u32);
-    let units = (number.abs() * scale as f64 + 0.5) as i64 as u64;
-    let (whole, fraction) = (units / scale, (units % scale) as u32 * 10u32.pow(8 - PLACES as u32));
+    // A sum with 2⁵² has no room for a fraction, and has the whole number in its lowest bits.
+    let units = (number.abs() * scale as f64 + 1.0 / f64::EPSILON).to_bits() & ((1 << 52) - 1);
+    let (whole, fraction) = (units / scale, (units % scale) as u32);
     let is_negative = (number < 0.0) & (units > 0);
     if whole >= 10_000 {
         text.extend(is_negative.then_some(b'-'));
@@ -17,8 +18,14 @@ pub fn push_decimal<const PLACES: usize>(text: &mut Vec<u8>, number: f64) {
             >> (8 * u32::from(!is_negative));
         push_bytes(text, signed, 4 - zeros as usize + usize::from(is_negative));
     }
-    let [high, low] = [fraction / 10_000, fraction % 10_000].map(|part| u64::from(four_digits(part) | ZEROS));
-    push_bytes(text, (high | low << 32) << 8 | u64::from(b'.'), 1 + PLACES);
+    let digits = if PLACES <= 4 {
+        u64::from(four_digits(fraction) | ZEROS) >> (8 * (4 - PLACES))
+    } else {
+        let [high, low] =
+            [fraction / 10_000, fraction % 10_000].map(|part| u64::from(four_digits(part) | ZEROS));
+        (high | low << 32) >> (8 * (8 - PLACES))
+    };
+    push_bytes(text, digits << 8 | u64::from(b'.'), 1 + PLACES);
 }
 
 /// Turns [`four_digits`] into text.
@@ -27,9 +34,15 @@ pub const ZEROS: u32 = u32::from_le_bytes(*b"0000");
 /// Those of a `number` under 10,000, one in each byte, the first lowest.
 #[inline]
 pub fn four_digits(number: u32) -> u32 {
-    let pairs = (number / 100) | (number % 100) << 16;
-    let tens = ((pairs * 103) >> 10) & 0x000f_000f;
-    tens | (pairs - 10 * tens) << 8
+    static DIGITS: [u32; 10_000] = {
+        let (mut digits, mut n) = ([0; 10_000], 0);
+        while n < 10_000 {
+            digits[n as usize] = (n / 1000) | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24;
+            n += 1;
+        }
+        digits
+    };
+    DIGITS[number as usize]
 }
 
 /// Adds so many of the lowest bytes of a `word`, with no branch on how many. One could not be predicted.

@@ -13,6 +13,7 @@ use crate::export::sampler::Sampler;
 use crate::export::shot::Shot;
 use crate::export::spool::Spool;
 use crate::export::{cast, wardrobe};
+use crate::files::push_decimal;
 use crate::math::from_srgb;
 use crate::stage::{Member, Stage};
 
@@ -112,9 +113,14 @@ fn colours(Spool { prototypes, .. }: &Spool, names: &Names, worn: &Worn) -> Vec<
 pub fn write_path(spool: &Spool, walker: usize, out: &mut Vec<u8>) -> io::Result<()> {
     let (name, frames) = timed(spool, walker);
     writeln!(out, "over \"{name}\" {{\ndouble3 xformOp:translate.timeSamples = {{")?;
-    frames
-        .zip(spool.curves(walker)?.path)
-        .try_for_each(|(frame, at)| writeln!(out, "{frame}:{},", tuple(at.to_array())))?;
+    for (frame, at) in frames.zip(spool.curves(walker)?.path) {
+        write!(out, "{frame}:")?;
+        for (&before, metres) in b"(,,".iter().zip(at.to_array()) {
+            out.push(before);
+            push_decimal::<5>(out, metres.into());
+        }
+        out.extend(b"),\n");
+    }
     writeln!(out, "}}\n}}")
 }
 

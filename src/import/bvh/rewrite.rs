@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::euler::nearest_angles;
+use super::euler::{nearest_angles, wound};
 use super::read::Bvh;
 use super::write::BvhWriter;
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ impl Bvh {
         let write = || {
             let mut writer =
                 BvhWriter::new(Vec::new(), &capture.skeleton, capture.frames(), capture.frame_time)?;
-            (0..capture.frames()).try_for_each(|frame| writer.write_pose(capture.local(frame)))?;
+            writer.write_poses(&capture.poses)?;
             writer.finish()
         };
         let text = write().map_err(|error| Error::new(format!("it cannot be written as BVH: {error}")))?;
@@ -69,14 +69,15 @@ fn set_values(channels: &[Channel], values: &mut [f32], before: &Transform, afte
     if after.rotation == before.rotation || turns.is_empty() {
         return;
     }
-    let own = |place: usize| turns.get(place).map(|(axis, value)| (*axis, f64::from(**value).to_radians()));
+    let own = |place: usize| turns.get(place).map(|(axis, value)| (*axis, value.to_radians()));
     let first = turns[0].0;
     let second = own(1).map_or((first + 1) % 3, |turn| turn.0);
     let axes = [first, second, own(2).map_or(3 - first - second, |turn| turn.0)];
     let angles =
         nearest_angles(after.rotation, axes, [0, 1, 2].map(|place| own(place).map_or(0.0, |turn| turn.1)));
     for (place, (_, value)) in turns.into_iter().enumerate() {
-        // Five decimals, which is all that an `f32` has for an angle.
-        *value = angles.get(place).map_or(0.0, |angle| (libm::rint(angle.to_degrees() * 1e5) / 1e5) as f32);
+        // Four decimals, which is all that an `f32` has for an angle.
+        let degrees = angles.get(place).map_or(0.0, |&angle| wound(angle, f64::from(*value)));
+        *value = (libm::rint(degrees * 1e4) / 1e4) as f32;
     }
 }

@@ -12,7 +12,7 @@ use crate::testing::seeded;
 
 fn write(capture: &Capture) -> io::Result<String> {
     let mut writer = BvhWriter::new(Vec::new(), &capture.skeleton, capture.frames(), capture.frame_time)?;
-    (0..capture.frames()).try_for_each(|frame| writer.write_pose(capture.local(frame)))?;
+    (0..capture.frames()).try_for_each(|frame| writer.write_poses(capture.local(frame)))?;
     Ok(String::from_utf8(writer.finish()?).unwrap())
 }
 
@@ -234,13 +234,13 @@ fn written_angles_follow_a_turning_joint_without_a_jump() {
 }
 
 #[test]
-fn numbers_are_written_with_six_decimals_and_never_as_nan() {
+fn metres_have_six_decimals_and_degrees_four_and_neither_is_ever_nan() {
     let row = |x, y, z| {
         written_rows([Transform { position: Vec3::new(x, y, z), ..Transform::IDENTITY }].into_iter())
     };
     assert_eq!(
         row(-1e-7, 0.999_999_9, -1234.5).unwrap(),
-        ["0.000000 1.000000 -1234.500000 0.000000 0.000000 0.000000"]
+        ["0.000000 1.000000 -1234.500000 0.0000 0.0000 0.0000"]
     );
     assert!(row(1e9, -0.000_012, 0.0).unwrap()[0].starts_with("1000000000.000000 -0.000012 "));
     assert!(row(f32::NAN, 0.0, 0.0).is_err() && row(0.0, 1e20, 0.0).is_err());
@@ -264,10 +264,10 @@ fn the_writer_keeps_to_its_header() {
     let skeleton = Rig::standard().skeleton;
     let (pose, writer) = (skeleton.rest_pose(), || BvhWriter::new(Vec::new(), &skeleton, 1, 0.1).unwrap());
     assert!(writer().finish().is_err());
-    assert!(writer().write_pose(&pose[1..]).is_err());
+    assert!(writer().write_poses(&pose[1..]).is_err());
     let mut full = writer();
-    full.write_pose(&pose).unwrap();
-    assert!(full.write_pose(&pose).is_err());
+    full.write_poses(&pose).unwrap();
+    assert!(full.write_poses(&pose).is_err());
 }
 
 /// Three frames of a tree of any shape. Half of the angles are right angles, where gimbals lock.
