@@ -78,13 +78,17 @@ impl Kernel for Following<'_> {
                     .min_by(|one, other| one.1.distance.total_cmp(&other.1.distance));
                 let dodge =
                     wall.map_or(Vec2::ZERO, |(&wall, _)| gait.dodge(stage, std::iter::empty(), Some(wall)));
-                gait.direct(Direction {
-                    gesture: intent.asked(),
-                    seat: intent.seat(),
-                    tuck,
-                    dodge,
-                    ..Direction::default()
-                });
+                gait.direct(
+                    stage,
+                    old.id,
+                    Direction {
+                        gesture: intent.asked(),
+                        seat: intent.seat(),
+                        tuck,
+                        dodge,
+                        ..Direction::default()
+                    },
+                );
                 record.follow(old);
                 *old = *record;
             }

@@ -10,7 +10,7 @@ use super::locomotion::{Catalogue, Gait, RUN_UP};
 use super::planting::{PlantAll, plant};
 use super::prompter::{Between, Prompter};
 use super::root::Root;
-use super::steering::{Steering, Thinker};
+use super::steering::{Impression, SHARE, Steering, Thinker};
 use super::stopwatch::{Pass, Stopwatch};
 use super::tasks::Task;
 use super::traffic::Traffic;
@@ -157,7 +157,7 @@ impl Crowd {
         active.follow(&mut self.everyone.records, |id| {
             let mut record = Record::new(id);
             let thought = (&steering.thinkers[slot(id)], &tasks[slot(id)], &steering.roots[slot(id)]);
-            note_thought::<f32>(scenario, &mut record, thought, *now);
+            note_thought(scenario, &mut record, thought, *now);
             Record::find(resumed, id).copied().unwrap_or(record)
         });
     }
@@ -175,23 +175,22 @@ impl Crowd {
         }
     }
 
-    /// Has those who have just thought look where they put their feet. It comes before anyone leaves, while the slots that
-    /// they saw still hold.
-    fn dodge(&mut self) {
+    /// Has those who have just thought look where they put their feet, and records their senses. It comes before anyone
+    /// leaves, while the slots that they saw still hold.
+    fn take_impressions<R: Real>(&mut self) {
         let (stage, gaits, stopwatch) = (&*self.scenario.stage, &self.gaits, &self.stopwatch);
-        let Steering { thinkers, schedule, .. } = &mut self.traffic.steering;
-        thinkers.par_chunks_mut(BLOCK).with_min_len(8).enumerate().for_each(|(block, thinkers)| {
+        let Steering { thinkers, impressions, .. } = &mut self.traffic.steering;
+        let shares =
+            (thinkers.par_chunks_mut(SHARE), self.everyone.records.par_chunks_mut(SHARE), &*impressions);
+        shares.into_par_iter().with_min_len(2).for_each(|(thinkers, records, impressions)| {
             stopwatch.time(Pass::Avoid, || {
-                for place in schedule.due(block) {
-                    let mind = &mut thinkers[place].mind;
-                    let (close, wall) = (&mind.shoulders.close, mind.shoulders.wall);
+                for Impression { slot, senses, underfoot } in impressions {
+                    let (place, close, wall) = (*slot as usize % SHARE, &underfoot.close, underfoot.wall);
                     let others = close.iter().map(|&slot| &gaits[slot as usize]);
                     let is_free = close.is_empty() && wall.is_none();
-                    mind.dodge = if is_free {
-                        Vec2::ZERO
-                    } else {
-                        gaits[block * BLOCK + place].dodge(stage, others, wall)
-                    };
+                    thinkers[place].mind.dodge =
+                        if is_free { Vec2::ZERO } else { gaits[*slot as usize].dodge(stage, others, wall) };
+                    enter!(R, records[place].set_senses::<R>(senses.numbers()));
                 }
             });
         });
@@ -217,21 +216,13 @@ impl Crowd {
                 schedule.due(block).for_each(|place| {
                     prefetch(thought(place).0);
                     prefetch(thought(place).1);
-                    prefetch(&records[place]);
+                    prefetch(&records[place].id);
                 });
                 Gait::advance::<R>(stage, catalogue, gaits, roots, records);
                 for place in schedule.due(block) {
                     let (thinker, task) = thought(place);
-                    gaits[place].direct(thinker.mind.direction(scenario));
-                    enter!(
-                        R,
-                        note_thought::<R>(
-                            scenario,
-                            &mut records[place],
-                            (thinker, task, &roots[place]),
-                            *now
-                        )
-                    );
+                    gaits[place].direct(stage, task.id, thinker.mind.direction(scenario));
+                    note_thought(scenario, &mut records[place], (thinker, task, &roots[place]), *now);
                 }
                 schedule.next(block).for_each(|place| actions[place] = records[place].action());
             });
@@ -261,7 +252,7 @@ impl Kernel for Tick<'_> {
     fn run<R: Real>(self) {
         let Self(crowd) = self;
         crowd.traffic.steering.tick::<R>(&crowd.scenario, &crowd.traffic.tasks, &crowd.stopwatch);
-        crowd.dodge();
+        crowd.take_impressions::<R>();
         if crowd.traffic.keep(&crowd.scenario, &crowd.stopwatch) {
             crowd.stopwatch.clone().time(Pass::Keep, || crowd.embody(&[]));
         }
@@ -269,9 +260,8 @@ impl Kernel for Tick<'_> {
     }
 }
 
-/// Fills in the parts of a record that change only when the walker thinks.
-#[inline(always)]
-fn note_thought<R: Real>(
+/// Fills in the parts of a record, beside its senses, that change only when the walker thinks.
+fn note_thought(
     scenario: &Scenario,
     record: &mut Record,
     (thinker, task, root): (&Thinker, &Task, &Root),
@@ -289,5 +279,4 @@ fn note_thought<R: Real>(
     });
     record.set_tint(thinker.mind.expression.tint);
     record.set_purpose(task.purpose());
-    record.set_senses::<R>(thinker.senses.numbers());
 }

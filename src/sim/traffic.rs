@@ -119,8 +119,8 @@ impl Traffic {
             |(task, root, &action): (&mut Task, &Root, &Action)| task.direct(scenario, root, action, now);
         (&mut self.tasks, roots, actions).into_par_iter().with_min_len(4 * BLOCK).for_each(direct);
         let around = |slot: usize| Surroundings {
-            density: thinkers[slot].senses.density,
-            stood: thinkers[slot].senses.stood,
+            density: thinkers[slot].recall.density,
+            stood: thinkers[slot].recall.stood,
         };
         let kept = foreknowledge.as_ref().map(|known| &*known.kept);
         self.usher.run(scenario, (&mut self.tasks, roots), around, kept, now);

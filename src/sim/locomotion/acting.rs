@@ -1,9 +1,10 @@
 //! All that a walker plays beside its gait: what its brain asks for, and what it does while it waits.
 
+use rand::rngs::Xoshiro256PlusPlus;
+
 use super::gesture::{Gesture, Tempo};
 use super::idling::Idling;
 use super::player::Player;
-use super::sitting::Sitting;
 use crate::anim::{ActionSet, Clip, ClipKind, Layer, Side};
 use crate::frame::Overlay;
 use crate::math::{DT, Place, Real, ramp};
@@ -23,6 +24,8 @@ const HEMMED_IN: f32 = 0.8;
 
 #[derive(Clone, Debug)]
 pub struct Acting {
+    /// A gesture, and whether it is for the upper body.
+    pub asked: Option<(usize, bool)>,
     pub tempo: Tempo,
     /// In place of the stand, and on the upper body.
     whole: Gesture,
@@ -35,7 +38,6 @@ pub struct Acting {
     grip: Option<usize>,
     gripping: [f32; 3],
     idling: Idling,
-    pub sitting: Sitting,
 }
 
 impl Acting {
@@ -46,6 +48,7 @@ impl Acting {
         let grip = stage.prop(member).and_then(|prop| prop.pose(set));
         let gripping = grip.map_or([0.0; 3], |grip| parts_in_use(set, &set.clips[grip]));
         Self {
+            asked: None,
             tempo: Tempo { tick, offset },
             whole: Gesture::default(),
             upper: Gesture::holding(grip),
@@ -54,21 +57,26 @@ impl Acting {
             grip,
             gripping,
             idling: Idling::new(member),
-            sitting: Sitting::new(set, member, offset),
         }
     }
 
-    pub fn is_playing(&self) -> bool {
+    /// Whether it has anything to play, now or next. If not, a walker who is under way can do without it.
+    pub fn is_busy(&self) -> bool {
         self.whole.playing().or(self.upper.playing()).is_some()
-            || self.grip.is_some()
-            || self.sitting.is_playing()
+            || self.asked.is_some()
+            || self.next.or(self.grip).is_some()
     }
 
-    /// Moves on by a tick on the feet. `asked` is a gesture, and whether it is for the upper body. Returns what that plays.
-    pub fn advance(&mut self, set: &ActionSet, player: &mut Player, asked: Option<(usize, bool)>) -> Overlay {
-        let stands = player.is_standing();
+    /// Moves on by a tick on the feet, idling at `random`. Returns what the upper body plays.
+    pub fn advance(
+        &mut self,
+        set: &ActionSet,
+        player: &mut Player,
+        random: &mut Xoshiro256PlusPlus,
+    ) -> Overlay {
+        let (stands, asked) = (player.is_standing(), self.asked);
         if stands && player.upper_body.goal.tuck < HEMMED_IN && asked.is_none_or(|(_, is_upper)| is_upper) {
-            self.idling.advance(set, self.whole.playing());
+            self.idling.advance(set, self.whole.playing(), random);
         } else {
             self.idling.stop();
         }
@@ -84,18 +92,11 @@ impl Acting {
         self.overlay(set, [asked(true), asked(false)], 0.0)
     }
 
-    /// The same on a seat, or on the way down to it or up. It is to `stay`, and its root `is_off` too soon.
-    pub fn sit(
-        &mut self,
-        set: &ActionSet,
-        player: &mut Player,
-        asked: Option<usize>,
-        [stay, is_off]: [bool; 2],
-    ) -> Overlay {
+    /// The same for one who is `seated`, from 0 to 1.
+    pub fn sit(&mut self, set: &ActionSet, player: &mut Player, seated: f32) -> Overlay {
         self.idling.stop();
         (self.whole, player.upper_body.goal.manner) = (Gesture::default(), 0.0);
-        let seated = self.sitting.advance(set, player, stay, is_off);
-        self.overlay(set, [asked.filter(|_| seated == 1.0), None], seated)
+        self.overlay(set, [self.asked.map(|(clip, _)| clip).filter(|_| seated == 1.0), None], seated)
     }
 
     /// Of what is asked of the `upper` body and of the `whole`, for one who is `seated` from 0 to 1.

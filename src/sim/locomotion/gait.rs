@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
 
 use super::acting::Acting;
 use super::catalogue::Catalogue;
@@ -9,6 +10,7 @@ use super::climbing::Climber;
 use super::dodging::{Soles, dodge, sole};
 use super::guide::Guide;
 use super::player::Player;
+use super::sitting::Sitting;
 use super::upper_body::UpperBody;
 use super::walker::Walker;
 use crate::anim::{ClipKind, Ground, Layer};
@@ -30,13 +32,12 @@ const WITHIN_A_DODGE: f32 = 0.55;
 #[derive(Clone, Debug)]
 pub struct Gait {
     player: Player,
-    /// A gesture, and whether it is for the upper body.
-    asked: Option<(usize, bool)>,
-    /// The edge of one to be on.
-    seat: Option<Vec3>,
-    /// Whether the last is playing anything. That is kept apart, since those who only walk never touch it.
-    is_acting: bool,
-    acting: Box<Acting>,
+    /// Kept only while it is not [content](Player::is_content), or is busy.
+    acting: Option<Box<Acting>>,
+    /// What its idling draws on, from one stand to the next.
+    random: Xoshiro256PlusPlus,
+    /// Once it has had a seat.
+    sitting: Option<Box<Sitting>>,
     /// On ground with edges.
     climber: Option<Box<Climber>>,
 }
@@ -44,11 +45,12 @@ pub struct Gait {
 impl Gait {
     /// A walker that stands or walks as its root does. `offset`, from 0 to 1, sets it apart from others.
     pub fn new(stage: &Stage, catalogue: &Catalogue, member: &Member, root: &Root, offset: f32) -> Self {
-        let acting = Box::new(Acting::new(stage, member, offset));
+        let acting = Acting::new(stage, member, offset);
         let walker = Walker::new(stage, catalogue, member.set as f32, member.scale, *root);
         let mut player = Player::new(stage.set(member), member, &walker, offset, acting.tempo.tick);
         let climber = stage.edges.as_ref().map(|_| Box::new(Climber::new(stage, member, &mut player, root)));
-        Self { player, climber, asked: None, seat: None, is_acting: acting.is_playing(), acting }
+        let (acting, random) = (acting.is_busy().then(|| Box::new(acting)), Draw::Idling.stream(member.seed));
+        Self { player, acting, random, sitting: None, climber }
     }
 
     /// Of a walker as it first appears: on a `seat`, or else as its root goes. If it `runs_up`, it is in its stride, as if
@@ -78,7 +80,7 @@ impl Gait {
             );
         }
         let [mut gait] = gait;
-        seat.into_iter().for_each(|seat| gait.seat(stage, root, seat, None));
+        seat.into_iter().for_each(|seat| gait.seat(stage, member, root, seat, None));
         gait
     }
 
@@ -96,20 +98,21 @@ impl Gait {
             .into_iter()
             .find(|layer| layer.weight > 0.5 && set.clips[layer.clip].kind.sits());
         if let Some((seat, layer)) = record.intent().seat().zip(sat) {
-            gait.seat(stage, root, seat, Some(layer));
+            gait.seat(stage, member, root, seat, Some(layer));
         }
         gait
     }
 
     /// Puts it on the seat with this `edge` at once.
-    fn seat(&mut self, stage: &Stage, root: &Root, edge: Vec3, layer: Option<Layer>) {
-        let set = &stage.sets[self.player.set as usize];
-        self.acting.sitting.begin(set, &self.player, seen_from(stage, root, edge), layer);
-        self.acting.sitting.clone().advance(set, &mut self.player, true, false);
+    fn seat(&mut self, stage: &Stage, member: &Member, root: &Root, edge: Vec3, layer: Option<Layer>) {
+        let set = stage.set(member);
+        let sitting = self.sitting.insert(Box::new(Sitting::new(set, member, self.player.offset)));
+        sitting.seat = Some(edge);
+        sitting.begin(set, &self.player, seen_from(stage, root, edge), layer);
+        sitting.clone().advance(set, &mut self.player, false);
         self.player.cut_to_gesture();
         self.player.upper_body =
             UpperBody::restored(Bearing { manner: 0.0, ..self.player.upper_body.bearing() });
-        (self.seat, self.is_acting) = (Some(edge), true);
     }
 
     #[inline]
@@ -118,8 +121,17 @@ impl Gait {
     }
 
     #[inline]
-    pub fn direct(&mut self, Direction { gesture, seat, gaze, twist, tuck, swings, dodge }: Direction) {
-        (self.asked, self.seat) = (gesture, seat);
+    pub fn direct(&mut self, stage: &Stage, id: u32, direction: Direction) {
+        let Direction { gesture, seat, gaze, twist, tuck, swings, dodge } = direction;
+        let (member, offset) = (stage.member(id), self.player.offset);
+        if gesture.is_some() || self.acting.is_some() {
+            self.acting.get_or_insert_with(|| Box::new(Acting::new(stage, member, offset))).asked = gesture;
+        }
+        if seat.is_some() || self.sitting.is_some() {
+            self.sitting
+                .get_or_insert_with(|| Box::new(Sitting::new(stage.set(member), member, offset)))
+                .seat = seat;
+        }
         let goal = &mut self.player.upper_body.goal;
         *goal = Bearing { gaze, swings, twist, tuck, ..*goal };
         let step = self.player.step();
@@ -190,13 +202,14 @@ impl Gait {
         let (mut players, mut walkers, mut mixes) = (Batch::new(), Batch::new(), Batch::new());
         let mut changing = ArrayVec::<_, { PACKS * WIDEST }>::new();
         for (place, (gait, root)) in gaits.iter().zip(roots).enumerate() {
-            if !gait.player.is_content(root) || gait.asked.is_some() || gait.is_acting {
-                prefetch(&*gait.acting);
+            if !gait.player.is_content(root) || gait.acting.is_some() {
+                gait.acting.as_deref().into_iter().for_each(prefetch);
                 changing.push(place);
             }
         }
         for place in changing {
-            records[place].set_overlay(gaits[place].change_action(stage, catalogue, &roots[place]));
+            let (record, root) = (&mut records[place], &roots[place]);
+            record.set_overlay(gaits[place].change_action(stage, catalogue, stage.member(record.id), root));
         }
         for (pack, roots) in gaits.chunks(R::WIDTH).zip(roots.chunks(R::WIDTH)) {
             enter!(R, {
@@ -240,24 +253,32 @@ impl Gait {
         }
     }
 
-    fn change_action(&mut self, stage: &Stage, catalogue: &Catalogue, root: &Root) -> Overlay {
-        let Player { set: index, scale, .. } = self.player;
+    fn change_action(
+        &mut self,
+        stage: &Stage,
+        catalogue: &Catalogue,
+        member: &Member,
+        root: &Root,
+    ) -> Overlay {
+        let Self { player, sitting, climber, random, .. } = self;
+        let Player { set: index, scale, offset, .. } = *player;
         let set = &stage.sets[index as usize];
-        if let Some(edge) = self.seat.filter(|_| !self.acting.sitting.is_playing())
+        let acting = self.acting.get_or_insert_with(|| Box::new(Acting::new(stage, member, offset)));
+        if let Some(sitting) = sitting.as_mut().filter(|own| !own.is_playing())
+            && let Some(edge) = sitting.seat
             && root.is_halting()
-            && self.player.is_settled(set)
+            && player.is_settled(set)
         {
-            self.acting.sitting.sit_down(set, &self.player, seen_from(stage, root, edge));
+            sitting.sit_down(set, player, seen_from(stage, root, edge));
         }
-        let overlay = if self.acting.sitting.is_playing() {
-            let asked = self.asked.map(|(clip, _)| clip);
-            self.acting.sit(set, &mut self.player, asked, [self.seat.is_some(), !root.is_halting()])
-        } else {
-            let detours = self.climber.as_ref().map_or([Place::default(); 2], |climber| climber.detours);
-            self.player.choose(set, root, detours, || Walker::new(stage, catalogue, index, scale, *root));
-            self.acting.advance(set, &mut self.player, self.asked)
-        };
-        self.is_acting = self.acting.is_playing();
+        if let Some(sitting) = sitting.as_mut().filter(|own| own.is_playing()) {
+            let seated = sitting.advance(set, player, !root.is_halting());
+            return acting.sit(set, player, seated);
+        }
+        let detours = climber.as_ref().map_or([Place::default(); 2], |climber| climber.detours);
+        player.choose(set, root, detours, || Walker::new(stage, catalogue, index, scale, *root));
+        let overlay = acting.advance(set, player, random);
+        self.acting.take_if(|acting| player.is_content(root) && !acting.is_busy());
         overlay
     }
 }

@@ -6,7 +6,7 @@ use rand::seq::IteratorRandom;
 
 use crate::anim::{ActionSet, ClipKind, Layer};
 use crate::math::{DT, Place, Real, Vec2};
-use crate::stage::{Draw, Member};
+use crate::stage::Member;
 
 /// The least and the most seconds: before the first change, and between changes.
 const SETTLING: (f32, f32) = (0.6, 2.5);
@@ -27,13 +27,12 @@ pub struct Idling {
     variety: f32,
     /// Seconds to the next change.
     clock: f32,
-    random: Xoshiro256PlusPlus,
 }
 
 impl Idling {
     pub fn new(member: &Member) -> Self {
-        let (random, (wait, hold, places)) = (Draw::Idling.stream(member.seed), Default::default());
-        Self { wait, hold, places, variety: member.variety, clock: f32::NAN, random }
+        let (wait, hold, places) = Default::default();
+        Self { wait, hold, places, variety: member.variety, clock: f32::NAN }
     }
 
     /// It has something else to do.
@@ -42,12 +41,13 @@ impl Idling {
     }
 
     /// Moves on by a tick of standing. `playing` is what has taken the place of the stand.
-    pub fn advance(&mut self, set: &ActionSet, playing: Option<Layer>) {
-        self.clock = if self.clock.is_nan() { self.within(SETTLING) } else { self.clock - DT };
+    pub fn advance(&mut self, set: &ActionSet, playing: Option<Layer>, random: &mut Xoshiro256PlusPlus) {
+        let mut within = |(least, most): (f32, f32)| least.mix(most, random.random());
+        self.clock = if self.clock.is_nan() { within(SETTLING) } else { self.clock - DT };
         if self.clock > 0.0 {
             return;
         }
-        self.clock = self.within(DWELLING);
+        self.clock = within(DWELLING);
         let any = |kind: ClipKind, random: &mut Xoshiro256PlusPlus| {
             set.clips_of(kind)
                 .filter(|(_, clip)| self.variety > 0.0 || !clip.is_borrowed)
@@ -55,10 +55,10 @@ impl Idling {
                 .map(|(index, _)| index)
         };
         let settled = playing.filter(|layer| layer.weight == 1.0).map(|layer| &set.clips[layer.clip]);
-        let (chance, mut random) = (self.random.random::<f32>() / self.variety, self.random.clone());
+        let chance = random.random::<f32>() / self.variety;
         match settled {
             // The actor's own is played out, steps and all.
-            Some(wait) if !wait.is_borrowed => return,
+            Some(wait) if !wait.is_borrowed => {}
             Some(wait) if chance < FIDGET => {
                 let side = wait.support.other();
                 let [out, ahead, turn] = PLACES.map(|(least, most)| least.mix(most, random.random()));
@@ -66,17 +66,12 @@ impl Idling {
                     Place { position: Vec2::new(out * side.sign(), ahead), yaw: turn * side.sign() };
             }
             _ => {
-                let (old, new) = (self.wait, any(ClipKind::Wait, &mut random));
-                self.wait = if new == old { any(ClipKind::Wait, &mut random) } else { new };
+                let (old, new) = (self.wait, any(ClipKind::Wait, random));
+                self.wait = if new == old { any(ClipKind::Wait, random) } else { new };
                 if random.random::<f32>() < ARMS * self.variety {
-                    self.hold = any(ClipKind::Hold, &mut random).filter(|_| self.hold.is_none());
+                    self.hold = any(ClipKind::Hold, random).filter(|_| self.hold.is_none());
                 }
             }
         }
-        self.random = random;
-    }
-
-    fn within(&mut self, (least, most): (f32, f32)) -> f32 {
-        least.mix(most, self.random.random())
     }
 }

@@ -79,8 +79,8 @@ lanewise! {
         landing_flights: [R; 2],
         /// A flag.
         runs: R,
-        /// From 0 to 1: the stride at which it enters a loop.
-        entry: R,
+        /// From 0 to 1. It sets a walker apart from others, as by the stride at which it enters a loop.
+        pub offset: R,
         manner: LegManner<R>,
         /// How far from their spots in the stand it puts its feet to stand.
         pub stance: [Place<R>; 2],
@@ -148,7 +148,7 @@ impl Player {
             phase: if walking { recorded_steps((2.0 * offset).at_most(1.999)) } else { 0.0 },
             idle: Cue { clip: clip.number(), time: offset * stand.steps(), weight: 1.0, loops: 1.0 },
             gesture_tick,
-            entry: offset,
+            offset,
             manner: member.manner.legs,
             upper_body: UpperBody::default(),
             hurry: Spring::at_rest(1.0),
@@ -375,7 +375,7 @@ impl<R: Real> Player<R> {
         let mut cues = [Cue { weight: one - stride - self.gesture.weight, ..self.idle }; 5];
         cues[1] = self.gesture;
         for (cue, (own, &weight)) in cues[2..].iter_mut().zip(blend.loops.iter().zip(&blend.weights)) {
-            let time = (self.entry * own.strides).whole_part() * 2.0 + self.phase;
+            let time = (self.offset * own.strides).whole_part() * 2.0 + self.phase;
             *cue = Cue { clip: own.clip, time, weight: (!in_transition).only(weight * stride), loops: one };
         }
         cues[2] =

@@ -29,6 +29,8 @@ const TEMPO: (f32, f32) = (0.1, 3.0);
 
 #[derive(Clone, Debug)]
 pub struct Sitting {
+    /// The edge of the seat that it is to be on.
+    pub seat: Option<Vec3>,
     playing: Option<Layer>,
     /// The hips on its seat, from the floor under the root, and how far the feet then are from that floor.
     hips: Vec3,
@@ -43,7 +45,14 @@ impl Sitting {
     pub fn new(set: &ActionSet, member: &Member, offset: f32) -> Self {
         let slower = set.actor.as_ref().map_or(1.0, |actor| actor.clips[0].cadence / set.clips[0].cadence);
         let tick = DT * slower * (1.0 + TEMPO.0 * (2.0 * offset - 1.0));
-        Self { playing: None, hips: Vec3::ZERO, dangle: 0.0, tick, random: Draw::Seat.stream(!member.seed) }
+        Self {
+            seat: None,
+            playing: None,
+            hips: Vec3::ZERO,
+            dangle: 0.0,
+            tick,
+            random: Draw::Seat.stream(!member.seed),
+        }
     }
 
     pub fn is_playing(&self) -> bool {
@@ -67,9 +76,10 @@ impl Sitting {
         self.playing = layer.or(any);
     }
 
-    /// Has a `player` play this tick, and moves on. It is to `stay`, or else rises, in a hurry if its root `is_off`. Returns
+    /// Has a `player` play this tick, and moves on. With no seat to be on it rises, in a hurry if its root `is_off`. Returns
     /// how far it is on the seat, from 0 to 1.
-    pub fn advance(&mut self, set: &ActionSet, player: &mut Player, stay: bool, is_off: bool) -> f32 {
+    pub fn advance(&mut self, set: &ActionSet, player: &mut Player, is_off: bool) -> f32 {
+        let stay = self.seat.is_some();
         self.playing = self.playing.and_then(|layer| match set.clips[layer.clip].kind {
             ClipKind::Sit if !stay => self.any(set, ClipKind::StandUp),
             _ if layer.time < set.clips[layer.clip].steps() => Some(layer),

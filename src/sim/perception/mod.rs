@@ -21,6 +21,6 @@ pub use self::neighbours::Neighbours;
 pub use self::outsiders::Outsider;
 pub use self::presence::{Berth, Claim, Presence};
 pub use self::reach::{CLOSING_TIME, QUEUE, reach};
-pub use self::sense::{Outlook, sense, sight};
+pub use self::sense::{Outlook, Recall, sense};
 pub use self::sound::{Air, Sound};
 pub use self::view::{View, Views, World};

@@ -45,10 +45,30 @@ const ON_THE_SPOT: (f32, f32) = (0.5, 0.5);
 /// Metres. Nothing crowds it more for being nearer than this.
 const NEAREST: f32 = 0.2;
 
-/// How far a walker sees others, after it `last` sensed this.
-pub fn sight(last: &Senses) -> f32 {
-    let walking = (SIGHT_IN_A_CROWD / last.density.at_least(0.01).sqrt()).within(LEAST_SIGHT, SIGHT);
-    walking * (last.own_speed / FAR_SIGHTED.0).within(1.0, FAR_SIGHTED.1)
+/// The few senses that a walker keeps from one thought to the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Recall {
+    pub density: f32,
+    pub stood: f32,
+    /// The lesser of its `headway` and its `room`.
+    pub free_ahead: f32,
+    own_speed: f32,
+    opening: f32,
+    stream: f32,
+    relief: f32,
+}
+
+impl Recall {
+    pub fn of(senses: &Senses) -> Self {
+        let Senses { density, stood, headway, room, own_speed, opening, stream, relief, .. } = *senses;
+        Self { density, stood, free_ahead: headway.at_most(room), own_speed, opening, stream, relief }
+    }
+
+    /// How far it sees others.
+    pub fn sight(&self) -> f32 {
+        let walking = (SIGHT_IN_A_CROWD / self.density.at_least(0.01).sqrt()).within(LEAST_SIGHT, SIGHT);
+        walking * (self.own_speed / FAR_SIGHTED.0).within(1.0, FAR_SIGHTED.1)
+    }
 }
 
 lanewise! {
@@ -70,7 +90,7 @@ lanewise! {
 }
 
 impl Outlook {
-    pub fn new(view: &View, berth: Berth, last: &Senses) -> Self {
+    pub fn new(view: &View, berth: Berth, last: &Recall) -> Self {
         let (lead, distance) = view.lead.map_or((Vec2::ZERO, 0.0), |lead| (lead.direction, lead.distance));
         let (away, obstacle) = view.obstacle.map_or((Vec2::ZERO, SIGHT), |gap| (gap.away, gap.distance));
         Self {

@@ -61,10 +61,10 @@ impl Mind {
         let mut random = Draw::Mind.stream(member.seed);
         let going = !may_rest || !(member.index + 1).is_multiple_of(STANDING_AT_FIRST);
         let since = THOUGHT + random.random::<f32>() * if going { ALREADY.0 } else { ALREADY.1 };
-        let (whim, mood) = (Noise::new(PERIODS.0, &mut random), Noise::new(PERIODS.1, &mut random));
+        let (whim, mood) = (Noise::new(&mut random), Noise::new(&mut random));
         let (quirk, action, decision) = (random.random(), Action::default(), Decision::default());
         let (expression, attention) = (Expression::default(), Attention::new(stage, member));
-        let swings = [(); 2].map(|()| Noise::new(SWINGS.1, &mut random));
+        let swings = [(); 2].map(|()| Noise::new(&mut random));
         Self {
             expression,
             attention,
@@ -143,9 +143,9 @@ impl Mind {
         for timer in [&mut self.since, &mut self.action_time, &mut self.age] {
             *timer = (*timer + THOUGHT).at_most(MEMORY);
         }
-        self.whim.advance(&mut self.random);
-        self.mood.advance(&mut self.random);
-        self.swings.iter_mut().for_each(|swing| swing.advance(&mut self.random));
+        self.whim.advance(PERIODS.0, &mut self.random);
+        self.mood.advance(PERIODS.1, &mut self.random);
+        self.swings.iter_mut().for_each(|swing| swing.advance(SWINGS.1, &mut self.random));
         self.going.then(|| Command {
             velocity: Vec2::new(self.decision.sidestep(), self.decision.speed() * pace),
             turn_rate: self.decision.turn().to_radians(),
@@ -158,22 +158,21 @@ struct Noise {
     from: f32,
     to: f32,
     progress: f32,
-    /// Seconds between values.
-    period: f32,
 }
 
 impl Noise {
-    fn new(period: f32, random: &mut Xoshiro256PlusPlus) -> Self {
+    fn new(random: &mut Xoshiro256PlusPlus) -> Self {
         let [from, to] = [(); 2].map(|()| Self::draw(random));
-        Self { from, to, progress: random.random(), period }
+        Self { from, to, progress: random.random() }
     }
 
     fn value(&self) -> f32 {
         self.from.mix(self.to, ramp(self.progress, 0.0, 1.0))
     }
 
-    fn advance(&mut self, random: &mut Xoshiro256PlusPlus) {
-        self.progress += THOUGHT / self.period;
+    /// `period` is the seconds between values.
+    fn advance(&mut self, period: f32, random: &mut Xoshiro256PlusPlus) {
+        self.progress += THOUGHT / period;
         if self.progress >= 1.0 {
             (self.from, self.to, self.progress) = (self.to, Self::draw(random), self.progress - 1.0);
         }

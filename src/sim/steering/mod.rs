@@ -14,5 +14,5 @@ mod shoulders;
 mod sitter;
 mod thought;
 
-pub use self::passes::Steering;
-pub use self::thought::Thinker;
+pub use self::passes::{SHARE, Steering};
+pub use self::thought::{Impression, Thinker};

@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use super::command_filter::CommandFilter;
 use super::mind::Mind;
 use super::sitter::Sitter;
-use super::thought::{Due, Thinker, Thought};
-use crate::brain::{Brain, Senses};
+use super::thought::{Due, Impression, Thinker, Thought};
+use crate::brain::Brain;
 use crate::frame::{Action, ActiveSet, BLOCK};
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch};
 use crate::sim::perception::{
-    Air, Claim, Foreknowledge, Habits, Neighbours, Outsider, Presence, View, World,
+    Air, Claim, Foreknowledge, Habits, Neighbours, Outsider, Presence, Recall, View, World,
 };
 use crate::sim::rerouting::Rerouting;
 use crate::sim::root::Root;
@@ -22,7 +22,7 @@ use crate::stage::{Fate, Scenario};
 
 /// The blocks that a thread takes at a time. Those in them who think in one tick fill four packs.
 const BLOCKS: usize = 3;
-const SHARE: usize = BLOCKS * BLOCK;
+pub const SHARE: usize = BLOCKS * BLOCK;
 
 /// Every array holds those who are present, in id order; a walker's index there is its slot. A pass writes only
 /// to a walker's own entries, and reads of others only what an earlier pass left, so the order in which threads
@@ -37,6 +37,8 @@ pub struct Steering {
     /// In a retake.
     pub foreknowledge: Option<Foreknowledge>,
     pub outsiders: Vec<Outsider>,
+    /// For each share, of those who have thought in this tick. Their slots hold until someone comes or goes.
+    pub impressions: Vec<Vec<Impression>>,
     presences: Vec<Presence>,
     /// Where there are seats: from each root to where others find its walker.
     offsets: Vec<Vec2>,
@@ -65,7 +67,7 @@ impl Steering {
                 Mind::new(&scenario.stage, member, is_idle && scenario.stage.fate(id) == Fate::New);
             mind.sitter = sitter(id);
             Thinker {
-                senses: Senses::default(),
+                recall: Recall::default(),
                 mind,
                 habits: Habits::of(scenario, member),
                 filter: CommandFilter::default(),
@@ -84,7 +86,9 @@ impl Steering {
         if !scenario.seating.all.is_empty() {
             active.follow(&mut self.offsets, |id| sitter(id).offset);
         }
-        self.views.resize_with(active.ids().len().div_ceil(SHARE), Default::default);
+        let shares = active.ids().len().div_ceil(SHARE);
+        self.views.resize_with(shares, Default::default);
+        self.impressions.resize_with(shares, Vec::new);
     }
 
     pub fn tick<R: Real>(&mut self, scenario: &Scenario, tasks: &[Task], stopwatch: &Stopwatch) {
@@ -127,23 +131,21 @@ impl Steering {
             air,
             stopwatch,
         };
-        let blocks = (roots.par_chunks_mut(SHARE), thinkers.par_chunks_mut(SHARE), views);
-        blocks.into_par_iter().enumerate().for_each(|(share, (roots, thinkers, views))| {
+        let shares =
+            (roots.par_chunks_mut(SHARE), thinkers.par_chunks_mut(SHARE), &mut self.impressions, views);
+        shares.into_par_iter().enumerate().for_each(|(share, (roots, thinkers, impressions, views))| {
+            let mut places = ArrayVec::<_, SHARE>::new();
+            for block in 0..BLOCKS {
+                places.extend(schedule.due(share * BLOCKS + block).map(|place| block * BLOCK + place));
+            }
+            impressions.resize_with(places.len(), Impression::default);
             let (mut due, mut rest, mut passed) =
                 (ArrayVec::<Due, SHARE>::new(), roots.iter_mut().zip(thinkers), 0);
-            for block in 0..BLOCKS {
-                for place in schedule.due(share * BLOCKS + block).map(|place| block * BLOCK + place) {
-                    let (root, thinker) = rest.nth(place - passed).expect("only those present have turns");
-                    let slot = share * SHARE + place;
-                    due.push(Due {
-                        slot: slot as u32,
-                        thinker,
-                        root,
-                        task: &tasks[slot],
-                        action: actions[slot],
-                    });
-                    passed = place + 1;
-                }
+            for (&place, impression) in places.iter().zip(impressions) {
+                let (root, thinker) = rest.nth(place - passed).expect("only those present have turns");
+                let slot = share * SHARE + place;
+                (impression.slot, passed) = (slot as u32, place + 1);
+                due.push(Due { impression, thinker, root, task: &tasks[slot], action: actions[slot] });
             }
             due.iter().for_each(|due| due.prefetch(thought.world));
             let brain = |due: &Due| scenario.stage.member(due.task.id).brain;

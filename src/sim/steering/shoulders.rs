@@ -25,13 +25,18 @@ pub struct Shoulders {
     pub twist: f32,
     /// From 0 to 1.
     pub tuck: f32,
-    /// What its feet must mind: the slots of those who are that close, and the nearest wall.
+}
+
+/// What a walker's feet must mind.
+#[derive(Clone, Debug, Default)]
+pub struct Underfoot {
+    /// The slots of those who are close enough.
     pub close: ArrayVec<u32, 7>,
     pub wall: Option<Segment>,
 }
 
 impl Shoulders {
-    pub fn fit(&mut self, world: World, view: &View) {
+    pub fn fit(&mut self, world: World, view: &View, underfoot: &mut Underfoot) {
         let (me, girth) = (&view.own.me, view.habits.girth);
         let (mut nearest, mut room, mut side) = (f32::MAX, girth.width, 0.0);
         // Something at an `offset`, of whose distance this `share` is the walker's own.
@@ -43,11 +48,11 @@ impl Shoulders {
                 (room, side) = (own, (x * z).if_below(0.0, -1.0, 1.0));
             }
         };
-        self.close.clear();
+        underfoot.close.clear();
         for (slot, other) in view.others(world, view.courtesy) {
             let (apart, closing) = (other.position - me.position, me.velocity - other.velocity);
             if apart.length() < UNDERFOOT.0 {
-                _ = self.close.try_push(slot);
+                _ = underfoot.close.try_push(slot);
             }
             let time = (apart.dot(closing) / closing.dot(closing).at_least(1e-3)).within(0.0, FORESIGHT);
             let offset = apart - closing * time;
@@ -60,7 +65,7 @@ impl Shoulders {
             heed(gap.away * -gap.distance, 1.0);
         }
         let walls = view.surfaces.iter().filter(|surface| surface.gap.distance < UNDERFOOT.1);
-        self.wall = walls
+        underfoot.wall = walls
             .min_by(|one, other| one.gap.distance.total_cmp(&other.gap.distance))
             .map(|surface| surface.segment);
         if nearest > CLOSE.0 {

@@ -6,10 +6,11 @@ use super::docking::{dock, face};
 use super::expression::MEMORY;
 use super::foresight::clear_of_the_unyielding;
 use super::mind::Mind;
+use super::shoulders::Underfoot;
 use crate::brain::{Decision, Senses};
 use crate::frame::Action;
 use crate::math::{Lanes, Real, Vec2, WIDEST, enter, prefetch, ramp};
-use crate::sim::perception::{Air, Habits, Outlook, View, Views, World, sense, sight};
+use crate::sim::perception::{Air, Habits, Outlook, Recall, View, Views, World, sense};
 use crate::sim::root::{Command, Root};
 use crate::sim::schedule::THOUGHT;
 use crate::sim::stopwatch::{Pass, Stopwatch};
@@ -21,16 +22,23 @@ const ROOM_TO_RUN: f32 = 0.3;
 
 /// All of a walker that only its thoughts touch.
 pub struct Thinker {
-    /// As of its last thought.
-    pub senses: Senses,
+    pub recall: Recall,
     pub mind: Mind,
     pub habits: Habits,
     pub filter: CommandFilter,
 }
 
+/// What a walker notices in a thought. It lasts only for that tick, so a crowd has room for a sixth as many.
+#[derive(Clone, Default)]
+pub struct Impression {
+    pub slot: u32,
+    pub senses: Senses,
+    pub underfoot: Underfoot,
+}
+
 /// A walker whose turn it is to think.
 pub struct Due<'a> {
-    pub slot: u32,
+    pub impression: &'a mut Impression,
     pub thinker: &'a mut Thinker,
     pub root: &'a mut Root,
     pub task: &'a Task,
@@ -44,7 +52,7 @@ impl Due<'_> {
         prefetch(self.thinker);
         prefetch(self.root);
         prefetch(self.task);
-        prefetch(&world.everyone[self.slot as usize]);
+        prefetch(&world.everyone[self.impression.slot as usize]);
         prefetch(world.scenario.stage.member(self.task.id));
     }
 }
@@ -76,7 +84,8 @@ impl Thought<'_> {
         );
         let mut outlooks = [Outlook::zero(); WIDEST];
         for ((due, view), outlook) in pack.iter_mut().zip(&mut *views).zip(&mut outlooks) {
-            let Thinker { senses, mind, habits, filter } = due.thinker;
+            let Thinker { recall, mind, habits, filter } = due.thinker;
+            let Impression { slot, senses, .. } = due.impression;
             due.root.storey = self
                 .world
                 .scenario
@@ -84,12 +93,12 @@ impl Thought<'_> {
                 .follow(due.root.on_floor())
                 .map_or(due.root.storey, |floor| floor.y);
             if self.world.scenario.is_directed {
-                due.root.adapt(due.task.orders.pace, senses.headway.at_most(senses.room) > ROOM_TO_RUN);
+                due.root.adapt(due.task.orders.pace, recall.free_ahead > ROOM_TO_RUN);
             }
             view.habits = *habits;
-            view.look::<R>(self.world, due.slot, due.task, due.root, sight(senses));
-            view.find_way(self.world, senses.density);
-            *outlook = Outlook::new(view, filter.right_of_way.berth(habits), senses);
+            view.look::<R>(self.world, *slot, due.task, due.root, recall.sight());
+            view.find_way(self.world, recall.density);
+            *outlook = Outlook::new(view, filter.right_of_way.berth(habits), recall);
             mind.feel(due.action);
             *senses = Senses {
                 held_up: filter.right_of_way.held_up,
@@ -100,15 +109,15 @@ impl Thought<'_> {
                 sense_event(self.world.scenario, due.task, due.root, senses);
             }
             if let Some(air) = self.air {
-                air.hear(due.slot, due.root.place, senses);
+                air.hear(*slot, due.root.place, senses);
             }
         }
         let (views, outlooks) = (&views[..pack.len()], &outlooks[..pack.len()]);
         enter!(R, {
             let (views, own) =
-                (Views::new(self.world, views), Senses::gather(pack, |due| &due.thinker.senses));
+                (Views::new(self.world, views), Senses::gather(pack, |due| &due.impression.senses));
             let senses = sense(&views, &Outlook::gather(outlooks, |outlook| outlook), &own);
-            senses.scatter(pack.iter_mut().map(|due| &mut due.thinker.senses));
+            senses.scatter(pack.iter_mut().map(|due| &mut due.impression.senses));
             (views, senses)
         })
     }
@@ -128,10 +137,13 @@ impl Thought<'_> {
             decisions.scatter(pack.iter_mut().map(|due| &mut due.thinker.mind.decision.0));
         });
         let mut wishes = [None; WIDEST];
-        for ((wish, Due { thinker, task, .. }), view) in wishes.iter_mut().zip(pack).zip(views.views) {
+        for ((wish, Due { impression, thinker, task, .. }), view) in
+            wishes.iter_mut().zip(pack).zip(views.views)
+        {
+            thinker.recall = Recall::of(&impression.senses);
             let Mind { attention, shoulders, decision, .. } = &mut thinker.mind;
-            shoulders.fit(self.world, view);
-            attention.attend(self.world, view, task, &thinker.senses, decision);
+            shoulders.fit(self.world, view, &mut impression.underfoot);
+            attention.attend(self.world, view, task, &impression.senses, decision);
             let own = thinker.mind.resolve(scenario, scenario.stage.member(task.id), task.orders.pace);
             *wish = own.filter(|_| task.aim != Aim::Wait);
             if scenario.is_directed {
@@ -150,9 +162,9 @@ impl Thought<'_> {
     /// Gives each root the safe part of its wish.
     fn avoid<R: Real>(&self, pack: &mut [Due], views: &Views<R>, wishes: [Option<Command>; WIDEST]) {
         let mut intents = [Intent::zero(); WIDEST];
-        for (lane, Due { thinker, .. }) in pack.iter_mut().enumerate() {
+        for (lane, Due { impression, thinker, .. }) in pack.iter_mut().enumerate() {
             intents[lane] =
-                thinker.filter.intend(self.world, views.views[lane], &thinker.senses, wishes[lane]);
+                thinker.filter.intend(self.world, views.views[lane], &impression.senses, wishes[lane]);
         }
         let (mut commands, speeds) = enter!(R, {
             let safe = safe_part(views, &Intent::gather(&intents[..pack.len()], |intent| intent));
