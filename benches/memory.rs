@@ -31,7 +31,8 @@ fn main() -> Result<()> {
         )?)))
     };
     let (before, mut crowd) = (live_bytes(), waves(100_000)?);
-    (0..TICK_RATE).for_each(|_| crowd.tick());
+    // Those who stand take more, so there must be time for their share to settle.
+    (0..20 * TICK_RATE).for_each(|_| crowd.tick());
     let bytes = live_bytes() - before - crowd.stage().terrain.heights.bytes();
     println!(
         "100,000 walkers take {} bytes each, with their cast and clips but not the terrain",

@@ -247,6 +247,31 @@ fn metres_have_six_decimals_and_degrees_four_and_neither_is_ever_nan() {
 }
 
 #[test]
+fn poses_are_written_alike_in_batches_of_any_size() {
+    let skeleton = Rig::standard().skeleton;
+    let turn = |at: usize| Quat::from_rotation_vector(Vec3::new(0.003, 0.011, -0.005) * at as f32);
+    let poses: Vec<_> = (0..60 * skeleton.joints.len())
+        .map(|at| Transform { rotation: turn(at), ..Transform::IDENTITY })
+        .collect();
+    let [one_by_one, by_sevens, at_once] = [1, 7, 60].map(|frames| {
+        let mut writer = BvhWriter::new(Vec::new(), &skeleton, 60, 0.1).unwrap();
+        poses.chunks(frames * skeleton.joints.len()).for_each(|batch| writer.write_poses(batch).unwrap());
+        writer.finish().unwrap()
+    });
+    assert!(one_by_one == by_sevens && one_by_one == at_once);
+}
+
+#[test]
+fn a_joint_that_has_made_a_thousand_turns_is_written_as_exactly_as_ever() {
+    let pose = |third: u32| {
+        let rotation = Quat::from_yaw((10.0 + 120.0 * (third % 3) as f32).to_radians());
+        Transform { rotation, ..Transform::IDENTITY }
+    };
+    let rows = written_rows((0..=3000).map(pose)).unwrap();
+    assert_eq!(rows[3000], "0.000000 0.000000 0.000000 360010.0000 0.0000 0.0000");
+}
+
+#[test]
 fn written_names_are_single_words_and_distinct() {
     let mut capture = parse_bvh(BVH).unwrap();
     for (joint, name) in capture.skeleton.joints.iter_mut().zip(["a }\nMOTION", "a___MOTION", ""]) {

@@ -42,12 +42,12 @@ pub struct Acting {
 
 impl Acting {
     /// `offset`, from 0 to 1, sets a walker apart from others.
-    pub fn new(stage: &Stage, member: &Member, offset: f32) -> Self {
+    pub fn new(stage: &Stage, member: &Member, offset: f32) -> Box<Self> {
         let (set, tick) =
             (stage.set(member), (1.0 + TEMPO_SPREAD * (2.0 * offset - 1.0)) * DT / member.scale.sqrt());
         let grip = stage.prop(member).and_then(|prop| prop.pose(set));
         let gripping = grip.map_or([0.0; 3], |grip| parts_in_use(set, &set.clips[grip]));
-        Self {
+        Box::new(Self {
             asked: None,
             tempo: Tempo { tick, offset },
             whole: Gesture::default(),
@@ -57,7 +57,7 @@ impl Acting {
             grip,
             gripping,
             idling: Idling::new(member),
-        }
+        })
     }
 
     /// Whether it has anything to play, now or next. If not, a walker who is under way can do without it.

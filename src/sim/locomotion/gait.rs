@@ -49,7 +49,7 @@ impl Gait {
         let walker = Walker::new(stage, catalogue, member.set as f32, member.scale, *root);
         let mut player = Player::new(stage.set(member), member, &walker, offset, acting.tempo.tick);
         let climber = stage.edges.as_ref().map(|_| Box::new(Climber::new(stage, member, &mut player, root)));
-        let (acting, random) = (acting.is_busy().then(|| Box::new(acting)), Draw::Idling.stream(member.seed));
+        let (acting, random) = (acting.is_busy().then_some(acting), Draw::Idling.stream(member.seed));
         Self { player, acting, random, sitting: None, climber }
     }
 
@@ -105,8 +105,9 @@ impl Gait {
 
     /// Puts it on the seat with this `edge` at once.
     fn seat(&mut self, stage: &Stage, member: &Member, root: &Root, edge: Vec3, layer: Option<Layer>) {
-        let set = stage.set(member);
-        let sitting = self.sitting.insert(Box::new(Sitting::new(set, member, self.player.offset)));
+        let (set, offset) = (stage.set(member), self.player.offset);
+        self.acting.get_or_insert_with(|| Acting::new(stage, member, offset));
+        let sitting = self.sitting.insert(Sitting::new(set, member, offset));
         sitting.seat = Some(edge);
         sitting.begin(set, &self.player, seen_from(stage, root, edge), layer);
         sitting.clone().advance(set, &mut self.player, false);
@@ -125,12 +126,10 @@ impl Gait {
         let Direction { gesture, seat, gaze, twist, tuck, swings, dodge } = direction;
         let (member, offset) = (stage.member(id), self.player.offset);
         if gesture.is_some() || self.acting.is_some() {
-            self.acting.get_or_insert_with(|| Box::new(Acting::new(stage, member, offset))).asked = gesture;
+            self.acting.get_or_insert_with(|| Acting::new(stage, member, offset)).asked = gesture;
         }
         if seat.is_some() || self.sitting.is_some() {
-            self.sitting
-                .get_or_insert_with(|| Box::new(Sitting::new(stage.set(member), member, offset)))
-                .seat = seat;
+            self.sitting.get_or_insert_with(|| Sitting::new(stage.set(member), member, offset)).seat = seat;
         }
         let goal = &mut self.player.upper_body.goal;
         *goal = Bearing { gaze, swings, twist, tuck, ..*goal };
@@ -263,7 +262,7 @@ impl Gait {
         let Self { player, sitting, climber, random, .. } = self;
         let Player { set: index, scale, offset, .. } = *player;
         let set = &stage.sets[index as usize];
-        let acting = self.acting.get_or_insert_with(|| Box::new(Acting::new(stage, member, offset)));
+        let acting = self.acting.get_or_insert_with(|| Acting::new(stage, member, offset));
         if let Some(sitting) = sitting.as_mut().filter(|own| !own.is_playing())
             && let Some(edge) = sitting.seat
             && root.is_halting()

@@ -42,17 +42,11 @@ pub struct Sitting {
 
 impl Sitting {
     /// `offset`, from 0 to 1, sets a walker apart from others.
-    pub fn new(set: &ActionSet, member: &Member, offset: f32) -> Self {
+    pub fn new(set: &ActionSet, member: &Member, offset: f32) -> Box<Self> {
         let slower = set.actor.as_ref().map_or(1.0, |actor| actor.clips[0].cadence / set.clips[0].cadence);
         let tick = DT * slower * (1.0 + TEMPO.0 * (2.0 * offset - 1.0));
-        Self {
-            seat: None,
-            playing: None,
-            hips: Vec3::ZERO,
-            dangle: 0.0,
-            tick,
-            random: Draw::Seat.stream(!member.seed),
-        }
+        let random = Draw::Seat.stream(!member.seed);
+        Box::new(Self { seat: None, playing: None, hips: Vec3::ZERO, dangle: 0.0, tick, random })
     }
 
     pub fn is_playing(&self) -> bool {
